@@ -1,0 +1,95 @@
+import json
+import os
+import shutil
+import string
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=150, database=None
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["NUMHG_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("NUMHG_DATA", ROOT.parent / "shared"))
+    if not (folder / "numhg").is_dir():
+        pytest.skip(f"NumHG is not in {folder}: see data/README.md")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return ROOT / "data"
+
+
+@pytest.fixture(scope="session")
+def labelled(samples, tmp_path_factory):
+    """The samples, with both tasks' gold, as a training file."""
+    rows = json.loads((samples / "blanks.json").read_bytes())
+    for row in rows:
+        row["headline"] = row["masked headline"].replace("____", row["ans"])
+    path = tmp_path_factory.mktemp("data") / "train.json"
+    path.write_text(json.dumps(rows))
+    return path
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    """A random T5 of Flan-T5's build, with an output layer of its own and a letter a token."""
+    import torch
+    from transformers import T5Config, T5ForConditionalGeneration, T5Tokenizer
+
+    letters = "▁" + string.ascii_letters + string.digits + "$%,.'():;-/?!"
+    pieces = ["<pad>", "</s>", "<unk>", *letters, "<extra_id_0>"]
+    tokenizer = T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=1)
+    config = T5Config(
+        vocab_size=len(tokenizer),
+        d_model=32,
+        d_kv=8,
+        d_ff=64,
+        num_layers=2,
+        num_heads=4,
+        feed_forward_proj="gated-gelu",
+        tie_word_embeddings=False,
+        decoder_start_token_id=0,
+    )
+    torch.manual_seed(0)
+    network = T5ForConditionalGeneration(config)
+    network.lm_head.weight = torch.nn.Parameter(0.3 * torch.randn_like(network.shared.weight))
+    folder = tmp_path_factory.mktemp("tiny") / "t5"
+    network.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture
+def copy_of(tmp_path):
+    return lambda folder: Path(shutil.copytree(folder, tmp_path / folder.name))
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Run the command line in this process. Gives the exit code, standard output and errors."""
+    from numhg.cli.app import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["numhg", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capsys.readouterr()
+        return subprocess.CompletedProcess(arguments, stop.value.code, out, err)
+
+    return run
