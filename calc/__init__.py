@@ -1,0 +1,1 @@
+"""Numerals, formulas, exact evaluation and derivations. No torch, no files."""

@@ -1,0 +1,159 @@
+"""Derivations by arithmetic: conversions, shares, and pairs of numerals that stand close."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from calc.article import Article
+from calc.decimals import spell
+from calc.derivation import Derivation, derived, operand
+from calc.formula import Formula, call
+from calc.numerals import Numeral
+from calc.units import CONVERSIONS, CURRENCIES, PERIODS, YEARS_IN
+
+# Only so many following numerals pair with each one, which keeps the work linear.
+_NEIGHBOURS = 3
+_OUT_OF = re.compile(
+    r"(?: [a-z]+)?[- ](?:in|out of|of)[- ](?:every |(?:the|its|their) (?:[\w']+ )?)?", re.I
+)
+_RATE = re.compile(r"\b(?:each|apiece|per)\b")
+_SINGLE = re.compile(r"\b(?:[Aa]n?|[Tt]he) [A-Za-z]+")
+_THING = (
+    r"(?:(?:[Aa]n?|[Hh]is|[Hh]er)(?: [a-z-]{2,20}){1,3}?|[A-Z][a-z]{1,20}(?: [A-Z][a-z]{1,20})?)"
+)
+_COUPLE = re.compile(rf"\b({_THING}) and ({_THING})\b")
+
+
+def from_one_quantity(stated: Derivation) -> Iterator[Derivation]:
+    """The same amount in another unit."""
+    if stated.unit is None or stated.scale != 1 or stated.figure <= 0:
+        return
+    source, figure, evidence = stated.as_operand(), stated.figure, stated.evidence
+    for larger, smaller, ratio in CONVERSIONS:
+        if stated.unit == larger and (figure <= 12 or ratio.denominator != 1):
+            formula = call("Multiply", source, spell(ratio))
+            if stated.rule == "words" and larger in YEARS_IN and _is_in_words(source):
+                formula = call("Trans", _with_unit(evidence[0], larger))
+            if larger not in ("dollar", "minute") and (larger, smaller) != ("year", "day"):
+                yield derived(formula, figure * ratio, "conversion", evidence, smaller)
+        elif stated.unit == smaller and larger not in ("fortnight", "millennium"):
+            is_part = larger in ("century", "hour") and ratio / figure in (2, 4)  # `Half a Century`
+            if is_part or Fraction(9, 10) <= figure / ratio < 1000:
+                formula = call("Divide", source, spell(ratio))
+                yield derived(formula, figure / ratio, "conversion", evidence, larger)
+
+
+def _is_in_words(source: Formula | str) -> bool:
+    return str(source).startswith(("Trans", "Span"))
+
+
+def _with_unit(numeral: Numeral, unit: str) -> str:
+    if numeral.text.lower() == unit:
+        return numeral.text
+    plural = {"century": "centuries", "millennium": "millennia"}.get(unit, unit + "s")
+    return f"{numeral.text} {plural if numeral.figure > 1 else unit}"
+
+
+def shares(numeral: Numeral) -> Iterator[Derivation]:
+    """A fraction as a percentage or as `1 in N`, and the rest of a percentage."""
+    source, figure, evidence = operand(numeral), numeral.figure, (numeral,)
+    if numeral.kind == "fraction" and 0 < figure < 1 and numeral.unit is None:
+        yield derived(
+            call("Multiply", source, 100), 100 * figure, "percentage", evidence, "percent"
+        )
+        yield derived(
+            call("Divide", figure.numerator, source), figure.denominator, "one in", evidence
+        )
+        if figure.numerator > 1:
+            top = call("Multiply", source, figure.denominator)
+            yield derived(top, figure.numerator, "one in", evidence)
+    elif numeral.unit == "percent" and 0 < figure < 100:
+        yield derived(
+            call("Subtract", 100, source), 100 - figure, "complement", evidence, "percent"
+        )
+        if 5 <= figure <= 50:
+            formula = call("Round", call("Divide", 100, source), 0)
+            yield derived(formula, int(100 / figure + Fraction(1, 2)), "one in", evidence)
+
+
+def counts(article: Article) -> Iterator[Derivation]:
+    """One or two things that the lead names, and small counts with one added or taken away."""
+    if match := _SINGLE.search(article.text, *article.sentences[0]):
+        single = Numeral(*match.span(), match[0], "implied", Fraction(1))
+        yield derived(call("Span", match[0]), 1, "span", (single,))
+    if match := _COUPLE.search(article.text, article.sentences[0][0], article.sentences[:3][-1][1]):
+        both = tuple(Numeral(*match.span(g), match[g], "implied", Fraction(1)) for g in (1, 2))
+        yield derived(call("Add", call("Span", match[1]), call("Span", match[2])), 2, "span", both)
+    for numeral in article.numerals:
+        is_count = numeral.unit is None and numeral.value.denominator == 1 and numeral.scale == 1
+        if is_count and numeral.kind in ("cardinal", "ordinal") and 1 <= numeral.value <= 100:
+            source, figure = operand(numeral), numeral.figure
+            yield derived(call("Add", source, 1), figure + 1, "one more", (numeral,))
+            if figure > 2:
+                yield derived(call("Subtract", source, 1), figure - 1, "one fewer", (numeral,))
+
+
+def from_pairs(article: Article) -> Iterator[Derivation]:
+    amounts = [n for n in article.numerals if n.kind == "cardinal" and n.figure and not n.negative]
+    for index, one in enumerate(amounts):
+        following = amounts[index + 1 : index + 1 + 2 * _NEIGHBOURS]
+        near = [n for n in following if article.sentence_of(n) - article.sentence_of(one) <= 3]
+        alike = [n for n in near if n.unit == one.unit and _comparable(one.value, n.value)]
+        alike = [n for n in alike if not (one.range_end or n.range_end)][:_NEIGHBOURS]
+        for other in alike:
+            yield from _sum_and_difference(article, one, other)
+        three = (one, *alike[:2])
+        if len(three) == 3 and article.sentence_of(three[2]) - article.sentence_of(one) <= 1:
+            scale, (a, b, c) = _in_common_scale(*three)
+            total = Fraction(sum(n.value for n in three), scale)
+            yield derived(call("Add", call("Add", a, b), c), total, "sum", three, one.unit, scale)
+        if near and article.sentence_of(near[0]) == article.sentence_of(one):
+            yield from _share_and_product(article, one, near[0])
+
+
+def _comparable(one: Fraction, other: Fraction) -> bool:
+    return max(one, other) <= 50 * min(one, other)
+
+
+def _in_common_scale(*numerals: Numeral) -> tuple[int, list[Formula | str]]:
+    if len({numeral.scale for numeral in numerals}) == 1:
+        return numerals[0].scale, [operand(numeral) for numeral in numerals]
+    return 1, [
+        operand(n) if n.scale == 1 else call("Multiply", operand(n), n.scale) for n in numerals
+    ]
+
+
+def _sum_and_difference(article: Article, one: Numeral, other: Numeral) -> Iterator[Derivation]:
+    scale, (a, b) = _in_common_scale(one, other)
+    pair, unit = (one, other), one.unit
+    yield derived(call("Add", a, b), (one.value + other.value) / scale, "sum", pair, unit, scale)
+    gap = abs(one.value - other.value)
+    if not gap or article.sentence_of(other) - article.sentence_of(one) > 1:
+        return
+    difference = call("Subtract", a, b) if one.value > other.value else call("Subtract", b, a)
+    unit = "percentage point" if unit == "percent" else unit
+    yield derived(difference, gap / scale, "difference", pair, unit, scale)
+    before, between = article.before(one, 16), article.text[one.end : other.start][-40:]
+    if re.search(r"\bfrom\b", between) or (re.search(r"\bfrom\b", before) and " to " in between):
+        old, base = (other, b) if "from" in between else (one, a)
+        formula = call("Multiply", call("Divide", difference, base), 100)
+        yield derived(formula, 100 * gap / old.value, "change", pair, "percent")
+        new = max(one, other, key=lambda numeral: numeral.value)
+        if new.value >= 2 * old.value:
+            ratio = call("Divide", a if new is one else b, base)
+            yield derived(ratio, new.value / old.value, "ratio", pair, "times")
+
+
+def _share_and_product(article: Article, one: Numeral, other: Numeral) -> Iterator[Derivation]:
+    pair = (one, other)
+    if one.value < other.value and _OUT_OF.fullmatch(article.text, one.end, other.start):
+        _, (a, b) = _in_common_scale(one, other)
+        formula = call("Multiply", call("Divide", a, b), 100)
+        yield derived(formula, 100 * one.value / other.value, "percentage", pair, "percent")
+    price, count = sorted(pair, key=lambda numeral: numeral.unit not in CURRENCIES)
+    is_count = (count.unit is None or count.unit in PERIODS) and count.scale == 1 < count.figure
+    if is_count and price.unit in CURRENCIES and _RATE.search(article.after(price, 16)):
+        formula = call("Multiply", operand(price), operand(count))
+        yield derived(
+            formula, price.figure * count.figure, "product", pair, price.unit, price.scale
+        )

@@ -1,0 +1,49 @@
+"""Months, and the dateline that opens an article."""
+
+import datetime
+import re
+from dataclasses import dataclass
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+)
+_DATELINE = re.compile(
+    rf"""\s{{0,20}}(?:(?:Published|Updated|Posted)(?:\ on)?:?\s+|(?-i:[A-Z][A-Z\ .]{{2,30}}),\s+)?
+        (?P<bracket>[(\[])?(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,?\s+)?
+        (?: (?P<month>{MONTH})\s+(?P<day>\d\d?)(?:st|nd|rd|th)?,?\s+(?P<year>\d{{4}})
+          | (?P<day2>\d\d?)(?:st|nd|rd|th)?\s+(?P<month2>{MONTH}),?\s+(?P<year2>\d{{4}})
+          | (?P<year3>\d{{4}})-(?P<month3>\d\d)-(?P<day3>\d\d) )
+        (?:[,\sT]+(?:at\s+)?\d\d?:\d\d(?::\d\d)?\s*(?:[AP]\.?M\.?)?(?:\ ?(?-i:[A-Z]{{1,4}})\b)?)?
+        (?(bracket) \s*[)\]] | (?:\ \(\w+\))? [^\S\n]*[-–—:|\n] ) \s*""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Dateline:
+    """The day of publication. It takes up `article[:end]`, which is empty for a given date."""
+
+    date: datetime.date
+    end: int = 0
+    year_span: tuple[int, int] = (0, 0)
+
+
+def month_number(name: str) -> int:
+    return _MONTHS.index(name[:3].casefold()) + 1
+
+
+def find_dateline(article: str) -> Dateline | None:
+    match = _DATELINE.match(article)
+    if not match:
+        return None
+    style = next(suffix for suffix in ("", "2", "3") if match["year" + suffix])
+    year, month, day = (match[part + style] for part in ("year", "month", "day"))
+    try:
+        date = datetime.date(
+            int(year), int(month) if style == "3" else month_number(month), int(day)
+        )
+    except ValueError:
+        return None
+    return Dateline(date, match.end(), match.span("year" + style))

@@ -1,0 +1,30 @@
+"""Rounding and printing exact values."""
+
+from fractions import Fraction
+
+_PLACES_WHEN_ENDLESS = 6
+
+
+def rounded(value: Fraction, places: int, truncate: bool = False) -> Fraction:
+    """Halves go away from zero (814.5 is 815), unlike Python's `round`."""
+    up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
+    top, bottom = abs(value.numerator) * up, value.denominator * down
+    steps = top // bottom if truncate else (2 * top + bottom) // (2 * bottom)
+    return Fraction((-steps if value.numerator < 0 else steps) * down, up)
+
+
+def decimal_places(value: Fraction) -> int | None:
+    """How many decimals `value` has, or None if they never end."""
+    places = range(value.denominator.bit_length())
+    return next((p for p in places if 10**p % value.denominator == 0), None)
+
+
+def spell(value: Fraction) -> str:
+    """Plain decimals, with no digit groups and no trailing zeros; six if they never end."""
+    if value.denominator == 1:
+        return str(value.numerator)
+    if (places := decimal_places(value)) is None:
+        places = _PLACES_WHEN_ENDLESS
+        value = rounded(value, places)
+    whole, part = divmod(abs(value.numerator) * 10**places // value.denominator, 10**places)
+    return f"{'-' if value < 0 else ''}{whole}.{part:0{places}d}"

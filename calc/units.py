@@ -1,0 +1,122 @@
+"""Units and currencies: how they are written, and which convert into which."""
+
+import re
+from fractions import Fraction
+
+_SPELLINGS = {
+    "percentage point": r"(?:percentage|percent|pct\.?)[- ]points?|pp",
+    "percent": r"%|per[- ]?cent|pct",
+    "basis point": r"basis[- ]points?|bps",
+    "point": r"points?|pts",
+    "dollar": r"(?:US )?dollars?|bucks|USD",
+    "cent": r"cents?|¢",
+    "euro": r"euros?|EUR|€",
+    "sterling": r"pounds sterling|British pounds|GBP",
+    "yen": r"yen|JPY",
+    "yuan": r"yuan",
+    "rupee": r"rupees?",
+    "peso": r"pesos?",
+    "ruble": r"ro?ubles?",
+    "franc": r"(?:Swiss )?francs?",
+    "mph": r"mph|miles[- ](?:per|an)[- ]hour",
+    "kph": r"kph|km/h|kilomet(?:er|re)s[- ](?:per|an)[- ]hour",
+    "light-year": r"light[- ]years?",
+    "second": r"seconds?|secs?",
+    "minute": r"minutes?|mins?",
+    "hour": r"hours?|hrs?",
+    "day": r"days?|nights?",
+    "week": r"weeks?",
+    "fortnight": r"fortnights?",
+    "month": r"months?",
+    "year": r"years?|yrs?",
+    "decade": r"decades?",
+    "century": r"century|centuries",
+    "millennium": r"millennium|millennia",
+    "square foot": r"(?:square|sq\.?)[- ](?:f[eo]{2}t|ft)",
+    "square mile": r"(?:square|sq\.?)[- ]miles?",
+    "square kilometer": r"(?:square|sq\.?)[- ](?:kilomet(?:er|re)s?|km)",
+    "acre": r"acres?",
+    "hectare": r"hectares?",
+    "inch": r"inch(?:es)?",
+    "foot": r"f[eo]{2}t(?:er)?|ft",
+    "yard": r"yards?",
+    "mile": r"miles?",
+    "millimeter": r"millimet(?:er|re)s?|mm",
+    "centimeter": r"centimet(?:er|re)s?|cm",
+    "meter": r"met(?:er|re)s?",
+    "kilometer": r"kilomet(?:er|re)s?|km",
+    "ounce": r"ounces?|oz",
+    "pound": r"pound(?:er)?s?|lbs?",
+    "ton": r"(?:metric )?ton(?:ne)?s?",
+    "milligram": r"milligrams?|mg",
+    "gram": r"grams?",
+    "kilogram": r"kilo(?:gram)?s?|kg",
+    "gallon": r"gallons?",
+    "liter": r"lit(?:er|re)s?",
+    "barrel": r"barrels?",
+    "celsius": r"(?:degrees? |° ?)C(?:elsius)?|Celsius|(?<=\d\d)(?-i:C)",
+    "fahrenheit": r"(?:degrees? |° ?)F(?:ahrenheit)?|Fahrenheit|(?<=\d\d)(?-i:F)",
+    "degree": r"degrees?|°",
+    "megabyte": r"megabytes?|MB",
+    "gigabyte": r"gigabytes?|GB",
+    "terabyte": r"terabytes?|TB",
+    "megawatt": r"megawatts?|MW",
+    "gigawatt": r"gigawatts?|GW",
+    "times": r"times|fold|x",
+}
+_NAMES = list(_SPELLINGS)
+_UNIT = re.compile(
+    r"(?:\+|[- ]plus)?[-‑\s]?(?:(?:more|straight|consecutive|full|long|extra|additional)\s)?(?:"
+    + "|".join(f"({spelling})" for spelling in _SPELLINGS.values())
+    + r")(?![^\W\d_])",
+    re.IGNORECASE,
+)
+
+CURRENCY_SIGNS = {"$": "dollar", "€": "euro", "£": "sterling", "¥": "yen", "₹": "rupee"}
+CURRENCY_CODES = {"USD": "dollar", "EUR": "euro", "GBP": "sterling", "JPY": "yen", "Rs": "rupee"}
+CURRENCIES = frozenset({*CURRENCY_SIGNS.values(), "cent", "yuan", "peso", "ruble", "franc"})
+PERIODS = frozenset(_NAMES[_NAMES.index("second") : _NAMES.index("millennium") + 1])
+TEMPERATURES = frozenset({"degree", "celsius", "fahrenheit"})
+YEARS_IN = {"decade": 10, "century": 100, "millennium": 1000}
+
+# (larger unit, smaller unit, how many of the smaller make one of the larger)
+CONVERSIONS = [
+    ("minute", "second", Fraction(60)),
+    ("hour", "minute", Fraction(60)),
+    ("day", "hour", Fraction(24)),
+    ("week", "day", Fraction(7)),
+    ("fortnight", "week", Fraction(2)),
+    ("month", "day", Fraction(30)),
+    ("month", "week", Fraction(4)),
+    ("year", "month", Fraction(12)),
+    ("year", "day", Fraction(365)),
+    *((period, "year", Fraction(years)) for period, years in YEARS_IN.items()),
+    ("foot", "inch", Fraction(12)),
+    ("mile", "foot", Fraction(5280)),
+    ("meter", "foot", Fraction("3.2808")),
+    ("mile", "kilometer", Fraction("1.6093")),
+    ("inch", "centimeter", Fraction("2.54")),
+    ("ton", "pound", Fraction(2000)),
+    ("pound", "ounce", Fraction(16)),
+    ("kilogram", "pound", Fraction("2.2046")),
+    ("dollar", "cent", Fraction(100)),
+]
+
+# Spellings that may mean the same thing.
+_ALIKE = [
+    {"pound", "sterling"},
+    {"point", "percentage point"},
+    {"degree", "celsius"},
+    {"degree", "fahrenheit"},
+    {"mph", "mile"},
+]
+
+
+def read_unit(text: str, start: int) -> tuple[str, int] | None:
+    """The unit that follows a number ending at `start`, and where it ends."""
+    match = _UNIT.match(text, start)
+    return (_NAMES[match.lastindex - 1], match.end()) if match and match.lastindex else None
+
+
+def same_unit(one: str | None, other: str | None) -> bool:
+    return one == other or {one, other} in _ALIKE
