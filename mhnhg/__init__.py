@@ -1,0 +1,1 @@
+"""Everything neural: model folders, decoding and training."""

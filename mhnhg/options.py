@@ -1,0 +1,39 @@
+"""The trainer's options, apart from it so that reading them does not import torch."""
+
+from dataclasses import dataclass
+
+from calc.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainOptions:
+    """How to train. The run ends at whichever budget is spent first; with neither, one epoch."""
+
+    base: str | None = None
+    """A hub id, a folder or `shipped:base`; each task has a default. An adapter is continued."""
+    epochs: float | None = None
+    minutes: float | None = None
+    lora_rank: int = 8
+    """0 trains all weights."""
+    encoder_layers: int = 4
+    """How many of the encoder's top layers get LoRA. Those below need no backward pass."""
+    article_tokens: int = 512
+    batch_size: int = 8
+    learning_rate: float | None = None
+    """By default 1e-3 for LoRA, and 1e-4 for all weights."""
+    dropout: float = 0.0
+    split: bool = True
+    """Keep the `stack` and `tune` articles out of training."""
+    checkpoint_minutes: float = 5.0
+    device: str = "auto"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in ("epochs", "minutes", "batch_size", "learning_rate"):
+            if (value := getattr(self, name)) is not None and not value > 0:
+                raise InputError(f"{name} must be above 0, not {value}")
+        for name, least in (("lora_rank", 0), ("encoder_layers", 0), ("article_tokens", 32)):
+            if getattr(self, name) < least:
+                raise InputError(f"{name} must be at least {least}, not {getattr(self, name)}")
+        if not 0 <= self.dropout < 1:
+            raise InputError(f"dropout must be from 0 to below 1, not {self.dropout}")

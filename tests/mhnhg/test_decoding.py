@@ -1,0 +1,78 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import torch
+
+from mhnhg import int8
+from mhnhg.beams import Search, open_beams
+from mhnhg.folder import resolve
+from mhnhg.likelihood import log_likelihoods
+from mhnhg.loading import load_network, load_tokenizer
+
+SOURCES = ["A barn burned.", "Hi", "Three cows walked a very long way home."]
+
+
+@pytest.fixture(scope="module")
+def model(tiny_t5):
+    folder = resolve(tiny_t5)
+    return folder, load_network(folder, torch.device("cpu")), load_tokenizer(folder)
+
+
+def test_packed_targets_score_as_they_do_alone(model):
+    _, network, tokenizer = model
+    targets = ["3 cows", "a much longer headline", "x"]
+    alone = []
+    for target in targets:
+        batch = tokenizer(SOURCES[0], text_target=target, return_tensors="pt")
+        alone.append(-network(**batch).loss.item() * batch["labels"].numel())
+    assert log_likelihoods(network, tokenizer, SOURCES[0], targets) == pytest.approx(
+        alone, rel=1e-5
+    )
+
+
+def test_batch_company_changes_nothing(model):
+    beams, search = open_beams(model[0], model[2], "cpu", int8=False), Search(3, max_tokens=6)
+    together = [[h.text for h in found] for found in beams.search(SOURCES, search)]
+    assert together == [[h.text for h in beams.search([s], search)[0]] for s in SOURCES]
+
+
+@pytest.mark.parametrize("quantised", [False, True])
+def test_a_search_obeys_its_prefix_and_its_ban_on_digits(model, quantised):
+    beams = open_beams(model[0], model[2], "cpu", quantised)
+
+    def texts(**options):
+        return [h.text for found in beams.search(SOURCES, Search(16, **options)) for h in found]
+
+    assert any(character.isdigit() for character in "".join(texts()))
+    assert not any(character.isdigit() for character in "".join(texts(digits=False)))
+    assert all(text.startswith("42") for text in texts(prefix="42"))
+
+
+def test_the_int8_copy_keeps_the_models_probabilities(model):
+    folder, network, tokenizer = model
+    translator = int8.Int8Beams(folder, tokenizer).translator
+    source = tokenizer.convert_ids_to_tokens(tokenizer(SOURCES[0])["input_ids"])
+    (scored,) = translator.score_batch([source], [tokenizer.tokenize("3 cows fled")])
+    (exact,) = log_likelihoods(network, tokenizer, SOURCES[0], ["3 cows fled"])
+    assert sum(scored.log_probs) == pytest.approx(exact, rel=0.05)
+
+
+def test_a_model_is_converted_once_when_two_start_together(model, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMHG_CACHE", str(tmp_path))
+    loads = []
+    monkeypatch.setattr(int8, "load_network", lambda *a: loads.append(a) or load_network(*a))
+    with ThreadPoolExecutor(2) as pool:
+        one, other = pool.map(lambda _: int8.converted(model[0], model[2]), range(2))
+    assert one == other and len(loads) == 1
+    assert [path for path in one.parent.iterdir() if path.is_dir()] == [one]
+
+
+@pytest.mark.cuda
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+def test_cuda_runs_in_bfloat16_and_agrees_with_the_cpu(model):
+    folder, network, tokenizer = model
+    on_gpu = load_network(folder, torch.device("cuda"))
+    assert on_gpu.dtype == torch.bfloat16
+    scores = [log_likelihoods(n, tokenizer, SOURCES[0], ["3 cows", "x"]) for n in (on_gpu, network)]
+    assert scores[0] == pytest.approx(scores[1], rel=0.05)
+    assert len(open_beams(folder, tokenizer, "cuda", int8=True).search(SOURCES, Search(4))[2]) == 4

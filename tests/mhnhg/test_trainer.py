@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from calc.errors import InputError
+from mhnhg.beams import Search, open_beams
+from mhnhg.checkpoint import Checkpoint
+from mhnhg.folder import Manifest, resolve
+from mhnhg.loading import load_network, load_tokenizer, load_trainable
+from mhnhg.options import TrainOptions
+from mhnhg.trainer import fit
+
+PAIRS = [("red", "1 fox"), ("green", "25 frogs"), ("blue", "3 jays"), ("pink", "4 pigs")]
+CPU = torch.device("cpu")
+
+
+def logits(network):
+    ids = torch.tensor([[5, 6, 7, 1]])
+    with torch.no_grad():
+        return network.eval()(input_ids=ids, decoder_input_ids=ids).logits
+
+
+@pytest.mark.parametrize("rank", [0, 8])
+def test_a_model_learns_and_is_the_same_after_reloading(tiny_t5, tmp_path, rank):
+    options = TrainOptions(epochs=100, lora_rank=rank, learning_rate=0.01, device="cpu")
+    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options)
+    assert outcome.examples_seen == 400
+    Manifest("headline", str(tiny_t5), None, None, "", 400, "").write(tmp_path)
+    folder = resolve(tmp_path)
+    network, tokenizer = load_network(folder, CPU), load_tokenizer(folder)
+
+    assert not torch.equal(network.lm_head.weight, network.shared.weight)
+    assert torch.allclose(logits(network), logits(load_trainable(folder)), atol=1e-3)
+    sources, targets = map(list, zip(*PAIRS, strict=True))
+    for quantised in (False, True):
+        found = open_beams(folder, tokenizer, "cpu", quantised).search(sources, Search(4))
+        assert [hypotheses[0].text for hypotheses in found] == targets
+    losses = [network(**tokenizer(s, text_target=t, return_tensors="pt")).loss for s, t in PAIRS]
+    assert sum(losses) / 4 == pytest.approx(outcome.validation_loss, abs=0.01)
+
+
+def test_a_killed_run_resumes_to_the_same_weights(tiny_t5, tmp_path, monkeypatch):
+    options = TrainOptions(epochs=3, batch_size=2, dropout=0.1, checkpoint_minutes=0, device="cpu")
+    whole, killed = tmp_path / "whole", tmp_path / "killed"
+    whole.mkdir(), killed.mkdir()
+    fit(resolve(tiny_t5), PAIRS, [], whole, options)
+    save, steps = Checkpoint.save, []
+
+    def save_then_die(self, progress):
+        save(self, progress)
+        steps.append(progress.steps)
+        if progress.steps == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Checkpoint, "save", save_then_die)
+    with pytest.raises(KeyboardInterrupt):
+        fit(resolve(tiny_t5), PAIRS, [], killed, options)
+    with pytest.raises(InputError, match=r"other settings \(data, seed\)"):
+        fit(resolve(tiny_t5), PAIRS[1:], [], killed, replace(options, seed=1))
+    fit(resolve(tiny_t5), PAIRS, [], killed, options)
+
+    assert steps == [1, 2, 3, 4, 5, 6]
+    one, other = (load_file(folder / "adapter_model.safetensors") for folder in (whole, killed))
+    assert all(torch.equal(one[name], other[name]) for name in one)
+    assert {tensor.dtype for tensor in one.values()} == {torch.float16}
+
+
+def test_a_budget_in_minutes_ends_the_run(tiny_t5, tmp_path):
+    options = TrainOptions(minutes=1e-6, epochs=1000, batch_size=2, device="cpu")
+    assert fit(resolve(tiny_t5), PAIRS, [], tmp_path, options).examples_seen == 2
