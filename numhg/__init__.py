@@ -1,0 +1,73 @@
+"""News headlines whose numbers are right, and can be shown to be right.
+
+These names are the public API. Each is imported when it is first used, so that the command line
+starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from calc.errors import FormulaError, InputError, ModelError, NumhgError
+    from calc.evaluation import calculate
+    from mhnhg.options import TrainOptions
+    from numhg.audits.report import audit
+    from numhg.batch import run_file
+    from numhg.blanks.filler import BlankFiller
+    from numhg.headlines.writer import HeadlineWriter
+    from numhg.metrics.scoring import score
+    from numhg.options import BlankOptions, GenerateOptions, ModelOptions, VerifyOptions
+    from numhg.records.fields import ReadOptions
+    from numhg.submission import submit
+    from numhg.training import train
+    from numhg.verification.verifier import Verifier
+
+__version__ = "0.1.0"
+__all__ = [
+    "BlankFiller",
+    "BlankOptions",
+    "FormulaError",
+    "GenerateOptions",
+    "HeadlineWriter",
+    "InputError",
+    "ModelError",
+    "ModelOptions",
+    "NumhgError",
+    "ReadOptions",
+    "TrainOptions",
+    "Verifier",
+    "VerifyOptions",
+    "audit",
+    "calculate",
+    "run_file",
+    "score",
+    "submit",
+    "train",
+]
+_HOMES = {
+    "calc.errors": ("FormulaError", "InputError", "ModelError", "NumhgError"),
+    "calc.evaluation": ("calculate",),
+    "mhnhg.options": ("TrainOptions",),
+    "numhg.audits.report": ("audit",),
+    "numhg.batch": ("run_file",),
+    "numhg.blanks.filler": ("BlankFiller",),
+    "numhg.headlines.writer": ("HeadlineWriter",),
+    "numhg.metrics.scoring": ("score",),
+    "numhg.options": ("BlankOptions", "GenerateOptions", "ModelOptions", "VerifyOptions"),
+    "numhg.records.fields": ("ReadOptions",),
+    "numhg.submission": ("submit",),
+    "numhg.training": ("train",),
+    "numhg.verification.verifier": ("Verifier",),
+}
+
+if not TYPE_CHECKING:  # Hidden from type checkers, which would otherwise accept any name.
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(module), name)
+        raise AttributeError(f"module 'numhg' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

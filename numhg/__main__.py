@@ -1,0 +1,3 @@
+from numhg.cli.app import main
+
+main()

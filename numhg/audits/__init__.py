@@ -1,0 +1,1 @@
+"""Where a system's numbers go wrong, and why."""

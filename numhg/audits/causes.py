@@ -1,0 +1,162 @@
+"""The cause of one wrong number."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+from calc.article import Article, read_article
+from calc.decimals import rounded
+from calc.derivation import Derivation
+from calc.derive import derivations
+from calc.equivalence import equivalent, operand_values
+from calc.errors import FormulaError
+from calc.evaluation import evaluate, gives
+from calc.formula import ARITHMETIC, Call, Formula, calls, parse
+from numhg.blanks.methods import is_grounded
+from numhg.metrics.inputs import GoldRow
+from numhg.metrics.numerals import same_value, value_of
+
+Cause = Literal[
+    "wrong number chosen",
+    "wrong operation",
+    "rounding",
+    "scale",
+    "arithmetic slip",
+    "spelling only",
+    "not in the article",
+    "numeral missing",
+    "extra numeral",
+    "gold formula and gold answer disagree",
+]
+_POWERS_OF_TEN = {Fraction(10) ** power for power in range(-12, 13) if power}
+_SLIP = Fraction(1, 10)
+
+
+def parsed(text: str, article: str) -> Formula | None:
+    try:
+        formula = parse(text, article)
+    except FormulaError:
+        return None
+    return formula if isinstance(formula, Call) else None
+
+
+@dataclass
+class Case:
+    """A gold row, with what the calculator makes of it."""
+
+    gold: GoldRow
+
+    @cached_property
+    def formula(self) -> Formula | None:
+        return parsed(self.gold.formula, self.gold.article)
+
+    @cached_property
+    def article(self) -> Article:
+        return read_article(self.gold.article)
+
+    @cached_property
+    def derivations(self) -> list[Derivation]:
+        return derivations(self.article)
+
+    @property
+    def needs_arithmetic(self) -> bool:
+        """By its text, so that a gold formula with a bracket missing still counts."""
+        return any(operation in self.gold.formula for operation in ARITHMETIC)
+
+    def giving(self, number: str) -> list[Derivation]:
+        value = value_of(number)
+        return [d for d in self.derivations if d.figure == value]
+
+    def source(self, number: str, formula: Formula | None) -> Derivation | None:
+        """The derivation behind a number: the formula's own if there is one, or the plainest."""
+        found = self.giving(number)
+        own = [d for d in found if formula and operand_values(d.formula) == operand_values(formula)]
+        return next(iter(own or [d for d in found if d.is_stated]), None)
+
+    def cause(self, numbers: Sequence[str], formula: Formula | None) -> Cause:
+        """`numbers` is a wrong answer, or a wrong headline's numerals. The first cause wins."""
+        gold = self.gold
+        if not numbers:
+            return "numeral missing"
+        if gold.numeral in numbers or not gold.numeral:
+            return "extra numeral"
+        number = numbers[0]
+        if same_value(number, gold.numeral):
+            return "spelling only"
+        if gold.formula and not self._gold_agrees():
+            return "gold formula and gold answer disagree"
+        value, wanted = value_of(number), value_of(gold.numeral)
+        if value is None and not any(character.isdigit() for character in number):
+            return "numeral missing"
+        if value is None or wanted is None:
+            return "wrong number chosen" if number in gold.article else "not in the article"
+        if self._is_rounding(number, value, wanted):
+            return "rounding"
+        if formula and not gives(str(formula), number):
+            if (self.formula and equivalent(formula, self.formula)) or is_grounded(
+                formula, self.article
+            ):
+                return "arithmetic slip"
+        stated = [d for d in self.giving(number) if d.is_stated]
+        if (
+            wanted
+            and value / wanted in _POWERS_OF_TEN
+            and (not stated or self._share_a_source(number))
+        ):
+            return "scale"
+        return self._wrong_choice(number, value, wanted, formula, bool(stated))
+
+    def _gold_agrees(self) -> bool:
+        try:
+            return same_value(
+                evaluate(self.gold.formula, self.gold.article).text, self.gold.numeral
+            )
+        except FormulaError:
+            return False
+
+    def _share_a_source(self, number: str) -> bool:
+        def sources(text: str) -> set[tuple[int, Fraction]]:
+            return {(d.evidence[0].start, d.quantity) for d in self.giving(text) if d.is_stated}
+
+        return bool(sources(number) & sources(self.gold.numeral))
+
+    def _is_rounding(self, number: str, value: Fraction, wanted: Fraction) -> bool:
+        if not wanted or not Fraction(1, 2) <= value / wanted <= 2:
+            return False
+        if self._share_a_source(number):
+            return True
+        if any(d.is_stated and d.rounding == "exact" for d in self.giving(number)):
+            return False  # The article has this number too.
+        inner = [wanted, value]
+        for node in calls(self.formula) if self.formula else ():
+            if node.operation in ("Round", "SRound"):
+                inner.append(evaluate(node.arguments[0]).exact)
+        return any(
+            {value, wanted}
+            <= {exact, *(rounded(exact, p, t) for p in range(3) for t in (False, True))}
+            for exact in inner
+        )
+
+    def _wrong_choice(
+        self, number: str, value: Fraction, wanted: Fraction, formula: Formula | None, stated: bool
+    ) -> Cause:
+        if formula and not is_grounded(formula, self.article):
+            return "not in the article"
+        operands = operand_values(self.formula) if self.formula else []
+        own = operand_values(formula) if formula else [str(value)]
+        computes = formula is not None and any(c.operation in ARITHMETIC for c in calls(formula))
+        # The right numbers, or some of them, put through the wrong steps.
+        if (self.needs_arithmetic and set(own) <= set(operands)) or (
+            computes and set(operands) <= set(own) and operands
+        ):
+            return "wrong operation"
+        if stated or formula:
+            return "wrong number chosen"
+        if self.needs_arithmetic:
+            if any(operand_values(d.formula) == operands for d in self.giving(number)):
+                return "wrong operation"
+            if abs(value - wanted) <= max(Fraction(1), _SLIP * abs(wanted)):
+                return "arithmetic slip"
+        return "not in the article"

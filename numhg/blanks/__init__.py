@@ -1,0 +1,1 @@
+"""Filling the number into a masked headline."""

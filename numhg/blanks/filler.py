@@ -1,0 +1,85 @@
+"""The blank job."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from calc.article import Article
+from numhg.articles import checked_article
+from numhg.blanks.methods import METHODS, Answer, Tools
+from numhg.blanks.ranker import Ranker
+from numhg.blanks.slot import BLANK, Slot, split_at_blanks
+from numhg.models import Model, choose_models
+from numhg.options import BlankOptions
+
+_LOW_CONFIDENCE = 0.5
+
+
+@dataclass(frozen=True)
+class FilledHeadline:
+    """`answers` and `alternatives` have one entry for each blank."""
+
+    headline: str
+    answers: tuple[Answer, ...]
+    alternatives: tuple[tuple[Answer, ...], ...]
+    warnings: tuple[str, ...]
+
+
+class BlankFiller:
+    """Fills the numbers into masked headlines. Make one and keep it: it holds the models."""
+
+    def __init__(self, options: BlankOptions | None = None) -> None:
+        self.options = options = options or BlankOptions()
+        self._method, tasks = METHODS[options.method]
+        self.folders = choose_models(options, (*tasks, "ranker"))
+        models = {task: Model(task, self.folders[task], options.device) for task in tasks}
+        self._tools = Tools(Ranker.load(self.folders["ranker"]), models)
+
+    def fill(self, article: str, masked_headline: str) -> FilledHeadline:
+        parts = split_at_blanks(masked_headline)
+        found = self._answers(checked_article(article, self.options.date), parts)
+        best = [answers[0] if answers else Answer("", "", 0.0) for answers in found]
+        return FilledHeadline(
+            _joined(parts, [answer.value or BLANK for answer in best]),
+            tuple(best),
+            tuple(tuple(answers[1:]) for answers in found),
+            tuple(warning for answer in best if (warning := _warning(answer))),
+        )
+
+    def _answers(self, article: Article, parts: list[str]) -> list[list[Answer]]:
+        """The surest blank is settled first, and the others then see its number."""
+        settled: dict[int, list[Answer]] = {}
+        count = len(parts) - 1
+        while len(settled) < count:
+            values = ["".join(a.value for a in settled.get(i, [])[:1]) for i in range(count)]
+            tried = {
+                i: self._method(
+                    self._tools,
+                    article,
+                    Slot(
+                        _joined(parts[: i + 1], values[:i]),
+                        _joined(parts[i + 1 :], values[i + 1 :]),
+                    ),
+                )
+                for i in range(count)
+                if i not in settled
+            }
+            surest = max(tried, key=lambda i: sum(answer.confidence for answer in tried[i][:1]))
+            settled[surest] = tried[surest]
+        return [settled[i] for i in range(count)]
+
+
+def _joined(parts: Sequence[str], values: Sequence[str]) -> str:
+    return parts[0] + "".join(value + part for value, part in zip(values, parts[1:], strict=True))
+
+
+def _warning(answer: Answer) -> str | None:
+    from calc.evaluation import gives
+
+    if not answer.value:
+        return "the article supports no answer"
+    if not gives(answer.formula, answer.value):
+        return f"no formula gives {answer.value} from the article"
+    if answer.confidence < _LOW_CONFIDENCE:
+        share = f"{answer.confidence:.0%}"
+        return f"low confidence in {answer.value} ({share}): the article may not support it"
+    return None

@@ -1,0 +1,163 @@
+"""Training the ranker's trees, and the weights that blend them with T5's likelihood."""
+
+import logging
+import random
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import lightgbm
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+from tqdm import tqdm
+
+from calc.article import Article
+from calc.derive import derivations
+from calc.errors import InputError
+from numhg.blanks.blend import TERMS, shortlist, terms
+from numhg.blanks.features import CATEGORICAL, FEATURES, features
+from numhg.blanks.ranker import Ranker
+from numhg.blanks.slot import Slot
+from numhg.models import Model
+
+log = logging.getLogger(__name__)
+
+_ROUNDS = 600
+_TREE_SETTINGS = {
+    "learning_rate": 0.1,
+    "num_leaves": 24,
+    "min_data_in_leaf": 30,
+    "min_sum_hessian_in_leaf": 1,
+    "lambda_l2": 10,
+    "max_delta_step": 2,
+    "feature_fraction": 0.2,
+    "extra_trees": True,
+    "cat_smooth": 20,
+    "max_bin": 63,
+    "deterministic": True,
+    "force_col_wise": True,
+    "feature_pre_filter": False,
+    "verbose": -1,
+}
+_WITH_SECOND_NUMERAL = 0.2
+_WITH_WRONG_ARTICLE = 0.03
+# Where the blend starts from, and stays if there are too few rows to move it.
+_PRIOR = {"ranker": 0.7, "likelihood": 0.5}
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Labelled:
+    article: Article
+    slot: Slot
+    answer: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """A blank's derivations as features, and which of them give its answer. Perhaps none does."""
+
+    table: NDArray[np.float32]
+    right: list[bool]
+
+
+def questions(rows: Sequence[Labelled], seed: int) -> list[Question]:
+    made = []
+    for row in _varied(rows, random.Random(seed)):
+        if listed := derivations(row.article):
+            right = [derivation.text == row.answer for derivation in listed]
+            made.append(Question(features(row.article, row.slot, listed), right))
+    return made
+
+
+def _varied(rows: Sequence[Labelled], chance: random.Random) -> Iterator[Labelled]:
+    """The rows, with two things that the NumHG folds lack and users have.
+
+    Some headlines gain a second numeral from their article, and some meet an article that does
+    not support them.
+    """
+    for row in tqdm(rows, desc="Listing derivations", disable=None):
+        slot = row.slot
+        if not slot.others and chance.random() < _WITH_SECOND_NUMERAL:
+            slot = _with_second_numeral(row, chance)
+        yield Labelled(row.article, slot, row.answer)
+        if chance.random() < _WITH_WRONG_ARTICLE and (other := chance.choice(rows)) is not row:
+            yield Labelled(other.article, row.slot, "")
+
+
+def _with_second_numeral(row: Labelled, chance: random.Random) -> Slot:
+    slot = row.slot
+    answers = {
+        d.evidence[0].value
+        for d in derivations(row.article)
+        if d.text == row.answer and d.is_stated
+    }
+    others = [
+        numeral
+        for numeral in row.article.numerals
+        if numeral.kind in ("cardinal", "year", "name")
+        and (numeral.value not in answers or chance.random() < 0.05)  # `2 Dead, 2 Hurt`
+    ]
+    if not others:
+        return slot
+    numeral = chance.choice(others[:4])
+    noun = re.match(r"(?:[- ][A-Za-z]{4,})?", row.article.after(numeral, 20))
+    phrase = (numeral.text if numeral.digits else str(numeral.value)) + (noun[0] if noun else "")
+    if chance.random() < 0.5:
+        return Slot(f"{phrase}; {slot.before}", slot.after)
+    return Slot(slot.before, f"{slot.after}; {phrase}")
+
+
+def fit_trees(asked: Sequence[Question], seed: int) -> Ranker:
+    """Maximise the probability of the right answer, summed over the derivations that give it."""
+    if not any(any(question.right) for question in asked):
+        raise InputError(
+            "no row's answer can be derived from its article: there is nothing to learn"
+        )
+    right = np.concatenate([question.right for question in asked])
+    sizes = np.array([len(question.right) for question in asked])
+    starts = np.cumsum(sizes) - sizes
+
+    def total(values: Floats) -> Floats:
+        return np.repeat(np.add.reduceat(values, starts), sizes)
+
+    def objective(scores: Floats, _: object) -> tuple[Floats, Floats]:
+        weights = np.exp(scores)
+        believed = weights / (1 + total(weights))
+        wanted = weights * right / np.maximum(total(weights * right), 1e-300)
+        return believed - wanted, np.maximum(believed * (1 - believed), 1e-6)
+
+    table = np.vstack([question.table for question in asked])
+    data = lightgbm.Dataset(
+        table, right, feature_name=list(FEATURES), categorical_feature=list(CATEGORICAL)
+    )
+    settings = _TREE_SETTINGS | {"objective": objective, "seed": seed}
+    return Ranker(lightgbm.train(settings, data, _ROUNDS), _PRIOR)
+
+
+def fit_blend(ranker: Ranker, model: Model, rows: Sequence[Labelled]) -> dict[str, float]:
+    """A conditional logit over the shortlists of rows that neither model has trained on."""
+    cases: list[tuple[Floats, int]] = []
+    sure_and_right = 0
+    for row in tqdm(rows, desc="Scoring with T5", disable=None):
+        options = ranker.rank(row.article, row.slot, derivations(row.article))
+        texts = [option.text for option in shortlist(options)]
+        if row.answer in texts:
+            table = terms(model, row.article, row.slot, shortlist(options))
+            cases.append((table, texts.index(row.answer)))
+        elif not texts and options:
+            sure_and_right += options[0].text == row.answer
+    prior = np.array([_PRIOR.get(term, 0.0) for term in TERMS])
+
+    def loss(weights: Floats) -> float:
+        surprise = sum(logsumexp(table @ weights) - table[at] @ weights for table, at in cases)
+        return float(surprise + np.sum((weights - prior) ** 2))
+
+    weights = minimize(loss, prior).x
+    alone = sure_and_right + sum(at == 0 for _, at in cases)
+    blended = sure_and_right + sum(np.argmax(table @ weights) == at for table, at in cases)
+    log.info("Of %d held-out rows, the trees get %d, and the blend %d.", len(rows), alone, blended)
+    return {term: round(float(weight), 4) for term, weight in zip(TERMS, weights, strict=True)}

@@ -1,0 +1,97 @@
+"""A blank in a headline, and what the characters round it say about the missing number."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from calc.errors import InputError
+from calc.numerals import Numeral, find_numerals
+
+BLANK = "____"
+MAX_HEADLINE = 1000
+MAX_BLANKS = 8
+_BLANKS = re.compile(r"_{3,}|\[MASK\]|<mask>|<extra_id_\d+>", re.IGNORECASE)
+_COUNTED = re.compile(
+    r"(?i) (?!(?:of|in|on|to|for|and|or|as|is|was|has|at|by|with|from|a|the|per)\b)"
+    r"(?:\w+ )?(?:\w{2,}[^su\W]s|people|children|(?:wo)?men|dead|more)\b"
+)
+# It reads as a count, a day, an hour and a clipped year alike.
+_STAND_IN = "17"
+
+
+@dataclass(frozen=True)
+class Slot:
+    before: str
+    after: str
+
+    def filled(self, number: str) -> str:
+        return self.before + number + self.after
+
+    @cached_property
+    def _numerals(self) -> tuple[Numeral, list[Numeral]]:
+        numerals = find_numerals(self.filled(_STAND_IN))
+        own = [n for n in numerals if n.start <= len(self.before) < n.end]
+        return (own or find_numerals(_STAND_IN))[-1], [n for n in numerals if n not in own]
+
+    @property
+    def shape(self) -> Numeral:
+        """The kind, scale, unit and hedge that any number in the blank would have."""
+        return self._numerals[0]
+
+    @property
+    def counts_things(self) -> bool:
+        return counts_things(re.sub(r"^[KMBT]\b", "", self.after))
+
+    @property
+    def is_age(self) -> bool:
+        stands_alone = self.after[:1] in ("", ",", ":", ";")
+        return bool(
+            re.match(r"(?i)\W(?:year|month|week|day)s?\Wold", self.after)
+            or re.search(r"(?i)\b(?:aged?|turns) $", self.before)
+            or (stands_alone and self.before.lower().endswith((", ", " at ")))
+        )
+
+    @property
+    def others(self) -> list[Numeral]:
+        """The numerals that the headline already has."""
+        return self._numerals[1]
+
+
+def split_at_blanks(masked_headline: str) -> list[str]:
+    """The text before, between and after the blanks."""
+    check_length(masked_headline)
+    parts = _BLANKS.split(masked_headline)
+    if len(parts) == 1:
+        raise InputError(f"the headline {masked_headline!r} has no blank: mark one with {BLANK}")
+    if len(parts) > MAX_BLANKS + 1:
+        raise InputError(f"the headline has {len(parts) - 1} blanks; the limit is {MAX_BLANKS}")
+    return parts
+
+
+def check_length(headline: str) -> None:
+    if len(headline) > MAX_HEADLINE:
+        raise InputError(
+            f"the headline has {len(headline):,} characters; the limit is {MAX_HEADLINE:,}"
+        )
+
+
+def slot_for(headline: str, numeral: Numeral) -> Slot:
+    """Blank out a numeral's figure, and leave its currency, scale and suffix standing."""
+    start, end = numeral.start, numeral.end
+    if figure := re.search(r"\.?\d(?:[\d,./\s]*\d)?", numeral.text):
+        start, end = start + figure.start(), start + figure.end()
+        return Slot(headline[:start], headline[end:])
+    kept = re.search(r"(?i)[- ](?:thousand|million|billion|trillion)$", numeral.text)
+    ordinal = numeral.text[-2:].lower() if numeral.kind == "ordinal" else ""
+    return Slot(headline[:start], (kept[0] if kept else ordinal) + headline[end:])
+
+
+def counts_things(after: str) -> bool:
+    """Whether the text after a number begins with a plural, such as ` new jobs`."""
+    return bool(_COUNTED.match(after))
+
+
+def ordinal_suffix(number: str) -> str:
+    if number[-2:] in ("11", "12", "13"):
+        return "th"
+    return {"1": "st", "2": "nd", "3": "rd"}.get(number[-1:], "th")

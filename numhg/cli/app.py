@@ -1,0 +1,69 @@
+"""The commands, and the one place where an error becomes a message and an exit code."""
+
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from calc.errors import NumhgError
+from numhg import __version__
+from numhg.cli import calculator, evaluation, jobs, training
+from numhg.cli.messages import Notes, say
+
+app = typer.Typer(
+    help="News headlines whose numbers are right, and can be shown to be right.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (jobs.blank, jobs.generate, jobs.verify):
+    app.command()(command)
+# So that a formula may begin with a minus sign.
+app.command(context_settings={"ignore_unknown_options": True})(calculator.calc)
+app.command()(evaluation.score)
+app.command()(evaluation.audit)
+app.command()(jobs.submit)
+app.command()(training.train)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"numhg {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # Notes on tied weights and the like are for these libraries' own users.
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    for package in ("numhg", "mhnhg"):
+        logger = logging.getLogger(package)
+        logger.handlers, logger.propagate = [Notes()], False
+        logger.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # JSON is UTF-8, whatever the locale.
+    try:
+        app(prog_name="numhg")
+    except NumhgError as error:
+        say(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        say(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+        sys.exit(2)

@@ -1,0 +1,146 @@
+"""score and audit."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import numhg
+from calc.errors import InputError
+from numhg.cli import flags
+from numhg.cli.messages import emit, say
+from numhg.options import METRICS, ScoredTask
+from numhg.records.fields import ReadOptions
+from numhg.records.writing import check_output, replacing, write_rows
+
+Predictions = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="PRED...", help="Predictions. Later files are compared with the first."),
+]
+Task = Annotated[ScoredTask | None, typer.Option(help="Needed if the gold file has both tasks.")]
+Operations = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="The blank task's file, for headlines' gold numerals."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+_TABLES = (".json", ".jsonl", ".csv", ".tsv")
+
+
+def score(
+    predictions: Predictions = None,
+    gold: Annotated[
+        str | None,
+        typer.Option("--gold", "--tgt_path", help="Gold rows, or references one a line."),
+    ] = None,
+    task: Task = None,
+    metrics: Annotated[str, typer.Option(help="For headlines.")] = ",".join(METRICS),
+    operations: Operations = None,
+    as_json: Json = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown rows.")] = False,
+    latex: Annotated[bool, typer.Option("--latex", help="Print LaTeX rows.")] = False,
+    per_row: Annotated[Path | None, typer.Option(help="Save each row's scores.")] = None,
+    pre_path: Annotated[
+        str | None, typer.Option("--pre_path", help="The official scorer's name for PRED.")
+    ] = None,
+    num_gt_path: Annotated[
+        str | None, typer.Option("--num_gt_path", help="Gold numerals, one a line.")
+    ] = None,
+    num_type_path: Annotated[
+        str | None, typer.Option("--num_type_path", help="Their types: 0 is copy.")
+    ] = None,
+    device: flags.Device = "auto",
+    seed: flags.Seed = 0,
+    encoding: flags.Encoding = ReadOptions.encoding,
+    column: flags.Columns = None,
+) -> None:
+    """Score predictions as the official scorer does, with intervals and paired tests."""
+    from numhg.cli.tables import show_scores
+    from numhg.metrics import tables
+
+    files = [*(predictions or ()), *filter(None, [pre_path])]
+    if gold is None:
+        raise InputError("name the gold file with --gold")
+    if (num_gt_path is None) != (num_type_path is None):
+        raise InputError("--num_gt_path and --num_type_path go together")
+    if as_json + markdown + latex > 1:
+        raise InputError("choose one of --json, --markdown and --latex")
+    if per_row:
+        check_output(per_row, _paths(*files, gold, operations, num_gt_path, num_type_path), _TABLES)
+    systems = numhg.score(
+        files,
+        gold,
+        task=task,
+        metrics=_names(metrics),
+        operations=operations,
+        official_numerals=(num_gt_path, num_type_path) if num_gt_path and num_type_path else None,
+        device=device,
+        seed=seed,
+        read=flags.reading(encoding, column),
+    )
+    if per_row:
+        write_rows(per_row, lambda: (row for system in systems for row in system.rows()))
+    if as_json:
+        results = [system.as_dict() for system in systems]
+        emit(json.dumps(results[0] if len(results) == 1 else {"systems": results}, indent=2))
+    elif markdown or latex:
+        emit(tables.markdown(systems) if markdown else tables.latex(systems))
+    else:
+        show_scores(systems)
+
+
+def audit(
+    gold: Annotated[str, typer.Option(help="Gold rows, with their articles.")],
+    predictions: Predictions = None,
+    task: Task = None,
+    operations: Operations = None,
+    formulas: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Formulas, one a line, for each .txt PRED in turn."),
+    ] = None,
+    as_json: Json = False,
+    csv: Annotated[Path | None, typer.Option(help="Write each row's cause.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(help="Write a page with charts and evidence.")
+    ] = None,
+    metrics: Annotated[str, typer.Option(help="Whose distributions the page shows.")] = "rouge",
+    device: flags.Device = "auto",
+    encoding: flags.Encoding = ReadOptions.encoding,
+    column: flags.Columns = None,
+) -> None:
+    """Show where a system's numbers go wrong, and why."""
+    from numhg.cli.tables import show_audit
+
+    inputs = _paths(*(predictions or ()), gold, operations, *(formulas or ()))
+    for path, suffixes in ((csv, (".csv",)), (html, (".html", ".htm"))):
+        if path:
+            check_output(path, inputs, suffixes)
+    report = numhg.audit(
+        predictions or (),
+        gold,
+        task=task,
+        operations=operations,
+        formulas=formulas or (),
+        metrics=_names(metrics),
+        device=device,
+        read=flags.reading(encoding, column),
+    )
+    if csv:
+        write_rows(csv, report.rows)
+        say(f"Wrote {csv}")
+    if html:
+        with replacing(html) as file:
+            file.write(report.as_html())
+        say(f"Wrote {html}")
+    if as_json:
+        emit(json.dumps(report.as_dict(), indent=2))
+    else:
+        show_audit(report)
+
+
+def _names(metrics: str) -> list[str]:
+    return metrics.lower().replace(",", " ").split()
+
+
+def _paths(*names: str | None) -> list[Path]:
+    return [Path(name) for name in names if name]

@@ -1,0 +1,86 @@
+"""A job's result, for a person at a terminal."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from numhg.batch import Done
+from numhg.blanks.filler import FilledHeadline
+from numhg.cli.messages import printable
+from numhg.evidence import Evidence
+from numhg.headlines.writer import WrittenHeadline
+from numhg.verification.checker import NumeralCheck
+from numhg.verification.verifier import Verification
+
+_COLOURS = {"supported": "green", "doubtful": "yellow", "unsupported": "red", "no-numerals": "dim"}
+
+
+def show(done: Done, explain: bool) -> None:
+    result = done.result
+    if isinstance(result, FilledHeadline):
+        lines = list(_filled(result, explain))
+    elif isinstance(result, WrittenHeadline):
+        lines = list(_written(result, explain))
+    elif isinstance(result, Verification):
+        headline = _coloured(done.record.get("headline"), result.numerals)
+        lines = [
+            headline + _text(f"  [{result.verdict}]", _COLOURS[result.verdict]),
+            *_checks(result.numerals),
+        ]
+    else:
+        lines = [_text(f"Row {done.record.number} failed: {done.fields['error']}", "red")]
+    lines += [
+        _text(f"  warning: {warning}", "yellow") for warning in done.fields.get("warnings", ())
+    ]
+    Console(soft_wrap=True).print(*lines, sep="\n")
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text.assemble((printable(text).replace("\n", " "), style))
+
+
+def _filled(result: FilledHeadline, explain: bool) -> Iterator[Text]:
+    yield _text(result.headline, "bold")
+    for answer, others in zip(result.answers, result.alternatives, strict=True):
+        if answer.value:
+            confidence = f"  ({answer.confidence:.0%})" if explain else ""
+            yield _text(f"  {answer.value} = {answer.formula or 'no formula'}{confidence}")
+        if explain:
+            yield from _quotes(answer.evidence)
+            for other in others:
+                yield _text(
+                    f"  or {other.value} = {other.formula}  ({other.confidence:.0%})", "dim"
+                )
+
+
+def _written(result: WrittenHeadline, explain: bool) -> Iterator[Text]:
+    yield _coloured(result.headline, result.numerals)
+    yield from (_text(f"  or: {other}") for other in result.alternatives)
+    if explain:
+        yield from _checks(result.numerals)
+        for hypothesis in result.hypotheses:
+            yield _text(f"  {hypothesis.log_probability:6.1f}  {hypothesis.text}", "dim")
+
+
+def _coloured(headline: str, checks: Iterable[NumeralCheck]) -> Text:
+    text = _text(headline, "bold")
+    for check in checks:
+        text.stylize(_COLOURS[check.verdict], check.start, check.end)
+    return text
+
+
+def _checks(checks: Iterable[NumeralCheck]) -> Iterator[Text]:
+    for check in checks:
+        label = _text(f"  {check.text}: {check.verdict}", _COLOURS[check.verdict])
+        yield label + _text(f", {check.reason}" if check.reason else f", {check.formula}")
+        yield from _quotes(check.evidence)
+        if check.corrected_headline:
+            yield _text(f"    suggestion: {check.corrected_headline}")
+
+
+def _quotes(evidence: Iterable[Evidence]) -> Iterator[Text]:
+    for span in evidence:
+        quote = _text(f"    “{span.quote}”", "dim")
+        quote.highlight_words([span.text], "underline")
+        yield quote

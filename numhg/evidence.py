@@ -1,0 +1,36 @@
+"""Where in an article a number comes from."""
+
+from dataclasses import dataclass
+
+from calc.article import Article
+from calc.derivation import Derivation
+
+_QUOTED = 60
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`article[start:end]` is `text`. `quote` is it with the words round it."""
+
+    text: str
+    start: int
+    end: int
+    quote: str
+
+
+def evidence_of(article: Article, derivation: Derivation) -> tuple[Evidence, ...]:
+    """A date that was given apart from the article has no span, and is left out."""
+    found = []
+    for numeral in derivation.evidence:
+        if numeral.kind == "dateline":
+            quote = article.text[: article.sentences[0][0]]
+        else:
+            before, after = article.before(numeral, _QUOTED), article.after(numeral, _QUOTED)
+            before = "…" + before.partition(" ")[2] if len(before) == _QUOTED else before
+            after = after.rpartition(" ")[0] + "…" if len(after) == _QUOTED else after
+            quote = before + numeral.text + after
+        if numeral.end:
+            found.append(
+                Evidence(numeral.text, numeral.start, numeral.end, " ".join(quote.split()))
+            )
+    return tuple(found)

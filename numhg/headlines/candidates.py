@@ -1,0 +1,47 @@
+"""From a model's raw hypotheses to checked headlines, with their repairs."""
+
+from collections.abc import Iterable
+
+from calc.decimals import spell
+from mhnhg.beams import Hypothesis
+from mhnhg.spelling import title_case, unfold
+from numhg.blanks.slot import MAX_HEADLINE, ordinal_suffix
+from numhg.headlines.choice import Candidate
+from numhg.metrics.numerals import official_numerals
+from numhg.verification.checker import Checker
+from numhg.verification.claims import claims
+
+
+def candidates(
+    hypotheses: Iterable[Hypothesis], checker: Checker, titled: bool, one_numeral: bool
+) -> list[Candidate]:
+    """Hypotheses that differ only in case are one candidate."""
+    found: dict[str, Candidate] = {}
+    for hypothesis in hypotheses:
+        text = unfold(hypothesis.text, checker.article.text)[:MAX_HEADLINE].strip()
+        text = title_case(text) if titled else text
+        if one_numeral and not official_numerals(text):
+            text = _with_digits(text)
+        if not text or text.lower() in found:
+            continue
+        likelihood = (hypothesis.log_probability, hypothesis.tokens)
+        found[text.lower()] = candidate = Candidate(text, *likelihood, checker.check(text))
+        # A repair blanks the wrong numeral and fills it: that is what a suggestion is.
+        repair = next(
+            (c.corrected_headline for c in candidate.checks if c.corrected_headline), None
+        )
+        if repair and repair.lower() not in found:
+            repaired = Candidate(repair, *likelihood, checker.check(repair), repaired=True)
+            if not repaired.flagged:
+                found[repair.lower()] = repaired
+    return list(found.values())
+
+
+def _with_digits(headline: str) -> str:
+    """Write the first number word in digits."""
+    for numeral in claims(headline):
+        if numeral.kind in ("cardinal", "ordinal"):
+            digits = spell(numeral.value)
+            digits += ordinal_suffix(digits) if numeral.kind == "ordinal" else ""
+            return headline[: numeral.start] + digits + headline[numeral.end :]
+    return headline

@@ -1,0 +1,143 @@
+"""The generate job."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from calc.article import Article
+from calc.errors import InputError
+from mhnhg.beams import Hypothesis, Search
+from mhnhg.spelling import SMALL_WORDS
+from mhnhg.window import Excerpt, excerpt
+from numhg.articles import checked_article
+from numhg.blanks.ranker import Ranker
+from numhg.headlines.candidates import candidates
+from numhg.headlines.choice import Candidate, scores
+from numhg.metrics.numerals import official_numerals
+from numhg.models import Model, choose_models
+from numhg.options import GenerateOptions
+from numhg.verification.checker import Checker, NumeralCheck
+from numhg.verification.verifier import THRESHOLDS
+
+BEAMS = 8
+
+
+@dataclass(frozen=True)
+class WrittenHeadline:
+    headline: str
+    numerals: tuple[NumeralCheck, ...]
+    alternatives: tuple[str, ...]
+    """The other `n - 1` headlines, the best first."""
+    hypotheses: tuple[Hypothesis, ...]
+    """What the model wrote, before it was recased, checked and repaired."""
+    warnings: tuple[str, ...]
+
+
+class HeadlineWriter:
+    """Writes headlines whose numerals are checked. Make one and keep it: it holds the models."""
+
+    def __init__(self, options: GenerateOptions | None = None) -> None:
+        self.options = options = options or GenerateOptions()
+        self.folders = choose_models(options, ("headline", "ranker"))
+        self._ranker = Ranker.load(self.folders["ranker"])
+        self._model = Model("headline", self.folders["headline"], options.device, options.int8)
+
+    def write(self, article: str) -> WrittenHeadline:
+        return self.write_many([article])[0]
+
+    def write_many(self, articles: Sequence[str]) -> list[WrittenHeadline]:
+        """Faster than `write` in a loop, because the model takes the articles in batches."""
+        if not articles:
+            return []
+        read = [checked_article(article, self.options.date) for article in articles]
+        shown = [excerpt(article, self._model.tokenizer) for article in articles]
+        sources = [self._model.prompt.format(article=part.text) for part in shown]
+        search = Search(max(BEAMS, 2 * self.options.n))
+        found = self._model.beams.search(sources, search)
+        return [self._finish(*item, search) for item in zip(read, shown, found, strict=True)]
+
+    def _finish(
+        self, article: Article, shown: Excerpt, hypotheses: list[Hypothesis], search: Search
+    ) -> WrittenHeadline:
+        checker = Checker(article, self._ranker, THRESHOLDS["symbolic"])
+        titled = self._model.settings.get("title_case", False)
+        one = self.options.numerals == "one"
+        pool = candidates(hypotheses, checker, titled, one)
+        for retry in self._retries(checker, search):
+            if (
+                sum(not any(self._faults(candidate, article)[:-1]) for candidate in pool)
+                >= self.options.n
+            ):
+                break
+            source = self._model.prompt.format(article=shown.text)
+            hypotheses = hypotheses + self._model.beams.search([source], retry)[0]
+            pool = candidates(hypotheses, checker, titled, one)
+        if not pool:
+            raise InputError("the model wrote nothing for this article")
+
+        merit = scores(pool, article.text[slice(*article.sentences[0])])
+        order = sorted(range(len(pool)), key=lambda i: (self._faults(pool[i], article), -merit[i]))
+        chosen: dict[str, Candidate] = {}
+        for index in order:
+            if len(chosen) < self.options.n:
+                candidate = self._shortened(pool[index], checker)
+                chosen.setdefault(candidate.text.lower(), candidate)
+        best, *others = chosen.values()
+        return WrittenHeadline(
+            best.text,
+            best.checks,
+            tuple(other.text for other in others),
+            tuple(hypotheses),
+            tuple(self._warnings([best, *others], {c.text for c in pool}, shown)),
+        )
+
+    def _faults(self, candidate: Candidate, article: Article) -> tuple[bool, ...]:
+        """The worst first. No merit makes up for one, and all but the last are worth a new search."""
+        limit = self.options.max_words
+        is_forced = bool(candidate.checks) and all(n.kind == "implied" for n in article.numerals)
+        return (
+            limit is not None and len(candidate.text.split()) > limit,
+            candidate.unsupported,
+            len(official_numerals(candidate.text)) != 1
+            if self.options.numerals == "one"
+            else is_forced,
+            candidate.flagged,
+        )
+
+    def _retries(self, checker: Checker, search: Search) -> Iterator[Search]:
+        """Other searches to try, in turn, while too few candidates are fit to print."""
+        if self.options.max_words:
+            yield replace(search, width=3 * search.width)
+        if self.options.numerals == "auto":
+            yield replace(search, digits=False)
+            return
+        # Open with each of the article's first figures, so that there is one to be had.
+        stated = [d for d, _ in checker.forms if d.is_stated and d.evidence[0].kind == "cardinal"]
+        for figure in list(
+            dict.fromkeys(d.evidence[0].text if d.rule == "copy" else d.text for d in stated)
+        )[:2]:
+            yield replace(search, prefix=figure)
+
+    def _shortened(self, candidate: Candidate, checker: Checker) -> Candidate:
+        words = candidate.text.split()
+        if self.options.max_words is None or len(words) <= self.options.max_words:
+            return candidate
+        words = words[: self.options.max_words]
+        while len(words) > 1 and words[-1].lower() in SMALL_WORDS:
+            words.pop()
+        text = " ".join(words).rstrip(",;:") or words[0]
+        return replace(candidate, text=text, checks=checker.check(text))
+
+    def _warnings(self, chosen: list[Candidate], whole: set[str], shown: Excerpt) -> Iterator[str]:
+        if shown.cut:
+            yield "the article was cut to its lead and most relevant sentences for the model"
+        for rank, candidate in enumerate(chosen):
+            where = f" in alternative {rank}" if rank else ""
+            for check in candidate.checks:
+                if check.verdict != "supported":
+                    yield f"{check.text}{where} is {check.verdict}: {check.reason}"
+        if chosen[0].text not in whole:
+            yield f"no whole headline had {self.options.max_words} words or fewer, so one was cut"
+        if self.options.numerals == "one" and len(official_numerals(chosen[0].text)) != 1:
+            yield "no headline with exactly one supported numeral was found"
+        if len(chosen) < self.options.n:
+            yield f"only {len(chosen)} distinct headlines were found"

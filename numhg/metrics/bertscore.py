@@ -1,0 +1,54 @@
+"""BERTScore through bert-score."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+import bert_score
+
+from mhnhg.folder import resolve
+from mhnhg.loading import choose_device, reading_model
+
+MODEL = "FacebookAI/roberta-large"
+LAYER = 17
+
+
+def open_scorer(device: str) -> Any:
+    folder, chosen = resolve(MODEL), choose_device(device)
+    # bert-score looks for its baseline by the model's name, and finds none for a path.
+    baseline = files("bert_score") / "rescale_baseline" / "en" / "roberta-large.tsv"
+    with reading_model(folder):
+        return bert_score.BERTScorer(
+            # It also takes any model whose path holds "t5" for a T5, as a cache's path may.
+            model_type=MODEL if "t5" in str(folder.path) else str(folder.path),
+            num_layers=LAYER,
+            lang="en",
+            rescale_with_baseline=True,
+            baseline_path=str(baseline),
+            device=str(chosen),
+        )
+
+
+def bertscore(
+    systems: Sequence[Sequence[str]], references: Sequence[str], device: str
+) -> list[dict[str, list[float]]]:
+    """Each system's P, R and F1 for each row.
+
+    All go in one call, because bert-score encodes each distinct text of a call once. Empty
+    predictions are kept from it, as it mishandles them, and score zero.
+    """
+    filled = [
+        (system, row)
+        for system, texts in enumerate(systems)
+        for row, text in enumerate(texts)
+        if text.strip()
+    ]
+    names = ("bertscore.p", "bertscore.r", "bertscore.f1")
+    scores = [{name: [0.0] * len(references) for name in names} for _ in systems]
+    if filled:
+        candidates = [systems[system][row] for system, row in filled]
+        columns = open_scorer(device).score(candidates, [references[row] for _, row in filled])
+        for name, column in zip(names, columns, strict=True):
+            for (system, row), value in zip(filled, column.tolist(), strict=True):
+                scores[system][name][row] = value
+    return scores

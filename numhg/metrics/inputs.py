@@ -1,0 +1,200 @@
+"""Gold rows and predictions, read for `score` and `audit`."""
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import get_args
+
+from calc.errors import InputError
+from numhg.metrics.numerals import official_numerals
+from numhg.options import ScoredTask, check_choice
+from numhg.records.fields import ReadOptions, Record
+from numhg.records.reading import open_source
+
+_FIELDS = ("news", "headline", "masked headline", "calculation", "ans")
+_RESULT = {"blank": "ans", "generate": "headline"}
+
+
+@dataclass(frozen=True)
+class GoldRow:
+    text: str
+    """The gold answer, or the gold headline."""
+    numeral: str
+    formula: str = ""
+    is_copy: bool | None = None
+    article: str = ""
+    masked_headline: str = ""
+
+
+@dataclass(frozen=True)
+class Gold:
+    name: str
+    task: ScoredTask
+    rows: list[GoldRow]
+    numerals_from: str
+
+    def digest(self) -> str:
+        scored = [(row.text, row.numeral, row.is_copy) for row in self.rows]
+        return hashlib.sha256(json.dumps(scored).encode()).hexdigest()[:12]
+
+
+@dataclass(frozen=True)
+class Predictions:
+    name: str
+    texts: list[str]
+    formulas: list[str]
+    """Empty where a row has none."""
+    confidences: list[float]
+    """Those that `--explain` wrote, if it was used."""
+
+
+def read_gold(
+    path: str | Path,
+    task: ScoredTask | None = None,
+    operations: str | Path | None = None,
+    read: ReadOptions | None = None,
+) -> Gold:
+    if task is not None:
+        check_choice("task", task, get_args(ScoredTask))
+    with open_source(path, read) as source:
+        if source.is_text:
+            task = task or "generate"
+            name = _RESULT[task]
+            records = [
+                Record(i, {name: line}, {name: name}) for i, line in enumerate(source.lines(), 1)
+            ]
+        else:
+            records = list(source.records((), _FIELDS))
+    if not records:
+        raise InputError(f"{source.name} has no rows")
+    task = task or _task_of(records, source.name)
+    rows = [_gold_row(record, task, source.name) for record in records]
+    if task == "blank":
+        return Gold(source.name, task, rows, "ans")
+    if operations is not None:
+        return Gold(
+            source.name,
+            task,
+            _joined(rows, read_gold(operations, "blank", read=read)),
+            "operations",
+        )
+    if all(row.numeral for row in rows):
+        return Gold(source.name, task, rows, "ans")
+    firsts = [
+        replace(row, numeral="".join(official_numerals(row.text)[:1]), is_copy=None) for row in rows
+    ]
+    return Gold(source.name, task, firsts, "first-in-headline")
+
+
+def with_official_numerals(
+    gold: Gold, numerals: str | Path, types: str | Path, read: ReadOptions | None
+) -> Gold:
+    """Take gold numerals and their types from the official scorer's two files."""
+    values, kinds = _lines(numerals, gold, read), _lines(types, gold, read)
+    if bad := next((i for i, kind in enumerate(kinds, 1) if not kind.isdecimal()), None):
+        raise InputError(f"line {bad} of {types} is {kinds[bad - 1]!r}: a type is 0 for copy, or 1")
+    rows = [
+        replace(row, numeral=value, is_copy=int(kind) == 0)
+        for row, value, kind in zip(gold.rows, values, kinds, strict=True)
+    ]
+    return Gold(gold.name, gold.task, rows, "official-files")
+
+
+def read_predictions(
+    path: str | Path, gold: Gold, read: ReadOptions | None, formulas: str | Path | None = None
+) -> Predictions:
+    field = _RESULT[gold.task]
+    with open_source(path, read) as source:
+        if source.is_text:
+            texts, records = source.lines(), []
+        else:
+            records = list(source.records([field], ("news", "calculation")))
+            texts = [_text(record, field) for record in records]
+    _check_count(source.name, len(texts), gold)
+    for record, row in zip(records, gold.rows, strict=False):
+        if row.article and record.get("news") and record.get("news").split() != row.article.split():
+            raise InputError(
+                f"row {record.number} of {source.name} has another article than that row of "
+                f"{gold.name}: the rows must be the same, in the same order"
+            )
+    written = [""] * len(texts)
+    if formulas is not None:
+        written = _lines(formulas, gold, read)
+    elif records and gold.task == "blank":
+        written = [_text(record, "calculation") for record in records]
+    given = (str(record.columns.get("confidence")) for record in records)
+    confidences = [float(text) for text in given if re.fullmatch(r"[01](?:\.\d+)?", text)]
+    return Predictions(source.name, [text.strip() for text in texts], written, confidences)
+
+
+def read_systems(
+    paths: str | Path | Sequence[str | Path],
+    gold: Gold,
+    read: ReadOptions | None,
+    formulas: Sequence[str | Path] = (),
+) -> list[Predictions]:
+    """Each file of `formulas` goes with the next text file of predictions, which can hold none."""
+    paths = [paths] if isinstance(paths, str | Path) else list(paths)
+    if not paths:
+        raise InputError("give at least one file of predictions")
+    plain = [index for index, path in enumerate(paths) if Path(path).suffix.lower() == ".txt"]
+    if len(formulas) > len(plain):
+        raise InputError(
+            f"{len(formulas)} files of formulas were given for {len(plain)} .txt predictions"
+        )
+    paired = dict(zip(plain, formulas, strict=False))
+    return [read_predictions(path, gold, read, paired.get(i)) for i, path in enumerate(paths)]
+
+
+def _text(record: Record, field: str) -> str:
+    """Several blanks in a headline give a list."""
+    value = record.columns.get(record.names.get(field, ""))
+    return " | ".join(map(str, value)) if isinstance(value, list) else record.get(field)
+
+
+def _task_of(records: list[Record], name: str) -> ScoredTask:
+    present = {field for record in records for field in record.names}
+    if {"ans", "headline"} <= present:
+        raise InputError(
+            f"{name} has gold for both tasks: choose with --task blank or --task generate"
+        )
+    if not {"ans", "headline"} & present:
+        raise InputError(f"{name} has no gold: it needs the column 'ans' or 'headline'")
+    return "blank" if "ans" in present else "generate"
+
+
+def _gold_row(record: Record, task: ScoredTask, name: str) -> GoldRow:
+    try:
+        text, formula = record.require(_RESULT[task]).strip(), record.get("calculation").strip()
+        is_copy = bool(re.fullmatch(r"Copy\s*\([^()]*\)", formula)) if formula else None
+        context = (record.get("news"), record.get("masked headline"))
+        return GoldRow(text, record.get("ans").strip(), formula, is_copy, *context)
+    except InputError as error:
+        raise InputError(f"{name}, row {record.number}: {error}") from None
+
+
+def _joined(rows: list[GoldRow], blanks: Gold) -> list[GoldRow]:
+    first = {" ".join(row.article.split()): row for row in reversed(blanks.rows) if row.article}
+    joined = []
+    for number, row in enumerate(rows, 1):
+        if (blank := first.get(" ".join(row.article.split()))) is None:
+            raise InputError(f"the article of gold row {number} is not in {blanks.name}")
+        joined.append(
+            replace(row, numeral=blank.numeral, formula=blank.formula, is_copy=blank.is_copy)
+        )
+    return joined
+
+
+def _lines(path: str | Path, gold: Gold, read: ReadOptions | None) -> list[str]:
+    with open_source(path, read) as source:
+        lines = [line.strip() for line in source.lines()]
+    _check_count(source.name, len(lines), gold)
+    return lines
+
+
+def _check_count(name: str, count: int, gold: Gold) -> None:
+    if count != len(gold.rows):
+        raise InputError(f"{name} has {count} rows, but {gold.name} has {len(gold.rows)}")

@@ -1,0 +1,87 @@
+"""MoverScore, version 2: 1 / (1 + the earth mover's distance between two texts' word vectors)."""
+
+import math
+import string
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import ot
+import torch
+import transformers
+from numpy.typing import NDArray
+
+from mhnhg.folder import resolve
+from mhnhg.loading import choose_device, load_tokenizer, reading_model
+
+MODEL = "distilbert/distilbert-base-uncased"
+_BATCH = 64
+_PUNCTUATION = frozenset(string.punctuation)
+
+Floats = NDArray[np.float64]
+
+
+def moverscore(
+    systems: Sequence[Sequence[str]], references: Sequence[str], device: str
+) -> list[dict[str, list[float]]]:
+    folder = resolve(MODEL)
+    tokenizer = load_tokenizer(folder)
+    with reading_model(folder):
+        network = transformers.AutoModel.from_pretrained(folder.path).to(choose_device(device))
+    texts = list(dict.fromkeys(text for part in (references, *systems) for text in part))
+    tokens = dict(zip(texts, tokenizer(texts, truncation=True)["input_ids"], strict=True))
+    vectors = _vectors(network.eval(), tokenizer, tokens)
+    reference_weights = _weights([tokens[text] for text in references], tokenizer)
+    return [
+        {
+            "moverscore": [
+                _score(vectors[text], own, vectors[reference], theirs) if text.strip() else 0.0
+                for text, own, reference, theirs in zip(
+                    system,
+                    _weights([tokens[text] for text in system], tokenizer),
+                    references,
+                    reference_weights,
+                    strict=True,
+                )
+            ]
+        }
+        for system in systems
+    ]
+
+
+@torch.inference_mode()
+def _vectors(network: Any, tokenizer: Any, tokens: dict[str, list[int]]) -> dict[str, torch.Tensor]:
+    """Each text's last-layer vectors, of unit length."""
+    vectors = {}
+    texts = sorted(tokens, key=lambda text: len(tokens[text]))
+    for start in range(0, len(texts), _BATCH):
+        batch = texts[start : start + _BATCH]
+        inputs = tokenizer.pad({"input_ids": [tokens[text] for text in batch]}, return_tensors="pt")
+        states = network(**inputs.to(network.device)).last_hidden_state
+        for text, row in zip(
+            batch, torch.nn.functional.normalize(states, dim=-1).cpu(), strict=True
+        ):
+            vectors[text] = row[: len(tokens[text])]
+    return vectors
+
+
+def _weights(corpus: list[list[int]], tokenizer: Any) -> list[Floats]:
+    """IDF within `corpus`, summing to 1 in each text. Punctuation and `##` pieces weigh nothing."""
+    spread = Counter(token for text in corpus for token in set(text))
+    idf = {
+        token: 0.0
+        if piece in _PUNCTUATION or "##" in piece
+        else math.log((len(corpus) + 1) / (count + 1))
+        for (token, count), piece in zip(
+            spread.items(), tokenizer.convert_ids_to_tokens(list(spread)), strict=True
+        )
+    }
+    weights = [np.array([idf[token] for token in text]) for text in corpus]
+    # IDF is zero for a token that every text has, as in a corpus of one. Then all weigh alike.
+    return [w / w.sum() if w.sum() else np.full(len(w), 1 / len(w)) for w in weights]
+
+
+def _score(one: torch.Tensor, mass: Floats, other: torch.Tensor, other_mass: Floats) -> float:
+    cost = torch.cdist(one.double(), other.double()).numpy()
+    return 1 / (1 + float(ot.emd2(mass, other_mass, cost)))

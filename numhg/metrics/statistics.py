@@ -1,0 +1,56 @@
+"""Intervals and paired tests, from per-row scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+RESAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean and its 95% interval, on a 0-100 scale."""
+
+    value: float
+    low: float
+    high: float
+    rows: int
+
+
+@dataclass(frozen=True)
+class Difference(Estimate):
+    p_value: float
+
+
+def estimate(scores: Sequence[float], seed: int = 0) -> Estimate:
+    """A percentile bootstrap."""
+    values = 100 * np.array(scores, float)
+    low, high = np.percentile(_resampled_means(values, seed), [2.5, 97.5])
+    return Estimate(float(values.mean()), float(low), float(high), len(values))
+
+
+def proportion(right: int, rows: int) -> Estimate:
+    """Wilson's interval, which holds for small groups where a bootstrap has no width."""
+    from scipy.stats import binomtest
+
+    low, high = binomtest(right, rows).proportion_ci(method="wilson")
+    return Estimate(100 * right / rows, 100 * float(low), 100 * float(high), rows)
+
+
+def difference(one: Sequence[float], other: Sequence[float], seed: int = 0) -> Difference:
+    """`one` less `other`, with a paired bootstrap interval and a two-sided sign-flip test."""
+    gaps = np.array(one, float) - np.array(other, float)
+    chance = np.random.default_rng(seed)
+    flipped = [abs(gaps @ chance.choice((-1, 1), len(gaps))) for _ in range(RESAMPLES)]
+    as_large = sum(total >= abs(gaps.sum()) - 1e-9 for total in flipped)
+    mean = estimate(gaps.tolist(), seed)
+    return Difference(
+        mean.value, mean.low, mean.high, mean.rows, float(as_large + 1) / (RESAMPLES + 1)
+    )
+
+
+def _resampled_means(values: NDArray[np.float64], seed: int) -> list[float]:
+    chance = np.random.default_rng(seed)
+    return [chance.choice(values, len(values)).mean() for _ in range(RESAMPLES)]

@@ -1,0 +1,93 @@
+"""The jobs' options, with their defaults. Importing them loads nothing heavy."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from calc.errors import InputError
+
+Size = Literal["base", "large"]
+Device = Literal["auto", "cpu", "cuda", "mps"]
+BlankMethod = Literal["ranked", "two-step", "two-step-neural", "one-step", "masked-lm"]
+GenerateMethod = Literal["base"]
+VerifyMethod = Literal["ranked", "symbolic"]
+Numerals = Literal["auto", "one"]
+ScoredTask = Literal["blank", "generate"]
+TrainedTask = Literal["headline", "formula", "value", "answer", "masked-lm", "ranker"]
+WEIGHTS = Path(__file__).parent / "weights"
+METRICS = ("numerals", "rouge", "bertscore", "moverscore")
+MAX_HEADLINES = 32
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelOptions:
+    """What every job that runs a model can be told."""
+
+    size: Size = "base"
+    models: Sequence[str | Path] = ()
+    """Folders or hub ids. Each replaces the shipped model of the task that its manifest names."""
+    device: Device = "auto"
+    seed: int = 0
+    """For methods that sample. Beam search and ranking do not."""
+    date: datetime.date | None = None
+    """The day of publication, for articles that have no dateline."""
+
+    def __post_init__(self) -> None:
+        check_choice("size", self.size, get_args(Size))
+        check_choice("device", self.device, get_args(Device))
+        if isinstance(self.models, str | Path):
+            raise InputError(f"models takes a list: write models=[{str(self.models)!r}]")
+
+
+def largest_shipped_size() -> Size:
+    return "large" if (WEIGHTS / "headline-large").is_dir() else "base"
+
+
+def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BlankOptions(ModelOptions):
+    method: BlankMethod = "ranked"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("method", self.method, get_args(BlankMethod))
+
+
+@dataclass(frozen=True, kw_only=True)
+class VerifyOptions(ModelOptions):
+    method: VerifyMethod = "ranked"
+    threshold: float | None = None
+    """A numeral that is less likely than this is doubtful. Each method has its own default."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("method", self.method, get_args(VerifyMethod))
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise InputError(f"threshold must be from 0 to 1, not {self.threshold}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GenerateOptions(ModelOptions):
+    method: GenerateMethod = "base"
+    numerals: Numerals = "auto"
+    """`one` asks for exactly one numeral, which is the shared task's rule."""
+    n: int = 1
+    """How many distinct headlines to give."""
+    max_words: int | None = None
+    int8: bool = True
+    """On a CPU, decode in int8. False runs torch in float32, which is slower."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("method", self.method, get_args(GenerateMethod))
+        check_choice("numerals", self.numerals, get_args(Numerals))
+        if not 1 <= self.n <= MAX_HEADLINES:
+            raise InputError(f"n must be from 1 to {MAX_HEADLINES}, not {self.n}")
+        if self.max_words is not None and self.max_words < 1:
+            raise InputError(f"max_words must be at least 1, not {self.max_words}")

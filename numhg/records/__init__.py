@@ -1,0 +1,1 @@
+"""Files in and out: one reader and one writer for every command."""

@@ -1,0 +1,103 @@
+"""The fields that numhg knows, and the column names under which files hold them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from calc.errors import InputError
+
+_ALIASES = {
+    "news": ("text", "article", "body", "content", "document", "story"),
+    "headline": ("summary", "title"),
+    "masked headline": ("cloze", "masked"),
+    "calculation": ("cloze_annotation", "formula"),
+    "ans": ("cloze_gt", "answer"),
+    "verdict": (),
+    "numerals": (),
+    "error": (),
+}
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_\-\ufeff]+", "", name).casefold()
+
+
+_FIELD_OF = {_key(name): known for known, names in _ALIASES.items() for name in (known, *names)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    encoding: str = "utf-8"
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Field to column, for columns with unusual names: `{"news": "body_text"}`."""
+    lines: bool = False
+    """A text file holds one article a line, and not one in all."""
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding)
+        except LookupError:
+            raise InputError(f"there is no encoding {self.encoding!r}") from None
+        for name in self.columns:
+            if _key(name) not in _FIELD_OF:
+                raise InputError(
+                    f"there is no field {name!r}; the fields are {', '.join(_ALIASES)}"
+                )
+
+
+@dataclass(frozen=True)
+class Record:
+    """One row, with all its columns as they were read. `number` counts rows from 1."""
+
+    number: int
+    columns: dict[str, Any]
+    names: Mapping[str, str]
+    """Field to column, for the fields that were asked for and are present."""
+    error: str | None = None
+
+    def get(self, name: str) -> str:
+        """A field as text. An answer that a spreadsheet made into 3.0 is `3` again."""
+        value = self.columns.get(self.names[name]) if name in self.names else None
+        if isinstance(value, list | dict):
+            raise InputError(
+                f"{self.names[name]!r} holds a {type(value).__name__}, and text is needed"
+            )
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        return "" if value is None else str(value)
+
+    def require(self, name: str) -> str:
+        if self.error:
+            raise InputError(self.error)
+        if not (text := self.get(name)).strip():
+            raise InputError(f"{self.names.get(name, name)!r} is empty or missing")
+        return text
+
+
+def columns_for(
+    header: Iterable[str], fields: Sequence[str], options: ReadOptions
+) -> dict[str, list[str]]:
+    """The columns that could hold each of `fields`. A named column outranks every alias."""
+    named = {_FIELD_OF[_key(name)]: _key(column) for name, column in options.columns.items()}
+    field_of = {k: f for k, f in _FIELD_OF.items() if f not in named} | {
+        k: f for f, k in named.items()
+    }
+    found: dict[str, list[str]] = {}
+    for column in header:
+        if (name := field_of.get(_key(column), "")) in fields:
+            found.setdefault(name, []).append(column)
+    return found
+
+
+def field_names(
+    header: Iterable[str], fields: Sequence[str], options: ReadOptions
+) -> dict[str, str]:
+    found = columns_for(header, fields, options)
+    for name, columns in found.items():
+        if len(columns) > 1:
+            raise InputError(
+                f"the columns {columns[0]!r} and {columns[1]!r} both hold the field {name!r}: "
+                f"remove one, or choose with --column '{name}={columns[0]}'"
+            )
+    return {name: columns[0] for name, columns in found.items()}

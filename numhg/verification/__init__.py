@@ -1,0 +1,1 @@
+"""Checking the numerals in a headline against its article."""

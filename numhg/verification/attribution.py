@@ -1,0 +1,186 @@
+"""Whether a number belongs to the thing that the headline gives it to.
+
+The ranker weighs this too, but only as a tendency. These rules act where the article is explicit.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from calc.article import Article
+from calc.derivation import Derivation
+from calc.numerals import Numeral
+from numhg.blanks.context import stems
+from numhg.blanks.slot import counts_things
+from numhg.blanks.topics import FATES, fate, topics_in, words_of
+from numhg.verification.agreement import Claim
+
+_NEIGHBOURS = 6
+_CLAUSE_BREAK = re.compile(r"[;—]|,\s(?!\d)|\s(?:and|but|while|from|to|than|versus|compared)\s")
+_PERIOD = re.compile(
+    r"(?i)\b(this|last|next) (?:year|month|week|quarter|season)\b"
+    r"|\ba (?:year|month) (?:ago|earlier)|\bin ((?:19|20)\d\d)\b"
+)
+_ROUGHLY = r"(?: (?:about|just|only|nearly|some))? $"
+_COMPARED_WITH = re.compile(
+    rf"(?i)\b(?:(?:up|down|rise|fall|drop) from|compared (?:to|with)){_ROUGHLY}"
+)
+_FROM = re.compile(rf"(?i)\bfrom{_ROUGHLY}")
+_LOOKS_BACK = re.compile(r"(?i)\b(?:from|was|were|had|once|old|previous|former|last|past|ago)\b")
+_SAYS_LEVEL = re.compile(r"(?i)\b(?:to|hits?|reach(?:es)?|now|now at) \W?$")
+_SAYS_CHANGE = re.compile(r"(?i)^\S* (?:more|fewer|less|higher|lower)\b")
+
+
+@dataclass(frozen=True)
+class Misattribution:
+    reason: str
+    rival: Numeral | None
+    """The numeral that is about the right thing."""
+
+
+def misattribution(
+    claim: Claim, sources: Iterable[Derivation], article: Article
+) -> Misattribution | None:
+    """Why each of `sources` is about something else, if each is."""
+    found = [next(_misattributions(claim, source, article), None) for source in sources]
+    return found[0] if found and all(found) else None
+
+
+def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
+    """Whether the article ties `source` to this very claim, rare as such claims may be."""
+    first, last = source.evidence[0], source.evidence[-1]
+    if source.rule == "sum":  # `14 Killed or Hurt`, from three killed and eleven injured.
+        return len(fates := _joint_fates(claim)) > 1 and fates == _fates(source, article)
+    if source.rule in ("difference", "change"):  # `210 More`, from `820, up from 610`.
+        direction = topics_in(words_of(claim.slot.before.removesuffix("by "))[-1:])
+        says_change = _SAYS_CHANGE.match(claim.slot.after) or direction & {"rise", "fall"}
+        return bool(says_change) and (
+            _is_former(first, last, article) or _is_former(last, first, article)
+        )
+    if (
+        source.rule == "year offset" and first.kind == "implied"
+    ):  # `610 in 2019`, from `610 last year`.
+        figures = {numeral.value for numeral in claim.slot.others}
+        beside = (n for n in article.numerals if n.value in figures)
+        return any(first.text in _clause(numeral, article) for numeral in beside)
+    said = _said_period(claim, article)
+    if not (said and source.is_stated and _period(_clause(first, article), article) == said):
+        return False
+    rivals = _rivals(first, article)
+    return any(_is_former(first, n, article) or _is_former(n, first, article) for n in rivals)
+
+
+def _misattributions(
+    claim: Claim, source: Derivation, article: Article
+) -> Iterator[Misattribution]:
+    origin, slot = source.evidence[0], claim.slot
+    wanted = fate(slot.before, slot.after)
+    if source.rule == "sum" and wanted and len(_joint_fates(claim)) < 2:
+        if len(fates := _fates(source, article) - {None}) > 1:
+            right = next((n for n in source.evidence if _fate(n, article) == wanted), None)
+            yield Misattribution(f"it adds the {' to the '.join(sorted(map(str, fates)))}", right)
+    if not source.is_stated or origin.kind != "cardinal":
+        return
+
+    own_fate, own_noun = _fate(origin, article), _noun(article.after(origin, 40))
+    said, then = _said_period(claim, article), _period(_clause(origin, article), article)
+    for rival in _rivals(origin, article):
+        if wanted and own_fate and own_fate != wanted == _fate(rival, article):
+            reason = f"{origin.text} is the article's count of the {own_fate}, not of the {wanted}"
+            yield Misattribution(reason, rival)
+        noun = _noun(slot.after)
+        if (
+            noun
+            and own_noun
+            and not (wanted and wanted == own_fate)
+            and noun == _noun(article.after(rival, 40))
+        ):
+            beside = stems(words_of(_CLAUSE_BREAK.split(article.after(origin, 60))[0]))
+            is_listed = article.sentence_of(rival) == article.sentence_of(origin)
+            if (
+                is_listed
+                and noun not in beside
+                and own_noun not in stems(words_of(slot.filled(" ")))
+            ):
+                yield Misattribution(f"{origin.text} counts something else in the article", rival)
+        if (
+            said
+            and then
+            and said != then
+            and _period(_clause(rival, article), article) in (said, None)
+        ):
+            yield Misattribution(
+                f"the article gives {origin.text} for {then}, not for {said}", rival
+            )
+        is_present = not _LOOKS_BACK.search(slot.filled("")) and not (said and said == then)
+        if is_present and not slot.others and _is_former(origin, rival, article):
+            if _SAYS_LEVEL.search(slot.before) or _COMPARED_WITH.search(article.before(origin, 40)):
+                yield Misattribution(f"{origin.text} is the article's earlier figure", rival)
+
+
+def _rivals(origin: Numeral, article: Article) -> list[Numeral]:
+    """Other amounts in the same unit, in this sentence or one beside it, the nearest first."""
+    rivals = [
+        numeral
+        for numeral in article.numerals
+        if abs(numeral.start - origin.start) < 600
+        and (numeral.kind, numeral.unit) == ("cardinal", origin.unit)
+        and numeral.value != origin.value
+        and abs(article.sentence_of(numeral) - article.sentence_of(origin)) <= 1
+    ]
+    return sorted(rivals, key=lambda numeral: abs(numeral.start - origin.start))[:_NEIGHBOURS]
+
+
+def _is_former(old: Numeral, new: Numeral, article: Article) -> bool:
+    """`new, up from old`; `to new from old`; `from old to new`."""
+    if article.sentence_of(old) != article.sentence_of(new):
+        return False
+    before, follows_to = article.before(old, 40), article.before(new, 4).endswith(" to ")
+    is_compared = new.start < old.start and _COMPARED_WITH.search(before)
+    is_range = re.search(r"\b(?:rang\w+|anywhere) from", before)
+    return bool(is_compared or (follows_to and _FROM.search(before) and not is_range))
+
+
+def _noun(after: str) -> str | None:
+    """The stem of the plural that comes straight after a number."""
+    word = re.match(r"[KMBT]? [A-Za-z]+\b", after)
+    return (
+        next(iter(stems(words_of(word[0])[-1:])), None)
+        if word and counts_things(word[0].lstrip("KMBT"))
+        else None
+    )
+
+
+def _fate(numeral: Numeral, article: Article) -> str | None:
+    return fate(article.before(numeral, 50), article.after(numeral, 120))
+
+
+def _fates(source: Derivation, article: Article) -> set[str | None]:
+    return {_fate(numeral, article) for numeral in source.evidence}
+
+
+def _joint_fates(claim: Claim) -> set[str]:
+    joined = re.match(r"(?i)\w? (?:people )?[a-z]+(?: or | and |/|, )[a-z]+", claim.slot.after)
+    return topics_in(words_of(joined[0])) & FATES if joined else set()
+
+
+def _clause(numeral: Numeral, article: Article) -> str:
+    after = _CLAUSE_BREAK.split(article.after(numeral, 80))[0]
+    before = re.sub(r"(?i)^((?:this|last|next) \w+|in \d{4}),", r"\1", article.before(numeral, 80))
+    return f"{after} {_CLAUSE_BREAK.split(before)[-1]}"
+
+
+def _said_period(claim: Claim, article: Article) -> str | None:
+    """With two figures in a headline, its `last year` may belong to either."""
+    is_alone = all(numeral.kind == "year" for numeral in claim.slot.others)
+    return _period(claim.slot.filled(""), article) if is_alone else None
+
+
+def _period(text: str, article: Article) -> str | None:
+    """`this year`, `last year`, `next year` or a year further off. A month or week counts alike."""
+    if not (match := _PERIOD.search(text)):
+        return None
+    if not match[2]:
+        return match[0].lower() if match[1] else f"last {match[0].lower().split()[1]}"
+    nearby = {0: "this year", -1: "last year", 1: "next year"}
+    return nearby.get(int(match[2]) - article.date.year, match[2]) if article.date else match[2]

@@ -1,0 +1,48 @@
+"""The verify job."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from numhg.articles import checked_article
+from numhg.blanks.ranker import Ranker
+from numhg.models import Model, choose_models
+from numhg.options import VerifyOptions
+from numhg.verification.checker import Checker, NumeralCheck
+
+# Chosen on the training data by scripts/verify_tradeoff.py.
+THRESHOLDS = {"ranked": 0.05, "symbolic": 0.05}
+
+
+@dataclass(frozen=True)
+class Verification:
+    verdict: Literal["supported", "doubtful", "unsupported", "no-numerals"]
+    numerals: tuple[NumeralCheck, ...]
+
+    @property
+    def flagged(self) -> bool:
+        return self.verdict in ("doubtful", "unsupported")
+
+
+class Verifier:
+    """Checks headlines against their articles. Make one and keep it: it holds the models."""
+
+    def __init__(self, options: VerifyOptions | None = None) -> None:
+        self.options = options = options or VerifyOptions()
+        is_ranked = options.method == "ranked"
+        self.folders = choose_models(options, ("headline", "ranker") if is_ranked else ("ranker",))
+        self._ranker = Ranker.load(self.folders["ranker"])
+        self._model = (
+            Model("headline", self.folders["headline"], options.device) if is_ranked else None
+        )
+        self._threshold = (
+            THRESHOLDS[options.method] if options.threshold is None else options.threshold
+        )
+
+    def verify(self, article: str, headline: str) -> Verification:
+        read = checked_article(article, self.options.date)
+        checks = Checker(read, self._ranker, self._threshold, self._model).check(headline)
+        verdicts = {check.verdict for check in checks}
+        for verdict in ("unsupported", "doubtful", "supported"):
+            if verdict in verdicts:
+                return Verification(verdict, checks)
+        return Verification("no-numerals", checks)

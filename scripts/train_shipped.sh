@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Remakes the shipped weights, in place. It takes about 100 minutes on two cores, and resumes.
+# Usage: scripts/train_shipped.sh TRAIN.json WORK_FOLDER
+set -euo pipefail
+data=$1
+work=$2
+weights=$(dirname "$0")/../numhg/weights
+
+numhg train headline "$data" -o "$work/headline-base" --epochs 1 --article-tokens 144
+mkdir -p "$weights/headline-base" "$weights/ranker"
+cp "$work"/headline-base/{manifest.json,adapter_config.json,adapter_model.safetensors} \
+    "$weights/headline-base"
+
+# Both of these learn from the headline model's outputs, so they follow it.
+numhg train ranker "$data" -o "$work/ranker"
+cp "$work"/ranker/{manifest.json,trees.txt.gz} "$weights/ranker"
+python "$(dirname "$0")/fit_choice.py" "$data" "$work/tune-hypotheses.jsonl"

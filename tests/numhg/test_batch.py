@@ -1,0 +1,74 @@
+import json
+
+import pytest
+
+import numhg
+
+GOOD = {"id": 7, "Text": "A barn fire killed 14 cows.", "headline": "Fire Kills 14 Cows"}
+WRONG = {**GOOD, "headline": "Fire Kills 77 Cows"}
+
+
+@pytest.fixture
+def verifier():
+    return numhg.Verifier(numhg.VerifyOptions(method="symbolic"))
+
+
+def jsonl(path, rows):
+    path.write_text("".join((r if isinstance(r, str) else json.dumps(r)) + "\n" for r in rows))
+    return path
+
+
+def test_bad_rows_keep_their_places(verifier, tmp_path):
+    rows = [GOOD, {**GOOD, "Text": " ", "verdict": "stale"}, "{broken", {**GOOD, "Text": []}, WRONG]
+    source = jsonl(tmp_path / "in.jsonl", rows)
+    summary = numhg.run_file(verifier, source, tmp_path / "out.json")
+    assert (summary.rows, summary.failed, summary.flagged) == (5, 3, 1)
+    assert summary.first_errors[0] == "row 2: 'Text' is empty or missing"
+    written = json.loads((tmp_path / "out.json").read_bytes())
+    assert list(written[0]) == ["id", "Text", "headline", "verdict", "numerals"]
+    assert ["error" in row for row in written] == [False, True, True, True, False]
+    assert (written[1]["verdict"], written[2]["unread"]) == (None, "{broken")
+
+    numhg.run_file(verifier, source, tmp_path / "out.txt")
+    assert (tmp_path / "out.txt").read_text() == "supported\n\n\n\nunsupported\n"
+
+
+def test_a_stopped_run_resumes_to_the_same_result(verifier, tmp_path, monkeypatch):
+    source = jsonl(
+        tmp_path / "in.jsonl", [{**row, "id": i} for i in range(3) for row in (GOOD, WRONG)]
+    )
+    whole, output = tmp_path / "whole.csv", tmp_path / "out.csv"
+    numhg.run_file(verifier, source, whole)
+    verify, calls = verifier.verify, []
+
+    def stop_at_the_fourth(*row):
+        calls.append(row)
+        if len(calls) == 4:
+            raise KeyboardInterrupt
+        return verify(*row)
+
+    monkeypatch.setattr(verifier, "verify", stop_at_the_fourth)
+    with pytest.raises(KeyboardInterrupt):
+        numhg.run_file(verifier, source, output)
+    assert not output.exists()
+    with (tmp_path / "out.csv.partial").open("a") as journal:
+        journal.write('{"entries": [{"row')  # As a kill in mid-write leaves it.
+
+    with pytest.raises(numhg.InputError, match="another input"):
+        numhg.run_file(verifier, jsonl(tmp_path / "other.jsonl", [GOOD]), output, resume=True)
+    stricter = numhg.Verifier(numhg.VerifyOptions(method="symbolic", threshold=0.9))
+    with pytest.raises(numhg.InputError, match="another set of options"):
+        numhg.run_file(stricter, source, output, resume=True)
+
+    summary = numhg.run_file(verifier, source, output, resume=True)
+    assert (len(calls), summary.rows, summary.flagged) == (7, 6, 3)
+    assert output.read_bytes() == whole.read_bytes()
+    assert not list(tmp_path.glob("*.partial"))
+
+
+def test_an_output_never_overwrites_its_input(verifier, tmp_path):
+    source = jsonl(tmp_path / "in.jsonl", [GOOD])
+    (tmp_path / "link.jsonl").symlink_to(source)
+    with pytest.raises(numhg.InputError, match="is an input too"):
+        numhg.run_file(verifier, source, tmp_path / "link.jsonl")
+    assert json.loads(source.read_text()) == GOOD

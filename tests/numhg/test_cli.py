@@ -1,0 +1,101 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+SYMBOLIC = ("verify", "--method", "symbolic")
+ARTICLE = "A barn fire killed 14 cows."
+
+
+def test_calc_keeps_one_line_for_each_formula(cli, tmp_path):
+    (tmp_path / "f.txt").write_text("Copy(2.50)\nDivide(1,0)\n\nAdd(1,Trans(two))\n")
+    done = cli("calc", "--file", tmp_path / "f.txt")
+    assert (done.returncode, done.stdout) == (2, "2.50\n\n\n3\n")
+    assert "line 2: division by zero (at character 10)" in done.stderr
+    assert cli("calc", "Round(814.5,0)").stdout == "815\n"
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["calc", "Copy(1)"]])
+def test_light_commands_import_no_torch(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "numhg", *arguments]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "typer" in imports and "torch" not in imports
+
+
+@pytest.mark.parametrize(
+    ("headline", "code", "verdict"),
+    [("Fire Kills 14", 0, "supported"), ("Fire Kills 41", 1, "unsupported"), (" ", 2, None)],
+)
+def test_verify_exit_codes(cli, headline, code, verdict):
+    done = cli(*SYMBOLIC, "--text", ARTICLE, "--headline", headline)
+    assert (done.returncode, json.loads(done.stdout)["verdict"]) == (code, verdict)
+
+
+@pytest.mark.parametrize(
+    "piped",
+    [
+        json.dumps({"news": ARTICLE, "headline": "14 Die"}),
+        json.dumps([{"news": ARTICLE, "headline": "14 Die"}], indent=2),
+        f"news;headline\n{ARTICLE};14 Die\n",
+    ],
+)
+def test_standard_input(cli, monkeypatch, piped):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
+    assert json.loads(cli(*SYMBOLIC, "-").stdout)["verdict"] == "supported"
+
+
+def test_a_text_file_goes_with_a_typed_headline(cli, samples, tmp_path):
+    done = cli(
+        *SYMBOLIC, samples / "article.txt", "--headline", "$640K Gift", "-o", tmp_path / "v.txt"
+    )
+    assert (done.returncode, (tmp_path / "v.txt").read_text()) == (0, "supported\n")
+
+
+def test_a_terminal_gets_colour_and_evidence_and_no_escape_from_the_article(cli, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    out = cli(
+        *SYMBOLIC, "--text", "Fire \x1b[2J [bold] killed 14 cows.", "--headline", "Fire Kills 41"
+    ).stdout
+    assert "\x1b[1;31m41" in out
+    assert "[bold] killed" in out and "\x1b[2J" not in out
+    assert "suggestion: Fire Kills 14" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([*SYMBOLIC], "give either a file"),
+        ([*SYMBOLIC, "--text", ARTICLE], "--text needs --headline"),
+        ([*SYMBOLIC, "absent.csv"], "there is no file absent.csv"),
+        ([*SYMBOLIC, "data/drafts.jsonl", "-o", "out.doc"], "must end in .json"),
+        ([*SYMBOLIC, "data/drafts.jsonl", "--resume"], "--resume needs"),
+        ([*SYMBOLIC, "data/drafts.jsonl", "--column", "news"], "FIELD=NAME"),
+        ([*SYMBOLIC, "data/drafts.jsonl", "--encoding", "klingon"], "no encoding"),
+        (
+            [*SYMBOLIC, "data/drafts.jsonl", "--model", "numhg/weights/headline-base"],
+            "is a headline model",
+        ),
+        (["blank", "data/blanks.json", "--method", "one-step"], "numhg train answer"),
+        (["generate", "data/article.txt", "--n", "0"], "n must be from 1"),
+        (["train", "headline", "data/headlines.json", "-o", "x", "--epochs", "0"], "above 0"),
+        (["submit", "-o", "x"], "--blank IN"),
+    ],
+)
+def test_bad_usage_gets_one_message_and_exit_2(cli, samples, monkeypatch, arguments, message):
+    monkeypatch.chdir(samples.parent)
+    done = cli(*arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    (tmp_path / "f.txt").write_text("Copy(123456789012345678901234567890)\n" * 20_000)
+    command = [sys.executable, "-m", "numhg", "calc", "--file", tmp_path / "f.txt"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)

@@ -1,0 +1,134 @@
+"""Each task trains a tiny model, which the method that needs it then uses."""
+
+import json
+
+import pytest
+
+import numhg
+from calc.article import read_article
+from calc.formula import parse
+from mhnhg.folder import resolve
+from numhg.blanks.methods import is_grounded
+from numhg.splits import split_of
+
+ROWS = [
+    {
+        "news": "Six cows.",
+        "masked headline": "____ Cows",
+        "calculation": "Trans( Six )",
+        "ans": "6",
+    },
+    {"news": "2 and 7.", "masked headline": "____ Pigs", "calculation": "Add( 2 , 7 )", "ans": "9"},
+]
+OVERFIT = {"epochs": 130, "lora_rank": 0, "learning_rate": 0.01, "split": False, "device": "cpu"}
+
+
+@pytest.fixture(scope="module")
+def trained(tiny_t5, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    (folder / "rows.json").write_text(json.dumps(ROWS))
+
+    def train(task, base=tiny_t5):
+        if not (folder / task).exists():
+            options = numhg.TrainOptions(base=str(base), **OVERFIT)
+            numhg.train(task, folder / "rows.json", folder / task, options)
+        return folder / task
+
+    return train
+
+
+def answers(method, models):
+    filler = numhg.BlankFiller(numhg.BlankOptions(method=method, models=models))
+    return [filler.fill(row["news"], row["masked headline"]).answers[0] for row in ROWS]
+
+
+@pytest.mark.parametrize(
+    ("method", "tasks"),
+    [
+        ("two-step", ["formula"]),
+        ("two-step-neural", ["value", "formula"]),
+        ("one-step", ["answer"]),
+    ],
+)
+def test_a_t5_method(trained, method, tasks):
+    found = answers(method, [trained(task) for task in tasks])
+    assert [(a.formula, a.value) for a in found] == [("Trans(Six)", "6"), ("Add(2,7)", "9")]
+
+
+def test_the_masked_language_model(trained, tmp_path):
+    from transformers import BertConfig, BertForMaskedLM, BertTokenizer
+
+    words = "[PAD] [UNK] [CLS] [SEP] [MASK] six cows pigs and . 2 6 7 9".split()
+    BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(tmp_path)
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+    BertForMaskedLM(
+        BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes)
+    ).save_pretrained(tmp_path)
+    assert [a.value for a in answers("masked-lm", [trained("masked-lm", tmp_path)])] == ["6", "9"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "grounded"),
+    [
+        ("Multiply(Divide(Trans(three),1,500),100)", True),
+        ("Round(Paraphrase(1500,K),0)", True),
+        ("Subtract(2014,1974)", True),
+        ("Subtract(2018,1974)", False),
+        ("Trans(four)", False),
+        ("Copy(100)", False),
+    ],
+)
+def test_operands_must_be_in_the_article(formula, grounded):
+    article = read_article("(May 1, 2014) In 1974, three of 1,500 cows died.")
+    assert is_grounded(parse(formula), article) == grounded
+
+
+def test_the_splits_are_fixed():
+    assert [split_of(f"article {n}") for n in (0, 8, 4)] == ["fit", "stack", "tune"]
+    assert split_of(" article\n4 ") == "tune"
+
+
+def test_a_manifest_says_how_its_model_was_made_and_training_continues(
+    cli, tiny_t5, labelled, tmp_path
+):
+    command = ("train", "headline", labelled, "--no-split", "--article-tokens", 64)
+    assert cli(*command, "-o", tmp_path / "one", "--base", tiny_t5).returncode == 0
+    assert cli(*command, "-o", tmp_path / "two", "--base", tmp_path / "one").returncode == 0
+    one, two = (resolve(tmp_path / name).manifest for name in ("one", "two"))
+    assert (
+        one.command
+        == "numhg train headline train.json -o DIR --base t5 --article-tokens 64 --no-split"
+    )
+    assert (one.examples_seen, two.examples_seen, two.base_model) == (12, 24, str(tiny_t5))
+    assert two.settings["continued_from"] == [one.command] and two.settings["title_case"]
+    assert not [
+        path
+        for path in (tmp_path / "two").iterdir()
+        if path.suffix not in (".json", ".safetensors")
+    ]
+
+
+def test_a_folder_with_other_files_is_not_trained_into(tiny_t5, labelled, tmp_path):
+    (tmp_path / "thesis.tex").touch()
+    with pytest.raises(numhg.InputError, match="holds other files"):
+        numhg.train("headline", labelled, tmp_path, numhg.TrainOptions(base=str(tiny_t5)))
+
+
+def test_a_ranker_learns_its_own_data(tiny_t5, tmp_path):
+    """The answer here is always the last number, which no real ranker would believe."""
+    rows = [
+        {
+            "news": f"It has {n} cats, {n + 200} dogs and {n + 500} hens.",
+            "masked headline": "____ Cats",
+            "ans": n + 500,
+        }
+        for n in range(101, 301)
+    ]
+    (tmp_path / "rows.json").write_text(json.dumps(rows))
+    numhg.train(
+        "ranker", tmp_path / "rows.json", tmp_path / "m", numhg.TrainOptions(base=str(tiny_t5))
+    )
+    filler = numhg.BlankFiller(numhg.BlankOptions(models=[tmp_path / "m", tiny_t5]))
+    assert (
+        filler.fill("It has 150 cats, 333 dogs and 777 hens.", "____ Cats").headline == "777 Cats"
+    )

@@ -1,0 +1,172 @@
+import datetime
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import numhg
+
+BUDGET = "The school board approved a $4.2 million budget. Teachers get a raise of 3 percent."
+FIRE = "A fire at a hotel killed four guests and injured nine on Monday. Two people are missing."
+SALES = "(Jun 1, 2020  9:00 AM) The dealer sold 820 tractors this year, up from 610 last year."
+RATE = "The bank raised its rate from 2 percent to 3 percent, its first increase since 2015."
+CROWD = "Nearly 5,000 people marched 12 miles to the capitol. Police arrested at least 30."
+COLD = "Temperatures fell to -18 degrees overnight, and 6 to 9 inches of snow are expected."
+BAND = "(May 2, 2018  1:00 PM) U2 will play in Oslo at 8pm Friday, 17 years after Sept. 11."
+ROOMS = "The hotel has 968 rooms, 15 cats and 7 dogs. Profit rose in the third quarter."
+PRICE = "The painting sold for exactly $10 million at an auction. The buyer is 71."
+
+
+@pytest.fixture(scope="module")
+def verifier():
+    return numhg.Verifier(numhg.VerifyOptions(method="symbolic"))
+
+
+@pytest.mark.parametrize(
+    ("article", "headline"),
+    [
+        (BUDGET, "Board Approves $4.2M Budget"),
+        (BUDGET, "Board approves $4.2 million budget"),
+        (BUDGET, "Board Approves $4,200,000 Budget"),
+        (BUDGET, "Board Approves $4M Budget"),
+        (BUDGET, "Budget Tops $4M"),
+        (BUDGET, "Budget of Under $5M Approved"),
+        (BUDGET, "Teachers Get Three Percent Raise"),
+        (FIRE, "Hotel Fire Kills 4, Injures 9"),
+        (FIRE, "Four Dead, Two Missing in Hotel Fire"),
+        (FIRE, "13 Dead or Injured in Hotel Fire"),
+        (SALES, "Dealer Sold 820 Tractors This Year"),
+        (SALES, "Dealer Sold 610 Tractors Last Year"),
+        (SALES, "Dealer Sold 610 Tractors in 2019"),
+        (SALES, "Tractor Sales Up 34%"),
+        (SALES, "Dealer Sold 210 More Tractors"),
+        (RATE, "Bank Raises Rate 1 Percentage Point"),
+        (RATE, "Bank Raises Rate to 3%"),
+        (CROWD, "Nearly 5K March to Capitol"),
+        (CROWD, "At Least 30 Arrested at March"),
+        (CROWD, "Marchers Walk 19 Kilometers"),
+        (COLD, "Low Hits −18 Degrees"),
+        (COLD, "It's 18 Below Zero"),
+        (COLD, "Up to 9 Inches of Snow Expected"),
+        (BAND, "U2 to Play Oslo at 8 p.m."),
+        (BAND, "U2 Plays 17 Years After 9/11"),
+        (BAND, "U2 to Play Oslo on May 4"),
+        (ROOMS, "Hotel Has 1K Rooms"),
+        (ROOMS, "Hotel Profit Rose in Q3"),
+        (PRICE, "Family Sues Over $10M Painting"),
+    ],
+)
+def test_true_headlines_pass(verifier, article, headline):
+    assert verifier.verify(article, headline).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    ("article", "headline", "correction"),
+    [
+        (BUDGET, "Board Approves $4.2B Budget", "Board Approves $4.2M Budget"),
+        (BUDGET, "Board Approves $4.2 Billion Budget", "Board Approves $4.2M Budget"),
+        (BUDGET, "Board Approves $4.20 Budget", "Board Approves $4.2M Budget"),
+        (BUDGET, "Board Approves $42M Budget", "Board Approves $4.2M Budget"),
+        (BUDGET, "Board Approves £4.2M Budget", "Board Approves $4.2M Budget"),
+        (BUDGET, "Budget of Nearly $4M Approved", "Budget of $4.2M Approved"),
+        (BUDGET, "Teachers Get $3 Raise", "Teachers Get 3% Raise"),
+        (BUDGET, "Board Helps 4.2M Students", ...),
+        (FIRE, "Hotel Fire Kills 9", "Hotel Fire Kills 4"),
+        (FIRE, "Four Injured in Hotel Fire", "9 Injured in Hotel Fire"),
+        (FIRE, "13 Dead in Hotel Fire", "4 Dead in Hotel Fire"),
+        (FIRE, "9 Missing After Hotel Fire", "2 Missing After Hotel Fire"),
+        (FIRE, "One Dead in Hotel Fire", "4 Dead in Hotel Fire"),
+        (SALES, "Dealer Sold 610 Tractors This Year", "Dealer Sold 820 Tractors This Year"),
+        (SALES, "Dealer Sold 820 Tractors Last Year", "Dealer Sold 610 Tractors Last Year"),
+        (SALES, "Tractor Sales Reach 610", "Tractor Sales Reach 820"),
+        (RATE, "Bank Raises Rate by 1%", "Bank Raises Rate by 1 Percentage Point"),
+        (RATE, "Bank Raises Rate 3 Percentage Points", ...),
+        (RATE, "Bank Raises Rate to 2%", "Bank Raises Rate to 3%"),
+        (CROWD, "Over 5K March to Capitol", ...),
+        (CROWD, "Fewer Than 30 Arrested at March", ...),
+        (CROWD, "Marchers Walk 12 Kilometers", "Marchers Walk 12 Miles"),
+        (COLD, "Low Hits 18 Degrees", "Low Hits -18 Degrees"),
+        (COLD, "At Least 9 Inches of Snow Expected", ...),
+        (BAND, "U3 to Play Oslo", None),
+        (BAND, "U2 to Play Oslo at 8am", None),
+        (BAND, "2 Bands to Play Oslo", ...),
+        (BAND, "11 Fans to See Oslo Show", ...),
+        (ROOMS, "Hotel Has 15 Dogs", "Hotel Has 7 Dogs"),
+        (ROOMS, "Hotel Profit Rose in Q4", None),
+        (ROOMS, "15% of Hotel Is Cats", ...),
+        (PRICE, "Painting Sells for More Than $10M", "Painting Sells for $10M"),
+    ],
+)
+def test_wrong_headlines_are_flagged_and_corrected(verifier, article, headline, correction):
+    result = verifier.verify(article, headline)
+    assert result.flagged
+    (wrong,) = [check for check in result.numerals if check.verdict != "supported"]
+    assert wrong.reason
+    assert correction in (..., wrong.corrected_headline)
+
+
+@pytest.mark.parametrize(
+    "headline",
+    ["No One Hurt in Fire", "One of Town's Hotels Burns", "First Lady Gives Hotel a Second Chance"],
+)
+def test_pronouns_and_idioms_are_no_numerals(verifier, headline):
+    assert verifier.verify(FIRE, headline).verdict == "no-numerals"
+
+
+def test_a_headline_takes_its_worst_verdict_and_each_numeral_has_its_evidence(verifier):
+    headline = "4 Hurt, 2 Missing and 77 Dead in Fire"
+    result = verifier.verify(FIRE, headline)
+    assert result.verdict == "unsupported"
+    assert [c.verdict for c in result.numerals] == ["doubtful", "supported", "unsupported"]
+    assert [headline[c.start : c.end] for c in result.numerals] == ["4", "2", "77"]
+    (evidence,) = result.numerals[1].evidence
+    assert (result.numerals[1].formula, FIRE[evidence.start : evidence.end]) == (
+        "Trans(Two)",
+        "Two",
+    )
+
+
+def test_years_are_counted_from_a_given_date(verifier):
+    article, headline = "A ring lost in 1990 has been found.", "Ring Found After 31 Years"
+    dated = numhg.VerifyOptions(method="symbolic", date=datetime.date(2021, 5, 1))
+    assert numhg.Verifier(dated).verify(article, headline).verdict == "supported"
+    assert verifier.verify(article, headline).flagged
+
+
+PIECES = [
+    *"0179 $%,.-/'½K",
+    "nearly ",
+    "over ",
+    " dead",
+    " years",
+    "one",
+    "th",
+    "May ",
+    "pm",
+    "9" * 35,
+]
+scraps = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join)
+
+
+@given(scraps, scraps)
+def test_any_text_gets_a_verdict_on_each_run_of_digits(verifier, article, headline):
+    result = verifier.verify(f"{FIRE} It was {article}.", f"Fire {headline}")
+    assert (result.verdict != "no-numerals") >= any(c.isdigit() for c in headline)
+
+
+def test_the_copy_desk(verifier, shared):
+    rows = [json.loads(line) for line in (shared / "verify/copy-desk.jsonl").open(encoding="utf-8")]
+    results = [verifier.verify(row["news"], row["headline"]) for row in rows]
+    got = ["flagged" if result.flagged else result.verdict for result in results]
+    assert sum(g == row["expect"] for g, row in zip(got, rows, strict=True)) >= 0.9 * len(rows)
+
+
+def test_symbolic_imports_no_torch():
+    code = (
+        "import numhg, sys; numhg.Verifier(numhg.VerifyOptions(method='symbolic'))"
+        ".verify('It has 3 cats.', '3 Cats'); sys.exit('torch' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
