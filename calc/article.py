@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from calc.dates import find_dateline
 from calc.numerals import Numeral, find_numerals
-from calc.sentences import sentence_spans
+from calc.sentences import plain_spaces, sentence_spans
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Article:
 
 def read_article(text: str, date: datetime.date | None = None) -> Article:
     """`date` is the day of publication, for an article that has no dateline."""
+    text = plain_spaces(text)
     numerals = find_numerals(text)
     dateline = find_dateline(text)
     year = None

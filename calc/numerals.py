@@ -8,6 +8,7 @@ from typing import Literal
 
 from calc.dates import MONTH, find_dateline, month_number
 from calc.errors import InputError
+from calc.sentences import plain_spaces
 from calc.units import CURRENCIES, CURRENCY_CODES, CURRENCY_SIGNS, read_unit
 from calc.words import FIRST_WORDS, SCALE_WORDS, read_words
 
@@ -53,7 +54,7 @@ _VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _TOKEN = re.compile(
     rf"""(?P<mixed>\d{{1,3}}(?:\ ?[{_VULGAR}]|[ -][13]/[24](?![\d/])) | [{_VULGAR}])
        | (?P<digits>[1-9]\d{{0,2}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?
-           | [1-9]\d{{0,2}}(?:[\ \xa0\u2009\u202f]\d{{3}})+(?![\d,-]\w|\w)(?:\.\d+)?
+           | [1-9]\d{{0,2}}(?:\ \d{{3}})+(?![\d,-]\w|\w)(?:\.\d+)?
            | \d+/\d+ | \d+\.\d+ | (?<![\w.)])\.\d+ | \d+)
        | (?P<word>[A-Za-z]+)""",
     re.VERBOSE,
@@ -65,14 +66,14 @@ _SIGN_AND_CURRENCY = re.compile(
           |\b(?P<code>{"|".join(CURRENCY_CODES)})\.?\s?)?$""",
     re.VERBOSE,
 )
-_NAME_PREFIX = re.compile(r"(?:[A-Za-z][A-Za-z\d]*|\b[A-Z][A-Za-z]*[-‑]|\b(?i:covid)[-‑ ])$")
+_NAME_PREFIX = re.compile(r"(?:[A-Za-z][A-Za-z\d]*|\b[A-Z][A-Za-z]*-|\b(?i:covid)[- ])$")
 _NOT_A_NAME = re.compile(
     r"(?i)(?:mid|post|pre|under|over|sub|top|magnitude|minus|plus|age|size|early|late|since|near"
     r"|in|of|to|for|and|by|on|an|ex|anti|pro|non|about|nearly|almost|then|now|all|category)-|(?-i:x)"
 )
 _LETTERS = re.compile(r"[A-Za-z][A-Za-z\d]*")
 _SCALE = re.compile(
-    rf"[-‑\s]?(?i:({'|'.join(SCALE_WORDS)})(?:th)?|(bn|mn|tn|mil|bil|mln|bln))\b|([KMBTkmb])\b"
+    rf"[-\s]?(?i:({'|'.join(SCALE_WORDS)})(?:th)?|(bn|mn|tn|mil|bil|mln|bln))\b|([KMBTkmb])\b"
 )
 _COUNTED = re.compile(r" (?i:people|children|men|women|[a-z]{3,}s)\b")
 _MONTH_BEFORE = re.compile(rf"\b({MONTH})\s$")
@@ -102,7 +103,7 @@ def find_numerals(text: str) -> list[Numeral]:
     """Every numeral, in order. A dateline gives its year alone: its clock time is no evidence."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
-    numerals, position = [], 0
+    text, numerals, position = plain_spaces(text), [], 0
     if dateline := find_dateline(text):
         year = dateline.date.year
         numerals.append(

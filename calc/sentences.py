@@ -1,4 +1,4 @@
-"""Sentence boundaries in news text."""
+"""Spaces and sentence boundaries in news text."""
 
 import re
 
@@ -10,6 +10,13 @@ _BOUNDARY = re.compile(
         | \n\s*\n\s*""",
     re.VERBOSE,
 )
+_ODD_SPACE = re.compile(r"[^\S\r\n ]")
+_ODD_HYPHEN = re.compile("[\u2010\u2011]")
+
+
+def plain_spaces(text: str) -> str:
+    """With ordinary spaces and hyphens for non-breaking and thin ones. No offset moves."""
+    return _ODD_HYPHEN.sub("-", _ODD_SPACE.sub(" ", text))
 
 
 def sentence_spans(text: str, start: int = 0) -> list[tuple[int, int]]:

@@ -66,7 +66,7 @@ _SPELLINGS = {
 }
 _NAMES = list(_SPELLINGS)
 _UNIT = re.compile(
-    r"(?:\+|[- ]plus)?[-‑\s]?(?:(?:more|straight|consecutive|full|long|extra|additional)\s)?(?:"
+    r"(?:\+|[- ]plus)?[-\s]?(?:(?:more|straight|consecutive|full|long|extra|additional)\s)?(?:"
     + "|".join(f"({spelling})" for spelling in _SPELLINGS.values())
     + r")(?![^\W\d_])",
     re.IGNORECASE,

@@ -57,7 +57,7 @@ FIRST_WORDS = frozenset(
     {*CARDINALS, *_ORDINALS, *_IMPLIED, *_PARTS, *_LONG_PERIODS, "a", "an"}
     | {*SCALE_WORDS, *(word + "th" for word in SCALE_WORDS)}
 )
-_RUN = re.compile(r"[^\W\d_]+(?:(?:[-‐‑]|[^\S\n])[^\W\d_]+){0,24}")
+_RUN = re.compile(r"[^\W\d_]+(?:[- ][^\W\d_]+){0,24}")
 _WORD = re.compile(r"[^\W\d_]+")
 
 WordKind = Literal["cardinal", "ordinal", "fraction", "implied"]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from calc.errors import InputError
 from calc.numerals import Numeral, find_numerals
+from calc.sentences import plain_spaces
 
 BLANK = "____"
 MAX_HEADLINE = 1000
@@ -60,7 +61,7 @@ class Slot:
 def split_at_blanks(masked_headline: str) -> list[str]:
     """The text before, between and after the blanks."""
     check_length(masked_headline)
-    parts = _BLANKS.split(masked_headline)
+    parts = _BLANKS.split(plain_spaces(masked_headline).strip())
     if len(parts) == 1:
         raise InputError(f"the headline {masked_headline!r} has no blank: mark one with {BLANK}")
     if len(parts) > MAX_BLANKS + 1:

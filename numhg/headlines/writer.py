@@ -91,7 +91,7 @@ class HeadlineWriter:
         )
 
     def _faults(self, candidate: Candidate, article: Article) -> tuple[bool, ...]:
-        """The worst first. No merit makes up for one, and all but the last are worth a new search."""
+        """The worst first. No merit makes up for one. All but the last call for a new search."""
         limit = self.options.max_words
         is_forced = bool(candidate.checks) and all(n.kind == "implied" for n in article.numerals)
         return (

@@ -50,7 +50,10 @@ def json_lines_rows(file: TextIO) -> Iterator[Row]:
 
 def _json_row(value: Any) -> Row:
     if not isinstance(value, dict):
-        return BadRow({"unread": value}, "the row is not a JSON object")
+        return BadRow(
+            {"unread": value},
+            "the row is not a JSON object; a list of rows belongs in a .json file",
+        )
     return _plain(value)
 
 
@@ -63,12 +66,21 @@ def delimited_rows(file: TextIO, score: HeaderScore) -> Iterator[Row]:
     csv.field_size_limit(2**31 - 1)
     top = list(itertools.islice(file, _TITLE_ROWS))
 
-    def fit(delimiter: str) -> tuple[int, int]:
-        rows = [next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter), []) for line in top]
-        return max(map(score, rows), default=0), len(rows[0]) if rows else 0
+    def cells(line: str, delimiter: str) -> list[str]:
+        return next(
+            csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), []
+        )
 
-    delimiter = max(_DELIMITERS, key=fit)
-    reader = csv.reader(itertools.chain(top, file), delimiter=delimiter, strict=True)
+    header, delimiter = max(
+        itertools.product(top or [""], _DELIMITERS),
+        key=lambda pair: (score(cells(*pair)), pair[0] in top[:1] and len(cells(*pair))),
+    )
+    reader = csv.reader(
+        itertools.chain(top, file),
+        delimiter=delimiter,
+        skipinitialspace=f"{delimiter} " in header,
+        strict=True,
+    )
     try:
         yield from _under_header(([from_cell(cell) for cell in row] for row in reader), score)
     except csv.Error as error:

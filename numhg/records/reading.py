@@ -56,11 +56,13 @@ class Source:
             return field_names(header, fields, self.options)
 
         seen: dict[str, None] = {}
+        first_error = None
         with self._named_errors():
             for number, row in enumerate(self._rows(fields), 1):
                 columns, error = (
                     (row.columns, row.reason) if isinstance(row, formats.BadRow) else (row, None)
                 )
+                first_error = first_error or error
                 seen |= dict.fromkeys(columns)
                 yield Record(number, columns, names_in(tuple(columns)), error)
             if not seen:
@@ -68,6 +70,8 @@ class Source:
             if missing := [
                 name for name in needs if name not in columns_for(seen, needs, self.options)
             ]:
+                if list(seen) == ["unread"]:
+                    raise InputError(f"no row can be read: {first_error}")
                 if self.is_text:
                     raise InputError(
                         f"plain text is an article alone, and {missing[0]!r} is needed too"

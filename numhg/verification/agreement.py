@@ -107,7 +107,11 @@ class Claim:
         is_label = origin.kind in ("name", "clock", "day") and source.rule in ("copy", "piece")
         is_label |= source.rule in ("short year", "era") and source.unit is None
         is_quantity = numeral.unit or numeral.scale > 1 or self.slot.counts_things
-        if is_label and numeral.kind == "cardinal" and (is_quantity or not self.slot.before):
+        if (
+            is_label
+            and numeral.kind == "cardinal"
+            and (is_quantity or not self.slot.before.strip())
+        ):
             return f"{origin.text} is a name, date or time in the article, and no quantity"
         return None
 

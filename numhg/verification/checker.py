@@ -14,6 +14,7 @@ from calc.derivation import Derivation
 from calc.derive import forms, quantities
 from calc.errors import InputError
 from calc.numerals import Numeral
+from calc.sentences import plain_spaces
 from calc.units import same_unit
 from numhg.blanks.blend import blend, shortlist
 from numhg.blanks.ranker import Option, Ranker
@@ -65,6 +66,7 @@ class Checker:
         if not headline.strip():
             raise InputError("the headline is empty")
         check_length(headline)
+        headline = plain_spaces(headline)
         return tuple(self._check(Claim(headline, numeral)) for numeral in claims(headline))
 
     def _check(self, claim: Claim) -> NumeralCheck:

@@ -21,7 +21,7 @@ def source_of_label(claim: Numeral, article: Article) -> Derivation | None:
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"[-‑\s.]|:00|(?<=\d)s$", "", text.lower())
+    return re.sub(r"[-\s.]|:00|(?<=\d)s$", "", text.lower())
 
 
 def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:

@@ -23,7 +23,7 @@ from calc.sentences import sentence_spans
         ("212K Out of Work", "212K", 212_000, "cardinal", None),
         ("about 1,250,000.50 of them", "1,250,000.50", "1250000.5", "cardinal", None),
         ("1 500 homes", "1 500", 1500, "cardinal", None),
-        ("1\u202f500\xa0000 homes", "1\u202f500\xa0000", 1_500_000, "cardinal", None),
+        ("1\u202f500\xa0000 homes", "1 500 000", 1_500_000, "cardinal", None),
         ("up 5 per cent", "5", 5, "cardinal", "percent"),
         ("up 5\xa0%", "5", 5, "cardinal", "percent"),
         ("up 2 percentage points", "2", 2, "cardinal", "percentage point"),
@@ -61,7 +61,8 @@ from calc.sentences import sentence_spans
 )
 def test_one_numeral(text, span, value, kind, unit):
     (numeral,) = find_numerals(text)
-    assert text[numeral.start : numeral.end] == numeral.text == span
+    assert text[numeral.start : numeral.end].split() == span.split()
+    assert numeral.text == span
     assert (numeral.value, numeral.kind, numeral.unit) == (Fraction(value), kind, unit)
 
 
@@ -83,7 +84,13 @@ def test_neighbouring_numerals(text, expected):
 
 @pytest.mark.parametrize(
     ("text", "hedge"),
-    [("nearly $5", "nearly"), ("More Than 5", "over"), ("5+ cats", "at least"), ("~5", "about")],
+    [
+        ("nearly $5", "nearly"),
+        ("More Than 5", "over"),
+        ("5+ cats", "at least"),
+        ("more\xa0than\xa05", "over"),
+        ("~5", "about"),
+    ],
 )
 def test_hedges(text, hedge):
     assert find_numerals(text)[0].hedge == hedge

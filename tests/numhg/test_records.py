@@ -35,6 +35,7 @@ def saved(folder, name, content):
         ("a.csv", "\ufeffText ; Cloze GT\r\n" + BODY.format(";")),
         ("a.csv", "Export of May, 2020\n\n,\nARTICLE,Answer\n,\n" + BODY.format(",") + ",\n\n"),
         ("a.csv", "sep=;\nnews;ans;\n" + BODY.format(";")),
+        ("a.csv", "id, news, ans\n1, " + BODY.format(", ").replace("\nIt", "\n2, It")),
         ("a.tsv", "news\tans\n" + BODY.format("\t")),
     ],
 )
@@ -88,6 +89,7 @@ def test_another_encoding_is_refused_until_it_is_named(tmp_path, encoding):
         ("a.csv", "", "no rows"),
         ("a.json", "[{", "not valid JSON"),
         ("a.json", "{}\n{}", "name it .jsonl"),
+        ("a.jsonl", "[{}]", "belongs in a .json file"),
         ("a.xlsx", "text", "not an Excel workbook"),
         ("a.parquet", "text", "not a Parquet file"),
         ("a.doc", "text", "format is not known"),

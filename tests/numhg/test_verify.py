@@ -129,6 +129,11 @@ def test_a_headline_takes_its_worst_verdict_and_each_numeral_has_its_evidence(ve
     )
 
 
+def test_non_breaking_spaces_change_nothing(verifier):
+    texts = (SALES, "Dealer Sold More Than 800 Tractors")
+    assert verifier.verify(*(t.replace(" ", "\xa0") for t in texts)) == verifier.verify(*texts)
+
+
 def test_years_are_counted_from_a_given_date(verifier):
     article, headline = "A ring lost in 1990 has been found.", "Ring Found After 31 Years"
     dated = numhg.VerifyOptions(method="symbolic", date=datetime.date(2021, 5, 1))

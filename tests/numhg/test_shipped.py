@@ -1,0 +1,92 @@
+"""The shipped models, on the samples and on real rows."""
+
+import csv
+import json
+
+import pytest
+
+import numhg
+from numhg.metrics.numerals import official_numerals
+from numhg.options import WEIGHTS
+
+pytestmark = pytest.mark.models
+
+
+@pytest.fixture(scope="module")
+def filler():
+    return numhg.BlankFiller()
+
+
+@pytest.fixture(scope="module")
+def writer():
+    return numhg.HeadlineWriter()
+
+
+def first_rows(shared, name, count, folder):
+    (folder / name).write_text(json.dumps(json.loads((shared / "numhg" / name).read_bytes())[:count]))
+    return folder / name
+
+
+def test_the_weights_are_small_and_plain():
+    files = [path for path in WEIGHTS.rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) <= 55e6
+    assert {path.suffix for path in files} == {".json", ".safetensors", ".gz"}
+
+
+def test_blanks_on_dev(filler, shared, tmp_path):
+    gold = first_rows(shared, "Dev_Numerical_Reasoning.json", 100, tmp_path)
+    numhg.run_file(filler, gold, tmp_path / "out.json")
+    assert numhg.score(tmp_path / "out.json", gold)[0].metrics["accuracy"].value >= 80
+    for row in json.loads((tmp_path / "out.json").read_bytes()):
+        assert numhg.calculate(row["calculation"]) == row["ans"]
+
+
+def test_headlines_on_dev(writer, shared, tmp_path):
+    gold = first_rows(shared, "Dev_Headline_Generation.json", 32, tmp_path)
+    numhg.run_file(writer, gold, tmp_path / "out.txt")
+    assert numhg.score(tmp_path / "out.txt", gold, metrics=["rouge"])[0].metrics["rougeL"].value >= 30
+
+
+def test_gold_is_never_read_and_is_replaced_under_its_alias(filler, tmp_path):
+    header = "text,summary,cloze,cloze_gt,cloze_annotation"
+    (tmp_path / "in.csv").write_text(f"{header}\nFire killed six cows.,9 Die,____ Cows Die,9,Copy(9)\n")
+    numhg.run_file(filler, tmp_path / "in.csv", tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(newline="") as file:
+        assert list(csv.reader(file)) == [
+            header.split(","),
+            ["Fire killed six cows.", "9 Die", "____ Cows Die", "6", "Trans(six)"],
+        ]
+
+
+@pytest.mark.parametrize("blank", ["___", "[MASK]", "<mask>"])
+def test_several_blanks(filler, blank):
+    article = "Three people were killed and eleven injured when a bus with 42 seats overturned."
+    filled = filler.fill(article, f"{blank} Hurt, {blank} Dead in Bus Crash")
+    assert filled.headline == "11 Hurt, 3 Dead in Bus Crash"
+
+
+@pytest.mark.parametrize("article", ["Nothing happened.", "The mayor opened a library on Monday."])
+def test_an_article_that_supports_no_answer_says_so(filler, article):
+    filled = filler.fill(article, "Bridge Repair Costs $____M")
+    assert filled.answers[0].confidence < 0.5
+    assert "support" in filled.warnings[0]
+
+
+def test_accents_survive_and_no_numeral_is_forced(writer):
+    result = writer.write("Chef Tomás Ibáñez is closing his restaurant, Ibáñez told his staff.")
+    assert "Ibáñez" in result.headline
+    assert not result.numerals
+
+
+def test_a_submission(cli, samples, tmp_path):
+    rows = json.loads((samples / "blanks.json").read_bytes())[:3]
+    rows[1]["news"] = ""
+    for name, fields in (("b.json", ["news", "masked headline"]), ("g.json", ["news"])):
+        (tmp_path / name).write_text(json.dumps([{f: row[f] for f in fields} for row in rows]))
+    folder = tmp_path / "out"
+    done = cli("submit", "--blank", tmp_path / "b.json", "--generate", tmp_path / "g.json", "-o", folder)
+    assert done.returncode == 2 and "row 2: 'news' is empty" in done.stderr
+    assert (folder / "blank.txt").read_text() == "32\n\n3\n"
+    assert [list(row) for row in json.loads((folder / "blank.json").read_bytes())] == [list(rows[0])] * 3
+    headlines = (folder / "generate.txt").read_text().splitlines()
+    assert [len(official_numerals(headline)) for headline in headlines] == [1, 0, 1]

@@ -1,0 +1,56 @@
+"""The manual's examples run as written."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import numhg
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+COMMANDS = [
+    line
+    for page in PAGES
+    for block in re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    for line in block.splitlines()
+    if line.startswith("numhg ")
+]
+
+
+@pytest.fixture
+def beside_the_samples(samples, copy_of, tmp_path, monkeypatch):
+    copy_of(samples)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command(cli, beside_the_samples, command):
+    done = cli(*shlex.split(command, comments=True)[1:])
+    assert done.returncode == command.endswith("# exits 1"), done.stderr
+
+
+@pytest.mark.models
+def test_the_python_example(beside_the_samples):
+    page = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    (code,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exec(code, {})
+
+
+def test_the_table_of_formulas():
+    page = (ROOT / "docs/formulas.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(.+?)` \| (\S+) \|", page, re.MULTILINE)
+    assert len(rows) > 10
+    assert [(formula, numhg.calculate(formula)) for formula, _ in rows] == rows
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_exported_name_resolves():
+    assert [getattr(numhg, name).__name__ for name in numhg.__all__] == numhg.__all__
