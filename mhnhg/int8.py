@@ -19,15 +19,22 @@ from mhnhg.loading import load_network, reading_model
 
 log = logging.getLogger(__name__)
 _BATCH = 8
+_MOST_WORKERS = 4
 
 
 class Int8Beams:
     def __init__(self, folder: ModelFolder, tokenizer: Any) -> None:
         self.tokenizer = tokenizer
         path = converted(folder, tokenizer)
+        # Batches side by side use cores better than threads within one small batch do.
+        threads = torch.get_num_threads()
+        workers = min(threads, _MOST_WORKERS)
         with reading_model(ModelFolder(f"converted into {path} (delete it)", path, None)):
             self.translator = ctranslate2.Translator(
-                str(path), compute_type="int8", intra_threads=torch.get_num_threads()
+                str(path),
+                compute_type="int8",
+                inter_threads=workers,
+                intra_threads=threads // workers,
             )
 
     def search(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:

@@ -79,13 +79,12 @@ def run_source(
 ) -> Summary:
     job = job_of(tool)
     total = count_rows(job, source)
-    options = {k: v for k, v in asdict(tool.options).items() if k != "models"}
     journal = Journal(
         output,
         {
             "input": source.digest(),
             "model": {task: folder.fingerprint() for task, folder in tool.folders.items()},
-            "set of options": [job.writes, options, asdict(source.options), explain],
+            "set of options": [job.writes, _chosen(tool.options), _chosen(source.options), explain],
         },
     )
     journal.start(resume)
@@ -101,6 +100,12 @@ def run_source(
         summary.count(entry["fields"])
     journal.path.unlink()
     return summary
+
+
+def _chosen(options: Any) -> dict[str, Any]:
+    """What differs from the defaults, so that a later release's new option spoils no journal."""
+    defaults = asdict(type(options)())
+    return {k: v for k, v in asdict(options).items() if v != defaults[k] and k != "models"}
 
 
 def count_rows(job: Job, source: Source) -> int:

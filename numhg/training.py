@@ -34,6 +34,29 @@ class Trained:
     validation_loss: float | None
 
 
+@dataclass(frozen=True)
+class _Run:
+    task: str
+    parts: dict[Split, list[Fields]]
+    base: ModelFolder
+    output: Path
+    options: TrainOptions
+    data_sha256: str
+    command: str
+
+    def write_manifest(
+        self, seen: int, settings: dict[str, Any], prompt: str | None = None
+    ) -> None:
+        """A model with no prompt is no network, and stands on no base model."""
+        full = self.base.base()
+        name = full.name if full.revision else str(full.path.resolve())
+        base = (name, full.revision) if prompt else (None, None)
+        manifest = Manifest(
+            self.task, *base, prompt, self.data_sha256, seen, self.command, settings
+        )
+        manifest.write(self.output)
+
+
 def train(
     task: TrainedTask,
     data: str | Path,
@@ -56,14 +79,8 @@ def train(
             f"and --base needs a {base_task} model or a plain checkpoint"
         )
     _check_output(output, base)
-    made: dict[str, Any] = {
-        "task": task,
-        "data_sha256": digest,
-        "command": _command(task, data, options),
-    }
-    if task == "ranker":
-        return _train_ranker(parts, base, output, options, made)
-    return _train_network(parts, base, output, options, made)
+    run = _Run(task, parts, base, output, options, digest, _command(task, data, options))
+    return _train_ranker(run) if task == "ranker" else _train_network(run)
 
 
 def _rows(source: Source, needs: Sequence[str]) -> list[Fields]:
@@ -119,89 +136,50 @@ def _command(task: str, data: str | Path, options: TrainOptions) -> str:
     return shlex.join(words)
 
 
-def _train_network(
-    parts: dict[Split, list[Fields]],
-    base: ModelFolder,
-    output: Path,
-    options: TrainOptions,
-    made: dict[str, Any],
-) -> Trained:
+def _train_network(run: _Run) -> Trained:
     from mhnhg.trainer import fit
 
-    task = made["task"]
-    model = Model(task, base, options.device)
+    model, earlier = Model(run.task, run.base, run.options.device), run.base.manifest
+    window = (model.tokenizer, run.options.article_tokens)
 
     def examples(rows: list[Fields]) -> list[tuple[str, str]]:
         pairs = []
         for row in rows:
             try:
-                pairs.append(
-                    TASKS[task].example(model.prompt, row, model.tokenizer, options.article_tokens)
-                )
+                pairs.append(TASKS[run.task].example(model.prompt, row, *window))
             except FormulaError as error:
                 log.warning("The formula %s is left out: %s", row["calculation"], error)
         return pairs
 
-    training, validation = examples(parts["fit"]), examples(parts["tune"][:_VALIDATION_ROWS])
-    outcome = fit(base, training, validation, output, options, masked_lm=task == "masked-lm")
-    seen = outcome.examples_seen + (base.manifest.examples_seen if base.manifest else 0)
-    settings: dict[str, Any] = {
-        "minutes": round(outcome.minutes, 1),
-        "validation_loss": outcome.validation_loss,
-    }
-    if task == "headline":
-        titled = sum(is_title_case(row["headline"]) for row in parts["fit"])
-        settings["title_case"] = titled > len(parts["fit"]) / 2
-    if base.manifest:
-        settings["continued_from"] = [
-            *base.manifest.settings.get("continued_from", []),
-            base.manifest.command,
-        ]
-    full = base.base()
-    name = full.name if full.revision else str(full.path.resolve())
+    rows = run.parts["fit"]
+    data = examples(rows), examples(run.parts["tune"][:_VALIDATION_ROWS])
+    outcome = fit(run.base, *data, run.output, run.options, masked_lm=run.task == "masked-lm")
+    seen = outcome.examples_seen + (earlier.examples_seen if earlier else 0)
+    settings: dict[str, Any] = {"minutes": round(outcome.minutes, 1)}
+    settings["validation_loss"] = outcome.validation_loss
+    if run.task == "headline":
+        settings["title_case"] = sum(is_title_case(row["headline"]) for row in rows) > len(rows) / 2
+    if earlier:
+        settings["continued_from"] = [*earlier.settings.get("continued_from", []), earlier.command]
     if outcome.is_main_process:
-        Manifest(
-            base_model=name,
-            base_revision=full.revision,
-            prompt=model.prompt,
-            examples_seen=seen,
-            settings=settings,
-            **made,
-        ).write(output)
-    return Trained(output, seen, outcome.validation_loss)
+        run.write_manifest(seen, settings, model.prompt)
+    return Trained(run.output, seen, outcome.validation_loss)
 
 
-def _train_ranker(
-    parts: dict[Split, list[Fields]],
-    base: ModelFolder,
-    output: Path,
-    options: TrainOptions,
-    made: dict[str, Any],
-) -> Trained:
+def _train_ranker(run: _Run) -> Trained:
     from numhg.blanks.fitting import Labelled, fit_blend, fit_trees, questions
 
-    fit, stack = (
-        [
-            Labelled(
-                read_article(row["news"]), only_slot(row["masked headline"]), row["ans"].strip()
-            )
-            for row in parts[split]
-        ]
-        for split in ("fit", "stack")
-    )
-    asked = questions(fit, options.seed)
-    ranker = fit_trees(asked, options.seed)
-    weights = fit_blend(ranker, Model("headline", base, options.device), stack)
+    def labelled(row: Fields) -> Labelled:
+        slot = only_slot(row["masked headline"])
+        return Labelled(read_article(row["news"]), slot, row["ans"].strip())
+
+    fit, stack = ([labelled(row) for row in run.parts[split]] for split in ("fit", "stack"))
+    seed = run.options.seed
+    asked = questions(fit, seed)
+    ranker = fit_trees(asked, seed)
+    weights = fit_blend(ranker, Model("headline", run.base, run.options.device), stack)
     if stack:  # The blend has had its unseen rows, so the trees may now learn from them too.
-        ranker = fit_trees(asked + questions(stack, options.seed), options.seed)
-    ranker.save(output)
-    seen = len(fit) + len(stack)
-    Manifest(
-        base_model=None,
-        base_revision=None,
-        prompt=None,
-        examples_seen=seen,
-        settings={"blend": weights},
-        **made,
-    ).write(output)
-    return Trained(output, seen, None)
+        ranker = fit_trees(asked + questions(stack, seed), seed)
+    ranker.save(run.output)
+    run.write_manifest(len(fit) + len(stack), {"blend": weights})
+    return Trained(run.output, len(fit) + len(stack), None)

@@ -6,7 +6,8 @@ data=$1
 work=$2
 weights=$(dirname "$0")/../numhg/weights
 
-numhg train headline "$data" -o "$work/headline-base" --epochs 1 --article-tokens 144
+numhg train headline "$data" -o "$work/headline-base" --base google/flan-t5-base \
+    --epochs 1 --article-tokens 144
 mkdir -p "$weights/headline-base" "$weights/ranker"
 cp "$work"/headline-base/{manifest.json,adapter_config.json,adapter_model.safetensors} \
     "$weights/headline-base"

@@ -41,6 +41,7 @@ _TREE_SETTINGS = {
     "feature_pre_filter": False,
     "verbose": -1,
 }
+_BLEND_ROWS = 900  # Plenty for five weights.
 _WITH_SECOND_NUMERAL = 0.2
 _WITH_WRONG_ARTICLE = 0.03
 # Where the blend starts from, and stays if there are too few rows to move it.
@@ -142,6 +143,7 @@ def fit_blend(ranker: Ranker, model: Model, rows: Sequence[Labelled]) -> dict[st
     """A conditional logit over the shortlists of rows that neither model has trained on."""
     cases: list[tuple[Floats, int]] = []
     sure_and_right = 0
+    rows = rows[:_BLEND_ROWS]
     for row in tqdm(rows, desc="Scoring with T5", disable=None):
         options = ranker.rank(row.article, row.slot, derivations(row.article))
         texts = [option.text for option in shortlist(options)]

@@ -33,11 +33,17 @@ class Source:
     def is_text(self) -> bool:
         return self.path.suffix.lower() == ".txt"
 
+    @property
+    def _is_dataset(self) -> bool:
+        return any((self.path / mark).exists() for mark in _DATASET_MARKS)
+
     def files(self) -> list[Path]:
         if not self.path.is_dir():
             return [self.path]
+        if self._is_dataset:
+            return sorted(path for path in self.path.rglob("*") if path.is_file())
         visible = (path for path in self.path.iterdir() if not path.name.startswith((".", "~$")))
-        return sorted(p for p in visible if p.suffix.lower() in (*SUFFIXES, ".arrow"))
+        return sorted(p for p in visible if p.suffix.lower() in SUFFIXES)
 
     def digest(self) -> str:
         digest = hashlib.sha256()
@@ -90,7 +96,7 @@ class Source:
     def _rows(self, fields: Sequence[str]) -> Iterator[formats.Row]:
         if not self.path.is_dir():
             yield from self._file_rows(self.path, fields)
-        elif any((self.path / mark).exists() for mark in _DATASET_MARKS):
+        elif self._is_dataset:
             yield from formats.dataset_rows(self.path)
         else:
             for path in self.files():

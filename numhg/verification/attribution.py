@@ -4,6 +4,7 @@ The ranker weighs this too, but only as a tendency. These rules act where the ar
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -120,11 +121,11 @@ def _misattributions(
 
 def _rivals(origin: Numeral, article: Article) -> list[Numeral]:
     """Other amounts in the same unit, in this sentence or one beside it, the nearest first."""
+    at = bisect_left(article.numerals, origin.start, key=lambda numeral: numeral.start)
     rivals = [
         numeral
-        for numeral in article.numerals
-        if abs(numeral.start - origin.start) < 600
-        and (numeral.kind, numeral.unit) == ("cardinal", origin.unit)
+        for numeral in article.numerals[max(0, at - 2 * _NEIGHBOURS) : at + 2 * _NEIGHBOURS]
+        if (numeral.kind, numeral.unit) == ("cardinal", origin.unit)
         and numeral.value != origin.value
         and abs(article.sentence_of(numeral) - article.sentence_of(origin)) <= 1
     ]

@@ -23,7 +23,9 @@ def writer():
 
 
 def first_rows(shared, name, count, folder):
-    (folder / name).write_text(json.dumps(json.loads((shared / "numhg" / name).read_bytes())[:count]))
+    (folder / name).write_text(
+        json.dumps(json.loads((shared / "numhg" / name).read_bytes())[:count])
+    )
     return folder / name
 
 
@@ -44,12 +46,16 @@ def test_blanks_on_dev(filler, shared, tmp_path):
 def test_headlines_on_dev(writer, shared, tmp_path):
     gold = first_rows(shared, "Dev_Headline_Generation.json", 32, tmp_path)
     numhg.run_file(writer, gold, tmp_path / "out.txt")
-    assert numhg.score(tmp_path / "out.txt", gold, metrics=["rouge"])[0].metrics["rougeL"].value >= 30
+    assert (
+        numhg.score(tmp_path / "out.txt", gold, metrics=["rouge"])[0].metrics["rougeL"].value >= 30
+    )
 
 
 def test_gold_is_never_read_and_is_replaced_under_its_alias(filler, tmp_path):
     header = "text,summary,cloze,cloze_gt,cloze_annotation"
-    (tmp_path / "in.csv").write_text(f"{header}\nFire killed six cows.,9 Die,____ Cows Die,9,Copy(9)\n")
+    (tmp_path / "in.csv").write_text(
+        f"{header}\nFire killed six cows.,9 Die,____ Cows Die,9,Copy(9)\n"
+    )
     numhg.run_file(filler, tmp_path / "in.csv", tmp_path / "out.csv")
     with (tmp_path / "out.csv").open(newline="") as file:
         assert list(csv.reader(file)) == [
@@ -84,9 +90,13 @@ def test_a_submission(cli, samples, tmp_path):
     for name, fields in (("b.json", ["news", "masked headline"]), ("g.json", ["news"])):
         (tmp_path / name).write_text(json.dumps([{f: row[f] for f in fields} for row in rows]))
     folder = tmp_path / "out"
-    done = cli("submit", "--blank", tmp_path / "b.json", "--generate", tmp_path / "g.json", "-o", folder)
+    done = cli(
+        "submit", "--blank", tmp_path / "b.json", "--generate", tmp_path / "g.json", "-o", folder
+    )
     assert done.returncode == 2 and "row 2: 'news' is empty" in done.stderr
     assert (folder / "blank.txt").read_text() == "32\n\n3\n"
-    assert [list(row) for row in json.loads((folder / "blank.json").read_bytes())] == [list(rows[0])] * 3
+    assert [list(row) for row in json.loads((folder / "blank.json").read_bytes())] == [
+        list(rows[0])
+    ] * 3
     headlines = (folder / "generate.txt").read_text().splitlines()
     assert [len(official_numerals(headline)) for headline in headlines] == [1, 0, 1]

@@ -1,0 +1,37 @@
+"""What a release stored opens in every later one. Never regenerate a folder under formats/."""
+
+from pathlib import Path
+
+import pytest
+
+import numhg
+
+
+@pytest.fixture(autouse=True)
+def version_1(copy_of, monkeypatch):
+    monkeypatch.chdir(copy_of(Path(__file__).parent / "formats/1"))
+
+
+def test_an_adapter_and_a_ranker():
+    models = ["headline", "ranker"]
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=models, int8=False))
+    assert writer.write("Fire killed six cows.").hypotheses[0].text == "6 die"
+    filler = numhg.BlankFiller(numhg.BlankOptions(models=models))
+    assert filler.fill("It has 150 cats and 650 hens.", "____ Cats").headline == "650 Cats"
+
+
+def test_a_checkpoint():
+    """Its 150 examples are more than this budget, so only a resumed run can report them."""
+    options = numhg.TrainOptions(
+        base="base", epochs=1, lora_rank=4, learning_rate=0.02, split=False, device="cpu"
+    )
+    assert numhg.train("headline", "headlines.json", "headline", options).examples_seen == 150
+    test_an_adapter_and_a_ranker()
+
+
+def test_a_journal(monkeypatch):
+    verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic", models=["ranker"]))
+    verify, asked = verifier.verify, []
+    monkeypatch.setattr(verifier, "verify", lambda *row: asked.append(row[1]) or verify(*row))
+    numhg.run_file(verifier, "drafts.jsonl", "verdicts.txt", resume=True)
+    assert (asked, Path("verdicts.txt").read_text()) == (["60 Die"], "supported\nunsupported\n")
