@@ -34,7 +34,8 @@ def from_one_quantity(stated: Derivation) -> Iterator[Derivation]:
             formula = call("Multiply", source, spell(ratio))
             if stated.rule == "words" and larger in YEARS_IN and _is_in_words(source):
                 formula = call("Trans", _with_unit(evidence[0], larger))
-            if larger not in ("dollar", "minute") and (larger, smaller) != ("year", "day"):
+            is_idle = larger == "minute" or (larger == "dollar" and figure >= 1)
+            if not is_idle and (larger, smaller) != ("year", "day"):
                 yield derived(formula, figure * ratio, "conversion", evidence, smaller)
         elif stated.unit == smaller and larger not in ("fortnight", "millennium"):
             is_part = larger in ("century", "hour") and ratio / figure in (2, 4)  # `Half a Century`

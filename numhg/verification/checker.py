@@ -4,16 +4,13 @@ Rules say which derivations agree with a numeral. But enough arithmetic derives 
 the numeral is also blanked out, and the ranker says how much of its belief those derivations get.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import Literal
 
 from calc.article import Article
 from calc.derivation import Derivation
 from calc.derive import forms, quantities
 from calc.errors import InputError
-from calc.numerals import Numeral
 from calc.sentences import plain_spaces
 from calc.units import same_unit
 from numhg.blanks.blend import blend, shortlist
@@ -24,20 +21,19 @@ from numhg.models import Model
 from numhg.verification.agreement import Claim
 from numhg.verification.attribution import is_explicit, misattribution
 from numhg.verification.claims import claims
-from numhg.verification.corrections import corrected
+from numhg.verification.corrections import as_stated, corrected, in_another_scale, likeliest
 from numhg.verification.labels import LABELS, source_of_label
 
 Verdict = Literal["supported", "doubtful", "unsupported"]
-# Outside these, no opinion of T5's would change the verdict.
-_UNDECIDED = (0.002, 0.7)
-_WORTH_SUGGESTING = 0.3
+# Outside these, T5's opinion seldom changes the verdict.
+_UNDECIDED = (0.004, 0.6)
 
 
 @dataclass(frozen=True)
 class NumeralCheck:
     """`headline[start:end]` is `text`.
 
-    `formula` and `evidence` are the numeral's own. Where it has none, they are the suggestion's.
+    An unsupported numeral has no `formula`, and its `evidence` is what the article gives instead.
     """
 
     text: str
@@ -125,10 +121,10 @@ class Checker:
         stated = [d for d in backing.values() if d.is_stated] or [source]
         if mistake := misattribution(claim, stated, self.article):
             result = self._result(claim, "doubtful", 0.0, source, mistake.reason)
-            return self._suggesting(result, claim, self._as_stated(mistake.rival, claim))
+            return self._suggesting(result, claim, as_stated(mistake.rival, claim, self.forms))
         if probability() >= self.threshold:
             return self._result(claim, "supported", probability(), source)
-        rival = self._suggestible(claim, [o for o in options if not o.probability_of(backs)])
+        rival = likeliest(claim, [o for o in options if not o.probability_of(backs)], self.article)
         doubt = (
             f"the article points to {rival.text}" if rival else "nothing ties it to the headline"
         )
@@ -137,19 +133,12 @@ class Checker:
         )
         return self._suggesting(result, claim, rival)
 
-    def _as_stated(self, numeral: Numeral | None, claim: Claim) -> Derivation | None:
-        """The article's `numeral`, in the claim's scale if a headline would write it so."""
-        for quantity, written in self.forms:
-            if quantity.is_stated and quantity.evidence[0] is numeral:
-                return next((d for d in written if d.scale == claim.numeral.scale), quantity)
-        return None
-
     def _unsupported(
         self, claim: Claim, options: list[Option], objections: list[tuple[Derivation, str]]
     ) -> NumeralCheck:
-        right, drop_hedge = self._suggestible(claim, options), False
+        right, drop_hedge = likeliest(claim, options, self.article), False
         reason = f"the article gives no {claim.numeral.text}"
-        if rescaled := self._in_another_scale(claim):
+        if rescaled := in_another_scale(claim, self.forms):
             right = rescaled
             reason = f"the scale is wrong: the article gives {rescaled.evidence[0].text}"
         if objections:
@@ -160,32 +149,6 @@ class Checker:
                 right, drop_hedge = source, same_unit(source.unit, claim.numeral.unit)
         result = self._result(claim, "unsupported", 0.0, right, reason)
         return self._suggesting(result, claim, right, drop_hedge)
-
-    def _in_another_scale(self, claim: Claim) -> Derivation | None:
-        """A stated figure with the claim's digits, and its point or scale word elsewhere."""
-        for quantity, written in self.forms:
-            if not (quantity.is_stated and quantity.is_amount and quantity.quantity):
-                continue
-            if claim.numeral.unit and not same_unit(quantity.unit, claim.numeral.unit):
-                continue
-            for form in reversed(written):
-                ratio = form.figure / claim.numeral.figure if claim.numeral.figure else 0
-                slipped = form.rounding == "exact" and ratio in (10, Fraction(1, 10))
-                if (ratio == 1 and form.scale != claim.numeral.scale) or (
-                    slipped
-                    and form.scale == claim.numeral.scale
-                    and "." in form.text + claim.numeral.digits
-                ):
-                    return form
-        return None
-
-    def _suggestible(self, claim: Claim, options: Sequence[Option]) -> Derivation | None:
-        if not options or options[0].probability < _WORTH_SUGGESTING:
-            return None
-        best = options[0].derivation
-        if not best.is_amount and claim.slot.counts_things and claim.numeral.kind != "year":
-            return None
-        return None if claim.objection(best, self.article) and not claim.hedge else best
 
     def _suggesting(
         self, result: NumeralCheck, claim: Claim, right: Derivation | None, drop_hedge: bool = False
@@ -206,7 +169,7 @@ class Checker:
         reason: str | None = None,
     ) -> NumeralCheck:
         numeral = claim.numeral
-        formula = str(source.formula) if source else None
+        formula = str(source.formula) if source and verdict != "unsupported" else None
         evidence = evidence_of(self.article, source) if source else ()
         span = (numeral.text, numeral.start, numeral.end)
         return NumeralCheck(*span, verdict, probability, formula, evidence, reason)

@@ -1,14 +1,19 @@
 """What to write in place of a wrong numeral."""
 
 import re
+from collections.abc import Sequence
+from fractions import Fraction
 
+from calc.article import Article
 from calc.derivation import Derivation
-from calc.numerals import SCALE_LETTERS
+from calc.numerals import SCALE_LETTERS, Numeral
 from calc.units import CURRENCY_SIGNS, read_unit, same_unit
 from mhnhg.spelling import is_title_case
+from numhg.blanks.ranker import Option
 from numhg.blanks.slot import ordinal_suffix
 from numhg.verification.agreement import Claim
 
+_WORTH_SUGGESTING = 0.3
 _LETTERS = {size: letter for letter, size in SCALE_LETTERS.items()}
 _SIGNS = {unit: sign for sign, unit in CURRENCY_SIGNS.items()}
 _PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "mph": "mph", "kph": "kph"}
@@ -18,38 +23,76 @@ _HEDGE = re.compile(
 )
 
 
+# Each of an article's quantities, with the ways in which a headline would write it.
+Forms = Sequence[tuple[Derivation, Sequence[Derivation]]]
+
+
+def likeliest(claim: Claim, options: Sequence[Option], article: Article) -> Derivation | None:
+    """The ranker's choice, if it is likely enough and can stand in the claim's place."""
+    if not options or options[0].probability < _WORTH_SUGGESTING:
+        return None
+    best = options[0].derivation
+    if not best.is_amount and claim.slot.counts_things and claim.numeral.kind != "year":
+        return None
+    return None if claim.objection(best, article) and not claim.hedge else best
+
+
+def as_stated(numeral: Numeral | None, claim: Claim, forms: Forms) -> Derivation | None:
+    """The article's `numeral`, in the claim's scale if a headline would write it so."""
+    for quantity, written in forms:
+        if quantity.is_stated and quantity.evidence[0] is numeral:
+            return next((d for d in written if d.scale == claim.numeral.scale), quantity)
+    return None
+
+
+def in_another_scale(claim: Claim, forms: Forms) -> Derivation | None:
+    """A stated figure with the claim's digits, and its point or its scale word elsewhere."""
+    numeral = claim.numeral
+    for quantity, written in forms:
+        is_alike = not numeral.unit or same_unit(quantity.unit, numeral.unit)
+        if not (quantity.is_stated and quantity.is_amount and is_alike and numeral.figure):
+            continue
+        for form in reversed(written):
+            ratio, same_scale = form.figure / numeral.figure, form.scale == numeral.scale
+            has_point = form.rounding == "exact" and "." in form.text + numeral.digits
+            if ratio in (10, Fraction(1, 10)) and same_scale and has_point:
+                return form
+            if ratio == 1 and not same_scale:
+                return form
+    return None
+
+
 def corrected(claim: Claim, right: Derivation, drop_hedge: bool = False) -> tuple[str, str]:
     """The right numeral, and the headline with it in place."""
     numeral, headline = claim.numeral, claim.headline
-    if numeral.kind in ("name", "clock", "day", "year"):
+    if numeral.kind == "year":
         return right.text, claim.slot.filled(right.text)
     before, after = headline[: numeral.start], headline[numeral.end :]
-    unit = right.unit if right.unit and not same_unit(right.unit, numeral.unit) else None
-    if numeral.unit is None and unit not in (*_SIGNS, "percent"):
-        unit = None
-    if numeral.unit not in (None, *_SIGNS, "percent") and (numeral.figure == 1) != (
-        right.figure == 1
-    ):
-        unit = unit or numeral.unit  # Written anew, for its plural.
     if right.scale not in (1, *_LETTERS):
         right = right.in_scale(1)
-    text = (
-        _SIGNS.get(unit or numeral.unit or "", "")
-        if unit or numeral.text[0] in CURRENCY_SIGNS
-        else ""
-    )
-    is_negative = right.is_stated and right.evidence[0].negative
-    text = "-" * is_negative + text + right.text.lstrip("-") + _LETTERS.get(right.scale, "")
+    unit = _new_unit(numeral, right)
+    sign = "-" * (right.is_stated and right.evidence[0].negative)
+    has_symbol = unit or any(symbol in numeral.text for symbol in CURRENCY_SIGNS)
+    symbol = _SIGNS.get(unit or numeral.unit or "", "") if has_symbol else ""
+    text = sign + symbol + right.text.lstrip("-") + _LETTERS.get(right.scale, "")
     if numeral.kind == "ordinal":
         text += ordinal_suffix(right.text)
-    if unit and (old := read_unit(after, 0)):
-        after = after[old[1] :]
     if unit == "percent" or (not unit and numeral.text.endswith("%")):
         text += "%"
     elif unit and unit not in _SIGNS:
-        hyphenated = headline[numeral.end :].startswith("-")
-        text += _unit_words(unit, right, hyphenated, is_title_case(headline))
+        text += _unit_words(unit, right, after.startswith("-"), is_title_case(headline))
+    if unit and (old := read_unit(after, 0)):
+        after = after[old[1] :]
     return text, (_HEDGE.sub("", before) if drop_hedge else before) + text + after
+
+
+def _new_unit(numeral: Numeral, right: Derivation) -> str | None:
+    """The unit, if it must be written anew: because it was wrong, or for its plural."""
+    is_symbol = (*_SIGNS, "percent")
+    if right.unit and not same_unit(right.unit, numeral.unit):
+        return right.unit if numeral.unit or right.unit in is_symbol else None
+    changes_number = (numeral.figure == 1) != (right.figure == 1)
+    return numeral.unit if changes_number and numeral.unit not in is_symbol else None
 
 
 def _unit_words(unit: str, right: Derivation, hyphenated: bool, title: bool) -> str:
