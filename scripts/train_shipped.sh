@@ -12,7 +12,6 @@ mkdir -p "$weights/headline-base" "$weights/ranker"
 cp "$work"/headline-base/{manifest.json,adapter_config.json,adapter_model.safetensors} \
     "$weights/headline-base"
 
-# Both of these learn from the headline model's outputs, so they follow it.
+# The ranker learns to blend in the headline model's likelihood, so it comes second.
 numhg train ranker "$data" -o "$work/ranker"
 cp "$work"/ranker/{manifest.json,trees.txt.gz} "$weights/ranker"
-python "$(dirname "$0")/fit_choice.py" "$data" "$work/tune-hypotheses.jsonl"

@@ -1,15 +1,31 @@
 """From a model's raw hypotheses to checked headlines, with their repairs."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from calc.decimals import spell
 from mhnhg.beams import Hypothesis
 from mhnhg.spelling import title_case, unfold
 from numhg.blanks.slot import MAX_HEADLINE, ordinal_suffix
-from numhg.headlines.choice import Candidate
 from numhg.metrics.numerals import official_numerals
-from numhg.verification.checker import Checker
+from numhg.verification.checker import Checker, NumeralCheck
 from numhg.verification.claims import claims
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    merit: float
+    """The mean log probability of the hypothesis that it came from."""
+    checks: tuple[NumeralCheck, ...]
+
+    @property
+    def flagged(self) -> bool:
+        return any(check.verdict != "supported" for check in self.checks)
+
+    @property
+    def unsupported(self) -> bool:
+        return any(check.verdict == "unsupported" for check in self.checks)
 
 
 def candidates(
@@ -24,14 +40,14 @@ def candidates(
             text = _with_digits(text)
         if not text or text.lower() in found:
             continue
-        likelihood = (hypothesis.log_probability, hypothesis.tokens)
-        found[text.lower()] = candidate = Candidate(text, *likelihood, checker.check(text))
+        merit = hypothesis.log_probability / hypothesis.tokens
+        found[text.lower()] = candidate = Candidate(text, merit, checker.check(text))
         # A repair blanks the wrong numeral and fills it: that is what a suggestion is.
         repair = next(
             (c.corrected_headline for c in candidate.checks if c.corrected_headline), None
         )
         if repair and repair.lower() not in found:
-            repaired = Candidate(repair, *likelihood, checker.check(repair), repaired=True)
+            repaired = Candidate(repair, merit, checker.check(repair))
             if not repaired.flagged:
                 found[repair.lower()] = repaired
     return list(found.values())

@@ -10,8 +10,7 @@ from mhnhg.spelling import SMALL_WORDS
 from mhnhg.window import Excerpt, excerpt
 from numhg.articles import checked_article
 from numhg.blanks.ranker import Ranker
-from numhg.headlines.candidates import candidates
-from numhg.headlines.choice import Candidate, scores
+from numhg.headlines.candidates import Candidate, candidates
 from numhg.metrics.numerals import official_numerals
 from numhg.models import Model, choose_models
 from numhg.options import GenerateOptions
@@ -74,13 +73,11 @@ class HeadlineWriter:
         if not pool:
             raise InputError("the model wrote nothing for this article")
 
-        merit = scores(pool, article.text[slice(*article.sentences[0])])
-        order = sorted(range(len(pool)), key=lambda i: (self._faults(pool[i], article), -merit[i]))
         chosen: dict[str, Candidate] = {}
-        for index in order:
+        for candidate in sorted(pool, key=lambda c: (self._faults(c, article), -c.merit)):
             if len(chosen) < self.options.n:
-                candidate = self._shortened(pool[index], checker)
-                chosen.setdefault(candidate.text.lower(), candidate)
+                shortened = self._shortened(candidate, checker)
+                chosen.setdefault(shortened.text.lower(), shortened)
         best, *others = chosen.values()
         return WrittenHeadline(
             best.text,

@@ -10,7 +10,7 @@ from numhg.options import VerifyOptions
 from numhg.verification.checker import Checker, NumeralCheck
 
 # Chosen on the training data by scripts/verify_tradeoff.py.
-THRESHOLDS = {"ranked": 0.05, "symbolic": 0.05}
+THRESHOLDS = {"ranked": 0.05, "symbolic": 0.08}
 
 
 @dataclass(frozen=True)
