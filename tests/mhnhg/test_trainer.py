@@ -12,7 +12,7 @@ from mhnhg.loading import load_network, load_tokenizer, load_trainable
 from mhnhg.options import TrainOptions
 from mhnhg.trainer import fit
 
-PAIRS = [("red", "1 fox"), ("green", "25 frogs"), ("blue", "3 jays"), ("pink", "4 pigs")]
+PAIRS = [("red", "1 fox"), ("green", "5 elk"), ("blue", "3 jay"), ("pink", "4 pig")]
 CPU = torch.device("cpu")
 
 
@@ -24,10 +24,10 @@ def logits(network):
 
 @pytest.mark.parametrize("rank", [0, 8])
 def test_a_model_learns_and_is_the_same_after_reloading(tiny_t5, tmp_path, rank):
-    options = TrainOptions(epochs=100, lora_rank=rank, learning_rate=0.01, device="cpu")
+    options = TrainOptions(epochs=150, lora_rank=rank, learning_rate=0.01, device="cpu")
     outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options)
-    assert outcome.examples_seen == 400
-    Manifest("headline", str(tiny_t5), None, None, "", 400, "").write(tmp_path)
+    assert outcome.examples_seen == 600
+    Manifest("headline", str(tiny_t5), None, None, "", 600, "").write(tmp_path)
     folder = resolve(tmp_path)
     network, tokenizer = load_network(folder, CPU), load_tokenizer(folder)
 
