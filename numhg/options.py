@@ -62,13 +62,13 @@ class BlankOptions(ModelOptions):
 @dataclass(frozen=True, kw_only=True)
 class VerifyOptions(ModelOptions):
     method: VerifyMethod = "ranked"
-    threshold: float | None = None
-    """A numeral that is less likely than this is doubtful. Each method has its own default."""
+    threshold: float = 0.08
+    """A numeral that is less likely than this is doubtful. Chosen on the `tune` split."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("method", self.method, get_args(VerifyMethod))
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
+        if not 0 <= self.threshold <= 1:
             raise InputError(f"threshold must be from 0 to 1, not {self.threshold}")
 
 

@@ -4,7 +4,7 @@
     python scripts/verify_tradeoff.py --make train.json -o CORRUPTED.jsonl
 
 The rows have `news`, `headline` and `kind`, which is `gold` for a true headline. `--make` writes
-such rows from the `tune` split of a training file: those are the rows that set the thresholds.
+such rows from the `tune` split of a training file: those are the rows that set the threshold.
 """
 
 import argparse
@@ -18,7 +18,6 @@ import numhg
 from calc.article import read_article
 from numhg.metrics.numerals import official_numerals
 from numhg.splits import split_of
-from numhg.verification.verifier import THRESHOLDS
 
 STEPS = (0, 0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.12, 0.2, 0.3)
 
@@ -82,8 +81,8 @@ def trade_off(data: Path, method: str) -> None:
         for kind, c in lowest.items()
     )
     print(f"| Threshold | {' | '.join(names)} |\n|{'---|' * (len(lowest) + 1)}")
-    for step in sorted({*STEPS, THRESHOLDS[method]}):
-        label = f"{step} (default)" if step == THRESHOLDS[method] else str(step)
+    for step in sorted({*STEPS, numhg.VerifyOptions.threshold}):
+        label = f"{step} (default)" if step == numhg.VerifyOptions.threshold else str(step)
         show(label, {kind: [p >= step for p in column] for kind, column in lowest.items()})
     show("The digits occur in the article", baseline)
 
@@ -93,7 +92,7 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("data", type=Path)
-    parser.add_argument("--method", choices=THRESHOLDS, default="ranked")
+    parser.add_argument("--method", choices=("ranked", "symbolic"), default="ranked")
     parser.add_argument("--make", action="store_true")
     parser.add_argument("-o", "--output", type=Path, default=Path("corrupted.jsonl"))
     arguments = parser.parse_args()

@@ -101,8 +101,8 @@ def verify(
         options.VerifyMethod, typer.Option(help="symbolic is fast, and needs no download.")
     ] = VerifyOptions.method,
     threshold: Annotated[
-        float | None, typer.Option(help="A numeral less likely than this is doubtful.")
-    ] = None,
+        float, typer.Option(help="A numeral less likely than this is doubtful.")
+    ] = VerifyOptions.threshold,
     explain: flags.Explain = False,
     size: flags.Size = ModelOptions.size,
     model: flags.Models = None,

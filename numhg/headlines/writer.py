@@ -13,9 +13,8 @@ from numhg.blanks.ranker import Ranker
 from numhg.headlines.candidates import Candidate, candidates
 from numhg.metrics.numerals import official_numerals
 from numhg.models import Model, choose_models
-from numhg.options import GenerateOptions
+from numhg.options import GenerateOptions, VerifyOptions
 from numhg.verification.checker import Checker, NumeralCheck
-from numhg.verification.verifier import THRESHOLDS
 
 BEAMS = 8
 
@@ -57,7 +56,7 @@ class HeadlineWriter:
     def _finish(
         self, article: Article, shown: Excerpt, hypotheses: list[Hypothesis], search: Search
     ) -> WrittenHeadline:
-        checker = Checker(article, self._ranker, THRESHOLDS["symbolic"])
+        checker = Checker(article, self._ranker, VerifyOptions.threshold)
         titled = self._model.settings.get("title_case", False)
         one = self.options.numerals == "one"
         pool = candidates(hypotheses, checker, titled, one)

@@ -9,9 +9,6 @@ from numhg.models import Model, choose_models
 from numhg.options import VerifyOptions
 from numhg.verification.checker import Checker, NumeralCheck
 
-# Chosen on the training data by scripts/verify_tradeoff.py.
-THRESHOLDS = {"ranked": 0.05, "symbolic": 0.08}
-
 
 @dataclass(frozen=True)
 class Verification:
@@ -34,13 +31,10 @@ class Verifier:
         self._model = (
             Model("headline", self.folders["headline"], options.device) if is_ranked else None
         )
-        self._threshold = (
-            THRESHOLDS[options.method] if options.threshold is None else options.threshold
-        )
 
     def verify(self, article: str, headline: str) -> Verification:
         read = checked_article(article, self.options.date)
-        checks = Checker(read, self._ranker, self._threshold, self._model).check(headline)
+        checks = Checker(read, self._ranker, self.options.threshold, self._model).check(headline)
         verdicts = {check.verdict for check in checks}
         for verdict in ("unsupported", "doubtful", "supported"):
             if verdict in verdicts:
