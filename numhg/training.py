@@ -50,11 +50,9 @@ class _Run:
         """A model with no prompt is no network, and stands on no base model."""
         full = self.base.base()
         name = full.name if full.revision else str(full.path.resolve())
-        base = (name, full.revision) if prompt else (None, None)
-        manifest = Manifest(
-            self.task, *base, prompt, self.data_sha256, seen, self.command, settings
-        )
-        manifest.write(self.output)
+        base, revision = (name, full.revision) if prompt else (None, None)
+        made = (self.data_sha256, seen, self.command, settings)
+        Manifest(self.task, base, revision, prompt, *made).write(self.output)
 
 
 def train(

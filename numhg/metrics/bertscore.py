@@ -1,5 +1,6 @@
 """BERTScore through bert-score."""
 
+import warnings
 from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
@@ -47,7 +48,9 @@ def bertscore(
     scores = [{name: [0.0] * len(references) for name in names} for _ in systems]
     if filled:
         candidates = [systems[system][row] for system, row in filled]
-        columns = open_scorer(device).score(candidates, [references[row] for _, row in filled])
+        with warnings.catch_warnings():  # It reads its baseline, and never writes to it.
+            warnings.filterwarnings("ignore", "The given NumPy array is not writable")
+            columns = open_scorer(device).score(candidates, [references[row] for _, row in filled])
         for name, column in zip(names, columns, strict=True):
             for (system, row), value in zip(filled, column.tolist(), strict=True):
                 scores[system][name][row] = value
