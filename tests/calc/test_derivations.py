@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from calc.article import read_article
 from calc.derive import derivations
 from calc.evaluation import calculate
+from calc.sentences import plain_spaces
 
 TODAY = "(Mar 4, 2019  11:30 AM CST) "
 
@@ -91,7 +92,7 @@ def test_every_derivations_formula_gives_its_value_without_the_article(dateline,
     for derivation in derivations(read_article(dateline + body)):
         assert calculate(str(derivation.formula)) == derivation.text
         for numeral in derivation.evidence:
-            assert (dateline + body)[numeral.start : numeral.end] == numeral.text
+            assert plain_spaces(dateline + body)[numeral.start : numeral.end] == numeral.text
 
 
 def test_the_gold_answer_is_among_few_values(shared):
