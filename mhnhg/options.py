@@ -22,6 +22,8 @@ class TrainOptions:
     learning_rate: float | None = None
     """By default 1e-3 for LoRA, and 1e-4 for all weights."""
     dropout: float = 0.0
+    int8: bool = False
+    """On a CPU, run the encoder layers below the lowest that learns in int8, which is faster."""
     split: bool = True
     """Keep the `stack` and `tune` articles out of training."""
     checkpoint_minutes: float = 5.0

@@ -27,13 +27,14 @@ from mhnhg.folder import CHECKPOINT, ModelFolder
 from mhnhg.loading import Network, choose_device, load_tokenizer, load_trainable, merged, precision
 from mhnhg.masked_lm import encode_masked
 from mhnhg.options import TrainOptions
+from mhnhg.quantised import quantise
 
 log = logging.getLogger(__name__)
 
 Example = tuple[str, str]
 _WARMUP = 0.03
 _BATCHES_SORTED_TOGETHER = 32
-_VALIDATIONS = 4
+_VALIDATIONS = 1
 _MAX_TARGET_TOKENS = 128
 
 
@@ -62,6 +63,11 @@ def fit(
     set_seed(options.seed)
     tokenizer = load_tokenizer(base)
     network = _with_trainable_weights(base, options, masked_lm).to(accelerator.device)
+    if options.int8 and device.type == "cpu" and not masked_lm:
+        for block in network.get_encoder().block:
+            if any(weight.requires_grad for weight in block.parameters()):
+                break
+            quantise(block)
     weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
     peak = options.learning_rate or (1e-3 if options.lora_rank else 1e-4)
     optimizer = torch.optim.AdamW(weights.values(), peak, betas=(0.9, 0.98), weight_decay=0.0)

@@ -128,9 +128,8 @@ def _command(task: str, data: str | Path, options: TrainOptions) -> str:
     for name, value in asdict(options).items():
         if value != defaults[name] and name != "checkpoint_minutes":
             value = Path(value).name if name == "base" and Path(value).is_dir() else value
-            words += (
-                ["--no-split"] if name == "split" else [f"--{name.replace('_', '-')}", str(value)]
-            )
+            flag = f"--{'no-' * (value is False)}{name.replace('_', '-')}"
+            words += [flag] if isinstance(value, bool) else [flag, str(value)]
     return shlex.join(words)
 
 

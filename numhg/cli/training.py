@@ -47,6 +47,9 @@ def train(
     dropout: Annotated[
         float, typer.Option(help="T5's dropout. Worth having after several passes.")
     ] = _DEFAULT.dropout,
+    int8: Annotated[
+        bool, typer.Option("--int8", help="On a CPU, run the frozen lower layers in int8.")
+    ] = _DEFAULT.int8,
     split: Annotated[
         bool, typer.Option(help="Hold out a fifth of the articles, by hash.")
     ] = _DEFAULT.split,
@@ -69,6 +72,7 @@ def train(
         batch_size=batch_size,
         learning_rate=learning_rate,
         dropout=dropout,
+        int8=int8,
         split=split,
         checkpoint_minutes=checkpoint_minutes,
         device=device,

@@ -1,0 +1,48 @@
+"""Linear layers in int8 inside torch, for the work that CTranslate2 cannot do."""
+
+import warnings
+
+import torch
+
+# Without VNNI, the kernel adds pairs of products in 16 bits. Weights of seven bits keep that from
+# overflowing, and leave all eight to the activations, which have the outliers.
+_LARGEST_WEIGHT = 63
+
+
+class Int8Linear(torch.nn.Module):
+    """Each token has its own scale, so a result does not depend on its batch."""
+
+    weight = None  # T5's feed-forward layer looks for one, to match its type.
+
+    def __init__(self, weight: torch.Tensor) -> None:
+        super().__init__()
+        scales = (torch.maximum(weight.amax(1), -weight.amin(1)) / _LARGEST_WEIGHT).clamp(min=1e-12)
+        zeros = torch.zeros(len(scales), dtype=torch.long)
+        with warnings.catch_warnings():  # Their successor is slower on the few rows of a search.
+            warnings.filterwarnings("ignore", ".*deprecated")
+            whole = torch.quantize_per_channel(weight, scales.double(), zeros, 0, torch.qint8)
+        self.packed = torch.ops.quantized.linear_prepack(whole, None)
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        rows = states.reshape(-1, states.shape[-1])
+        scales = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-12)
+        # The kernel takes one range for all rows. A last row of 1 and -1 makes it the same always.
+        scaled = rows.new_empty(len(rows) + 1, rows.shape[1])
+        torch.div(rows, scales, out=scaled[:-1])
+        scaled[-1], scaled[-1, 0] = 1, -1
+        product: torch.Tensor = torch.ops.quantized.linear_dynamic(scaled, self.packed, False)
+        return product[:-1].mul_(scales).view(*states.shape[:-1], -1)
+
+
+def quantise(part: torch.nn.Module) -> None:
+    """Replace the linear layers in part of a T5, if this processor has the kernel.
+
+    No gradient passes through them afterwards. The output layer stays as it is: alone, it would
+    add more error than all the others.
+    """
+    if torch.backends.quantized.engine not in ("x86", "fbgemm"):
+        return
+    for parent in list(part.modules()):
+        for name, child in list(parent.named_children()):
+            if isinstance(child, torch.nn.Linear) and name != "lm_head":
+                setattr(parent, name, Int8Linear(child.weight.detach()))
