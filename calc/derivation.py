@@ -31,6 +31,7 @@ Rule = Literal[
     "product",
     "ratio",
     "change",
+    "proposed",  # By a model.
 ]
 Rounding = Literal["exact", "round", "truncate"]
 _LETTERS = {size: letter for letter, size in SCALE_LETTERS.items()}

@@ -1,15 +1,20 @@
-"""Beam search with a T5 model: in torch, which is the reference, or in int8 on a CPU."""
+"""Searching for a T5 model's outputs: what to ask for, and which runtime answers."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol, get_args
+
+from calc.errors import InputError
 
 if TYPE_CHECKING:
     from mhnhg.folder import ModelFolder
 
-_BATCH = 8
+Kind = Literal["greedy", "sampling", "beam", "stochastic-beam"]
+SEARCHES = ",".join(get_args(Kind))
+MAX_HYPOTHESES = 32
+_NARROWEST_BEAM = 4
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,17 @@ class Hypothesis:
     text: str
     log_probability: float
     tokens: int
+    search: Kind = "beam"
+
+
+@dataclass(frozen=True)
+class Node:
+    """A hypothesis, and how much of the fused article came from it."""
+
+    text: str
+    search: str | None
+    """None for a hypothesis that was given as bare text."""
+    weight: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -27,6 +43,31 @@ class Search:
     """False forbids every token that holds a digit."""
     prefix: str = ""
     """What each hypothesis must begin with."""
+    kind: Kind = "beam"
+    keep: int | None = None
+    """How many of the `width` hypotheses to give, if not all."""
+    seed: int = 0
+
+
+def read_searches(text: str, seed: int = 0) -> list[Search]:
+    """`greedy,beam:3` is one greedy hypothesis, and the best three of a beam search."""
+    kinds: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+    searches: dict[Kind, Search] = {}
+    for part in text.lower().replace("_", "-").split(","):
+        name, colon, number = (piece.strip() for piece in part.partition(":"))
+        if (kind := kinds.get(name)) is None or (colon and not number.isdecimal()):
+            raise InputError(
+                f"{part.strip()!r} is no search: give some of {SEARCHES}, each with an optional "
+                "count, as in beam:3"
+            )
+        count = int(number or 1)
+        if kind in searches:
+            raise InputError(f"{kind} is named twice: give it a count, as in beam:3")
+        if not 1 <= count <= (most := 1 if kind == "greedy" else MAX_HYPOTHESES):
+            raise InputError(f"{kind} gives from 1 to {most} hypotheses, not {count}")
+        width = max(count, _NARROWEST_BEAM) if "beam" in kind else count
+        searches[kind] = Search(width, kind=kind, keep=count, seed=seed)
+    return list(searches.values())
 
 
 class Beams(Protocol):
@@ -35,7 +76,9 @@ class Beams(Protocol):
 
 
 def open_beams(folder: ModelFolder, tokenizer: Any, device: str, int8: bool) -> Beams:
+    """For beam search alone, CTranslate2 is the faster way to int8."""
     from mhnhg.loading import choose_device, load_network
+    from mhnhg.torch_beams import TorchBeams
 
     chosen = choose_device(device)
     if int8 and chosen.type == "cpu":
@@ -54,57 +97,3 @@ def forbidden_tokens(tokenizer: Any, digits: bool) -> dict[str, int]:
         or token.startswith("<extra_id_")
         or (not digits and any(character.isdigit() for character in token))
     }
-
-
-class TorchBeams:
-    def __init__(self, network: Any, tokenizer: Any) -> None:
-        self.network, self.tokenizer = network, tokenizer
-
-    def search(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
-        import torch
-
-        order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
-        found: dict[int, list[Hypothesis]] = {}
-        size = _BATCH * (4 if self.network.device.type == "cuda" else 1)
-        while batch := order[len(found) : len(found) + size]:
-            try:
-                found.update(
-                    zip(batch, self._batch([sources[i] for i in batch], search), strict=True)
-                )
-            except torch.OutOfMemoryError:
-                if size == 1:
-                    raise
-                size //= 2
-        return [found[index] for index in range(len(sources))]
-
-    def _batch(self, sources: list[str], search: Search) -> list[list[Hypothesis]]:
-        import torch
-
-        network, tokenizer = self.network, self.tokenizer
-        inputs = tokenizer(sources, padding=True, return_tensors="pt", verbose=False)
-        prefix = tokenizer(search.prefix, add_special_tokens=False)["input_ids"]
-        opening = [network.config.decoder_start_token_id, *prefix]
-        width = max(2, search.width)  # With one beam, transformers gives no sequence scores.
-        output = network.generate(
-            **inputs.to(network.device),
-            decoder_input_ids=torch.tensor([opening] * len(sources), device=network.device),
-            num_beams=width,
-            num_return_sequences=search.width,
-            max_new_tokens=search.max_tokens,
-            min_new_tokens=1,
-            do_sample=False,
-            early_stopping=False,
-            length_penalty=1.0,
-            suppress_tokens=sorted(forbidden_tokens(tokenizer, search.digits).values()),
-            output_scores=True,
-            return_dict_in_generate=True,
-        )
-        lengths = (output.beam_indices >= 0).sum(dim=1).tolist()
-        texts = tokenizer.batch_decode(output.sequences, skip_special_tokens=True)
-        hypotheses = [
-            Hypothesis(text.strip(), mean * length, length)
-            for text, mean, length in zip(
-                texts, output.sequences_scores.tolist(), lengths, strict=True
-            )
-        ]
-        return [hypotheses[i : i + search.width] for i in range(0, len(hypotheses), search.width)]

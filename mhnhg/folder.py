@@ -49,15 +49,19 @@ class ModelFolder:
     def revision(self) -> str | None:
         return self.path.name if self.path.parent.name == "snapshots" else None
 
+    def files(self) -> list[Path]:
+        """The weights and their settings."""
+        found = {path for name in (*_MODEL_FILES, "*.bin") for path in self.path.glob(name)}
+        return sorted(path for path in found if path.name != CHECKPOINT)
+
     def fingerprint(self) -> str:
         """Changes whenever the weights or their settings do."""
         if self.revision:
             return self.revision
         digest = hashlib.sha256()
-        for path in sorted({p for name in (*_MODEL_FILES, "*.bin") for p in self.path.glob(name)}):
-            if path.name != CHECKPOINT:
-                with path.open("rb") as file:
-                    digest.update(hashlib.file_digest(file, "sha256").digest())
+        for path in self.files():
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
 
     def base(self) -> "ModelFolder":

@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 
 from calc.errors import InputError, ModelError
 from mhnhg.folder import ModelFolder
+from mhnhg.quantised import quantise
 
 # A transformers model, or one wrapped by peft. Their attributes are dynamic.
 Network = Any
@@ -78,10 +79,15 @@ def load_trainable(folder: ModelFolder, dropout: float = 0.0, masked_lm: bool = 
     return network
 
 
-def load_network(folder: ModelFolder, device: torch.device, masked_lm: bool = False) -> Network:
-    """The network for inference, with its adapter merged in."""
+def load_network(
+    folder: ModelFolder, device: torch.device, masked_lm: bool = False, int8: bool = False
+) -> Network:
+    """The network for inference, with its adapter merged in. `int8` is for a T5 on a CPU."""
     network = merged(load_trainable(folder, masked_lm=masked_lm), folder)
-    return network.to(device, precision(device)).eval().requires_grad_(False)
+    network = network.to(device, precision(device)).eval().requires_grad_(False)
+    if int8 and device.type == "cpu" and not masked_lm:
+        quantise(network)
+    return network
 
 
 def merged(network: Network, folder: ModelFolder) -> Network:

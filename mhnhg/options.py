@@ -1,8 +1,12 @@
 """The trainer's options, apart from it so that reading them does not import torch."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from calc.errors import InputError
+from mhnhg.beams import SEARCHES, read_searches
+
+Setting = Literal["shared", "paper"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +30,14 @@ class TrainOptions:
     """On a CPU, run the encoder layers below the lowest that learns in int8, which is faster."""
     split: bool = True
     """Keep the `stack` and `tune` articles out of training."""
+    setting: Setting = "shared"
+    """MH-NHG's form."""
+    searches: str = SEARCHES
+    """How MH-NHG's hypotheses are made, for rows that have none."""
+    all_nodes: bool = False
+    """Decode every node at every step of MH-NHG, and not one drawn at random."""
+    formula_model: str | None = None
+    """For a ranker: the model whose proposals it learns to weigh, if not the shipped one."""
     checkpoint_minutes: float = 5.0
     device: str = "auto"
     seed: int = 0
@@ -37,5 +49,8 @@ class TrainOptions:
         for name, least in (("lora_rank", 0), ("encoder_layers", 0), ("article_tokens", 32)):
             if getattr(self, name) < least:
                 raise InputError(f"{name} must be at least {least}, not {getattr(self, name)}")
+        if self.setting not in get_args(Setting):
+            raise InputError(f"setting must be shared or paper, not {self.setting!r}")
+        read_searches(self.searches)
         if not 0 <= self.dropout < 1:
             raise InputError(f"dropout must be from 0 to below 1, not {self.dropout}")

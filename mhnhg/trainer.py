@@ -1,4 +1,4 @@
-"""The one trainer: LoRA or all weights, within a budget, and resumable."""
+"""The one trainer: within a budget, resumable, and on any number of processes."""
 
 import hashlib
 import itertools
@@ -7,7 +7,7 @@ import logging
 import math
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -16,26 +16,21 @@ import torch
 from accelerate import Accelerator
 from accelerate.utils import set_seed
 from datasets import Dataset
-from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
-from safetensors.torch import save_file
 from tqdm import tqdm
-from transformers import DataCollatorForSeq2Seq
 
 from calc.errors import InputError
+from mhnhg.batches import BatchSize
 from mhnhg.checkpoint import Checkpoint, Progress
 from mhnhg.folder import CHECKPOINT, ModelFolder
-from mhnhg.loading import Network, choose_device, load_tokenizer, load_trainable, merged, precision
-from mhnhg.masked_lm import encode_masked
+from mhnhg.learners import Example, Learner, Row, TextLearner, labels_in
+from mhnhg.loading import choose_device, precision
 from mhnhg.options import TrainOptions
-from mhnhg.quantised import quantise
 
 log = logging.getLogger(__name__)
 
-Example = tuple[str, str]
 _WARMUP = 0.03
 _BATCHES_SORTED_TOGETHER = 32
-_VALIDATIONS = 1
-_MAX_TARGET_TOKENS = 128
+_MINUTES_BETWEEN_VALIDATIONS = 45
 
 
 @dataclass(frozen=True)
@@ -52,39 +47,33 @@ def fit(
     validation: Sequence[Example],
     output: Path,
     options: TrainOptions,
-    masked_lm: bool = False,
+    make_learner: Callable[[ModelFolder, TrainOptions, torch.device], Learner] = TextLearner,
 ) -> Outcome:
-    """Train on (source, target) pairs, from the checkpoint in `output` if it holds one."""
+    """Train, from the checkpoint in `output` if it holds one."""
     device = choose_device(options.device)
     bfloat16 = precision(device) == torch.bfloat16
     accelerator = Accelerator(
         cpu=device.type == "cpu", mixed_precision="bf16" if bfloat16 else "no"
     )
     set_seed(options.seed)
-    tokenizer = load_tokenizer(base)
-    network = _with_trainable_weights(base, options, masked_lm).to(accelerator.device)
-    if options.int8 and device.type == "cpu" and not masked_lm:
-        for block in network.get_encoder().block:
-            if any(weight.requires_grad for weight in block.parameters()):
-                break
-            quantise(block)
-    weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
+    learner = make_learner(base, options, accelerator.device)
+    weights = {name: w for name, w in learner.network.named_parameters() if w.requires_grad}
     peak = options.learning_rate or (1e-3 if options.lora_rank else 1e-4)
     optimizer = torch.optim.AdamW(weights.values(), peak, betas=(0.9, 0.98), weight_decay=0.0)
     checkpoint = Checkpoint(output / CHECKPOINT, _recipe(training, options), weights, optimizer)
     progress = checkpoint.restore()
     if progress.steps:
         log.info("Resuming after %d examples.", progress.examples)
-    parallel = accelerator.prepare(network)
 
-    data, held_out = (_tokenise(part, tokenizer, masked_lm) for part in (training, validation))
+    data, held_out = (
+        Dataset.from_dict(learner.encode(part) if part else {}) for part in (training, validation)
+    )
     if not len(data):
         raise InputError("no row can be learned from: a masked model needs answers of one token")
-    collate = DataCollatorForSeq2Seq(tokenizer)
-    processes, process = accelerator.num_processes, accelerator.process_index
+    passes = _Passes(learner, accelerator, list(weights.values()), BatchSize(options.batch_size))
     batches = _batches([len(ids) for ids in data["input_ids"]], options.batch_size, options.seed)
     spent = _spent(progress, len(data), options)
-    saved_at = progress.seconds
+    saved_at = validated_at = progress.seconds
     bar = tqdm(
         total=100,
         initial=min(100, int(100 * spent)),
@@ -99,20 +88,17 @@ def fit(
         set_seed(options.seed + progress.steps)  # So that a resumed run drops the same units.
         midway = min(1.0, spent + 0.5 * len(batch) / len(data) / (options.epochs or math.inf))
         optimizer.param_groups[0]["lr"] = peak * max(0.02, min(midway / _WARMUP, 1 - midway))
-        share = batch[process::processes] or batch[:1]
-        loss = parallel.train()(**collate([data[i] for i in share]).to(accelerator.device)).loss
-        accelerator.backward(loss)
-        accelerator.clip_grad_norm_(weights.values(), 1.0)
+        loss = passes.learn([data[i] for i in batch])
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()
-        optimizer.zero_grad()
 
         # Every process must agree on the time, or they would stop at different steps.
         seconds = torch.tensor(time.monotonic() - started, device=accelerator.device)
         progress.seconds += float(accelerator.reduce(seconds, "mean"))
         progress.steps += 1
         progress.examples += len(batch)
-        before, spent = spent, _spent(progress, len(data), options)
-        bar.set_postfix_str(f"{progress.examples} examples, loss {loss.item():.2f}", refresh=False)
+        spent = _spent(progress, len(data), options)
+        bar.set_postfix_str(f"{progress.examples} examples, loss {loss:.2f}", refresh=False)
         bar.update(min(100, int(100 * spent)) - bar.n)
         if not accelerator.is_main_process:
             continue
@@ -120,33 +106,73 @@ def fit(
             checkpoint.save(progress)
             saved_at = progress.seconds
             log.info("%d examples, %.0f%% of the budget: saved.", progress.examples, 100 * spent)
-        if int(before * _VALIDATIONS) < int(spent * _VALIDATIONS) < _VALIDATIONS:
-            _validate(network, held_out, collate, options.batch_size)
+        if spent < 1 and progress.seconds - validated_at >= 60 * _MINUTES_BETWEEN_VALIDATIONS:
+            passes.validate(held_out)
+            validated_at = progress.seconds
     bar.close()
 
     validation_loss = None
     if accelerator.is_main_process:
-        validation_loss = _validate(network, held_out, collate, options.batch_size)
-        _save(accelerator.unwrap_model(parallel, keep_fp32_wrapper=False), tokenizer, output)
+        learner.save(output)
+        validation_loss = passes.validate(held_out)
     accelerator.wait_for_everyone()
     minutes = progress.seconds / 60
     return Outcome(progress.examples, minutes, validation_loss, accelerator.is_main_process)
 
 
-def _with_trainable_weights(base: ModelFolder, options: TrainOptions, masked_lm: bool) -> Network:
-    network = load_trainable(base, options.dropout, masked_lm)
-    if not options.lora_rank:
-        return merged(network, base).requires_grad_(True)
-    if base.is_adapter:
-        return network
-    sizes: dict[str, Any] = {"r": options.lora_rank, "lora_alpha": 4 * options.lora_rank}
-    if masked_lm:
-        return get_peft_model(network, LoraConfig(target_modules="all-linear", **sizes))
-    top = range(network.config.num_layers)[::-1][: options.encoder_layers]
-    blocks = "|".join([r"decoder\.block\.\d+", *(rf"encoder\.block\.{layer}" for layer in top)])
-    modules = rf"({blocks})\..*\.(q|k|v|o|wi|wi_0|wi_1|wo)"
-    lora = LoraConfig(task_type="SEQ_2_SEQ_LM", target_modules=modules, **sizes)
-    return get_peft_model(network, lora)
+@dataclass(frozen=True)
+class _Passes:
+    """Rows go through the network in parts that fit the device, to the same result."""
+
+    learner: Learner
+    accelerator: Any
+    weights: list[torch.nn.Parameter]
+    part: BatchSize
+
+    def learn(self, batch: list[Row]) -> float:
+        """Leave the gradient of the batch's mean loss in the weights.
+
+        The processes' gradients are summed here, and not by DistributedDataParallel, which would
+        hang if one process had to start its share again in smaller parts.
+        """
+        share = batch[self.accelerator.process_index :: self.accelerator.num_processes]
+        self.learner.network.train()
+
+        def backward(size: int) -> float:
+            self.learner.network.zero_grad()
+            total = 0.0
+            for start in range(0, len(share), size):
+                loss = self._loss(share[start : start + size]) / labels_in(batch)
+                torch.autograd.backward(loss)
+                total += loss.item()
+            return total
+
+        loss = self.part.attempt(backward)
+        if self.accelerator.num_processes > 1:
+            for weight in self.weights:
+                own = torch.zeros_like(weight) if weight.grad is None else weight.grad
+                weight.grad = self.accelerator.reduce(own, "sum")
+        return loss * labels_in(batch) / max(1, labels_in(share))
+
+    @torch.no_grad()
+    def validate(self, data: Dataset) -> float | None:
+        """The mean loss a token."""
+        if not len(data):
+            return None
+        rows = sorted(data, key=lambda row: len(row["input_ids"]))
+        self.learner.network.eval()
+        total = self.part.attempt(
+            lambda size: sum(
+                self._loss(rows[i : i + size]).item() for i in range(0, len(rows), size)
+            )
+        )
+        mean = total / labels_in(rows)
+        log.info("Validation loss %.3f, perplexity %.2f.", mean, math.exp(mean))
+        return mean
+
+    def _loss(self, rows: list[Row]) -> torch.Tensor:
+        with self.accelerator.autocast():
+            return self.learner.loss(rows)
 
 
 def _recipe(training: Sequence[Example], options: TrainOptions) -> dict[str, Any]:
@@ -164,17 +190,6 @@ def _spent(progress: Progress, size: int, options: TrainOptions) -> float:
     )
 
 
-def _tokenise(examples: Sequence[Example], tokenizer: Any, masked_lm: bool) -> Dataset:
-    if not examples:
-        return Dataset.from_list([])
-    sources, targets = map(list, zip(*examples, strict=True))
-    if masked_lm:
-        return Dataset.from_dict(encode_masked(tokenizer, sources, targets))
-    labels = tokenizer(targets, truncation=True, max_length=_MAX_TARGET_TOKENS)["input_ids"]
-    inputs = tokenizer(sources, verbose=False)["input_ids"]
-    return Dataset.from_dict({"input_ids": inputs, "labels": labels})
-
-
 def _batches(lengths: list[int], size: int, seed: int) -> Iterator[list[int]]:
     """Endless epochs of shuffled batches, each of examples of about one length."""
     shuffler = random.Random(seed)
@@ -185,31 +200,3 @@ def _batches(lengths: list[int], size: int, seed: int) -> Iterator[list[int]]:
             pool = sorted(order[start : start + stride], key=lengths.__getitem__)
             epoch += [pool[i : i + size] for i in range(0, len(pool), size)]
         yield from shuffler.sample(epoch, len(epoch))
-
-
-@torch.no_grad()
-def _validate(network: Network, data: Dataset, collate: Any, size: int) -> float | None:
-    """The mean loss a token."""
-    if not len(data):
-        return None
-    rows = sorted(data, key=lambda row: len(row["input_ids"]))
-    total = tokens = 0.0
-    for start in range(0, len(rows), size):
-        batch = collate(rows[start : start + size]).to(network.device)
-        count = int((batch["labels"] != -100).sum())
-        total += count * network.eval()(**batch).loss.item()
-        tokens += count
-    log.info("Validation loss %.3f, perplexity %.2f.", total / tokens, math.exp(total / tokens))
-    return total / tokens
-
-
-def _save(network: Network, tokenizer: Any, output: Path) -> None:
-    if not isinstance(network, PeftModel):
-        network.save_pretrained(output)
-        tokenizer.save_pretrained(output)
-        return
-    adapter = get_peft_model_state_dict(network, save_embedding_layers=False)
-    save_file({k: v.half() for k, v in adapter.items()}, output / "adapter_model.safetensors")
-    config = network.peft_config["default"]
-    config.base_model_name_or_path = None  # A path in this machine's cache; the manifest names it.
-    config.save_pretrained(str(output))

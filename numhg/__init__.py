@@ -14,9 +14,16 @@ if TYPE_CHECKING:
     from numhg.audits.report import audit
     from numhg.batch import run_file
     from numhg.blanks.filler import BlankFiller
+    from numhg.headlines.hypotheses import HypothesisWriter
     from numhg.headlines.writer import HeadlineWriter
     from numhg.metrics.scoring import score
-    from numhg.options import BlankOptions, GenerateOptions, ModelOptions, VerifyOptions
+    from numhg.options import (
+        BlankOptions,
+        GenerateOptions,
+        HypothesisOptions,
+        ModelOptions,
+        VerifyOptions,
+    )
     from numhg.records.fields import ReadOptions
     from numhg.submission import submit
     from numhg.training import train
@@ -29,6 +36,8 @@ __all__ = [
     "FormulaError",
     "GenerateOptions",
     "HeadlineWriter",
+    "HypothesisOptions",
+    "HypothesisWriter",
     "InputError",
     "ModelError",
     "ModelOptions",
@@ -51,9 +60,16 @@ _HOMES = {
     "numhg.audits.report": ("audit",),
     "numhg.batch": ("run_file",),
     "numhg.blanks.filler": ("BlankFiller",),
+    "numhg.headlines.hypotheses": ("HypothesisWriter",),
     "numhg.headlines.writer": ("HeadlineWriter",),
     "numhg.metrics.scoring": ("score",),
-    "numhg.options": ("BlankOptions", "GenerateOptions", "ModelOptions", "VerifyOptions"),
+    "numhg.options": (
+        "BlankOptions",
+        "GenerateOptions",
+        "HypothesisOptions",
+        "ModelOptions",
+        "VerifyOptions",
+    ),
     "numhg.records.fields": ("ReadOptions",),
     "numhg.submission": ("submit",),
     "numhg.training": ("train",),

@@ -1,26 +1,38 @@
 """Each job as the batch runner sees it: the fields that it reads, and those that it adds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from numhg.blanks.filler import BlankFiller, FilledHeadline
+from numhg.headlines.hypotheses import Hypotheses, HypothesisWriter
 from numhg.headlines.writer import HeadlineWriter, WrittenHeadline
+from numhg.records.fields import Record
+from numhg.records.reading import Source
 from numhg.verification.verifier import Verification, Verifier
 
-Tool = BlankFiller | HeadlineWriter | Verifier
-Result = FilledHeadline | WrittenHeadline | Verification
+Tool = BlankFiller | HeadlineWriter | HypothesisWriter | Verifier
+Result = FilledHeadline | WrittenHeadline | Hypotheses | Verification
+_BATCHED = 64
 
 
 @dataclass(frozen=True)
 class Job:
     reads: tuple[str, ...]
     writes: tuple[str, ...]
-    line: str
-    """The field that a `.txt` output holds."""
-    run: Callable[[Sequence[Sequence[str]]], Sequence[Result]]
+    line: str | None
+    """The field that a `.txt` output holds, if a line can hold the result."""
+    run: Callable[[Sequence[Sequence[Any]]], Sequence[Result]]
+    """Takes rows of the fields `reads` and then `may_read`."""
     chunk: int = 1
     """How many rows `run` should be given at once."""
+    may_read: tuple[str, ...] = ()
+
+    def records(self, source: Source) -> Iterator[Record]:
+        return source.records(self.reads, self.writes + self.may_read)
+
+    def inputs(self, record: Record) -> list[Any]:
+        return [*map(record.require, self.reads), *map(record.value, self.may_read)]
 
 
 def job_of(tool: Tool) -> Job:
@@ -30,9 +42,14 @@ def job_of(tool: Tool) -> Job:
     if isinstance(tool, Verifier):
         reads, writes = ("news", "headline"), ("verdict", "numerals")
         return Job(reads, writes, "verdict", lambda rows: [tool.verify(*row) for row in rows])
-    return Job(
-        ("news",), ("headline",), "headline", lambda rows: tool.write_many([r[0] for r in rows]), 64
-    )
+
+    def write(rows: Sequence[Sequence[Any]]) -> Sequence[Result]:
+        return tool.write_many(*zip(*rows, strict=True))
+
+    if isinstance(tool, HypothesisWriter):
+        return Job(("news",), ("hypotheses",), None, write, _BATCHED)
+    may_read = ("hypotheses",) if "mhnhg" in tool.folders else ()
+    return Job(("news",), ("headline",), "headline", write, _BATCHED, may_read)
 
 
 def fields_of(result: Result, explain: bool) -> dict[str, Any]:
@@ -40,7 +57,9 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
     if isinstance(result, Verification):
         return {"verdict": result.verdict, "numerals": [_plain(n) for n in result.numerals]}
     fields: dict[str, Any]
-    if isinstance(result, WrittenHeadline):
+    if isinstance(result, Hypotheses):
+        fields = {"hypotheses": [_plain(hypothesis) for hypothesis in result.hypotheses]}
+    elif isinstance(result, WrittenHeadline):
         fields = {"headline": result.headline}
         if result.alternatives:
             fields["alternatives"] = list(result.alternatives)
@@ -49,7 +68,9 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
                 min((n.probability for n in result.numerals), default=1.0), 4
             )
             fields["numerals"] = [_plain(check) for check in result.numerals]
-            fields["hypotheses"] = [_plain(hypothesis) for hypothesis in result.hypotheses]
+            fields["hypotheses"] = [_plain(h) for h in result.nodes or result.hypotheses]
+            if result.nodes:
+                fields["beams"] = [_plain(hypothesis) for hypothesis in result.hypotheses]
     else:
         answers = [_plain(answer) for answer in result.answers]
         names = {"calculation": "formula", "ans": "value"}

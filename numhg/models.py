@@ -5,37 +5,55 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from calc.errors import ModelError
 from mhnhg.folder import ModelFolder, resolve
-from numhg.options import WEIGHTS, ModelOptions
+from numhg.options import WEIGHTS, ModelOptions, Size
 from numhg.tasks import TASKS
 
 if TYPE_CHECKING:
     from mhnhg.beams import Beams
+    from mhnhg.fuser import Fuser
+    from mhnhg.torch_beams import TorchBeams
 
 _SHIPPED = "shipped:"
 
 
+def _home(task: str, size: str) -> Path:
+    """A model that serves both sizes has no size in its name."""
+    sized = WEIGHTS / f"{task}-{size}"
+    return sized if sized.is_dir() or size not in get_args(Size) else WEIGHTS / task
+
+
+def is_shipped(task: str, size: str) -> bool:
+    return _home(task, size).is_dir()
+
+
 def shipped(task: str, size: str) -> ModelFolder:
-    path = WEIGHTS / ("ranker" if task == "ranker" else f"{task}-{size}")
-    if not path.is_dir():
+    if not is_shipped(task, size):
         raise ModelError(
             f"no {task} model of size {size} ships with numhg: make one with "
             f"`numhg train {task} DATA -o DIR`, and pass it with --model DIR"
         )
-    return resolve(path)
+    return resolve(_home(task, size))
 
 
 def named(name: str | Path, task: str) -> ModelFolder:
-    """A folder, a hub id, or `shipped:SIZE` for the shipped model of `task`."""
-    is_shipped = str(name).startswith(_SHIPPED)
-    return shipped(task, str(name).removeprefix(_SHIPPED)) if is_shipped else resolve(name)
+    """A folder, a hub id, `shipped:TASK-SIZE`, or `shipped:SIZE` for a model of `task`."""
+    if not str(name).startswith(_SHIPPED):
+        return resolve(name)
+    other, _, size = str(name).removeprefix(_SHIPPED).rpartition("-")
+    return shipped(other or task, size)
 
 
-def choose_models(options: ModelOptions, tasks: Sequence[str]) -> dict[str, ModelFolder]:
-    """A folder for each of `tasks`. A plain checkpoint serves the first, which is the main one."""
+def choose_models(
+    options: ModelOptions, tasks: Sequence[str], optional: Sequence[str] = ()
+) -> dict[str, ModelFolder]:
+    """A folder for each of `tasks`. A plain checkpoint serves the first, which is the main one.
+
+    A task that is also in `optional` is left out if no model for it is named or ships.
+    """
     chosen: dict[str, ModelFolder] = {}
     for name in options.models:
         folder = named(name, tasks[0])
@@ -46,7 +64,11 @@ def choose_models(options: ModelOptions, tasks: Sequence[str]) -> dict[str, Mode
         if task in chosen:
             raise ModelError(f"{chosen[task].name} and {name} are both {task} models: give one")
         chosen[task] = folder
-    return {task: chosen.get(task) or shipped(task, options.size) for task in tasks}
+    return {
+        task: chosen.get(task) or shipped(task, options.size)
+        for task in tasks
+        if task in chosen or task not in optional or is_shipped(task, options.size)
+    }
 
 
 class Model:
@@ -68,7 +90,20 @@ class Model:
     def network(self) -> Any:
         from mhnhg.loading import choose_device, load_network
 
-        return load_network(self.folder, choose_device(self.device), self.task == "masked-lm")
+        is_masked = self.task == "masked-lm"
+        return load_network(self.folder, choose_device(self.device), is_masked, self.int8)
+
+    @cached_property
+    def torch_beams(self) -> TorchBeams:
+        from mhnhg.torch_beams import TorchBeams
+
+        return TorchBeams(self.network, self.tokenizer)
+
+    @cached_property
+    def fuser(self) -> Fuser:
+        from mhnhg.fuser import Fuser
+
+        return Fuser(self.folder, self.network, self.tokenizer)
 
     @cached_property
     def beams(self) -> Beams:

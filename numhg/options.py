@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from calc.errors import InputError
+from mhnhg.beams import SEARCHES, read_searches
 
 Size = Literal["base", "large"]
 Device = Literal["auto", "cpu", "cuda", "mps"]
 BlankMethod = Literal["ranked", "two-step", "two-step-neural", "one-step", "masked-lm"]
-GenerateMethod = Literal["base"]
+GenerateMethod = Literal["mhnhg", "base"]
 VerifyMethod = Literal["ranked", "symbolic"]
 Numerals = Literal["auto", "one"]
 ScoredTask = Literal["blank", "generate"]
-TrainedTask = Literal["headline", "formula", "value", "answer", "masked-lm", "ranker"]
+TrainedTask = Literal["headline", "mhnhg", "formula", "value", "answer", "masked-lm", "ranker"]
 WEIGHTS = Path(__file__).parent / "weights"
 METRICS = ("numerals", "rouge", "bertscore", "moverscore")
 MAX_HEADLINES = 32
@@ -33,6 +34,8 @@ class ModelOptions:
     """For methods that sample. Beam search and ranking do not."""
     date: datetime.date | None = None
     """The day of publication, for articles that have no dateline."""
+    int8: bool = True
+    """On a CPU, run the models in int8. False runs them in float32, which is slower."""
 
     def __post_init__(self) -> None:
         check_choice("size", self.size, get_args(Size))
@@ -74,20 +77,32 @@ class VerifyOptions(ModelOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class GenerateOptions(ModelOptions):
-    method: GenerateMethod = "base"
+    method: GenerateMethod | None = None
+    """By default `mhnhg`, but `base` when `models` has a headline model and no MH-NHG one."""
     numerals: Numerals = "auto"
     """`one` asks for exactly one numeral, which is the shared task's rule."""
     n: int = 1
     """How many distinct headlines to give."""
     max_words: int | None = None
-    int8: bool = True
-    """On a CPU, decode in int8. False runs torch in float32, which is slower."""
+    searches: str = SEARCHES
+    """How MH-NHG's hypotheses are made, such as `greedy,beam:3`."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice("method", self.method, get_args(GenerateMethod))
+        check_choice("method", self.method or "mhnhg", get_args(GenerateMethod))
+        read_searches(self.searches)
         check_choice("numerals", self.numerals, get_args(Numerals))
         if not 1 <= self.n <= MAX_HEADLINES:
             raise InputError(f"n must be from 1 to {MAX_HEADLINES}, not {self.n}")
         if self.max_words is not None and self.max_words < 1:
             raise InputError(f"max_words must be at least 1, not {self.max_words}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class HypothesisOptions(ModelOptions):
+    searches: str = SEARCHES
+    """What each model runs, such as `greedy,beam:3`."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        read_searches(self.searches)

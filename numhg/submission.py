@@ -88,6 +88,6 @@ def check_submission(job: Job, source: Source, path: Path) -> None:
             raise NumhgError(f"row {row.number} of {path} is not row {row.number} of {source.name}")
         if any(name not in row.names for name in job.writes):
             raise NumhgError(f"row {row.number} of {path} lacks one of {', '.join(job.writes)}")
-        result = row.columns[row.names[job.line]]
+        result = row.columns[row.names[job.writes[-1]]]
         if not isinstance(result, list) and (result or "").split() != line.split():
             raise NumhgError(f"row {row.number} of {path} differs from that line of its .txt")

@@ -73,6 +73,7 @@ def _gold_formula(row: Fields) -> str:
 _BLANK = ("news", "masked headline")
 TASKS = {
     "headline": Task(("news", "headline"), "Write a headline: {article}", _headline),
+    "mhnhg": Task(("news", "headline"), "Write a headline: {article}", _headline),
     "formula": Task(
         (*_BLANK, "calculation"),
         "Write the formula for the missing number: {headline} Article: {article}",

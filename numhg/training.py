@@ -1,9 +1,11 @@
 """The train command's work: from labelled rows to a model folder."""
 
+import json
 import logging
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,19 +14,23 @@ from calc.errors import FormulaError, InputError, ModelError
 from mhnhg.folder import CHECKPOINT, MANIFEST, Manifest, ModelFolder
 from mhnhg.options import TrainOptions
 from mhnhg.spelling import is_title_case
-from numhg.models import Model, named
+from numhg.headlines.hypotheses import hypotheses_of
+from numhg.labelled import read_labelled
+from numhg.models import Model, is_shipped, named
 from numhg.options import TrainedTask, check_choice
 from numhg.records.fields import ReadOptions
-from numhg.records.reading import Source, open_source
-from numhg.splits import Split, split_of
+from numhg.splits import Split
 from numhg.tasks import TASKS, Fields, only_slot
 
 log = logging.getLogger(__name__)
 
-_DEFAULT_BASES = {"masked-lm": "distilbert/distilroberta-base", "ranker": "shipped:base"}
+_DEFAULT_BASES = {
+    "masked-lm": "distilbert/distilroberta-base",
+    "mhnhg": "shipped:headline-base",
+    "ranker": "shipped:base",
+}
 _DEFAULT_BASE = "google/flan-t5-base"
 _VALIDATION_ROWS = 96
-_BAD_ROWS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -61,51 +67,30 @@ def train(
     output: str | Path,
     options: TrainOptions | None = None,
     *,
+    targets: str | Path | None = None,
     read: ReadOptions | None = None,
 ) -> Trained:
-    """Train a model for `task` into the folder `output`. The same call again resumes it."""
+    """Train a model for `task` into the folder `output`. The same call again resumes it.
+
+    With `targets`, a file of headlines one a line, `data` holds their articles one a line.
+    """
     check_choice("task", task, get_args(TrainedTask))
     options, output = options or TrainOptions(), Path(output)
     needs = ("news", "masked headline", "ans") if task == "ranker" else TASKS[task].needs
-    with open_source(data, read) as source:
-        parts, digest = _split(_rows(source, needs), options.split), source.digest()
+    parts, digest = read_labelled(data, targets, needs, options.split, read, task == "mhnhg")
     base_task = "headline" if task == "ranker" else task
     base = named(options.base or _DEFAULT_BASES.get(task, _DEFAULT_BASE), base_task)
-    if base.manifest and base.manifest.task != base_task:
+    if base.manifest and base.manifest.task not in (base_task, "headline" * (task == "mhnhg")):
         raise ModelError(
             f"{base.name} is a {base.manifest.task} model, "
             f"and --base needs a {base_task} model or a plain checkpoint"
         )
+    was = base.manifest and base.manifest.settings.get("setting")
+    if was and was != options.setting:
+        raise ModelError(f"{base.name} has the setting {was}: continue it with --setting {was}")
     _check_output(output, base)
-    run = _Run(task, parts, base, output, options, digest, _command(task, data, options))
+    run = _Run(task, parts, base, output, options, digest, _command(task, data, targets, options))
     return _train_ranker(run) if task == "ranker" else _train_network(run)
-
-
-def _rows(source: Source, needs: Sequence[str]) -> list[Fields]:
-    rows, bad = [], []
-    for record in source.records(
-        needs, [name for name in ("news", "calculation") if name not in needs]
-    ):
-        try:
-            row = {name: record.get(name) for name in record.names}
-            row |= {name: record.require(name) for name in needs}
-            if "masked headline" in row:
-                only_slot(row["masked headline"])
-            rows.append(row)
-        except InputError as error:
-            bad.append(f"row {record.number}: {error}")
-    if bad:
-        log.warning("%d rows are left out. %s", len(bad), "; ".join(bad[:_BAD_ROWS_NAMED]))
-    return list(rows)
-
-
-def _split(rows: list[Fields], held_out: bool) -> dict[Split, list[Fields]]:
-    parts: dict[Split, list[Fields]] = {"fit": [], "stack": [], "tune": []}
-    for row in rows:
-        parts[split_of(row.get("news") or row["calculation"]) if held_out else "fit"].append(row)
-    if not parts["fit"]:
-        raise InputError("no usable row is left to train on: give more rows, or --no-split")
-    return parts
 
 
 def _check_output(output: Path, base: ModelFolder) -> None:
@@ -121,41 +106,52 @@ def _check_output(output: Path, base: ModelFolder) -> None:
     output.mkdir(parents=True, exist_ok=True)
 
 
-def _command(task: str, data: str | Path, options: TrainOptions) -> str:
+def _command(task: str, data: str | Path, targets: str | Path | None, options: TrainOptions) -> str:
     """The command that makes this model. Paths are cut short, because folders get shared."""
     words = ["numhg", "train", task, Path(data).name, "-o", "DIR"]
+    words += ["--targets", Path(targets).name] if targets else []
     defaults = asdict(TrainOptions())
     for name, value in asdict(options).items():
         if value != defaults[name] and name != "checkpoint_minutes":
-            value = Path(value).name if name == "base" and Path(value).is_dir() else value
+            value = (
+                Path(value).name
+                if name in ("base", "formula_model") and Path(value).is_dir()
+                else value
+            )
             flag = f"--{'no-' * (value is False)}{name.replace('_', '-')}"
             words += [flag] if isinstance(value, bool) else [flag, str(value)]
     return shlex.join(words)
 
 
 def _train_network(run: _Run) -> Trained:
+    from mhnhg.learners import FusionLearner, TextLearner
     from mhnhg.trainer import fit
 
-    model, earlier = Model(run.task, run.base, run.options.device), run.base.manifest
-    window = (model.tokenizer, run.options.article_tokens)
-
-    def examples(rows: list[Fields]) -> list[tuple[str, str]]:
-        pairs = []
-        for row in rows:
-            try:
-                pairs.append(TASKS[run.task].example(model.prompt, row, *window))
-            except FormulaError as error:
-                log.warning("The formula %s is left out: %s", row["calculation"], error)
-        return pairs
-
+    options, earlier = run.options, run.base.manifest
+    model = Model(run.task, run.base, options.device, options.int8)
     rows = run.parts["fit"]
-    data = examples(rows), examples(run.parts["tune"][:_VALIDATION_ROWS])
-    outcome = fit(run.base, *data, run.output, run.options, masked_lm=run.task == "masked-lm")
-    seen = outcome.examples_seen + (earlier.examples_seen if earlier else 0)
+    learner: Any = partial(TextLearner, masked_lm=run.task == "masked-lm")
+    if run.task == "mhnhg":
+        # On articles that the base has learned, its hypotheses are too good, and get copied.
+        rows = run.parts["stack"] if options.split else rows
+        if not rows:
+            raise InputError("no row is in the stack split: give more rows, or --no-split")
+        learner = partial(FusionLearner, hypotheses=_hypotheses_from(model, options))
+    held_out = run.parts["tune"][:_VALIDATION_ROWS]
+    data = _examples(model, rows, options), _examples(model, held_out, options)
+    outcome = fit(run.base, *data, run.output, options, learner)
+
+    seen = outcome.examples_seen
+    seen += earlier.examples_seen if earlier and earlier.task == run.task else 0
     settings: dict[str, Any] = {"minutes": round(outcome.minutes, 1)}
     settings["validation_loss"] = outcome.validation_loss
-    if run.task == "headline":
+    if run.task in ("headline", "mhnhg"):
         settings["title_case"] = sum(is_title_case(row["headline"]) for row in rows) > len(rows) / 2
+    if run.task == "mhnhg":
+        from mhnhg.network import JOINT_LAYERS
+
+        settings["setting"] = options.setting
+        settings["joint_layers"] = model.settings.get("joint_layers", JOINT_LAYERS)
     if earlier:
         settings["continued_from"] = [*earlier.settings.get("continued_from", []), earlier.command]
     if outcome.is_main_process:
@@ -163,20 +159,61 @@ def _train_network(run: _Run) -> Trained:
     return Trained(run.output, seen, outcome.validation_loss)
 
 
+def _examples(model: Model, rows: list[Fields], options: TrainOptions) -> list[tuple[str, ...]]:
+    """For MH-NHG, the whole article and any hypotheses that were given follow the pair."""
+    examples: list[tuple[str, ...]] = []
+    for row in rows:
+        try:
+            pair = TASKS[model.task].example(
+                model.prompt, row, model.tokenizer, options.article_tokens
+            )
+        except FormulaError as error:
+            log.warning("The formula %s is left out: %s", row["calculation"], error)
+            continue
+        more = [row["news"], *json.loads(row["hypotheses"])] if model.task == "mhnhg" else []
+        examples.append((*pair, *more))
+    return examples
+
+
+def _hypotheses_from(
+    model: Model, options: TrainOptions
+) -> Callable[[list[tuple[str, ...]]], list[list[str]]]:
+    """They come from the whole article, because an excerpt is chosen by the gold headline."""
+    made: dict[str, list[str]] = {}
+
+    def hypotheses(examples: list[tuple[str, ...]]) -> list[list[str]]:
+        lacking = [news for _, _, news, *given in examples if not given and news not in made]
+        if lacking and model.settings.get("setting") == "paper":
+            raise InputError(
+                "a model of the paper setting writes no hypotheses: "
+                "train on the output of `numhg hypotheses`"
+            )
+        found = hypotheses_of(model, lacking, options.searches, options.seed) if lacking else []
+        made.update({news: [h.text for h in own] for news, own in zip(lacking, found, strict=True)})
+        return [given or made[news] for _, _, news, *given in examples]
+
+    return hypotheses
+
+
 def _train_ranker(run: _Run) -> Trained:
-    from numhg.blanks.fitting import Labelled, fit_blend, fit_trees, questions
+    from numhg.blanks.fitting import Labelled, fit_blends, fit_trees, questions
 
     def labelled(row: Fields) -> Labelled:
         slot = only_slot(row["masked headline"])
         return Labelled(read_article(row["news"]), slot, row["ans"].strip())
 
     fit, stack = ([labelled(row) for row in run.parts[split]] for split in ("fit", "stack"))
-    seed = run.options.seed
+    seed, device, writer = run.options.seed, run.options.device, None
+    if run.options.formula_model or is_shipped("formula", "base"):
+        folder = named(run.options.formula_model or "shipped:base", "formula")
+        if folder.manifest and folder.manifest.task != "formula":
+            raise ModelError(f"{folder.name} is a {folder.manifest.task} model, not a formula one")
+        writer = Model("formula", folder, device)
     asked = questions(fit, seed)
     ranker = fit_trees(asked, seed)
-    weights = fit_blend(ranker, Model("headline", run.base, run.options.device), stack)
+    blends = fit_blends(ranker, Model("headline", run.base, device), writer, stack)
     if stack:  # The blend has had its unseen rows, so the trees may now learn from them too.
         ranker = fit_trees(asked + questions(stack, seed), seed)
     ranker.save(run.output)
-    run.write_manifest(len(fit) + len(stack), {"blend": weights})
+    run.write_manifest(len(fit) + len(stack), blends)
     return Trained(run.output, len(fit) + len(stack), None)

@@ -52,7 +52,7 @@ def tiny_t5(tmp_path_factory):
     import torch
     from transformers import T5Config, T5ForConditionalGeneration, T5Tokenizer
 
-    letters = "▁" + string.ascii_letters + string.digits + "$%,.'():;-/?!"
+    letters = "▁" + string.ascii_letters + string.digits + "$%,.'():;-/?!#"
     pieces = ["<pad>", "</s>", "<unk>", *letters, "<extra_id_0>"]
     tokenizer = T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=1)
     config = T5Config(

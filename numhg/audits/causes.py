@@ -14,7 +14,7 @@ from calc.equivalence import equivalent, operand_values
 from calc.errors import FormulaError
 from calc.evaluation import evaluate, gives
 from calc.formula import ARITHMETIC, Call, Formula, calls, parse
-from numhg.blanks.methods import is_grounded
+from numhg.blanks.proposals import is_grounded
 from numhg.metrics.inputs import GoldRow
 from numhg.metrics.numerals import same_value, value_of
 

@@ -1,4 +1,7 @@
-"""A second opinion where the ranker is unsure: how likely T5 finds each filled headline."""
+"""More opinions where the ranker is unsure.
+
+One is how likely T5 finds each filled headline, and the other what the formula model proposes.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,15 +12,18 @@ from numpy.typing import NDArray
 from calc.article import Article
 from mhnhg.spelling import article_case, fold
 from mhnhg.window import excerpt
+from numhg.blanks.proposals import Proposal
 from numhg.blanks.ranker import Option
 from numhg.blanks.slot import Slot
 from numhg.models import Model
 
-TERMS = ("ranker", "likelihood", "computed", "rounded", "characters")
-_SURE = 0.93
+TERMS = ("ranker", "likelihood", "computed", "rounded", "characters", "proposed")
+_SURE = 0.97
 _SHORTLIST = 5
 _HOPELESS = 0.004
 _ARTICLE_TOKENS = 176
+_WORTH_JOINING = 0.1
+_UNPROPOSED = 0.02
 
 
 def shortlist(options: Sequence[Option]) -> list[Option]:
@@ -28,8 +34,24 @@ def shortlist(options: Sequence[Option]) -> list[Option]:
     return [option for option in options[:_SHORTLIST] if option.probability >= _HOPELESS * total]
 
 
+def contenders_with(proposed: Sequence[Proposal], options: Sequence[Option]) -> list[Option]:
+    """The shortlist, and the likely proposals that it lacks, whether the ranker has them or not."""
+    ranked = {option.text: option for option in options}
+    joined = {option.text: option for option in shortlist(options)}
+    for proposal in proposed:
+        derivation = proposal.derivation
+        if proposal.probability >= _WORTH_JOINING:
+            unranked = Option(derivation.text, 0.0, ((derivation, 1.0),))
+            joined.setdefault(derivation.text, ranked.get(derivation.text, unranked))
+    return list(joined.values())
+
+
 def terms(
-    model: Model, article: Article, slot: Slot, options: Sequence[Option]
+    model: Model,
+    article: Article,
+    slot: Slot,
+    options: Sequence[Option],
+    proposed: Sequence[Proposal] = (),
 ) -> NDArray[np.float64]:
     """One row an option, with the columns `TERMS`."""
     from mhnhg.likelihood import log_likelihoods
@@ -40,14 +62,19 @@ def terms(
     headlines = [article_case(fold(slot.filled(option.text)), plain) for option in options]
     source = model.prompt.format(article=shown.text)
     likelihoods = log_likelihoods(model.network, model.tokenizer, source, headlines)
+    unranked = _HOPELESS * max(option.probability for option in options) / 10
     return np.array(
         [
             [
-                np.log(option.probability),
+                np.log(option.probability or unranked),
                 likelihood,
                 not option.derivation.is_stated,
                 option.derivation.rounding != "exact",
                 len(option.text),
+                np.log(
+                    _UNPROPOSED
+                    + sum(p.probability for p in proposed if p.derivation.text == option.text)
+                ),
             ]
             for option, likelihood in zip(options, likelihoods, strict=True)
         ]
@@ -61,13 +88,16 @@ def blend(
     slot: Slot,
     options: Sequence[Option],
     contenders: Sequence[Option],
+    proposed: Sequence[Proposal] = (),
 ) -> list[Option]:
     """Share out the contenders' probability anew. The other options keep theirs."""
     if len(contenders) < 2:
         return list(options)
-    scores = terms(model, article, slot, contenders) @ [weights.get(term, 0) for term in TERMS]
+    table = terms(model, article, slot, contenders, proposed)
+    scores = table @ [weights.get(term, 0) for term in TERMS]
     odds = np.exp(scores - scores.max())
     mass = sum(option.probability for option in contenders) * odds / odds.sum()
-    revised = {option.text: float(share) for option, share in zip(contenders, mass, strict=True)}
-    blended = [replace(o, probability=revised.get(o.text, o.probability)) for o in options]
-    return sorted(blended, key=lambda option: -option.probability)
+    blended = {option.text: option for option in options}
+    for option, share in zip(contenders, mass, strict=True):
+        blended[option.text] = replace(option, probability=float(share))
+    return sorted(blended.values(), key=lambda option: -option.probability)

@@ -30,8 +30,13 @@ class BlankFiller:
     def __init__(self, options: BlankOptions | None = None) -> None:
         self.options = options = options or BlankOptions()
         self._method, tasks = METHODS[options.method]
-        self.folders = choose_models(options, (*tasks, "ranker"))
-        models = {task: Model(task, self.folders[task], options.device) for task in tasks}
+        optional = ("formula",) if options.method == "ranked" else ()
+        self.folders = choose_models(options, (*tasks, "ranker"), optional)
+        models = {
+            task: Model(task, folder, options.device, options.int8)
+            for task, folder in self.folders.items()
+            if task != "ranker"
+        }
         self._tools = Tools(Ranker.load(self.folders["ranker"]), models)
 
     def fill(self, article: str, masked_headline: str) -> FilledHeadline:

@@ -16,8 +16,9 @@ from tqdm import tqdm
 from calc.article import Article
 from calc.derive import derivations
 from calc.errors import InputError
-from numhg.blanks.blend import TERMS, shortlist, terms
+from numhg.blanks.blend import TERMS, contenders_with, shortlist, terms
 from numhg.blanks.features import CATEGORICAL, FEATURES, features
+from numhg.blanks.proposals import proposals
 from numhg.blanks.ranker import Ranker
 from numhg.blanks.slot import Slot
 from numhg.models import Model
@@ -41,13 +42,14 @@ _TREE_SETTINGS = {
     "feature_pre_filter": False,
     "verbose": -1,
 }
-_BLEND_ROWS = 900  # Plenty for five weights.
+_BLEND_ROWS = 900  # Plenty for six weights.
 _WITH_SECOND_NUMERAL = 0.2
 _WITH_WRONG_ARTICLE = 0.03
 # Where the blend starts from, and stays if there are too few rows to move it.
 _PRIOR = {"ranker": 0.7, "likelihood": 0.5}
 
 Floats = NDArray[np.float64]
+Case = tuple[Floats, int]  # A shortlist's terms, and where in it the answer is.
 
 
 @dataclass(frozen=True)
@@ -139,27 +141,41 @@ def fit_trees(asked: Sequence[Question], seed: int) -> Ranker:
     return Ranker(lightgbm.train(settings, data, _ROUNDS), _PRIOR)
 
 
-def fit_blend(ranker: Ranker, model: Model, rows: Sequence[Labelled]) -> dict[str, float]:
-    """A conditional logit over the shortlists of rows that neither model has trained on."""
-    cases: list[tuple[Floats, int]] = []
+def fit_blends(
+    ranker: Ranker, model: Model, formulas: Model | None, rows: Sequence[Labelled]
+) -> dict[str, dict[str, float]]:
+    """The blend's weights, without the formula model and with it, from rows that are new to all."""
+    alone: list[Case] = []
+    joint: list[Case] = []
     sure_and_right = 0
     rows = rows[:_BLEND_ROWS]
     for row in tqdm(rows, desc="Scoring with T5", disable=None):
-        options = ranker.rank(row.article, row.slot, derivations(row.article))
-        texts = [option.text for option in shortlist(options)]
-        if row.answer in texts:
-            table = terms(model, row.article, row.slot, shortlist(options))
-            cases.append((table, texts.index(row.answer)))
-        elif not texts and options:
-            sure_and_right += options[0].text == row.answer
-    prior = np.array([_PRIOR.get(term, 0.0) for term in TERMS])
+        listed = derivations(row.article)
+        options = ranker.rank(row.article, row.slot, listed)
+        if not (count := len(shortlist(options))):
+            sure_and_right += any(option.text == row.answer for option in options[:1])
+            continue
+        proposed = proposals(formulas, row.article, row.slot, listed) if formulas else []
+        contenders = contenders_with(proposed, options)
+        if row.answer in (texts := [option.text for option in contenders]):
+            table = terms(model, row.article, row.slot, contenders, proposed)
+            joint.append((table, at := texts.index(row.answer)))
+            alone += [(table[:count, :-1], at)] if at < count else []
+    trees = sure_and_right + sum(at == 0 for _, at in alone)
+    log.info("Of %d held-out rows, the trees get %d.", len(rows), trees)
+    blends = {"blend": (alone, TERMS[:-1])} | ({"joint_blend": (joint, TERMS)} if formulas else {})
+    fitted = {}
+    for name, (cases, names) in blends.items():
+        weights = _conditional_logit(cases, np.array([_PRIOR.get(term, 0.0) for term in names]))
+        right = sum(np.argmax(table @ weights) == at for table, at in cases)
+        log.info("The %s gets %d.", name.replace("_", " "), sure_and_right + right)
+        fitted[name] = dict(zip(names, weights.round(4).tolist(), strict=True))
+    return fitted
 
+
+def _conditional_logit(cases: Sequence[Case], prior: Floats) -> Floats:
     def loss(weights: Floats) -> float:
         surprise = sum(logsumexp(table @ weights) - table[at] @ weights for table, at in cases)
         return float(surprise + np.sum((weights - prior) ** 2))
 
-    weights = minimize(loss, prior).x
-    alone = sure_and_right + sum(at == 0 for _, at in cases)
-    blended = sure_and_right + sum(np.argmax(table @ weights) == at for table, at in cases)
-    log.info("Of %d held-out rows, the trees get %d, and the blend %d.", len(rows), alone, blended)
-    return {term: round(float(weight), 4) for term, weight in zip(TERMS, weights, strict=True)}
+    return np.asarray(minimize(loss, prior).x)

@@ -38,8 +38,15 @@ class Option:
 
 
 class Ranker:
-    def __init__(self, booster: Any, blend_weights: Mapping[str, float]) -> None:
+    def __init__(
+        self,
+        booster: Any,
+        blend_weights: Mapping[str, float],
+        joint_weights: Mapping[str, float] | None = None,
+    ) -> None:
+        """`joint_weights` are for when a formula model takes part too."""
         self.booster, self.blend_weights = booster, blend_weights
+        self.joint_weights = joint_weights or blend_weights
         self._columns = [FEATURES.index(name) for name in booster.feature_name()]
 
     @classmethod
@@ -49,7 +56,9 @@ class Ranker:
         try:
             text = gzip.decompress((folder.path / TREES).read_bytes()).decode()
             settings = folder.manifest.settings if folder.manifest else {}
-            return cls(lightgbm.Booster(model_str=text), settings["blend"])
+            return cls(
+                lightgbm.Booster(model_str=text), settings["blend"], settings.get("joint_blend")
+            )
         except (
             OSError,
             KeyError,

@@ -28,6 +28,7 @@ app.command(context_settings={"ignore_unknown_options": True})(calculator.calc)
 app.command()(evaluation.score)
 app.command()(evaluation.audit)
 app.command()(jobs.submit)
+app.command()(jobs.hypotheses)
 app.command()(training.train)
 
 

@@ -31,6 +31,13 @@ Models = Annotated[
     ),
 ]
 Device = Annotated[options.Device, typer.Option(help="Where models run.")]
+Int8 = Annotated[bool, typer.Option("--int8/--float32", help="Precision on a CPU.")]
+Searches = Annotated[
+    str, typer.Option(help="How hypotheses are made, each with an optional count: greedy,beam:3")
+]
+Ray = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on a Ray cluster; local starts one.")
+]
 Seed = Annotated[int, typer.Option(min=0, help="For whatever is random.")]
 Date = Annotated[
     datetime.datetime | None,

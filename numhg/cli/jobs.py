@@ -1,4 +1,4 @@
-"""blank, generate, verify and submit."""
+"""blank, generate, hypotheses, verify and submit."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,13 @@ import numhg
 from numhg import options
 from numhg.cli import flags
 from numhg.cli.running import Request, finish, report, run
-from numhg.options import BlankOptions, GenerateOptions, ModelOptions, VerifyOptions
+from numhg.options import (
+    BlankOptions,
+    GenerateOptions,
+    HypothesisOptions,
+    ModelOptions,
+    VerifyOptions,
+)
 from numhg.records.fields import ReadOptions
 
 
@@ -19,27 +25,30 @@ def blank(
     text: flags.Text = None,
     headline: flags.Headline = None,
     method: Annotated[
-        options.BlankMethod, typer.Option(help="All but ranked need --model.")
+        options.BlankMethod, typer.Option(help="How to find the number.")
     ] = BlankOptions.method,
     explain: flags.Explain = False,
     size: flags.Size = ModelOptions.size,
     model: flags.Models = None,
     device: flags.Device = ModelOptions.device,
+    int8: flags.Int8 = ModelOptions.int8,
     seed: flags.Seed = ModelOptions.seed,
     date: flags.Date = None,
+    ray: flags.Ray = None,
     resume: flags.Resume = False,
     encoding: flags.Encoding = ReadOptions.encoding,
     column: flags.Columns = None,
 ) -> None:
     """Fill the number into each masked headline, with the formula that gives it."""
     request = Request(
-        source, output, text, headline, flags.reading(encoding, column), explain, resume
+        source, output, text, headline, flags.reading(encoding, column), explain, resume, ray
     )
     chosen = BlankOptions(
         method=method,
         size=size,
         models=model or (),
         device=device,
+        int8=int8,
         seed=seed,
         date=date and date.date(),
     )
@@ -52,7 +61,10 @@ def generate(
     text: flags.Text = None,
     lines: flags.Lines = False,
     method: Annotated[
-        options.GenerateMethod, typer.Option(help="How to write.")
+        options.GenerateMethod | None,
+        typer.Option(
+            help="mhnhg by default; base is faster, and the default with a headline --model."
+        ),
     ] = GenerateOptions.method,
     numerals: Annotated[
         options.Numerals,
@@ -60,36 +72,67 @@ def generate(
     ] = GenerateOptions.numerals,
     n: Annotated[int, typer.Option("--n", help="How many distinct headlines.")] = GenerateOptions.n,
     max_words: Annotated[int | None, typer.Option(help="The longest headline.")] = None,
-    int8: Annotated[
-        bool, typer.Option("--int8/--float32", help="Precision on a CPU.")
-    ] = GenerateOptions.int8,
+    searches: flags.Searches = GenerateOptions.searches,
     explain: flags.Explain = False,
     size: flags.Size = ModelOptions.size,
     model: flags.Models = None,
     device: flags.Device = ModelOptions.device,
+    int8: flags.Int8 = ModelOptions.int8,
     seed: flags.Seed = ModelOptions.seed,
     date: flags.Date = None,
+    ray: flags.Ray = None,
     resume: flags.Resume = False,
     encoding: flags.Encoding = ReadOptions.encoding,
     column: flags.Columns = None,
 ) -> None:
     """Write a headline for each article, with its numerals checked."""
     request = Request(
-        source, output, text, None, flags.reading(encoding, column, lines), explain, resume
+        source, output, text, None, flags.reading(encoding, column, lines), explain, resume, ray
     )
     chosen = GenerateOptions(
         method=method,
         numerals=numerals,
         n=n,
         max_words=max_words,
-        int8=int8,
+        searches=searches,
         size=size,
         models=model or (),
         device=device,
+        int8=int8,
         seed=seed,
         date=date and date.date(),
     )
     run(numhg.HeadlineWriter(chosen), request)
+
+
+def hypotheses(
+    source: flags.Input = None,
+    output: flags.Output = None,
+    text: flags.Text = None,
+    lines: flags.Lines = False,
+    searches: flags.Searches = HypothesisOptions.searches,
+    size: flags.Size = ModelOptions.size,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(help="A folder, a hub id or shipped:SIZE. Each one given writes hypotheses."),
+    ] = None,
+    device: flags.Device = ModelOptions.device,
+    int8: flags.Int8 = ModelOptions.int8,
+    seed: flags.Seed = ModelOptions.seed,
+    ray: flags.Ray = None,
+    resume: flags.Resume = False,
+    encoding: flags.Encoding = ReadOptions.encoding,
+    column: flags.Columns = None,
+) -> None:
+    """Write draft headlines, which generate and train mhnhg can reuse."""
+    read = flags.reading(encoding, column, lines)
+    chosen = HypothesisOptions(
+        searches=searches, size=size, models=model or (), device=device, int8=int8, seed=seed
+    )
+    run(
+        numhg.HypothesisWriter(chosen),
+        Request(source, output, text, None, read, False, resume, ray),
+    )
 
 
 def verify(
@@ -107,15 +150,17 @@ def verify(
     size: flags.Size = ModelOptions.size,
     model: flags.Models = None,
     device: flags.Device = ModelOptions.device,
+    int8: flags.Int8 = ModelOptions.int8,
     seed: flags.Seed = ModelOptions.seed,
     date: flags.Date = None,
+    ray: flags.Ray = None,
     resume: flags.Resume = False,
     encoding: flags.Encoding = ReadOptions.encoding,
     column: flags.Columns = None,
 ) -> None:
     """Check each headline's numerals against its article. Exits 1 if one is flagged."""
     request = Request(
-        source, output, text, headline, flags.reading(encoding, column), explain, resume
+        source, output, text, headline, flags.reading(encoding, column), explain, resume, ray
     )
     chosen = VerifyOptions(
         method=method,
@@ -123,6 +168,7 @@ def verify(
         size=size,
         models=model or (),
         device=device,
+        int8=int8,
         seed=seed,
         date=date and date.date(),
     )

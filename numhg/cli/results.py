@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from rich.console import Console
 from rich.text import Text
 
-from numhg.batch import Done
 from numhg.blanks.filler import FilledHeadline
+from numhg.chunks import Done
 from numhg.cli.messages import printable
 from numhg.evidence import Evidence
+from numhg.headlines.hypotheses import Hypotheses
 from numhg.headlines.writer import WrittenHeadline
 from numhg.verification.checker import NumeralCheck
 from numhg.verification.verifier import Verification
@@ -22,6 +23,9 @@ def show(done: Done, explain: bool) -> None:
         lines = list(_filled(result, explain))
     elif isinstance(result, WrittenHeadline):
         lines = list(_written(result, explain))
+    elif isinstance(result, Hypotheses):
+        lines = [_text(f"{h.text}  ({h.search}, {h.model})") for h in result.hypotheses]
+        lines.append(Text())
     elif isinstance(result, Verification):
         headline = _coloured(done.record.get("headline"), result.numerals)
         lines = [
@@ -59,7 +63,9 @@ def _written(result: WrittenHeadline, explain: bool) -> Iterator[Text]:
     yield from (_text(f"  or: {other}") for other in result.alternatives)
     if explain:
         yield from _checks(result.numerals)
-        for hypothesis in result.hypotheses:
+        for node in result.nodes:
+            yield _text(f"  {node.weight:6.0%}  {node.text}  ({node.search or 'given'})", "dim")
+        for hypothesis in () if result.nodes else result.hypotheses:
             yield _text(f"  {hypothesis.log_probability:6.1f}  {hypothesis.text}", "dim")
 
 

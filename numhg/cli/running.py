@@ -16,7 +16,7 @@ from numhg.records.fields import ReadOptions, Record
 
 if TYPE_CHECKING:
     from numhg.batch import Summary
-    from numhg.jobs import Job, Tool
+    from numhg.jobs import Tool
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Request:
     read: ReadOptions
     explain: bool
     resume: bool
+    ray: str | None
 
     def __post_init__(self) -> None:
         if (self.source is None) == (self.text is None):
@@ -47,7 +48,7 @@ def run(tool: Tool, request: Request) -> None:
 
     job = job_of(tool)
     if request.source is None or request.headline is not None:
-        summary = _run_one(job, request)
+        summary = _run_one(tool, request)
     elif request.output:
         summary = run_file(
             tool,
@@ -56,23 +57,25 @@ def run(tool: Tool, request: Request) -> None:
             read=request.read,
             explain=request.explain,
             resume=request.resume,
+            ray=request.ray,
         )
     else:
         with open_source(request.source, request.read) as source:
             total = count_rows(job, source)
-            summary = _print(job, source.records(job.reads, job.writes), total, request.explain)
+            summary = _print(tool, job.records(source), total, request)
     if request.output or summary.rows > 1 or summary.failed:
         report(summary, request.output)
     finish(summary)
 
 
-def _run_one(job: Job, request: Request) -> Summary:
+def _run_one(tool: Tool, request: Request) -> Summary:
     """One article, typed or in a text file, with a typed headline where the job needs one."""
-    from numhg.batch import Summary, run_chunks, write_output
+    from numhg.batch import Summary, run_chunks, suffixes_for, write_output
+    from numhg.jobs import job_of
     from numhg.records.reading import open_source
     from numhg.records.writing import check_output
 
-    article, inputs = request.text, []
+    job, article, inputs = job_of(tool), request.text, []
     if request.source is not None:
         with open_source(request.source, request.read) as source:
             if not source.is_text:
@@ -85,16 +88,16 @@ def _run_one(job: Job, request: Request) -> Summary:
     columns = dict(zip(job.reads, (article, request.headline), strict=False))
     record = Record(1, columns, {name: name for name in columns})
     if request.output is None:
-        return _print(job, [record], 1, request.explain)
-    check_output(request.output, inputs)
-    ((done,),) = run_chunks(job, [record], request.explain)
+        return _print(tool, [record], 1, request)
+    check_output(request.output, inputs, suffixes_for(job))
+    ((done,),) = run_chunks(tool, [record], request.explain, request.ray)
     write_output(request.output, job, lambda: [done.entry()])
     summary = Summary()
     summary.count(done.fields)
     return summary
 
 
-def _print(job: Job, records: Iterable[Record], total: int, explain: bool) -> Summary:
+def _print(tool: Tool, records: Iterable[Record], total: int, request: Request) -> Summary:
     from tqdm import tqdm
 
     from numhg.batch import Summary, run_chunks
@@ -102,13 +105,13 @@ def _print(job: Job, records: Iterable[Record], total: int, explain: bool) -> Su
 
     summary, is_terminal = Summary(), sys.stdout.isatty()
     with tqdm(total=total, unit="row", disable=True if is_terminal or total == 1 else None) as bar:
-        for chunk in run_chunks(job, records, explain):
+        for chunk in run_chunks(tool, records, request.explain, request.ray):
             for done in chunk:
                 summary.count(done.fields)
                 if is_terminal:
                     from numhg.cli.results import show
 
-                    show(done, explain)
+                    show(done, request.explain)
                 else:
                     emit(json_line(done.row()))
             bar.update(len(chunk))

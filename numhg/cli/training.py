@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import numhg
-from mhnhg.options import TrainOptions
+from mhnhg.options import Setting, TrainOptions
 from numhg.cli import flags
 from numhg.cli.messages import say
 from numhg.options import TrainedTask
@@ -19,6 +19,12 @@ def train(
     task: Annotated[TrainedTask, typer.Argument(help="What the model is for.")],
     data: Annotated[str, typer.Argument(help="Labelled rows.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
+    targets: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Headlines, one a line. DATA then has an article a line."
+        ),
+    ] = None,
     base: Annotated[
         str | None,
         typer.Option(
@@ -53,6 +59,14 @@ def train(
     split: Annotated[
         bool, typer.Option(help="Hold out a fifth of the articles, by hash.")
     ] = _DEFAULT.split,
+    setting: Annotated[Setting, typer.Option(help="MH-NHG's form.")] = _DEFAULT.setting,
+    searches: flags.Searches = _DEFAULT.searches,
+    all_nodes: Annotated[
+        bool, typer.Option("--all-nodes", help="Decode all of MH-NHG's nodes at each step.")
+    ] = _DEFAULT.all_nodes,
+    formula_model: Annotated[
+        str | None, typer.Option(help="For a ranker: the formula model, if not the shipped one.")
+    ] = None,
     checkpoint_minutes: Annotated[
         float, typer.Option(help="How often to save.")
     ] = _DEFAULT.checkpoint_minutes,
@@ -74,9 +88,14 @@ def train(
         dropout=dropout,
         int8=int8,
         split=split,
+        setting=setting,
+        searches=searches,
+        all_nodes=all_nodes,
+        formula_model=formula_model,
         checkpoint_minutes=checkpoint_minutes,
         device=device,
         seed=seed,
     )
-    trained = numhg.train(task, data, output, options, read=flags.reading(encoding, column))
+    read = flags.reading(encoding, column)
+    trained = numhg.train(task, data, output, options, targets=targets, read=read)
     say(f"Trained on {trained.examples_seen} examples. Use it with --model {trained.folder}")

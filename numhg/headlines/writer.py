@@ -5,18 +5,19 @@ from dataclasses import dataclass, replace
 
 from calc.article import Article
 from calc.errors import InputError
-from mhnhg.beams import Hypothesis, Search
+from mhnhg.beams import Hypothesis, Node, Search
 from mhnhg.spelling import SMALL_WORDS
-from mhnhg.window import Excerpt, excerpt
 from numhg.articles import checked_article
 from numhg.blanks.ranker import Ranker
 from numhg.headlines.candidates import Candidate, candidates
+from numhg.headlines.drafting import Draft, Drafter
+from numhg.headlines.hypotheses import CUT, ModelHypothesis, given_nodes
 from numhg.metrics.numerals import official_numerals
-from numhg.models import Model, choose_models
 from numhg.options import GenerateOptions, VerifyOptions
 from numhg.verification.checker import Checker, NumeralCheck
 
 BEAMS = 8
+Given = Sequence[str | ModelHypothesis] | None
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,10 @@ class WrittenHeadline:
     alternatives: tuple[str, ...]
     """The other `n - 1` headlines, the best first."""
     hypotheses: tuple[Hypothesis, ...]
-    """What the model wrote, before it was recased, checked and repaired."""
+    """What the decoder wrote, before it was recased, checked and repaired."""
     warnings: tuple[str, ...]
+    nodes: tuple[Node, ...] = ()
+    """The hypotheses that MH-NHG fused, with their weights."""
 
 
 class HeadlineWriter:
@@ -35,30 +38,32 @@ class HeadlineWriter:
 
     def __init__(self, options: GenerateOptions | None = None) -> None:
         self.options = options = options or GenerateOptions()
-        self.folders = choose_models(options, ("headline", "ranker"))
+        self._drafter = Drafter(options)
+        self.folders = self._drafter.folders
         self._ranker = Ranker.load(self.folders["ranker"])
-        self._model = Model("headline", self.folders["headline"], options.device, options.int8)
 
-    def write(self, article: str) -> WrittenHeadline:
-        return self.write_many([article])[0]
+    def write(self, article: str, hypotheses: Given = None) -> WrittenHeadline:
+        """MH-NHG fuses `hypotheses`, or else writes its own. The base method ignores them."""
+        return self.write_many([article], [hypotheses])[0]
 
-    def write_many(self, articles: Sequence[str]) -> list[WrittenHeadline]:
+    def write_many(
+        self, articles: Sequence[str], hypotheses: Sequence[Given] | None = None
+    ) -> list[WrittenHeadline]:
         """Faster than `write` in a loop, because the model takes the articles in batches."""
+        if hypotheses is not None and len(hypotheses) != len(articles):
+            raise InputError(f"{len(articles)} articles have {len(hypotheses)} sets of hypotheses")
         if not articles:
             return []
         read = [checked_article(article, self.options.date) for article in articles]
-        shown = [excerpt(article, self._model.tokenizer) for article in articles]
-        sources = [self._model.prompt.format(article=part.text) for part in shown]
+        given = list(map(given_nodes, hypotheses or [None] * len(articles), articles))
         search = Search(max(BEAMS, 2 * self.options.n))
-        found = self._model.beams.search(sources, search)
-        return [self._finish(*item, search) for item in zip(read, shown, found, strict=True)]
+        drafts = self._drafter.draft(articles, given, search)
+        return [self._finish(*item, search) for item in zip(read, drafts, strict=True)]
 
-    def _finish(
-        self, article: Article, shown: Excerpt, hypotheses: list[Hypothesis], search: Search
-    ) -> WrittenHeadline:
+    def _finish(self, article: Article, draft: Draft, search: Search) -> WrittenHeadline:
         checker = Checker(article, self._ranker, VerifyOptions.threshold)
-        titled = self._model.settings.get("title_case", False)
-        one = self.options.numerals == "one"
+        titled = self._drafter.main.settings.get("title_case", False)
+        one, hypotheses = self.options.numerals == "one", draft.beams
         pool = candidates(hypotheses, checker, titled, one)
         for retry in self._retries(checker, search):
             if (
@@ -66,8 +71,7 @@ class HeadlineWriter:
                 >= self.options.n
             ):
                 break
-            source = self._model.prompt.format(article=shown.text)
-            hypotheses = hypotheses + self._model.beams.search([source], retry)[0]
+            hypotheses = hypotheses + draft.search_again(retry)
             pool = candidates(hypotheses, checker, titled, one)
         if not pool:
             raise InputError("the model wrote nothing for this article")
@@ -83,7 +87,8 @@ class HeadlineWriter:
             best.checks,
             tuple(other.text for other in others),
             tuple(hypotheses),
-            tuple(self._warnings([best, *others], {c.text for c in pool}, shown)),
+            tuple(self._warnings([best, *others], {c.text for c in pool}, draft.is_cut)),
+            tuple(draft.nodes),
         )
 
     def _faults(self, candidate: Candidate, article: Article) -> tuple[bool, ...]:
@@ -123,9 +128,9 @@ class HeadlineWriter:
         text = " ".join(words).rstrip(",;:") or words[0]
         return replace(candidate, text=text, checks=checker.check(text))
 
-    def _warnings(self, chosen: list[Candidate], whole: set[str], shown: Excerpt) -> Iterator[str]:
-        if shown.cut:
-            yield "the article was cut to its lead and most relevant sentences for the model"
+    def _warnings(self, chosen: list[Candidate], whole: set[str], is_cut: bool) -> Iterator[str]:
+        if is_cut:
+            yield CUT
         for rank, candidate in enumerate(chosen):
             where = f" in alternative {rank}" if rank else ""
             for check in candidate.checks:

@@ -6,12 +6,15 @@ from importlib.resources import files
 from typing import Any
 
 import bert_score
+import torch
 
+from mhnhg.batches import BatchSize
 from mhnhg.folder import resolve
-from mhnhg.loading import choose_device, reading_model
+from mhnhg.loading import choose_device, precision, reading_model
 
 MODEL = "FacebookAI/roberta-large"
 LAYER = 17
+_BATCH = 64
 
 
 def open_scorer(device: str) -> Any:
@@ -48,9 +51,14 @@ def bertscore(
     scores = [{name: [0.0] * len(references) for name in names} for _ in systems]
     if filled:
         candidates = [systems[system][row] for system, row in filled]
+        gold, scorer = [references[row] for _, row in filled], open_scorer(device)
+        is_half = precision(choose_device(device)) == torch.bfloat16
         with warnings.catch_warnings():  # It reads its baseline, and never writes to it.
             warnings.filterwarnings("ignore", "The given NumPy array is not writable")
-            columns = open_scorer(device).score(candidates, [references[row] for _, row in filled])
+            with torch.autocast("cuda", torch.bfloat16, is_half):
+                columns = BatchSize(_BATCH).attempt(
+                    lambda size: scorer.score(candidates, gold, batch_size=size)
+                )
         for name, column in zip(names, columns, strict=True):
             for (system, row), value in zip(filled, column.tolist(), strict=True):
                 scores[system][name][row] = value

@@ -12,7 +12,7 @@ from calc.errors import InputError
 from numhg.metrics.numerals import official_numerals
 from numhg.options import ScoredTask, check_choice
 from numhg.records.fields import ReadOptions, Record
-from numhg.records.reading import open_source
+from numhg.records.reading import is_text, open_source
 
 _FIELDS = ("news", "headline", "masked headline", "calculation", "ans")
 _RESULT = {"blank": "ans", "generate": "headline"}
@@ -140,7 +140,7 @@ def read_systems(
     paths = [paths] if isinstance(paths, str | Path) else list(paths)
     if not paths:
         raise InputError("give at least one file of predictions")
-    plain = [index for index, path in enumerate(paths) if Path(path).suffix.lower() == ".txt"]
+    plain = [index for index, path in enumerate(paths) if is_text(path)]
     if len(formulas) > len(plain):
         raise InputError(
             f"{len(formulas)} files of formulas were given for {len(plain)} .txt predictions"

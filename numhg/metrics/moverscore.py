@@ -12,8 +12,9 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
+from mhnhg.batches import BatchSize
 from mhnhg.folder import resolve
-from mhnhg.loading import choose_device, load_tokenizer, reading_model
+from mhnhg.loading import choose_device, load_tokenizer, precision, reading_model
 
 MODEL = "distilbert/distilbert-base-uncased"
 _BATCH = 64
@@ -28,7 +29,8 @@ def moverscore(
     folder = resolve(MODEL)
     tokenizer = load_tokenizer(folder)
     with reading_model(folder):
-        network = transformers.AutoModel.from_pretrained(folder.path).to(choose_device(device))
+        network = transformers.AutoModel.from_pretrained(folder.path)
+    network.to(chosen := choose_device(device), precision(chosen))
     texts = list(dict.fromkeys(text for part in (references, *systems) for text in part))
     tokens = dict(zip(texts, tokenizer(texts, truncation=True)["input_ids"], strict=True))
     vectors = _vectors(network.eval(), tokenizer, tokens)
@@ -53,17 +55,15 @@ def moverscore(
 @torch.inference_mode()
 def _vectors(network: Any, tokenizer: Any, tokens: dict[str, list[int]]) -> dict[str, torch.Tensor]:
     """Each text's last-layer vectors, of unit length."""
-    vectors = {}
-    texts = sorted(tokens, key=lambda text: len(tokens[text]))
-    for start in range(0, len(texts), _BATCH):
-        batch = texts[start : start + _BATCH]
+
+    def embed(batch: Sequence[str]) -> list[torch.Tensor]:
         inputs = tokenizer.pad({"input_ids": [tokens[text] for text in batch]}, return_tensors="pt")
-        states = network(**inputs.to(network.device)).last_hidden_state
-        for text, row in zip(
-            batch, torch.nn.functional.normalize(states, dim=-1).cpu(), strict=True
-        ):
-            vectors[text] = row[: len(tokens[text])]
-    return vectors
+        states = network(**inputs.to(network.device)).last_hidden_state.float()
+        rows = torch.nn.functional.normalize(states, dim=-1).cpu()
+        return [row[: len(tokens[text])] for text, row in zip(batch, rows, strict=True)]
+
+    texts = sorted(tokens, key=lambda text: len(tokens[text]))
+    return dict(zip(texts, BatchSize(_BATCH).map(embed, texts), strict=True))
 
 
 def _weights(corpus: list[list[int]], tokenizer: Any) -> list[Floats]:

@@ -15,6 +15,7 @@ _ALIASES = {
     "ans": ("cloze_gt", "answer"),
     "verdict": (),
     "numerals": (),
+    "hypotheses": (),
     "error": (),
 }
 
@@ -56,9 +57,12 @@ class Record:
     """Field to column, for the fields that were asked for and are present."""
     error: str | None = None
 
+    def value(self, name: str) -> Any:
+        return self.columns.get(self.names[name]) if name in self.names else None
+
     def get(self, name: str) -> str:
         """A field as text. An answer that a spreadsheet made into 3.0 is `3` again."""
-        value = self.columns.get(self.names[name]) if name in self.names else None
+        value = self.value(name)
         if isinstance(value, list | dict):
             raise InputError(
                 f"{self.names[name]!r} holds a {type(value).__name__}, and text is needed"

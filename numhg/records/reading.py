@@ -21,6 +21,11 @@ SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".pa
 _DATASET_MARKS = ("state.json", "dataset_dict.json")
 
 
+def is_text(path: str | Path) -> bool:
+    """Line-aligned corpora, such as Gigaword, come with these endings too."""
+    return Path(path).suffix.lower() in (".txt", ".src", ".tgt", ".source", ".target")
+
+
 @dataclass(frozen=True)
 class Source:
     """Something to read rows from, as often as needed. `name` is what messages call it."""
@@ -31,7 +36,7 @@ class Source:
 
     @property
     def is_text(self) -> bool:
-        return self.path.suffix.lower() == ".txt"
+        return is_text(self.path)
 
     @property
     def _is_dataset(self) -> bool:
@@ -102,9 +107,10 @@ class Source:
             for path in self.files():
                 with Source(path, path.name, self.options)._named_errors():
                     for row in self._file_rows(path, fields):
-                        is_text = path.suffix.lower() == ".txt"
                         yield (
-                            {"file": path.name, **row} if is_text and isinstance(row, dict) else row
+                            {"file": path.name, **row}
+                            if is_text(path) and isinstance(row, dict)
+                            else row
                         )
 
     def _file_rows(self, path: Path, fields: Sequence[str]) -> Iterator[formats.Row]:
@@ -113,7 +119,7 @@ class Source:
                 columns_for((cell for cell in cells if len(cell) < 200), fields, self.options)
             )
 
-        suffix = path.suffix.lower()
+        suffix = ".txt" if is_text(path) else path.suffix.lower()
         if suffix not in SUFFIXES:
             raise InputError(f"its format is not known: the name must end in {', '.join(SUFFIXES)}")
         if suffix == ".parquet":

@@ -29,7 +29,9 @@ class Verifier:
         self.folders = choose_models(options, ("headline", "ranker") if is_ranked else ("ranker",))
         self._ranker = Ranker.load(self.folders["ranker"])
         self._model = (
-            Model("headline", self.folders["headline"], options.device) if is_ranked else None
+            Model("headline", self.folders["headline"], options.device, options.int8)
+            if is_ranked
+            else None
         )
 
     def verify(self, article: str, headline: str) -> Verification:

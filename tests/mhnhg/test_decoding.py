@@ -36,6 +36,17 @@ def test_batch_company_changes_nothing(model):
     assert together == [[h.text for h in beams.search([s], search)[0]] for s in SOURCES]
 
 
+def test_int8_in_torch_keeps_the_probabilities_and_ignores_batch_company(model):
+    folder, network, tokenizer = model
+    quantised = load_network(folder, torch.device("cpu"), int8=True)
+    targets = ["3 cows fled", "a much longer headline"]
+    together = log_likelihoods(quantised, tokenizer, SOURCES[0], targets)
+    exact = log_likelihoods(network, tokenizer, SOURCES[0], targets)
+    assert together == pytest.approx(exact, rel=0.02)
+    alone = log_likelihoods(quantised, tokenizer, SOURCES[0], targets[:1])
+    assert together[0] == pytest.approx(alone[0], rel=1e-4)
+
+
 @pytest.mark.parametrize("quantised", [False, True])
 def test_a_search_obeys_its_prefix_and_its_ban_on_digits(model, quantised):
     beams = open_beams(model[0], model[2], "cpu", quantised)

@@ -8,6 +8,7 @@ from calc.errors import InputError
 from mhnhg.beams import Search, open_beams
 from mhnhg.checkpoint import Checkpoint
 from mhnhg.folder import Manifest, resolve
+from mhnhg.learners import TextLearner
 from mhnhg.loading import load_network, load_tokenizer, load_trainable
 from mhnhg.options import TrainOptions
 from mhnhg.trainer import fit
@@ -70,3 +71,28 @@ def test_a_killed_run_resumes_to_the_same_weights(tiny_t5, tmp_path, monkeypatch
 def test_a_budget_in_minutes_ends_the_run(tiny_t5, tmp_path):
     options = TrainOptions(minutes=1e-6, epochs=1000, batch_size=2, device="cpu")
     assert fit(resolve(tiny_t5), PAIRS, [], tmp_path, options).examples_seen == 2
+
+
+def test_a_batch_that_does_not_fit_is_learned_in_parts(tiny_t5, tmp_path, monkeypatch):
+    options, loss, sizes = TrainOptions(epochs=3, device="cpu"), TextLearner.loss, set()
+    (whole := tmp_path / "whole").mkdir()
+    expected = fit(resolve(tiny_t5), PAIRS, PAIRS, whole, options).validation_loss
+
+    def scarce(self, rows):
+        if len(rows) > 2:
+            raise torch.OutOfMemoryError
+        sizes.add(len(rows))
+        return loss(self, rows)
+
+    monkeypatch.setattr(TextLearner, "loss", scarce)
+    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options)
+    assert outcome.validation_loss == pytest.approx(expected, rel=1e-4) and sizes == {2}
+
+
+def test_int8_lower_layers_leave_a_model_that_reloads(tiny_t5, tmp_path):
+    options = TrainOptions(epochs=40, encoder_layers=1, int8=True, learning_rate=0.01, device="cpu")
+    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options)
+    Manifest("headline", str(tiny_t5), None, None, "", 160, "").write(tmp_path)
+    network, tokenizer = load_network(resolve(tmp_path), CPU), load_tokenizer(resolve(tmp_path))
+    losses = [network(**tokenizer(s, text_target=t, return_tensors="pt")).loss for s, t in PAIRS]
+    assert sum(losses) / 4 == pytest.approx(outcome.validation_loss, abs=0.05)

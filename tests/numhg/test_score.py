@@ -142,6 +142,19 @@ def test_bertscore_tokenises_with_no_leading_space():
 
 
 @pytest.mark.models
+def test_bertscore_is_the_librarys_own_rescaled_score():
+    import bert_score
+
+    from numhg.metrics.bertscore import LAYER, MODEL, bertscore
+
+    written, gold = ["Blaze Kills 14 Cows", "Dog Saved"], ["14 Cattle Die in Fire", "3 Cats Lost"]
+    raw = bert_score.score(written, gold, model_type=MODEL, num_layers=LAYER, device="cpu")[2]
+    baseline = 0.83122575  # Its table's F1 for that layer.
+    rescaled = ((raw - baseline) / (1 - baseline)).tolist()
+    assert bertscore([written], gold, "cpu")[0]["bertscore.f1"] == pytest.approx(rescaled, abs=1e-3)
+
+
+@pytest.mark.models
 def test_the_neural_metrics_give_an_empty_prediction_zero_and_a_perfect_one_100(tmp_path):
     gold = lines(tmp_path / "gold.txt", "Fire Kills 14 Cows", "3 Dogs Saved")
     predictions = lines(tmp_path / "p.txt", " ", "3 Dogs Saved")
@@ -151,7 +164,11 @@ def test_the_neural_metrics_give_an_empty_prediction_zero_and_a_perfect_one_100(
 
 @pytest.mark.models
 @pytest.mark.parametrize(
-    ("metric", "expected"), [("bertscore", [47.84, 45.24, 46.55]), ("moverscore", [59.13])]
+    ("metric", "expected"),
+    [
+        pytest.param("bertscore", [47.84, 45.24, 46.55], marks=pytest.mark.slow),
+        ("moverscore", [59.13]),
+    ],
 )
 def test_hinokis_neural_scores(shared, metric, expected):
     predictions = shared / "peers/hinoki/dev-headlines-zearing.txt"

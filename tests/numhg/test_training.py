@@ -1,14 +1,19 @@
 """Each task trains a tiny model, which the method that needs it then uses."""
 
 import json
+import socket
+import subprocess
+import sys
 
 import pytest
+import torch
+from safetensors.torch import load_file
 
 import numhg
 from calc.article import read_article
 from calc.formula import parse
 from mhnhg.folder import resolve
-from numhg.blanks.methods import is_grounded
+from numhg.blanks.proposals import is_grounded
 from numhg.splits import split_of
 
 ROWS = [
@@ -132,3 +137,18 @@ def test_a_ranker_learns_its_own_data(tiny_t5, tmp_path):
     assert (
         filler.fill("It has 150 cats, 333 dogs and 777 hens.", "____ Cats").headline == "777 Cats"
     )
+
+
+def test_two_processes_under_accelerate_learn_what_one_does(cli, tiny_t5, labelled, tmp_path):
+    command = ["train", "headline", labelled, "--base", tiny_t5, "--no-split", "--device", "cpu"]
+    cli(*command, "-o", tmp_path / "one")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    # --multi_gpu is accelerate's way to start several processes without MPI, even on a CPU.
+    launch = f"launch --multi_gpu --num_processes 2 --main_process_port {port} -m numhg".split()
+    arguments = [sys.executable, "-m", "accelerate.commands.accelerate_cli", *launch, *command]
+    done = subprocess.run([*arguments, "-o", tmp_path / "two"], capture_output=True, text=True)
+    assert done.stderr.count("Trained on 12 examples") == 2, done.stderr
+    assert done.stderr.count("of the budget: saved") == 1
+    one, two = (load_file(tmp_path / name / "adapter_model.safetensors") for name in ("one", "two"))
+    assert all(torch.allclose(one[name], two[name], atol=2e-4) for name in one)

@@ -1,0 +1,66 @@
+"""Running a trained MH-NHG: from articles to hypotheses, to what the decoder reads of both."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from mhnhg.beams import Node, Search
+from mhnhg.encoder import token_ids
+from mhnhg.folder import ModelFolder
+from mhnhg.loading import Network, reading_model
+from mhnhg.network import Inputs, MultiHypothesis
+from mhnhg.torch_beams import Encoded, TorchBeams
+
+_MAX_HYPOTHESIS_TOKENS = 64
+
+
+def with_fusion(t5: Network, folder: ModelFolder) -> MultiHypothesis:
+    settings = folder.manifest.settings if folder.manifest else {}
+    with reading_model(folder):
+        network = MultiHypothesis(t5, settings["setting"], settings["joint_layers"])
+        network.load_fusion(folder.path)
+    return network
+
+
+def hypothesis_ids(tokenizer: Any, texts: Sequence[str]) -> list[list[int]]:
+    encoded = tokenizer(list(texts), truncation=True, max_length=_MAX_HYPOTHESIS_TOKENS)
+    return list(encoded["input_ids"])
+
+
+class Fuser:
+    def __init__(self, folder: ModelFolder, t5: Network, tokenizer: Any) -> None:
+        self.network = with_fusion(t5, folder).to(t5.device, t5.dtype).eval()
+        self.beams, self.tokenizer = TorchBeams(t5, tokenizer), tokenizer
+
+    @torch.inference_mode()
+    def fuse(
+        self, sources: Sequence[str], given: Sequence[Sequence[Node]], searches: Sequence[Search]
+    ) -> list[tuple[Encoded, list[Node]]]:
+        """Each article, ready for `beams.decode`, and its weighted nodes.
+
+        In the `shared` setting, an article that is given no hypotheses gets them by `searches`,
+        from the encoding that the fusion then uses.
+        """
+        network, device = self.network, self.network.t5.device
+        ids = [token_ids(self.tokenizer, source, device) for source in sources]
+        read = {
+            index: network.article_states(ids[index], None)
+            for index, nodes in enumerate(given)
+            if not nodes
+        }
+        found = self.beams.decode(
+            [(sources[i], plain[0]) for i, (_, plain) in read.items()], searches
+        )
+        own = {i: [Node(h.text, h.search) for h in hs] for i, hs in zip(read, found, strict=True)}
+        fused = []
+        for index, source in enumerate(sources):
+            drafts = given[index] or own[index]
+            texts = hypothesis_ids(self.tokenizer, [draft.text for draft in drafts])
+            nodes = network.nodes(Inputs.of(ids[index].tolist(), [texts], device), read.get(index))
+            memory, present = network.memory(nodes, nodes.weights.argmax(1, keepdim=True))
+            weights = zip(drafts, nodes.weights[0].tolist(), strict=True)
+            fused.append(
+                ((source, memory[present]), [Node(d.text, d.search, w) for d, w in weights])
+            )
+        return fused

@@ -1,0 +1,124 @@
+"""Any mix of searches in torch, over one encoding of each article."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mhnhg.batches import BatchSize
+from mhnhg.beams import Hypothesis, Search, forbidden_tokens
+from mhnhg.decoder import Decoder, Tokens
+from mhnhg.encoder import encode, token_ids
+from mhnhg.frontiers import Beam, Frontier, Greedy, StochasticBeam
+from mhnhg.loading import Network
+
+_CPU_BATCH, _GPU_BATCH = 16, 64
+# An article's text, which seeds its sampling, and the [tokens, d] that the decoder reads.
+Encoded = tuple[str, Tensor]
+
+
+class TorchBeams:
+    def __init__(self, network: Network, tokenizer: Any) -> None:
+        self.network, self.tokenizer = network, tokenizer
+        self._batch = BatchSize(_CPU_BATCH if network.device.type == "cpu" else _GPU_BATCH)
+        self._bans = {digits: self._ban(digits) for digits in (False, True)}
+
+    def search(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
+        return self.search_all(sources, [search])
+
+    @torch.inference_mode()
+    def search_all(
+        self, sources: Sequence[str], searches: Sequence[Search]
+    ) -> list[list[Hypothesis]]:
+        """Each source's hypotheses: the first search's, the best first, and then the next's."""
+        network, tokenizer = self.network, self.tokenizer
+        encoded = [
+            (s, encode(network, token_ids(tokenizer, s, network.device))[0]) for s in sources
+        ]
+        return self.decode(encoded, searches)
+
+    @torch.inference_mode()
+    def decode(
+        self, articles: Sequence[Encoded], searches: Sequence[Search]
+    ) -> list[list[Hypothesis]]:
+        return self._batch.map(lambda batch: self._decode(batch, searches), articles)
+
+    def _decode(
+        self, articles: Sequence[Encoded], searches: Sequence[Search]
+    ) -> list[list[Hypothesis]]:
+        decoder = Decoder(self.network, [memory for _, memory in articles])
+        frontiers = [
+            [(i, frontier) for i, s in enumerate(searches) for frontier in self._open(s, source)]
+            for source, _ in articles
+        ]
+        forced = [self.tokenizer(s.prefix, add_special_tokens=False)["input_ids"] for s in searches]
+        step = 0
+        while any(openings := [_openings(own) for own in frontiers]):
+            for own, scores in zip(frontiers, decoder.advance(openings), strict=True):
+                parts = torch.split(scores, [len(frontier.live) for _, frontier in own])
+                for (i, frontier), part in zip(own, parts, strict=True):
+                    if frontier.live:
+                        allowed = self._allowed(part, searches[i], forced[i], step)
+                        frontier.extend(
+                            allowed, step + 1 == searches[i].max_tokens + len(forced[i])
+                        )
+            step += 1
+        return [
+            [
+                hypothesis
+                for index, search in enumerate(searches)
+                for hypothesis in self._best(search, [f for i, f in own if i == index])
+            ]
+            for own in frontiers
+        ]
+
+    def _open(self, search: Search, source: str) -> list[Frontier]:
+        end = self.tokenizer.eos_token_id
+
+        def generator(index: int) -> torch.Generator:
+            """Seeded by the article, so that neither its place nor its company matters."""
+            key = f"{search.seed} {search.kind} {index} {source}".encode(errors="replace")
+            seed = int.from_bytes(hashlib.sha256(key).digest()[:7])
+            return torch.Generator(self.network.device).manual_seed(seed)
+
+        if search.kind == "sampling":
+            return [StochasticBeam(1, end, generator(index)) for index in range(search.width)]
+        if search.kind == "stochastic-beam":
+            return [StochasticBeam(search.width, end, generator(0))]
+        return [Greedy(1, end) if search.kind == "greedy" else Beam(search.width, end)]
+
+    def _ban(self, digits: bool) -> Tensor:
+        """[vocabulary], to add to the scores. The output layer is wider than the tokenizer."""
+        ban = torch.zeros(self.network.config.vocab_size, device=self.network.device)
+        ban[list(forbidden_tokens(self.tokenizer, digits).values())] = -math.inf
+        ban[len(self.tokenizer) :] = ban[self.tokenizer.pad_token_id] = -math.inf
+        return ban
+
+    def _allowed(self, scores: Tensor, search: Search, forced: list[int], step: int) -> Tensor:
+        if step < len(forced):
+            allowed = torch.full_like(scores, -math.inf)
+            allowed[:, forced[step]] = scores[:, forced[step]]
+            return allowed
+        allowed = scores + self._bans[search.digits]
+        if step == len(forced):
+            allowed[:, self.tokenizer.eos_token_id] = -math.inf
+        return allowed
+
+    def _best(self, search: Search, frontiers: Sequence[Frontier]) -> list[Hypothesis]:
+        paths = sorted((path for f in frontiers for path in f.ended), key=lambda path: -path.mean)
+        return [
+            Hypothesis(
+                self.tokenizer.decode(list(path.tokens), skip_special_tokens=True).strip(),
+                path.log_probability,
+                len(path.tokens),
+                search.kind,
+            )
+            for path in paths[: search.keep]
+        ]
+
+
+def _openings(frontiers: Sequence[tuple[int, Frontier]]) -> list[Tokens]:
+    return [path.tokens for _, frontier in frontiers for path in frontier.live]

@@ -1,0 +1,88 @@
+"""The two ways to get an article's unchecked headlines: MH-NHG, and the base model alone."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from mhnhg.beams import Hypothesis, Node, Search, read_searches
+from mhnhg.folder import ModelFolder
+from mhnhg.window import excerpt
+from numhg.headlines.hypotheses import hypotheses_of
+from numhg.models import Model, choose_models, is_shipped, named
+from numhg.options import GenerateOptions
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Draft:
+    beams: list[Hypothesis]
+    nodes: list[Node]
+    is_cut: bool
+    search_again: Callable[[Search], list[Hypothesis]]
+
+
+class Drafter:
+    def __init__(self, options: GenerateOptions) -> None:
+        self.options, self.folders = options, _folders(options)
+        self.models = {
+            task: Model(task, folder, options.device, options.int8)
+            for task, folder in self.folders.items()
+            if task != "ranker"
+        }
+        self.main = self.models.get("mhnhg") or self.models["headline"]
+
+    def draft(
+        self, articles: Sequence[str], given: Sequence[Sequence[Node]], search: Search
+    ) -> list[Draft]:
+        shown = [excerpt(article, self.main.tokenizer) for article in articles]
+        sources = [self.main.prompt.format(article=part.text) for part in shown]
+        if self.main.task == "headline":
+            beams = self.main.beams
+            return [
+                Draft(found, [], part.cut, partial(lambda s, x: beams.search([s], x)[0], source))
+                for found, part, source in zip(
+                    beams.search(sources, search), shown, sources, strict=True
+                )
+            ]
+        fuser = self.main.fuser
+        searches = read_searches(self.options.searches, self.options.seed)
+        fused = fuser.fuse(sources, self._from_another_model(articles, given), searches)
+        decode = fuser.beams.decode
+        return [
+            Draft(found, nodes, part.cut, partial(lambda e, x: decode([e], [x])[0], encoded))
+            for found, part, (encoded, nodes) in zip(
+                decode([encoded for encoded, _ in fused], [search]), shown, fused, strict=True
+            )
+        ]
+
+    def _from_another_model(
+        self, articles: Sequence[str], given: Sequence[Sequence[Node]]
+    ) -> Sequence[Sequence[Node]]:
+        lacking = [article for article, nodes in zip(articles, given, strict=True) if not nodes]
+        if not lacking or "headline" not in self.models:
+            return given
+        options = self.options
+        made = iter(hypotheses_of(self.models["headline"], lacking, options.searches, options.seed))
+        return [nodes or [Node(h.text, h.search) for h in next(made)] for nodes in given]
+
+
+def _folders(options: GenerateOptions) -> dict[str, ModelFolder]:
+    """A `shared` MH-NHG writes its own hypotheses, unless a headline model is named."""
+    folders = [named(name, "headline") for name in options.models]
+    tasks = {folder.manifest.task if folder.manifest else "headline" for folder in folders}
+    method = options.method
+    if method is None and "mhnhg" not in tasks:
+        if "headline" in tasks:
+            method = "base"
+        elif not is_shipped("mhnhg", options.size):
+            log.info("No MH-NHG model of size %s ships, so the method is base.", options.size)
+            method = "base"
+    if method == "base":
+        return choose_models(options, ("headline", "ranker"))
+    chosen = choose_models(options, ("headline", "mhnhg", "ranker"))
+    manifest = chosen["mhnhg"].manifest
+    if "headline" not in tasks and manifest and manifest.settings.get("setting") == "shared":
+        del chosen["headline"]
+    return chosen

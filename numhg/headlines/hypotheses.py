@@ -1,0 +1,102 @@
+"""The hypotheses job, and reading its results back."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from calc.errors import InputError, ModelError
+from mhnhg.beams import MAX_HYPOTHESES, Hypothesis, Node, read_searches
+from mhnhg.folder import ModelFolder
+from mhnhg.spelling import article_case, fold, is_title_case
+from mhnhg.window import excerpt
+from numhg.articles import checked_article
+from numhg.models import Model, named, shipped
+from numhg.options import HypothesisOptions
+
+
+@dataclass(frozen=True)
+class ModelHypothesis:
+    text: str
+    search: str
+    model: str
+    log_probability: float
+
+
+@dataclass(frozen=True)
+class Hypotheses:
+    hypotheses: tuple[ModelHypothesis, ...]
+    warnings: tuple[str, ...]
+
+
+CUT = "the article was cut to its lead and most relevant sentences for the model"
+
+
+class HypothesisWriter:
+    """Writes draft headlines, unchecked, for MH-NHG to fuse. Every one of `models` takes part."""
+
+    def __init__(self, options: HypothesisOptions | None = None) -> None:
+        self.options = options = options or HypothesisOptions()
+        folders = [named(name, "headline") for name in options.models]
+        folders = folders or [shipped("headline", options.size)]
+        self.folders = {f"headline {index}": folder for index, folder in enumerate(folders, 1)}
+        self._models = [
+            Model("headline", _writing_headlines(folder), options.device, options.int8)
+            for folder in folders
+        ]
+
+    def write(self, article: str) -> Hypotheses:
+        return self.write_many([article])[0]
+
+    def write_many(self, articles: Sequence[str]) -> list[Hypotheses]:
+        for article in articles:
+            checked_article(article, None)
+        found: list[list[ModelHypothesis]] = [[] for _ in articles]
+        for model in self._models:
+            name = Path(model.folder.name).name
+            written = hypotheses_of(model, articles, self.options.searches, self.options.seed)
+            for own, new in zip(found, written, strict=True):
+                own += [ModelHypothesis(h.text, h.search, name, h.log_probability) for h in new]
+        return [
+            Hypotheses(tuple(own), (CUT,) * excerpt(article, self._models[0].tokenizer).cut)
+            for article, own in zip(articles, found, strict=True)
+        ]
+
+
+def hypotheses_of(
+    model: Model, articles: Sequence[str], searches: str, seed: int
+) -> list[list[Hypothesis]]:
+    sources = [model.prompt.format(article=excerpt(a, model.tokenizer).text) for a in articles]
+    return model.torch_beams.search_all(sources, read_searches(searches, seed))
+
+
+def _writing_headlines(folder: ModelFolder) -> ModelFolder:
+    """An MH-NHG model of the `shared` setting holds the headline model that it was built on."""
+    manifest = folder.manifest
+    if manifest and manifest.task != "headline" and manifest.settings.get("setting") != "shared":
+        raise ModelError(f"{folder.name} is a {manifest.task} model, and a headline one is needed")
+    return folder
+
+
+def given_nodes(value: Any, article: str) -> list[Node]:
+    """A row's `hypotheses`: texts, or objects with a `text`. In a table, the list is JSON."""
+    if isinstance(value, str) and value.strip():
+        try:
+            value = json.loads(value)
+        except ValueError:
+            raise InputError('\'hypotheses\' must be a JSON list, such as ["one", "two"]') from None
+    elif value is None or isinstance(value, str):
+        return []
+    if not isinstance(value, list | tuple):
+        raise InputError(f"'hypotheses' must be a list, not {type(value).__name__}")
+    if len(value) > (most := 4 * MAX_HYPOTHESES):
+        raise InputError(f"there are {len(value)} hypotheses; the limit is {most}")
+    nodes = []
+    for item in value:
+        fields = item if isinstance(item, dict) else getattr(item, "__dict__", {"text": item})
+        if not isinstance(text := fields.get("text"), str):
+            raise InputError(f"a hypothesis must be text, or an object with a 'text', not {item!r}")
+        text = article_case(fold(text), fold(article)) if is_title_case(text) else fold(text)
+        nodes.append(Node(text, fields.get("search")))
+    return nodes

@@ -1,0 +1,77 @@
+"""On a local Ray of two workers, bound to loopback."""
+
+import json
+import os
+import signal
+
+import pytest
+
+import numhg
+from numhg.records.journal import Journal
+
+
+@pytest.fixture(scope="module")
+def ray():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # On Linux too, this means loopback.
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        ray = pytest.importorskip("ray", reason="the extra numhg[ray] is not installed")
+        ray.init("local", num_cpus=4, include_dashboard=False, object_store_memory=100 * 2**20)
+        assert ray.nodes()[0]["NodeManagerAddress"] == "127.0.0.1"
+        yield ray
+        ray.shutdown()
+
+
+def rows_file(folder, count):
+    rows = [
+        {
+            "id": n,
+            "news": f"A fire killed {n + 2} cows and 900 hens." if n != 3 else "",
+            "masked headline": "____ Cows Die",
+            "headline": f"{n + 2 + n % 2} Cows Die",
+        }
+        for n in range(count)
+    ]
+    (folder / "in.json").write_text(json.dumps(rows))
+    return folder / "in.json"
+
+
+def same_as_local(tool, source):
+    here, there = source.with_name("here.jsonl"), source.with_name("there.jsonl")
+    assert numhg.run_file(tool, source, there, ray="auto") == numhg.run_file(tool, source, here)
+    return there.read_bytes() == here.read_bytes()
+
+
+@pytest.mark.models
+def test_blank(ray, tiny_t5, tmp_path):
+    assert same_as_local(
+        numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5])), rows_file(tmp_path, 5)
+    )
+
+
+def test_generate(ray, tiny_t5, tmp_path):
+    options = numhg.GenerateOptions(models=[tiny_t5], int8=False)
+    assert same_as_local(numhg.HeadlineWriter(options), rows_file(tmp_path, 5))
+
+
+def test_verify_with_a_worker_killed(ray, tmp_path, monkeypatch):
+    append, killed = Journal.append, []
+
+    def kill_a_worker(self, entries):
+        append(self, entries)
+        if not killed:
+            alive = [a for a in ray._private.state.actors().values() if a["State"] == "ALIVE"]
+            killed.append(next(a["Pid"] for a in alive if "_Worker" in a["ActorClassName"]))
+            os.kill(killed[0], signal.SIGKILL)
+
+    monkeypatch.setattr(Journal, "append", kill_a_worker)
+    verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic"))
+    assert same_as_local(verifier, rows_file(tmp_path, 600)) and killed
+
+
+def test_a_workers_error_arrives_as_our_own(ray, copy_of, tmp_path):
+    folder = copy_of(numhg.Verifier(numhg.VerifyOptions(method="symbolic")).folders["ranker"].path)
+    verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic", models=[folder]))
+    (folder / "trees.txt.gz").write_bytes(b"spoiled")
+    with pytest.raises(numhg.ModelError, match="cannot be loaded"):
+        numhg.run_file(verifier, rows_file(tmp_path, 2), tmp_path / "out.json", ray="auto")
