@@ -2,12 +2,13 @@
 
 import re
 
-# A full stop after a title, a month, an initial or a dotted acronym ends no sentence.
+# A full stop after a title, a month, an initial or a dotted acronym ends no sentence. The
+# opening lookahead only saves time.
 _BOUNDARY = re.compile(
-    r"""(?P<abbreviation>\b(?:Mrs?|Ms|Dr|St|Jr|Sr|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Capt|Rev|Prof|Mt|Ft|No
+    r"""(?=[A-Zvap.!?\n])(?:(?P<abbreviation>\b(?:Mrs?|Ms|Dr|St|Jr|Sr|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Capt|Rev|Prof|Mt|Ft|No
             |vs?|Inc|Corp|Co|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec|[A-Z]|[ap]\.m)\.)
         | [.!?]["'”’)]{0,3}\s+(?=["'“‘(]?[A-Z0-9$£€])
-        | \n\s*\n\s*""",
+        | \n\s*\n\s*)""",
     re.VERBOSE,
 )
 _ODD_SPACE = re.compile(r"[^\S\r\n ]")

@@ -41,6 +41,9 @@ _CUE_PATTERNS = [
     )
     for before, gap, after in _CUES.values()
 ]
+_TOKEN = re.compile(r"[^\W\d_]+|\d+")
+_ASCII_TOKEN = re.compile(r"[a-z]+|[0-9]+")  # The same, with no Unicode table to look in.
+_AFTER_CAPITAL, _BEFORE_CAPITAL = re.compile(r"\s[A-Z]\w*\.? $"), re.compile(r"[- ][A-Z]")
 _OLD = re.compile(r"\W(?:(?:year|month|week|day)s?\W)?old")
 _AGED = re.compile(r"\b(?:age[ds]?(?: of)?|he was|turn(?:s|ed|ing)) (?:just |only )?$")
 MENTION_FEATURES = (
@@ -77,8 +80,11 @@ class Context:
         self.topics = topics_in(before[-3:] + after[:3])
 
         sentences = [_tokens(article.text[start:end]) for start, end in article.sentences]
-        self._sentence_topics = [len(self.topics & topics_in(words)) for words in sentences]
-        shared = [set(stems(words)).intersection(self.left + self.right) for words in sentences]
+        self._sentence_topics = [
+            len(self.topics & topics_in(words)) for words in (sentences if self.topics else ())
+        ]
+        own = {*self.left, *self.right}
+        shared = [own.intersection(map(_stem, words)) for words in sentences]
         spread = Counter(stem for found in shared for stem in found)
         # A headline word says more the nearer it is to the blank, and the rarer in the article.
         self.weight = {
@@ -97,7 +103,7 @@ class Context:
         return self._mentions[key]
 
     def _share(self, found: set[str]) -> float:
-        return sum(self.weight.get(stem, 0) for stem in sorted(found))
+        return sum(map(self.weight.__getitem__, sorted(found & self.weight.keys())))
 
     def _read(self, numeral: Numeral) -> Mention:
         article, sentence = self.article, self.article.sentence_of(numeral)
@@ -148,18 +154,16 @@ class Context:
             bool(self.previous) and self.previous in words_before[-2:],
             is_age,
             (is_age - 0.5) * self.is_age,
-            bool(re.search(r"\s[A-Z]\w*\.? $", close)),
-            bool(re.match(r"[- ][A-Z]", after)),
+            bool(_AFTER_CAPITAL.search(close)),
+            bool(_BEFORE_CAPITAL.match(after)),
             between_commas,
             after[:1] == "-",
             any(word.endswith("s") for word in words_after[:2]),
-            *(
-                bool(
-                    (leading and leading.search(close.lower()))
-                    or (trailing and trailing.match(after))
-                )
-                for leading, trailing in _CUE_PATTERNS
-            ),
+        ]
+        close = close.lower()
+        features += [
+            bool((leading and leading.search(close)) or (trailing and trailing.match(after)))
+            for leading, trailing in _CUE_PATTERNS
         ]
         return Mention(sentence, right, own_fate, features)
 
@@ -178,16 +182,18 @@ def _alignment(headline: list[str], article: list[str]) -> float:
 
 def _tokens(text: str) -> list[str]:
     """Figures count as words here, so that `1 in ____` finds `one in five`."""
-    return re.findall(r"[^\W\d_]+|\d+", text.lower())
+    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text.lower())
 
 
 def stems(words: list[str]) -> list[str]:
-    return [_stem(word) for word in words if word not in _COMMON]
+    return list(filter(None, map(_stem, words)))
 
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     """A crude stem, on which `dead` meets `killed` and `kids` meets `children`."""
+    if word in _COMMON:
+        return ""
     for topic in topics_in([word]) & {"dead", "injured", "children", "police", "troops"}:
         return topic.upper()
     if word in CARDINALS:

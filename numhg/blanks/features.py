@@ -6,8 +6,10 @@ ranker picks its columns by name.
 
 import math
 import re
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import get_args
 
 import numpy as np
@@ -73,6 +75,7 @@ CATEGORICAL = (
 _COLUMN = {name: index for index, name in enumerate(FEATURES)}
 _OTHER_COLUMNS = [MENTION_FEATURES.index(name) for name in _OTHER]
 _NO_PAIR = [math.nan] * (len(_PAIR) + len(_OTHER))
+_COMPARISONS = [0.0] * (2 * len(_RELATIVE) + 1)  # Filled in once every row is known.
 _UNIT_CLASSES = ("percent", "year", "month", "week", "day", "hour", "minute", "times", "point")
 _WORD_CLASSES = (
     *("", "in", "of", "at", "to", "for", "by", "on", "after", "with", "since", "from", "and", "as"),
@@ -85,12 +88,11 @@ def features(article: Article, slot: Slot, listed: Sequence[Derivation]) -> NDAr
     context = Context(article, slot)
     fit = _Fit(article, slot, listed)
     head = _slot_features(article, slot)
-    rows = [
-        [*head, *fit.of(d), *context.mention(d.evidence[0]).features, *_pair(context, d)]
-        for d in listed
-    ]
-    table = np.zeros((len(listed), len(FEATURES)), np.float32)
-    table[:, : len(rows[0])] = rows
+    cells = array("f")  # It takes a mixed list several times faster than numpy does.
+    for d in listed:
+        mention = context.mention(d.evidence[0]).features
+        cells.fromlist([*head, *fit.of(d), *mention, *_pair(context, d), *_COMPARISONS])
+    table = np.frombuffer(cells, np.float32).reshape(len(listed), len(FEATURES))
 
     # A derivation beside its rivals, and beside the other mentions of its own value.
     own = table[:, [_COLUMN[name] for name in _RELATIVE]]
@@ -98,10 +100,11 @@ def features(article: Article, slot: Slot, listed: Sequence[Derivation]) -> NDAr
     stated = np.array([d.is_stated for d in listed])
     rivals = stated & (table[:, _COLUMN["fits"]] > 0)
     best = own[rivals].max(axis=0) if rivals.any() else np.nan
-    value = np.unique([d.text for d in listed], return_inverse=True)[1]
-    of_value = np.full((value.max() + 1, len(_RELATIVE)), np.nan, np.float32)
+    places: dict[str, int] = {}
+    value = np.array([places.setdefault(d.text, len(places)) for d in listed])
+    of_value = np.full((len(places), len(_RELATIVE)), np.nan, np.float32)
     np.fmax.at(of_value, value[stated], own[stated])
-    table[:, len(rows[0]) : -1] = np.hstack([own - best, of_value[value] - best])
+    table[:, -len(_COMPARISONS) : -1] = np.hstack([own - best, of_value[value] - best])
     table[:, -1] = len(set(value[rivals]))
     return table
 
@@ -140,12 +143,14 @@ def _word_class(words: list[str]) -> int:
     return _WORD_CLASSES.index(word) if word in _WORD_CLASSES else len(_WORD_CLASSES)
 
 
+@lru_cache(maxsize=1000)
 def _unit_class(unit: str | None) -> int:
     if unit in _UNIT_CLASSES:
         return _UNIT_CLASSES.index(unit)
     return len(_UNIT_CLASSES) + (unit is not None) + (unit in CURRENCIES) + 2 * (unit in PERIODS)
 
 
+@lru_cache(maxsize=10_000)
 def _squeezed(text: str) -> str:
     return re.sub(r"[-\s.]+", "", text.lower())
 

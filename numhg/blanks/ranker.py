@@ -78,14 +78,14 @@ class Ranker:
         if not listed:
             return []
         table = features(article, slot, listed)[:, self._columns]
-        weights = np.exp(self.booster.predict(table, raw_score=True, num_threads=1))
-        total = 1 + weights.sum()  # "None of these" always scores 0.
+        odds = np.exp(self.booster.predict(table, raw_score=True, num_threads=1))
+        weights, total = odds.tolist(), 1 + float(odds.sum())  # "None of these" always scores 0.
         grouped: defaultdict[str, list[int]] = defaultdict(list)
-        for index in np.argsort(-weights, kind="stable"):
+        for index in np.argsort(-odds, kind="stable").tolist():
             grouped[listed[index].text].append(index)
         options = []
         for text, members in grouped.items():
             weight = sum(weights[index] for index in members)
-            shares = tuple((listed[index], float(weights[index] / weight)) for index in members)
-            options.append(Option(text, float(weight / total), shares))
+            shares = tuple((listed[index], weights[index] / weight) for index in members)
+            options.append(Option(text, weight / total, shares))
         return sorted(options, key=lambda option: -option.probability)

@@ -30,6 +30,7 @@ TOPICS = tuple(_WORDS)
 # One person's fate: a number that counts one of these does not count another.
 FATES = frozenset(TOPICS[:7])
 _TOPIC_OF = {word: topic for topic, words in _WORDS.items() for word in words.split()}
+_WORD = re.compile(r"[^\W\d_]+")
 _CLAUSE_END = re.compile(r"[;:—(]|,\s|\s(?:and|but|while|with|as|after|when)\s|\d")
 _TRANSITIVE = re.compile(r"(?:ing|s)$|^(?:kill|injure|wound|hurt|toll)$")
 _FILLERS = frozenset(
@@ -39,7 +40,7 @@ _FILLERS = frozenset(
 
 
 def topics_in(words: list[str]) -> set[str]:
-    return {_TOPIC_OF[word] for word in words if word in _TOPIC_OF}
+    return {_TOPIC_OF[word] for word in filter(_TOPIC_OF.__contains__, words)}
 
 
 def fate(before: str, after: str) -> str | None:
@@ -54,4 +55,4 @@ def fate(before: str, after: str) -> str | None:
 
 
 def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", text.lower())
+    return _WORD.findall(text.lower())
