@@ -1,9 +1,10 @@
-"""Times numhg on the first rows of dev. Run it on an idle machine.
+"""Times numhg and its peers on the first rows of dev. Run it on an idle machine.
 
-    python scripts/bench.py DATA_FOLDER [--rows 64] [JOB ...]
+    python scripts/bench.py DATA_FOLDER [--rows 32] [--size base] [--batches 1,4,16] [JOB ...]
 
 Each job runs in a process of its own, so that its peak memory is its own. Loading is not timed,
-except for BERTScore, where both sides load the same model.
+except for BERTScore, where both sides load the same model. A peer runs at each batch size, and its
+best is shown. Quality is ROUGE-L for headlines, and accuracy for blanks.
 """
 
 import argparse
@@ -13,65 +14,201 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numhg
+from numhg.headlines.writer import BEAMS
+from numhg.models import Model, shipped
 
 Rows = list[dict[str, str]]
-Work = Callable[[Rows], object]
+Work = Callable[[Rows], list[str] | None]
+MAX_TOKENS = 32
 
 
-def blank() -> Work:
-    filler = numhg.BlankFiller()
-    return lambda rows: [filler.fill(row["news"], row["masked headline"]) for row in rows]
+def blank(size: str, int8: bool = True) -> Work:
+    filler = numhg.BlankFiller(numhg.BlankOptions(size=size, int8=int8))
+    return lambda rows: [
+        filler.fill(row["news"], row["masked headline"]).answers[0].value for row in rows
+    ]
 
 
-def generate() -> Work:
-    writer = numhg.HeadlineWriter()
-    return lambda rows: writer.write_many([row["news"] for row in rows])
+def blank_two_large_passes(_: str) -> Work:
+    """The hinoki pipeline's shape. It is untrained, so each pass is held to the gold's length."""
+    from mhnhg.folder import resolve
 
+    model = Model("formula", resolve("google/flan-t5-large"), "cpu", int8=False)
 
-def verify(method: str) -> Work:
-    verifier = numhg.Verifier(numhg.VerifyOptions(method=method))
-    return lambda rows: [verifier.verify(row["news"], row["headline"]) for row in rows]
-
-
-def bertscore(direct: bool) -> Work:
-    import bert_score
-
-    from numhg.metrics import bertscore as ours
-
-    def work(rows: Rows) -> object:
-        texts = [row["masked headline"] for row in rows], [row["headline"] for row in rows]
-        if direct:
-            return bert_score.score(*texts, model_type=ours.MODEL, num_layers=ours.LAYER)
-        return ours.bertscore([texts[0]], texts[1], "cpu")
+    def work(rows: Rows) -> None:
+        first = [f"{row['masked headline']} {row['news']}" for row in rows]
+        for sources, field in ((first, "calculation"), ([r["calculation"] for r in rows], "ans")):
+            lengths = map(len, model.tokenizer([row[field] for row in rows])["input_ids"])
+            tokens = round(sum(lengths) / len(rows))
+            generated(model, sources, num_beams=5, min_new_tokens=tokens, max_new_tokens=tokens)
 
     return work
 
 
-JOBS: dict[str, Callable[[], Work]] = {
+def generate(size: str, method: str, int8: bool = True) -> Work:
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(size=size, method=method, int8=int8))
+    return lambda rows: [w.headline for w in writer.write_many([row["news"] for row in rows])]
+
+
+def prompts(model: Model, rows: Rows) -> list[str]:
+    from mhnhg.window import excerpt
+
+    return [model.prompt.format(article=excerpt(r["news"], model.tokenizer).text) for r in rows]
+
+
+def generated(model: Model, sources: list[str], **options: Any) -> list[str]:
+    inputs = model.tokenizer(sources, padding=True, return_tensors="pt") if sources else {}
+    ids = model.network.generate(**inputs, **{"max_new_tokens": MAX_TOKENS} | options)
+    return model.tokenizer.batch_decode(ids, skip_special_tokens=True)
+
+
+def base_in_transformers(size: str) -> Work:
+    model = Model("headline", shipped("headline", size), "cpu", int8=False)
+    return lambda rows: generated(model, prompts(model, rows), num_beams=BEAMS)
+
+
+def base_in_ctranslate2(size: str) -> Work:
+    """With the library's defaults, but for the beam and torch's number of threads."""
+    import ctranslate2
+    import torch
+
+    from mhnhg.int8 import converted
+
+    model = Model("headline", shipped("headline", size), "cpu")
+    tokenizer, path = model.tokenizer, str(converted(model.folder, model.tokenizer))
+    direct = ctranslate2.Translator(
+        path, compute_type="int8", intra_threads=torch.get_num_threads()
+    )
+
+    def work(rows: Rows) -> list[str]:
+        sources = [tokenizer.tokenize(p, add_special_tokens=True) for p in prompts(model, rows)]
+        found = direct.translate_batch(sources, beam_size=BEAMS, max_decoding_length=MAX_TOKENS)
+        return [tokenizer.convert_tokens_to_string(result.hypotheses[0]) for result in found]
+
+    return work
+
+
+def mhnhg_unshared(size: str) -> Work:
+    """transformers has no stochastic beam search, so its beam sampling stands in for that."""
+    import torch
+    from transformers.modeling_outputs import BaseModelOutput
+
+    from mhnhg.network import Inputs
+
+    model = Model("mhnhg", shipped("mhnhg", size), "cpu", int8=False)
+    searches = [{"num_beams": width, "do_sample": s} for width in (1, 4) for s in (False, True)]
+
+    @torch.inference_mode()
+    def work(rows: Rows) -> list[str]:
+        network, sources = model.fuser.network, prompts(model, rows)
+        drafts = zip(*(generated(model, sources, **search) for search in searches), strict=True)
+        hypotheses = [model.tokenizer(list(own))["input_ids"] for own in drafts]
+        ids = model.tokenizer(sources)["input_ids"]
+        nodes = network.nodes(Inputs.of(ids, hypotheses, torch.device("cpu")))
+        memory, present = network.memory(nodes, nodes.weights.argmax(1, keepdim=True))
+        encoded = {
+            "encoder_outputs": BaseModelOutput(memory[:, 0]),
+            "attention_mask": present[:, 0],
+        }
+        return generated(model, [], num_beams=BEAMS, **encoded)
+
+    return work
+
+
+def verify(size: str, method: str) -> Work:
+    verifier = numhg.Verifier(numhg.VerifyOptions(size=size, method=method))
+
+    def work(rows: Rows) -> None:
+        for row in rows:
+            verifier.verify(row["news"], row["headline"])
+
+    return work
+
+
+def bertscore(_: str, direct: bool) -> Work:
+    import bert_score
+
+    from numhg.metrics import bertscore as ours
+
+    def work(rows: Rows) -> None:
+        texts = [row["masked headline"] for row in rows], [row["headline"] for row in rows]
+        if direct:
+            bert_score.score(*texts, model_type=ours.MODEL, num_layers=ours.LAYER)
+        else:
+            ours.bertscore([texts[0]], texts[1], "cpu")
+
+    return work
+
+
+PEERS: dict[str, Callable[[str], Work]] = {
+    "blank-two-large-passes": blank_two_large_passes,
+    "base-transformers": base_in_transformers,
+    "base-ctranslate2": base_in_ctranslate2,
+    "mhnhg-unshared": mhnhg_unshared,
+}
+JOBS: dict[str, Callable[[str], Work]] = {
     "blank": blank,
-    "generate": generate,
-    "verify": lambda: verify("ranked"),
-    "verify-symbolic": lambda: verify("symbolic"),
-    "bertscore": lambda: bertscore(direct=False),
-    "bert-score-direct": lambda: bertscore(direct=True),
+    "blank-float32": partial(blank, int8=False),
+    "base": partial(generate, method="base"),
+    "base-float32": partial(generate, method="base", int8=False),
+    "mhnhg": partial(generate, method="mhnhg"),
+    "mhnhg-float32": partial(generate, method="mhnhg", int8=False),
+    **PEERS,
+    "verify": partial(verify, method="ranked"),
+    "verify-symbolic": partial(verify, method="symbolic"),
+    "bertscore": partial(bertscore, direct=False),
+    "bert-score-direct": partial(bertscore, direct=True),
 }
 
 
-def measure(job: str, data: Path, count: int) -> None:
+def timed(work: Work, rows: Rows, batch: int) -> tuple[float, int, list[str]]:
+    """The seconds, the batch size, and the results in the rows' order."""
+    order = sorted(range(len(rows)), key=lambda index: len(rows[index]["news"]))
+    started, results = time.perf_counter(), []
+    for start in range(0, len(rows), batch):
+        results += work([rows[index] for index in order[start : start + batch]]) or []
+    seconds = time.perf_counter() - started
+    return seconds, batch, [text for _, text in sorted(zip(order, results, strict=False))]
+
+
+def quality(job: str, rows: Rows, results: list[str]) -> str:
+    if not results:
+        return ""
+    from rouge_score.rouge_scorer import RougeScorer
+
+    pairs, scorer = zip(rows, results, strict=True), RougeScorer(["rougeL"], use_stemmer=True)
+    if job.startswith("blank"):
+        scores = [row["ans"] == answer for row, answer in pairs]
+    else:
+        scores = [scorer.score(row["headline"], text)["rougeL"].fmeasure for row, text in pairs]
+    return f"{100 * sum(scores) / len(scores):.1f}"
+
+
+def measure(job: str, data: Path, count: int, size: str, batches: list[int]) -> None:
     rows = json.loads((data / "numhg/Dev_Numerical_Reasoning.json").read_bytes())
     for row in rows:
-        row["headline"] = row["masked headline"].replace("____", str(row["ans"]))
-    work = JOBS[job]()
-    work(rows[-8:])
-    started = time.perf_counter()
-    work(rows[:count])
-    rate = count / (time.perf_counter() - started)
+        row["ans"] = str(row["ans"])
+        row["headline"] = row["masked headline"].replace("____", row["ans"])
+    work = JOBS[job](size)
+    work(rows[-1:] if job in PEERS else rows[-8:])  # Enough for every model to be loaded.
+    rows = rows[:count]
+    seconds, batch, results = min(
+        timed(work, rows, n) for n in (batches if job in PEERS else [count])
+    )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"| {job} | {count} | {rate:.1f} | {megabytes:.0f} |", flush=True)
+    cells = (
+        job,
+        batch if job in PEERS else "",
+        f"{seconds / count:.4f}",
+        quality(job, rows, results),
+    )
+    print("|", *(f"{cell} |" for cell in cells), f"{megabytes:.0f} |", flush=True)
 
 
 if __name__ == "__main__":
@@ -80,12 +217,16 @@ if __name__ == "__main__":
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("jobs", nargs="*", default=list(JOBS), help=", ".join(JOBS))
-    parser.add_argument("--rows", type=int, default=64)
-    arguments = parser.parse_intermixed_args()
-    if len(arguments.jobs) == 1:
-        measure(arguments.jobs[0], arguments.data, arguments.rows)
+    parser.add_argument("--rows", type=int, default=32)
+    parser.add_argument("--size", default="base")
+    parser.add_argument("--batches", default="1,4,16")
+    given = parser.parse_intermixed_args()
+    if len(given.jobs) == 1:
+        sizes = [int(size) for size in given.batches.split(",")]
+        measure(given.jobs[0], given.data, given.rows, given.size, sizes)
     else:
-        print("| Job | Rows | Rows a second | Peak MB |\n|---|---|---|---|", flush=True)
-        for name in arguments.jobs:
-            command = [sys.executable, __file__, arguments.data, name, f"--rows={arguments.rows}"]
-            subprocess.run(command, check=True)
+        print("| Job | Best batch | Seconds a row | Quality | Peak MB |")
+        print("|---|---|---|---|---|", flush=True)
+        shared = [f"--{name}={getattr(given, name)}" for name in ("rows", "size", "batches")]
+        for name in given.jobs:
+            subprocess.run([sys.executable, __file__, given.data, name, *shared], check=True)

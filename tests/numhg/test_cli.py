@@ -1,7 +1,11 @@
 import io
 import json
+import resource
+import signal
 import subprocess
 import sys
+import time
+from functools import partial
 
 import pytest
 
@@ -102,3 +106,35 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def drafts(folder, count):
+    line = json.dumps({"news": ARTICLE, "headline": "14 Die"}) + "\n"
+    (folder / "in.jsonl").write_text(line * count)
+    return [sys.executable, "-m", "numhg", *SYMBOLIC, "in.jsonl", "-o", "out.json"]
+
+
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_stopped_process_leaves_no_output_and_resumes(tmp_path, stop, code):
+    command, journal = drafts(tmp_path, 1500), tmp_path / "out.json.partial"
+    interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=interruptible
+    ) as process:
+        while process.poll() is None and not (journal.exists() and journal.stat().st_size > 9000):
+            time.sleep(0.01)
+        process.send_signal(stop)
+        assert b"Traceback" not in process.stderr.read()
+    assert (process.returncode, (tmp_path / "out.json").exists()) == (code, False)
+    subprocess.run([*command, "--resume"], cwd=tmp_path, check=True)
+    assert len(json.loads((tmp_path / "out.json").read_bytes())) == 1500
+
+
+def test_a_full_disk_gets_one_message_and_the_run_resumes(tmp_path):
+    command = drafts(tmp_path, 100)
+    cramped = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (20_000, 20_000))
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, preexec_fn=cramped)
+    assert (done.returncode, done.stderr) == (2, b"Error: File too large\n")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.json.partial"]
+    subprocess.run([*command, "--resume"], cwd=tmp_path, check=True)
+    assert len(json.loads((tmp_path / "out.json").read_bytes())) == 100

@@ -15,6 +15,7 @@ def ray():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # On Linux too, this means loopback.
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_worker_niceness", "0")  # Or any other busy process starves the workers.
         ray = pytest.importorskip("ray", reason="the extra numhg[ray] is not installed")
         ray.init("local", num_cpus=4, include_dashboard=False, object_store_memory=100 * 2**20)
         assert ray.nodes()[0]["NodeManagerAddress"] == "127.0.0.1"

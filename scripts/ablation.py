@@ -1,0 +1,103 @@
+"""MH-NHG's steps, measured apart on the same rows, each paired with the base model.
+
+    python scripts/ablation.py GOLD.json WORK_FOLDER [--rows 500] [--model shipped:base]
+
+The model must have the `shared` setting, in which it holds its base. Each step's headlines are
+kept in WORK_FOLDER, for `numhg score`. A step that is there already is not run again.
+"""
+
+import argparse
+import json
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+from rouge_score.rouge_scorer import RougeScorer
+
+import numhg
+from mhnhg.beams import SEARCHES, Node, Search
+from mhnhg.spelling import title_case, unfold
+from mhnhg.window import excerpt
+from numhg.headlines.hypotheses import hypotheses_of
+from numhg.headlines.writer import BEAMS
+from numhg.metrics.statistics import difference
+from numhg.models import Model, named
+
+KINDS = SEARCHES.split(",")
+CHUNK = 64
+
+
+def steps(model: Model, articles: list[str]) -> dict[str, Callable[[], list[str]]]:
+    sources = [model.prompt.format(article=excerpt(a, model.tokenizer).text) for a in articles]
+    chunks = [slice(start, start + CHUNK) for start in range(0, len(articles), CHUNK)]
+
+    @cache
+    def drafts() -> list[list[str]]:
+        found = (hypotheses_of(model, articles[chunk], SEARCHES, 0) for chunk in chunks)
+        return [[h.text for h in own] for part in found for own in part]
+
+    def base() -> list[str]:
+        found = (model.torch_beams.search(sources[chunk], Search(BEAMS)) for chunk in chunks)
+        return [beams[0].text for part in found for beams in part]
+
+    def fused(kinds: slice) -> list[str]:
+        nodes, texts = [[Node(text, None) for text in own[kinds]] for own in drafts()], []
+        for chunk in chunks:
+            encoded = [article for article, _ in model.fuser.fuse(sources[chunk], nodes[chunk], [])]
+            texts += [beams[0].text for beams in model.fuser.beams.decode(encoded, [Search(BEAMS)])]
+        return texts
+
+    def consensus() -> list[str]:
+        score = RougeScorer(["rougeL"], use_stemmer=True).score
+        return [
+            max(own, key=lambda text: sum(score(other, text)["rougeL"].fmeasure for other in own))
+            for own in drafts()
+        ]
+
+    def checked() -> list[str]:
+        options = numhg.GenerateOptions(models=[model.folder.path], numerals="one")
+        writer = numhg.HeadlineWriter(options)
+        return [w.headline for c in chunks for w in writer.write_many(articles[c], drafts()[c])]
+
+    return {
+        "base": base,
+        **{
+            kind: partial(lambda i: [own[i] for own in drafts()], i) for i, kind in enumerate(KINDS)
+        },
+        **{f"mhnhg-{kind}": partial(fused, slice(i, i + 1)) for i, kind in enumerate(KINDS)},
+        "consensus": consensus,
+        "mhnhg-all": partial(fused, slice(None)),
+        "mhnhg-checked": checked,
+    }
+
+
+def main(gold: Path, work: Path, rows: int, model: str) -> None:
+    labelled = json.loads(gold.read_bytes())[:rows]
+    work.mkdir(parents=True, exist_ok=True)
+    (work / "gold.json").write_text(json.dumps(labelled), encoding="utf-8")
+    articles, files = [row["news"] for row in labelled], []
+    network = Model("mhnhg", named(model, "mhnhg"), "auto")
+    for name, step in steps(network, articles).items():
+        files.append(path := work / f"{name}-{len(labelled)}.txt")
+        if not path.exists():
+            lines = map(unfold, step(), articles)
+            lines = map(title_case, lines) if network.settings["title_case"] else lines
+            path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
+    systems = numhg.score(files, work / "gold.json", task="generate", metrics=["rouge"])
+    print("| Step | ROUGE-1 | ROUGE-2 | ROUGE-L | ROUGE-L less the base's |\n|---|---|---|---|---|")
+    for path, system in zip(files, systems, strict=True):
+        gap = difference(system.per_row["rougeL"], systems[0].per_row["rougeL"])
+        cells = [f"{metric.value:.1f}" for metric in system.metrics.values()]
+        cells.append(f"{gap.value:+.1f} ({gap.low:.1f} to {gap.high:.1f})")
+        print("|", path.stem.rpartition("-")[0], "|", " | ".join(cells), "|")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("gold", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--rows", type=int, default=500)
+    parser.add_argument("--model", default="shipped:base")
+    main(**vars(parser.parse_args()))
