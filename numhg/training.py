@@ -13,8 +13,8 @@ from calc.article import read_article
 from calc.errors import FormulaError, InputError, ModelError
 from mhnhg.folder import CHECKPOINT, MANIFEST, Manifest, ModelFolder
 from mhnhg.options import TrainOptions
-from mhnhg.spelling import is_title_case
 from numhg.headlines.hypotheses import hypotheses_of
+from numhg.headlines.style import style_of
 from numhg.labelled import read_labelled
 from numhg.models import Model, is_shipped, named
 from numhg.options import TrainedTask, check_choice
@@ -146,7 +146,7 @@ def _train_network(run: _Run) -> Trained:
     settings: dict[str, Any] = {"minutes": round(outcome.minutes, 1)}
     settings["validation_loss"] = outcome.validation_loss
     if run.task in ("headline", "mhnhg"):
-        settings["title_case"] = sum(is_title_case(row["headline"]) for row in rows) > len(rows) / 2
+        settings |= style_of([row["headline"] for row in rows])
     if run.task == "mhnhg":
         from mhnhg.network import JOINT_LAYERS
 

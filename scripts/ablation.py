@@ -16,9 +16,10 @@ from rouge_score.rouge_scorer import RougeScorer
 
 import numhg
 from mhnhg.beams import SEARCHES, Node, Search
-from mhnhg.spelling import title_case, unfold
+from mhnhg.spelling import unfold
 from mhnhg.window import excerpt
 from numhg.headlines.hypotheses import hypotheses_of
+from numhg.headlines.style import in_style
 from numhg.headlines.writer import BEAMS
 from numhg.metrics.statistics import difference
 from numhg.models import Model, named
@@ -80,8 +81,7 @@ def main(gold: Path, work: Path, rows: int, model: str) -> None:
     for name, step in steps(network, articles).items():
         files.append(path := work / f"{name}-{len(labelled)}.txt")
         if not path.exists():
-            lines = map(unfold, step(), articles)
-            lines = map(title_case, lines) if network.settings["title_case"] else lines
+            lines = (in_style(text, network.settings) for text in map(unfold, step(), articles))
             path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
     systems = numhg.score(files, work / "gold.json", task="generate", metrics=["rouge"])
     print("| Step | ROUGE-1 | ROUGE-2 | ROUGE-L | ROUGE-L less the base's |\n|---|---|---|---|---|")

@@ -1,12 +1,14 @@
 """From a model's raw hypotheses to checked headlines, with their repairs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from calc.decimals import spell
 from mhnhg.beams import Hypothesis
-from mhnhg.spelling import title_case, unfold
+from mhnhg.spelling import unfold
 from numhg.blanks.slot import MAX_HEADLINE, ordinal_suffix
+from numhg.headlines.style import in_style
 from numhg.metrics.numerals import official_numerals
 from numhg.verification.checker import Checker, NumeralCheck
 from numhg.verification.claims import claims
@@ -29,13 +31,13 @@ class Candidate:
 
 
 def candidates(
-    hypotheses: Iterable[Hypothesis], checker: Checker, titled: bool, one_numeral: bool
+    hypotheses: Iterable[Hypothesis], checker: Checker, style: Mapping[str, Any], one_numeral: bool
 ) -> list[Candidate]:
     """Hypotheses that differ only in case are one candidate."""
     found: dict[str, Candidate] = {}
     for hypothesis in hypotheses:
         text = unfold(hypothesis.text, checker.article.text)[:MAX_HEADLINE].strip()
-        text = title_case(text) if titled else text
+        text = in_style(text, style)
         if one_numeral and not official_numerals(text):
             text = _with_digits(text)
         if not text or text.lower() in found:

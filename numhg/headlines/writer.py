@@ -62,9 +62,9 @@ class HeadlineWriter:
 
     def _finish(self, article: Article, draft: Draft, search: Search) -> WrittenHeadline:
         checker = Checker(article, self._ranker, VerifyOptions.threshold)
-        titled = self._drafter.main.settings.get("title_case", False)
+        style = self._drafter.main.settings
         one, hypotheses = self.options.numerals == "one", draft.beams
-        pool = candidates(hypotheses, checker, titled, one)
+        pool = candidates(hypotheses, checker, style, one)
         for retry in self._retries(checker, search):
             if (
                 sum(not any(self._faults(candidate, article)[:-1]) for candidate in pool)
@@ -72,7 +72,7 @@ class HeadlineWriter:
             ):
                 break
             hypotheses = hypotheses + draft.search_again(retry)
-            pool = candidates(hypotheses, checker, titled, one)
+            pool = candidates(hypotheses, checker, style, one)
         if not pool:
             raise InputError("the model wrote nothing for this article")
 

@@ -4,6 +4,7 @@ import pytest
 
 import numhg
 from mhnhg.beams import Hypothesis
+from numhg.headlines.style import in_style, style_of
 from numhg.models import Model
 
 ARTICLE = "A barn fire killed 14 cows on Tomás Ibáñez's farm. It caused $200,000 in damage."
@@ -88,3 +89,16 @@ def test_a_cut_article_is_reported_and_the_calculator_still_reads_all_of_it(writ
     )
     assert result.numerals[0].verdict == "supported"
     assert "the article was cut" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "styled"),
+    [
+        ("fire does $200,000 damage", "fire does $200K damage"),
+        ("a 5,000-acre fire, 3,000.", "a 5K-acre fire, 3K."),
+        ("1,000,000 or 2,500 or 1,000th or 2,000.5", "1,000,000 or 2,500 or 1,000th or 2,000.5"),
+    ],
+)
+def test_thousands_follow_the_training_headlines(written, styled):
+    assert in_style(written, style_of(["5K flee", "$40K lost", "1,000 hurt"])) == styled
+    assert in_style(written, style_of(["5,000 flee"])) == written
