@@ -1,5 +1,6 @@
 """What a release stored opens in every later one. Never regenerate a folder under formats/."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,16 @@ def test_a_checkpoint():
     )
     assert numhg.train("headline", "headlines.json", "headline", options).examples_seen == 150
     test_an_adapter_and_a_ranker()
+
+
+def test_an_mhnhg_model_and_stored_hypotheses():
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=["mhnhg", "ranker"], int8=False))
+    numhg.run_file(writer, "hypotheses.jsonl", "out.json", explain=True)
+    (row,) = json.loads(Path("out.json").read_bytes())
+    assert row["headline"] == "6 die"
+    assert [node["search"] for node in row["hypotheses"]] == ["greedy", "sampling"]
+    options = numhg.TrainOptions(base="headline", epochs=1, split=False, device="cpu")
+    assert numhg.train("mhnhg", "hypotheses.jsonl", "mhnhg", options).examples_seen == 3
 
 
 def test_a_journal(monkeypatch):
