@@ -1,17 +1,27 @@
 #!/usr/bin/env bash
-# Remakes the shipped weights, in place. It takes about 100 minutes on two cores, and resumes.
+# Remakes the shipped weights, in place. It takes about three hours on two cores, and resumes.
 # Usage: scripts/train_shipped.sh TRAIN.json WORK_FOLDER
 set -euo pipefail
 data=$1
 work=$2
 weights=$(dirname "$0")/../numhg/weights
 
-numhg train headline "$data" -o "$work/headline-base" --base google/flan-t5-base \
-    --epochs 1 --article-tokens 144
-mkdir -p "$weights/headline-base" "$weights/ranker"
-cp "$work"/headline-base/{manifest.json,adapter_config.json,adapter_model.safetensors} \
-    "$weights/headline-base"
+ship() {
+    local name=$1 task=$2
+    shift 2
+    numhg train "$task" "$data" -o "$work/$name" "$@"
+    mkdir -p "$weights/$name"
+    find "$work/$name" -type f ! -name 'checkpoint.*' -exec cp {} "$weights/$name" \;
+}
 
-# The ranker learns to blend in the headline model's likelihood, so it comes second.
-numhg train ranker "$data" -o "$work/ranker"
-cp "$work"/ranker/{manifest.json,trees.txt.gz} "$weights/ranker"
+# Each manifest has its model's own command. Where that gives minutes, these epochs are what the
+# minutes came to, so that a faster machine makes the same model.
+short=(--article-tokens 144)
+ship headline-base headline --base google/flan-t5-base --epochs 1 "${short[@]}"
+ship headline-large headline --base google/flan-t5-large --epochs 0.174 "${short[@]}" --int8
+ship formula formula --base google/flan-t5-small --epochs 0.275 "${short[@]}" --int8
+
+# These learn from the shipped models above.
+ship mhnhg-base mhnhg --base shipped:headline-base --epochs MHEPOCHS "${short[@]}" --int8
+ship ranker-base ranker --base shipped:base
+ship ranker-large ranker --base shipped:large

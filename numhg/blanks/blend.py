@@ -17,7 +17,10 @@ from numhg.blanks.ranker import Option
 from numhg.blanks.slot import Slot
 from numhg.models import Model
 
-TERMS = ("ranker", "likelihood", "computed", "rounded", "characters", "proposed")
+TERMS = (
+    *("ranker", "likelihood", "amount_ranker", "amount_likelihood"),
+    *("computed", "rounded", "truncated", "characters", "proposed"),
+)
 _SURE = 0.97
 _SHORTLIST = 5
 _HOPELESS = 0.004
@@ -61,22 +64,25 @@ def terms(
     plain = fold(article.text)
     headlines = [article_case(fold(slot.filled(option.text)), plain) for option in options]
     source = model.prompt.format(article=shown.text)
-    likelihoods = log_likelihoods(model.network, model.tokenizer, source, headlines)
-    unranked = _HOPELESS * max(option.probability for option in options) / 10
-    return np.array(
+    likelihoods = np.array(log_likelihoods(model.network, model.tokenizer, source, headlines))
+    beliefs = np.array([option.probability for option in options])
+    beliefs[beliefs == 0] = _HOPELESS * beliefs.max() / 10  # Proposals that no rule derives.
+    # T5 is good at which amount is meant, and poor at how to round it: it prefers 7K to 7.5K. So
+    # the forms of one amount also get terms in common.
+    forms = [option.derivation for option in options]
+    alike = np.array([[one.quantity == other.quantity for other in forms] for one in forms])
+    votes = [sum(p.probability for p in proposed if p.derivation.text == o.text) for o in options]
+    return np.column_stack(
         [
-            [
-                np.log(option.probability or unranked),
-                likelihood,
-                not option.derivation.is_stated,
-                option.derivation.rounding != "exact",
-                len(option.text),
-                np.log(
-                    _UNPROPOSED
-                    + sum(p.probability for p in proposed if p.derivation.text == option.text)
-                ),
-            ]
-            for option, likelihood in zip(options, likelihoods, strict=True)
+            np.log(beliefs),
+            likelihoods,
+            np.log(alike @ beliefs),
+            np.where(alike, likelihoods, -np.inf).max(axis=1),
+            [not form.is_stated for form in forms],
+            [form.rounding != "exact" for form in forms],
+            [form.rounding == "truncate" for form in forms],
+            [len(option.text) for option in options],
+            np.log(_UNPROPOSED + np.array(votes)),
         ]
     )
 

@@ -42,7 +42,7 @@ _TREE_SETTINGS = {
     "feature_pre_filter": False,
     "verbose": -1,
 }
-_BLEND_ROWS = 900  # Plenty for six weights.
+_BLEND_ROWS = 900  # Plenty for a few weights.
 _WITH_SECOND_NUMERAL = 0.2
 _WITH_WRONG_ARTICLE = 0.03
 # Where the blend starts from, and stays if there are too few rows to move it.
