@@ -19,7 +19,7 @@ demo: setup
 	$(BIN)/numhg generate data/headlines.json
 
 test: setup
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .

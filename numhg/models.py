@@ -47,13 +47,14 @@ def named(name: str | Path, task: str) -> ModelFolder:
     return shipped(other or task, size)
 
 
-def choose_models(
-    options: ModelOptions, tasks: Sequence[str], optional: Sequence[str] = ()
-) -> dict[str, ModelFolder]:
-    """A folder for each of `tasks`. A plain checkpoint serves the first, which is the main one.
+def task_of(name: str | Path, main: str) -> str:
+    """A plain checkpoint serves the `main` task."""
+    manifest = named(name, main).manifest
+    return manifest.task if manifest else main
 
-    A task that is also in `optional` is left out if no model for it is named or ships.
-    """
+
+def choose_models(options: ModelOptions, tasks: Sequence[str]) -> dict[str, ModelFolder]:
+    """A folder for each of `tasks`. A plain checkpoint serves the first, which is the main one."""
     chosen: dict[str, ModelFolder] = {}
     for name in options.models:
         folder = named(name, tasks[0])
@@ -64,11 +65,7 @@ def choose_models(
         if task in chosen:
             raise ModelError(f"{chosen[task].name} and {name} are both {task} models: give one")
         chosen[task] = folder
-    return {
-        task: chosen.get(task) or shipped(task, options.size)
-        for task in tasks
-        if task in chosen or task not in optional or is_shipped(task, options.size)
-    }
+    return {task: chosen.get(task) or shipped(task, options.size) for task in tasks}
 
 
 class Model:

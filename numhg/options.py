@@ -44,10 +44,6 @@ class ModelOptions:
             raise InputError(f"models takes a list: write models=[{str(self.models)!r}]")
 
 
-def largest_shipped_size() -> Size:
-    return "large" if (WEIGHTS / "headline-large").is_dir() else "base"
-
-
 def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
     if value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")

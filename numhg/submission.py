@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from calc.errors import InputError, NumhgError
 from numhg.batch import Summary, count_rows, run_source, write_output
 from numhg.blanks.filler import BlankFiller
 from numhg.headlines.writer import HeadlineWriter
 from numhg.jobs import Job, Tool, job_of
-from numhg.options import BlankOptions, GenerateOptions, ModelOptions, largest_shipped_size
+from numhg.models import task_of
+from numhg.options import BlankOptions, GenerateOptions, ModelOptions
 from numhg.records.fields import ReadOptions
 from numhg.records.journal import Entry
 from numhg.records.reading import Source, open_source
@@ -28,14 +30,23 @@ def submit(
 ) -> dict[str, Summary]:
     """Write `blank.json`, `blank.txt`, `generate.json` and `generate.txt` in the folder `output`.
 
-    With no `options`, it uses the largest models that ship.
+    With no `options`, it uses the large models.
     """
-    shared = asdict(options or ModelOptions(size=largest_shipped_size()))
+    chosen = options or ModelOptions(size="large")
+
+    def without(task: str) -> dict[str, Any]:
+        """The options, less any model that only the other job uses."""
+        models = [name for name in chosen.models if task_of(name, "headline") != task]
+        return asdict(chosen) | {"models": models}
+
     tools: dict[str, tuple[Tool, str | Path]] = {}
     if blank:
-        tools["blank"] = BlankFiller(BlankOptions(**shared)), blank
+        tools["blank"] = BlankFiller(BlankOptions(**without("mhnhg"))), blank
     if generate:
-        tools["generate"] = HeadlineWriter(GenerateOptions(numerals="one", **shared)), generate
+        tools["generate"] = (
+            HeadlineWriter(GenerateOptions(numerals="one", **without("formula"))),
+            generate,
+        )
     if not tools:
         raise InputError("give the test file of one task or both: --blank IN, --generate IN")
 

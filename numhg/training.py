@@ -16,7 +16,7 @@ from mhnhg.options import TrainOptions
 from numhg.headlines.hypotheses import hypotheses_of
 from numhg.headlines.style import style_of
 from numhg.labelled import read_labelled
-from numhg.models import Model, is_shipped, named
+from numhg.models import Model, named
 from numhg.options import TrainedTask, check_choice
 from numhg.records.fields import ReadOptions
 from numhg.splits import Split
@@ -203,12 +203,11 @@ def _train_ranker(run: _Run) -> Trained:
         return Labelled(read_article(row["news"]), slot, row["ans"].strip())
 
     fit, stack = ([labelled(row) for row in run.parts[split]] for split in ("fit", "stack"))
-    seed, device, writer = run.options.seed, run.options.device, None
-    if run.options.formula_model or is_shipped("formula", "base"):
-        folder = named(run.options.formula_model or "shipped:base", "formula")
-        if folder.manifest and folder.manifest.task != "formula":
-            raise ModelError(f"{folder.name} is a {folder.manifest.task} model, not a formula one")
-        writer = Model("formula", folder, device)
+    seed, device = run.options.seed, run.options.device
+    folder = named(run.options.formula_model or "shipped:base", "formula")
+    if folder.manifest and folder.manifest.task != "formula":
+        raise ModelError(f"{folder.name} is a {folder.manifest.task} model, not a formula one")
+    writer = Model("formula", folder, device)
     asked = questions(fit, seed)
     ranker = fit_trees(asked, seed)
     blends = fit_blends(ranker, Model("headline", run.base, device), writer, stack)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the wheel, and runs the three jobs from it in another folder.
-# Usage: scripts/check_wheel.sh PYTHON, where PYTHON has `build` and the dependencies.
+# Usage: scripts/check_wheel.sh PYTHON [git], where PYTHON has `build` and the dependencies.
+# With `git`, it installs the last commit from a git+file URL instead.
 set -euo pipefail
 python=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -8,8 +9,13 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-"$python" -m build --wheel --outdir . "$root" >/dev/null
-"$python" -m pip install --quiet --no-deps --target site ./*.whl
+if [ "${2:-}" = git ]; then
+    package=git+file://$root
+else
+    "$python" -m build --wheel --outdir . "$root" >/dev/null
+    package=$(echo ./*.whl)
+fi
+"$python" -m pip install --quiet --no-deps --target site "$package"
 export PYTHONPATH=$scratch/site
 ls site/{calc,mhnhg,numhg}/py.typed site/numhg/audits/page.html
 "$python" -c "import numhg; assert numhg.__file__.startswith('$scratch'), numhg.__file__"

@@ -30,14 +30,16 @@ class BlankFiller:
     def __init__(self, options: BlankOptions | None = None) -> None:
         self.options = options = options or BlankOptions()
         self._method, tasks = METHODS[options.method]
-        optional = ("formula",) if options.method == "ranked" else ()
-        self.folders = choose_models(options, (*tasks, "ranker"), optional)
+        self.folders = choose_models(options, (*tasks, "ranker"))
+        ranker = Ranker.load(self.folders["ranker"])
+        if options.method == "ranked" and not ranker.joint_weights:
+            self.folders.pop("formula")  # This ranker never learned to weigh its proposals.
         models = {
             task: Model(task, folder, options.device, options.int8)
             for task, folder in self.folders.items()
             if task != "ranker"
         }
-        self._tools = Tools(Ranker.load(self.folders["ranker"]), models)
+        self._tools = Tools(ranker, models)
 
     def fill(self, article: str, masked_headline: str) -> FilledHeadline:
         parts = split_at_blanks(masked_headline)

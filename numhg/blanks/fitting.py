@@ -142,7 +142,7 @@ def fit_trees(asked: Sequence[Question], seed: int) -> Ranker:
 
 
 def fit_blends(
-    ranker: Ranker, model: Model, formulas: Model | None, rows: Sequence[Labelled]
+    ranker: Ranker, model: Model, formulas: Model, rows: Sequence[Labelled]
 ) -> dict[str, dict[str, float]]:
     """The blend's weights, without the formula model and with it, from rows that are new to all."""
     alone: list[Case] = []
@@ -155,7 +155,7 @@ def fit_blends(
         if not (count := len(shortlist(options))):
             sure_and_right += any(option.text == row.answer for option in options[:1])
             continue
-        proposed = proposals(formulas, row.article, row.slot, listed) if formulas else []
+        proposed = proposals(formulas, row.article, row.slot, listed)
         contenders = contenders_with(proposed, options)
         if row.answer in (texts := [option.text for option in contenders]):
             table = terms(model, row.article, row.slot, contenders, proposed)
@@ -163,7 +163,7 @@ def fit_blends(
             alone += [(table[:count, :-1], at)] if at < count else []
     trees = sure_and_right + sum(at == 0 for _, at in alone)
     log.info("Of %d held-out rows, the trees get %d.", len(rows), trees)
-    blends = {"blend": (alone, TERMS[:-1])} | ({"joint_blend": (joint, TERMS)} if formulas else {})
+    blends = {"blend": (alone, TERMS[:-1]), "joint_blend": (joint, TERMS)}
     fitted = {}
     for name, (cases, names) in blends.items():
         weights = _conditional_logit(cases, np.array([_PRIOR.get(term, 0.0) for term in names]))

@@ -46,7 +46,7 @@ class Ranker:
     ) -> None:
         """`joint_weights` are for when a formula model takes part too."""
         self.booster, self.blend_weights = booster, blend_weights
-        self.joint_weights = joint_weights or blend_weights
+        self.joint_weights = joint_weights or {}
         self._columns = [FEATURES.index(name) for name in booster.feature_name()]
 
     @classmethod

@@ -183,9 +183,7 @@ def submit(
     generate: Annotated[
         str | None, typer.Option(metavar="IN", help="The headline task's test file.")
     ] = None,
-    size: Annotated[
-        options.Size | None, typer.Option(help="By default, the largest that ships.")
-    ] = None,
+    size: flags.Size = "large",
     model: flags.Models = None,
     device: flags.Device = ModelOptions.device,
     seed: flags.Seed = ModelOptions.seed,
@@ -199,7 +197,7 @@ def submit(
         blank=blank,
         generate=generate,
         options=ModelOptions(
-            size=size or options.largest_shipped_size(),
+            size=size,
             models=model or (),
             device=device,
             seed=seed,

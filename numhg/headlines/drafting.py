@@ -9,7 +9,7 @@ from mhnhg.beams import Hypothesis, Node, Search, read_searches
 from mhnhg.folder import ModelFolder
 from mhnhg.window import excerpt
 from numhg.headlines.hypotheses import hypotheses_of
-from numhg.models import Model, choose_models, is_shipped, named
+from numhg.models import Model, choose_models, is_shipped, task_of
 from numhg.options import GenerateOptions
 
 log = logging.getLogger(__name__)
@@ -70,8 +70,7 @@ class Drafter:
 
 def _folders(options: GenerateOptions) -> dict[str, ModelFolder]:
     """A `shared` MH-NHG writes its own hypotheses, unless a headline model is named."""
-    folders = [named(name, "headline") for name in options.models]
-    tasks = {folder.manifest.task if folder.manifest else "headline" for folder in folders}
+    tasks = {task_of(name, "headline") for name in options.models}
     method = options.method
     if method is None and "mhnhg" not in tasks:
         if "headline" in tasks:

@@ -51,6 +51,24 @@ def test_headlines_on_dev(writer, shared, tmp_path):
     )
 
 
+def test_the_default_method_is_mhnhg(writer, samples):
+    result = writer.write((samples / "article.txt").read_text(encoding="utf-8"))
+    assert len(result.nodes) == 4 and sum(n.weight for n in result.nodes) == pytest.approx(1)
+    assert "640K" in result.headline
+
+
+@pytest.mark.slow
+def test_the_large_models(samples):
+    article = (samples / "article.txt").read_text(encoding="utf-8")
+    filler = numhg.BlankFiller(numhg.BlankOptions(size="large"))
+    assert (
+        filler.fill(article, "Janitor Who Worked ____ Years Leaves Gift").answers[0].value == "31"
+    )
+    assert (
+        "640K" in numhg.HeadlineWriter(numhg.GenerateOptions(size="large")).write(article).headline
+    )
+
+
 def test_gold_is_never_read_and_is_replaced_under_its_alias(filler, tmp_path):
     header = "text,summary,cloze,cloze_gt,cloze_annotation"
     (tmp_path / "in.csv").write_text(
@@ -90,9 +108,9 @@ def test_a_submission(cli, samples, tmp_path):
     for name, fields in (("b.json", ["news", "masked headline"]), ("g.json", ["news"])):
         (tmp_path / name).write_text(json.dumps([{f: row[f] for f in fields} for row in rows]))
     folder = tmp_path / "out"
-    done = cli(
-        "submit", "--blank", tmp_path / "b.json", "--generate", tmp_path / "g.json", "-o", folder
-    )
+    inputs = ("--blank", tmp_path / "b.json", "--generate", tmp_path / "g.json")
+    one_job_each = ("--model", "shipped:mhnhg-base", "--model", "shipped:formula-base")
+    done = cli("submit", *inputs, *one_job_each, "--size", "base", "-o", folder)
     assert done.returncode == 2 and "row 2: 'news' is empty" in done.stderr
     assert (folder / "blank.txt").read_text() == "32\n\n3\n"
     assert [list(row) for row in json.loads((folder / "blank.json").read_bytes())] == [

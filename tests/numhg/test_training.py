@@ -12,8 +12,11 @@ from safetensors.torch import load_file
 import numhg
 from calc.article import read_article
 from calc.formula import parse
+from mhnhg.beams import Hypothesis
 from mhnhg.folder import resolve
+from mhnhg.loading import load_tokenizer
 from numhg.blanks.proposals import is_grounded
+from numhg.models import Model
 from numhg.splits import split_of
 
 ROWS = [
@@ -88,6 +91,26 @@ def test_operands_must_be_in_the_article(formula, grounded):
     assert is_grounded(parse(formula), article) == grounded
 
 
+def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch):
+    class Scripted:
+        def search(self, sources, search):
+            texts = ["Multiply(Add(15,65),65)", "Copy(999)", "Add(15,"]
+            return [[Hypothesis(text, -1.0, 8) for text in texts]]
+
+    def likelihoods(network, tokenizer, source, targets):
+        return [0 if "5200" in target else -99 for target in targets]
+
+    monkeypatch.setattr(Model, "beams", Scripted())
+    monkeypatch.setattr("mhnhg.likelihood.log_likelihoods", likelihoods)
+    monkeypatch.setattr("numhg.blanks.proposals.blank_source", lambda *_: "")
+    monkeypatch.setattr(Model, "tokenizer", load_tokenizer(resolve(tiny_t5)))
+    filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5]))
+    filled = filler.fill("It has 15 cats and 65 hens.", "____ Pets")
+    (answer,) = filled.answers
+    assert (answer.value, [span.text for span in answer.evidence]) == ("5200", ["65", "15"])
+    assert "999" not in [other.value for other in filled.alternatives[0]]
+
+
 def test_the_splits_are_fixed():
     assert [split_of(f"article {n}") for n in (0, 8, 4)] == ["fit", "stack", "tune"]
     assert split_of(" article\n4 ") == "tune"
@@ -119,7 +142,7 @@ def test_a_folder_with_other_files_is_not_trained_into(tiny_t5, labelled, tmp_pa
         numhg.train("headline", labelled, tmp_path, numhg.TrainOptions(base=str(tiny_t5)))
 
 
-def test_a_ranker_learns_its_own_data(tiny_t5, tmp_path):
+def test_a_ranker_learns_its_own_data(tiny_t5, trained, tmp_path):
     """The answer here is always the last number, which no real ranker would believe."""
     rows = [
         {
@@ -130,10 +153,11 @@ def test_a_ranker_learns_its_own_data(tiny_t5, tmp_path):
         for n in range(101, 301)
     ]
     (tmp_path / "rows.json").write_text(json.dumps(rows))
-    numhg.train(
-        "ranker", tmp_path / "rows.json", tmp_path / "m", numhg.TrainOptions(base=str(tiny_t5))
+    options = numhg.TrainOptions(base=str(tiny_t5), formula_model=str(trained("formula")))
+    numhg.train("ranker", tmp_path / "rows.json", tmp_path / "m", options)
+    filler = numhg.BlankFiller(
+        numhg.BlankOptions(models=[tmp_path / "m", tiny_t5, trained("formula")])
     )
-    filler = numhg.BlankFiller(numhg.BlankOptions(models=[tmp_path / "m", tiny_t5]))
     assert (
         filler.fill("It has 150 cats, 333 dogs and 777 hens.", "____ Cats").headline == "777 Cats"
     )
