@@ -22,6 +22,6 @@ ship headline-large headline --base google/flan-t5-large --epochs 0.174 "${short
 ship formula formula --base google/flan-t5-small --epochs 0.275 "${short[@]}" --int8
 
 # These learn from the shipped models above.
-ship mhnhg-base mhnhg --base shipped:headline-base --epochs MHEPOCHS "${short[@]}" --int8
+ship mhnhg-base mhnhg --base shipped:headline-base --epochs 0.33 "${short[@]}" --int8
 ship ranker-base ranker --base shipped:base
 ship ranker-large ranker --base shipped:large

@@ -103,7 +103,7 @@ class Context:
         return self._mentions[key]
 
     def _share(self, found: set[str]) -> float:
-        return sum(map(self.weight.__getitem__, sorted(found & self.weight.keys())))
+        return sum([self.weight[stem] for stem in sorted(found & self.weight.keys())])
 
     def _read(self, numeral: Numeral) -> Mention:
         article, sentence = self.article, self.article.sentence_of(numeral)
