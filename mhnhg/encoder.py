@@ -44,9 +44,15 @@ def _through(encoder: Any, blocks: Any, states: Tensor, present: Tensor | None) 
             part(normed).unflatten(-1, (attention.n_heads, -1)).transpose(1, 2)
             for part in (attention.q, attention.k, attention.v)
         )
-        mixed = scaled_dot_product_attention(query, key, value, bias.to(query.dtype), scale=1.0)
+        mixed = _attend(query, key, value, bias)
         states = feed_forward(states + own.dropout(attention.o(mixed.transpose(1, 2).flatten(2))))
     return states
+
+
+def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+    if torch.is_autocast_enabled("cpu"):  # There, the fused kernel is the slower one.
+        return (query @ key.mT + bias).softmax(-1) @ value
+    return scaled_dot_product_attention(query, key, value, bias.to(query.dtype), scale=1.0)
 
 
 def token_ids(tokenizer: Any, text: str, device: torch.device) -> Tensor:

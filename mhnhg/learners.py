@@ -7,9 +7,11 @@ from typing import Any, Protocol
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
+from peft.tuners.lora import LoraLayer
 from safetensors.torch import save_file
 from transformers import DataCollatorForSeq2Seq
 
+from mhnhg.encoder import encode
 from mhnhg.folder import MANIFEST, ModelFolder
 from mhnhg.fuser import hypothesis_ids, with_fusion
 from mhnhg.loading import Network, load_tokenizer, load_trainable, merged
@@ -53,7 +55,7 @@ class TextLearner:
         self.tokenizer, self.masked_lm = load_tokenizer(base), masked_lm
         self.network = _with_trainable_weights(base, options, masked_lm).to(device)
         if not masked_lm:
-            _quantise_frozen_layers(self.network, options)
+            _narrow_frozen_layers(self.network, options)
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
         sources, targets = [e[0] for e in examples], [e[1] for e in examples]
@@ -63,6 +65,12 @@ class TextLearner:
 
     def loss(self, rows: list[Row]) -> torch.Tensor:
         batch = DataCollatorForSeq2Seq(self.tokenizer)(rows).to(self.network.device)
+        if not self.masked_lm:
+            present = batch["attention_mask"].bool()
+            states = encode(self.network, batch.pop("input_ids"), present)
+            if torch.is_autocast_enabled("cpu"):  # Once, and not in every layer of the decoder.
+                states = states.bfloat16()
+            batch.update(encoder_outputs=(states,), use_cache=False)
         mean: torch.Tensor = self.network(**batch).loss
         return mean * labels_in(rows)
 
@@ -91,7 +99,7 @@ class FusionLearner:
             self.network = with_fusion(self.t5, base).to(device)
         else:
             self.network = MultiHypothesis(self.t5, options.setting).to(device)
-        _quantise_frozen_layers(self.t5, options)
+        _narrow_frozen_layers(self.t5, options)
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
         return _tokenised(self.tokenizer, examples) | {"example": [list(e) for e in examples]}
@@ -136,12 +144,22 @@ def _with_trainable_weights(base: ModelFolder, options: TrainOptions, masked_lm:
     return get_peft_model(network, lora)
 
 
-def _quantise_frozen_layers(t5: Network, options: TrainOptions) -> None:
-    if options.int8 and t5.device.type == "cpu":
-        for block in t5.encoder.block:
-            if any(weight.requires_grad for weight in block.parameters()):
-                return
-            quantise(block)
+def _narrow_frozen_layers(t5: Network, options: TrainOptions) -> None:
+    if t5.device.type != "cpu":
+        return
+    for block in t5.encoder.block if options.int8 else ():
+        if any(weight.requires_grad for weight in block.parameters()):
+            break
+        quantise(block)
+    if not options.bfloat16:
+        return
+    t5.decoder.config._attn_implementation = "eager"  # The fused kernel is slow in bfloat16.
+    for layer in t5.modules():
+        if isinstance(layer, LoraLayer):
+            layer.cast_input_dtype_enabled = False  # Autocast would only cast it back.
+        elif isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
+            # Once, and not at every step. A new parameter leaves tied embeddings as they are.
+            layer.weight = torch.nn.Parameter(layer.weight.bfloat16(), requires_grad=False)
 
 
 def _save(network: Network, tokenizer: Any, output: Path) -> None:

@@ -28,6 +28,8 @@ class TrainOptions:
     dropout: float = 0.0
     int8: bool = False
     """On a CPU, run the encoder layers below the lowest that learns in int8, which is faster."""
+    bfloat16: bool = False
+    """On a CPU, multiply in bfloat16. Faster with AVX512-BF16 or AMX, and far slower without."""
     split: bool = True
     """Keep the `stack` and `tune` articles out of training."""
     setting: Setting = "shared"

@@ -24,7 +24,7 @@ class Int8Linear(torch.nn.Module):
         self.packed = torch.ops.quantized.linear_prepack(whole, None)
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
-        rows = states.reshape(-1, states.shape[-1])
+        rows = states.reshape(-1, states.shape[-1]).float()
         scales = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-12)
         # The kernel takes one range for all rows. A last row of 1 and -1 makes it the same always.
         scaled = rows.new_empty(len(rows) + 1, rows.shape[1])

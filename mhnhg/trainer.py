@@ -51,7 +51,7 @@ def fit(
 ) -> Outcome:
     """Train, from the checkpoint in `output` if it holds one."""
     device = choose_device(options.device)
-    bfloat16 = precision(device) == torch.bfloat16
+    bfloat16 = precision(device) == torch.bfloat16 or (options.bfloat16 and device.type == "cpu")
     accelerator = Accelerator(
         cpu=device.type == "cpu", mixed_precision="bf16" if bfloat16 else "no"
     )

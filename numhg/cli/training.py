@@ -56,6 +56,9 @@ def train(
     int8: Annotated[
         bool, typer.Option("--int8", help="On a CPU, run the frozen lower layers in int8.")
     ] = _DEFAULT.int8,
+    bfloat16: Annotated[
+        bool, typer.Option("--bfloat16", help="For a CPU that has AVX512-BF16 or AMX.")
+    ] = _DEFAULT.bfloat16,
     split: Annotated[
         bool, typer.Option(help="Hold out a fifth of the articles, by hash.")
     ] = _DEFAULT.split,
@@ -87,6 +90,7 @@ def train(
         learning_rate=learning_rate,
         dropout=dropout,
         int8=int8,
+        bfloat16=bfloat16,
         split=split,
         setting=setting,
         searches=searches,
