@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
 from mhnhg.loading import Network
@@ -17,9 +17,9 @@ Tokens = tuple[int, ...]
 
 
 class Decoder:
-    def __init__(self, t5: Network, memories: Sequence[Tensor]) -> None:
-        """`memories` holds what the decoder reads of each article: [tokens, d]."""
-        self._t5, self._blocks = t5, t5.decoder.block
+    def __init__(self, t5: Network, output: nn.Module, memories: Sequence[Tensor]) -> None:
+        """`output` gives logits. `memories` is what is read of each article: [tokens, d]."""
+        self._t5, self._blocks, self._output = t5, t5.decoder.block, output
         self._heads = t5.config.num_heads
         self._rows: dict[tuple[int, Tokens], int] = {}
         self._past: dict[tuple[int, str], Tensor] = {}  # [steps, rows, heads, d_kv]
@@ -56,7 +56,7 @@ class Decoder:
         states = t5.decoder.final_layer_norm(states)
         if t5.config.scale_decoder_outputs:
             states = states * t5.config.d_model**-0.5
-        scores = t5.lm_head(states).float().log_softmax(-1)
+        scores = self._output(states).float().log_softmax(-1)
         return [
             scores[[self._rows[article, tokens] for tokens in own]]
             for article, own in enumerate(openings)

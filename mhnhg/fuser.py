@@ -1,9 +1,12 @@
 """Running a trained MH-NHG: from articles to hypotheses, to what the decoder reads of both."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import torch
+from torch import Tensor
 
 from mhnhg.beams import Node, Search
 from mhnhg.encoder import token_ids
@@ -53,14 +56,21 @@ class Fuser:
             [(sources[i], plain[0]) for i, (_, plain) in read.items()], searches
         )
         own = {i: [Node(h.text, h.search) for h in hs] for i, hs in zip(read, found, strict=True)}
-        fused = []
-        for index, source in enumerate(sources):
-            drafts = given[index] or own[index]
-            texts = hypothesis_ids(self.tokenizer, [draft.text for draft in drafts])
-            nodes = network.nodes(Inputs.of(ids[index].tolist(), [texts], device), read.get(index))
-            memory, present = network.memory(nodes, nodes.weights.argmax(1, keepdim=True))
-            weights = zip(drafts, nodes.weights[0].tolist(), strict=True)
-            fused.append(
-                ((source, memory[present]), [Node(d.text, d.search, w) for d, w in weights])
-            )
-        return fused
+        return [
+            self._fuse(source, ids[index], given[index] or own[index], read.get(index))
+            for index, source in enumerate(sources)
+        ]
+
+    def _fuse(
+        self, source: str, ids: Tensor, drafts: Sequence[Node], read: tuple[Tensor, Tensor] | None
+    ) -> tuple[Encoded, list[Node]]:
+        """Searches often agree. Equal hypotheses are encoded once, and weigh as all of them."""
+        counts = Counter(draft.text for draft in drafts)
+        texts = hypothesis_ids(self.tokenizer, list(counts))
+        nodes = self.network.nodes(Inputs.of(ids.tolist(), [texts], ids.device), read)
+        repeats = nodes.weights.new_tensor(list(counts.values()))
+        each = nodes.weights / (nodes.weights * repeats).sum()
+        heaviest = each.argmax(1, keepdim=True)
+        memory, present = self.network.memory(replace(nodes, weights=each * repeats), heaviest)
+        weights = dict(zip(counts, each[0].tolist(), strict=True))
+        return (source, memory[present]), [replace(d, weight=weights[d.text]) for d in drafts]

@@ -7,6 +7,7 @@ import torch
 # Without VNNI, the kernel adds pairs of products in 16 bits. Weights of seven bits keep that from
 # overflowing, and leave all eight to the activations, which have the outliers.
 _LARGEST_WEIGHT = 63
+_EXACT_LOGITS = 24
 
 
 class Int8Linear(torch.nn.Module):
@@ -32,6 +33,25 @@ class Int8Linear(torch.nn.Module):
         scaled[-1], scaled[-1, 0] = 1, -1
         product: torch.Tensor = torch.ops.quantized.linear_dynamic(scaled, self.packed, False)
         return product[:-1].mul_(scales).view(*states.shape[:-1], -1)
+
+
+class Int8Output(torch.nn.Module):
+    """An output layer for searches: int8 finds the likely tokens, whose logits are then exact."""
+
+    def __init__(self, weight: torch.Tensor) -> None:
+        super().__init__()
+        self.rough, self.exact = Int8Linear(weight), weight
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        """[rows, d] to [rows, vocabulary]."""
+        logits: torch.Tensor = self.rough(states)
+        likely = logits.topk(min(_EXACT_LOGITS, logits.shape[1]), sorted=False).indices
+        exact = torch.nn.functional.embedding(likely, self.exact).mul_(states[:, None]).sum(-1)
+        return logits.scatter_(1, likely, exact)
+
+
+def is_quantised(network: torch.nn.Module) -> bool:
+    return any(isinstance(layer, Int8Linear) for layer in network.modules())
 
 
 def quantise(part: torch.nn.Module) -> None:

@@ -14,6 +14,7 @@ from mhnhg.decoder import Decoder, Tokens
 from mhnhg.encoder import encode, token_ids
 from mhnhg.frontiers import Beam, Frontier, Greedy, StochasticBeam
 from mhnhg.loading import Network
+from mhnhg.quantised import Int8Output, is_quantised
 
 _CPU_BATCH, _GPU_BATCH = 16, 64
 # An article's text, which seeds its sampling, and the [tokens, d] that the decoder reads.
@@ -24,6 +25,8 @@ class TorchBeams:
     def __init__(self, network: Network, tokenizer: Any) -> None:
         self.network, self.tokenizer = network, tokenizer
         self._batch = BatchSize(_CPU_BATCH if network.device.type == "cpu" else _GPU_BATCH)
+        output = network.lm_head
+        self._output = Int8Output(output.weight) if is_quantised(network) else output
         self._bans = {digits: self._ban(digits) for digits in (False, True)}
 
     def search(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
@@ -40,39 +43,48 @@ class TorchBeams:
         ]
         return self.decode(encoded, searches)
 
-    @torch.inference_mode()
     def decode(
         self, articles: Sequence[Encoded], searches: Sequence[Search]
     ) -> list[list[Hypothesis]]:
-        return self._batch.map(lambda batch: self._decode(batch, searches), articles)
+        return self.decode_each([(article, searches) for article in articles])
+
+    @torch.inference_mode()
+    def decode_each(
+        self, articles: Sequence[tuple[Encoded, Sequence[Search]]]
+    ) -> list[list[Hypothesis]]:
+        """As `decode`, where each article has searches of its own."""
+        return self._batch.map(self._decode, articles)
 
     def _decode(
-        self, articles: Sequence[Encoded], searches: Sequence[Search]
+        self, articles: Sequence[tuple[Encoded, Sequence[Search]]]
     ) -> list[list[Hypothesis]]:
-        decoder = Decoder(self.network, [memory for _, memory in articles])
+        decoder = Decoder(self.network, self._output, [memory for (_, memory), _ in articles])
         frontiers = [
-            [(i, frontier) for i, s in enumerate(searches) for frontier in self._open(s, source)]
-            for source, _ in articles
+            [(search, frontier) for search in own for frontier in self._open(search, source)]
+            for (source, _), own in articles
         ]
-        forced = [self.tokenizer(s.prefix, add_special_tokens=False)["input_ids"] for s in searches]
+        prefixes = {
+            search.prefix: self.tokenizer(search.prefix, add_special_tokens=False)["input_ids"]
+            for _, own in articles
+            for search in own
+        }
         step = 0
         while any(openings := [_openings(own) for own in frontiers]):
             for own, scores in zip(frontiers, decoder.advance(openings), strict=True):
                 parts = torch.split(scores, [len(frontier.live) for _, frontier in own])
-                for (i, frontier), part in zip(own, parts, strict=True):
+                for (search, frontier), part in zip(own, parts, strict=True):
                     if frontier.live:
-                        allowed = self._allowed(part, searches[i], forced[i], step)
-                        frontier.extend(
-                            allowed, step + 1 == searches[i].max_tokens + len(forced[i])
-                        )
+                        forced = prefixes[search.prefix]
+                        is_last = step + 1 == search.max_tokens + len(forced)
+                        frontier.extend(self._allowed(part, search, forced, step), is_last)
             step += 1
         return [
             [
                 hypothesis
-                for index, search in enumerate(searches)
-                for hypothesis in self._best(search, [f for i, f in own if i == index])
+                for search in searches
+                for hypothesis in self._best(search, [f for s, f in own if s is search])
             ]
-            for own in frontiers
+            for own, (_, searches) in zip(frontiers, articles, strict=True)
         ]
 
     def _open(self, search: Search, source: str) -> list[Frontier]:
@@ -120,5 +132,5 @@ class TorchBeams:
         ]
 
 
-def _openings(frontiers: Sequence[tuple[int, Frontier]]) -> list[Tokens]:
+def _openings(frontiers: Sequence[tuple[Search, Frontier]]) -> list[Tokens]:
     return [path.tokens for _, frontier in frontiers for path in frontier.live]

@@ -1,9 +1,9 @@
 """The two ways to get an article's unchecked headlines: MH-NHG, and the base model alone."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from typing import Any
 
 from mhnhg.beams import Hypothesis, Node, Search, read_searches
 from mhnhg.folder import ModelFolder
@@ -20,7 +20,8 @@ class Draft:
     beams: list[Hypothesis]
     nodes: list[Node]
     is_cut: bool
-    search_again: Callable[[Search], list[Hypothesis]]
+    read: Any
+    """What was searched: the prompt, or MH-NHG's fused article."""
 
 
 class Drafter:
@@ -39,23 +40,21 @@ class Drafter:
         shown = [excerpt(article, self.main.tokenizer) for article in articles]
         sources = [self.main.prompt.format(article=part.text) for part in shown]
         if self.main.task == "headline":
-            beams = self.main.beams
-            return [
-                Draft(found, [], part.cut, partial(lambda s, x: beams.search([s], x)[0], source))
-                for found, part, source in zip(
-                    beams.search(sources, search), shown, sources, strict=True
-                )
-            ]
+            written = zip(self.main.beams.search(sources, search), shown, sources, strict=True)
+            return [Draft(found, [], part.cut, source) for found, part, source in written]
         fuser = self.main.fuser
         searches = read_searches(self.options.searches, self.options.seed)
         fused = fuser.fuse(sources, self._from_another_model(articles, given), searches)
-        decode = fuser.beams.decode
+        beams = fuser.beams.decode([encoded for encoded, _ in fused], [search])
         return [
-            Draft(found, nodes, part.cut, partial(lambda e, x: decode([e], [x])[0], encoded))
-            for found, part, (encoded, nodes) in zip(
-                decode([encoded for encoded, _ in fused], [search]), shown, fused, strict=True
-            )
+            Draft(found, nodes, part.cut, encoded)
+            for found, part, (encoded, nodes) in zip(beams, shown, fused, strict=True)
         ]
+
+    def search_again(self, asked: Sequence[tuple[Draft, Search]]) -> list[list[Hypothesis]]:
+        if self.main.task == "headline":
+            return [self.main.beams.search([draft.read], search)[0] for draft, search in asked]
+        return self.main.fuser.beams.decode_each([(draft.read, [s]) for draft, s in asked])
 
     def _from_another_model(
         self, articles: Sequence[str], given: Sequence[Sequence[Node]]

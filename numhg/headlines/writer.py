@@ -1,7 +1,7 @@
 """The generate job."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from calc.article import Article
 from calc.errors import InputError
@@ -33,6 +33,17 @@ class WrittenHeadline:
     """The hypotheses that MH-NHG fused, with their weights."""
 
 
+@dataclass
+class _Work:
+    """One article, on its way to a headline."""
+
+    draft: Draft
+    checker: Checker
+    retries: Iterator[Search]
+    hypotheses: list[Hypothesis] = field(default_factory=list)
+    pool: list[Candidate] = field(default_factory=list)
+
+
 class HeadlineWriter:
     """Writes headlines whose numerals are checked. Make one and keep it: it holds the models."""
 
@@ -58,21 +69,31 @@ class HeadlineWriter:
         given = list(map(given_nodes, hypotheses or [None] * len(articles), articles))
         search = Search(max(BEAMS, 2 * self.options.n))
         drafts = self._drafter.draft(articles, given, search)
-        return [self._finish(*item, search) for item in zip(read, drafts, strict=True)]
+        checkers = [Checker(article, self._ranker, VerifyOptions.threshold) for article in read]
+        works = [
+            _Work(draft, checker, self._retries(checker, search))
+            for draft, checker in zip(drafts, checkers, strict=True)
+        ]
+        searching, found = works, [draft.beams for draft in drafts]
+        while searching:  # Further searches share a batch too.
+            asked = []
+            for work, hypotheses in zip(searching, found, strict=True):
+                if not self._is_enough(work, hypotheses) and (retry := next(work.retries, None)):
+                    asked.append((work, retry))
+            searching = [work for work, _ in asked]
+            found = self._drafter.search_again([(work.draft, retry) for work, retry in asked])
+        return [self._finish(work) for work in works]
 
-    def _finish(self, article: Article, draft: Draft, search: Search) -> WrittenHeadline:
-        checker = Checker(article, self._ranker, VerifyOptions.threshold)
-        style = self._drafter.main.settings
-        one, hypotheses = self.options.numerals == "one", draft.beams
-        pool = candidates(hypotheses, checker, style, one)
-        for retry in self._retries(checker, search):
-            if (
-                sum(not any(self._faults(candidate, article)[:-1]) for candidate in pool)
-                >= self.options.n
-            ):
-                break
-            hypotheses = hypotheses + draft.search_again(retry)
-            pool = candidates(hypotheses, checker, style, one)
+    def _is_enough(self, work: _Work, more: list[Hypothesis]) -> bool:
+        """Add `more` to the work, and say whether enough candidates are then fit to print."""
+        work.hypotheses += more
+        style, one = self._drafter.main.settings, self.options.numerals == "one"
+        work.pool = candidates(work.hypotheses, work.checker, style, one)
+        faults = (self._faults(candidate, work.checker.article) for candidate in work.pool)
+        return sum(not any(own[:-1]) for own in faults) >= self.options.n
+
+    def _finish(self, work: _Work) -> WrittenHeadline:
+        pool, checker, draft, article = work.pool, work.checker, work.draft, work.checker.article
         if not pool:
             raise InputError("the model wrote nothing for this article")
 
@@ -86,7 +107,7 @@ class HeadlineWriter:
             best.text,
             best.checks,
             tuple(other.text for other in others),
-            tuple(hypotheses),
+            tuple(work.hypotheses),
             tuple(self._warnings([best, *others], {c.text for c in pool}, draft.is_cut)),
             tuple(draft.nodes),
         )

@@ -49,7 +49,7 @@ def test_greedy_and_beam_search_equal_those_of_transformers(beams, source, kind,
 def test_the_decoder_gives_the_models_probabilities(beams):
     network, tokenizer = beams.network, beams.tokenizer
     memory = network.encoder(**tokenizer(SOURCES[0], return_tensors="pt")).last_hidden_state[0]
-    decoder, target = Decoder(network, [memory]), tuple(tokenizer("3 cows")["input_ids"])
+    decoder, target = Decoder(network, network.lm_head, [memory]), tuple(tokenizer("3 cows")["input_ids"])
     total = sum(decoder.advance([[target[:i]]])[0][0, token] for i, token in enumerate(target))
     (expected,) = log_likelihoods(network, tokenizer, SOURCES[0], ["3 cows"])
     assert float(total) == pytest.approx(expected, rel=1e-5)
