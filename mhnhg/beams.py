@@ -47,6 +47,8 @@ class Search:
     keep: int | None = None
     """How many of the `width` hypotheses to give, if not all."""
     seed: int = 0
+    needs_digit: bool = False
+    """For beam search in torch: every hypothesis holds a digit."""
 
 
 def read_searches(text: str, seed: int = 0) -> list[Search]:

@@ -70,6 +70,29 @@ class Beam(Frontier):
         return min(self.width + 1, scores.shape[1])
 
 
+class RequiringBeam(Beam):
+    """A beam search whose hypotheses each hold one of the `required` tokens, at any place.
+
+    Openings that have none yet wait in a beam of their own, as in grid beam search (Hokamp and
+    Liu, 2017), so that they cannot crowd out the others.
+    """
+
+    def __init__(self, width: int, end: int, required: Tensor) -> None:
+        """`required` is [vocabulary], and true at those tokens."""
+        super().__init__(width, end)
+        self._required = required
+
+    def extend(self, scores: Tensor, is_last: bool) -> None:
+        has_one = torch.stack([self._required[list(path.tokens)].any() for path in self.live])
+        meets = has_one[:, None] | self._required
+        lacking = scores.masked_fill(meets, -math.inf)
+        lacking[:, self.end] = -math.inf
+        waiting = self._children(lacking, *self._totals(lacking).topk(self._few(scores)))
+        super().extend(scores.masked_fill(~meets, -math.inf), is_last)
+        if self.live:
+            self.live += sorted(waiting, key=lambda path: -path.priority)[: self.width]
+
+
 class StochasticBeam(Frontier):
     """Samples `width` hypotheses without replacement (Kool et al., 2019). Width 1 is sampling."""
 

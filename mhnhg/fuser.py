@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from calc.errors import ModelError
 from mhnhg.beams import Node, Search
 from mhnhg.encoder import token_ids
 from mhnhg.folder import ModelFolder
@@ -31,46 +32,55 @@ def hypothesis_ids(tokenizer: Any, texts: Sequence[str]) -> list[list[int]]:
     return list(encoded["input_ids"])
 
 
+@dataclass(frozen=True)
+class Reading:
+    """An article, before it meets any hypothesis."""
+
+    source: str
+    ids: Tensor
+    states: tuple[Tensor, Tensor] | None
+    """`article_states`, which only the `shared` setting has."""
+
+    @property
+    def unfused(self) -> Encoded:
+        """What the base model's decoder would read."""
+        if self.states is None:
+            raise ModelError("a model of the paper setting cannot write without hypotheses")
+        return self.source, self.states[1][0]
+
+
 class Fuser:
     def __init__(self, folder: ModelFolder, t5: Network, tokenizer: Any) -> None:
         self.network = with_fusion(t5, folder).to(t5.device, t5.dtype).eval()
         self.beams, self.tokenizer = TorchBeams(t5, tokenizer), tokenizer
 
     @torch.inference_mode()
-    def fuse(
-        self, sources: Sequence[str], given: Sequence[Sequence[Node]], searches: Sequence[Search]
-    ) -> list[tuple[Encoded, list[Node]]]:
-        """Each article, ready for `beams.decode`, and its weighted nodes.
+    def read(self, source: str) -> Reading:
+        network = self.network
+        ids = token_ids(self.tokenizer, source, network.t5.device)
+        is_shared = network.setting == "shared"
+        return Reading(source, ids, network.article_states(ids, None) if is_shared else None)
 
-        In the `shared` setting, an article that is given no hypotheses gets them by `searches`,
-        from the encoding that the fusion then uses.
+    def hypotheses(
+        self, articles: Sequence[Reading], searches: Sequence[Search]
+    ) -> list[list[Node]]:
+        """The base model's, from the encoding that the fusion then uses."""
+        found = self.beams.decode([article.unfused for article in articles], searches)
+        return [[Node(h.text, h.search) for h in own] for own in found]
+
+    @torch.inference_mode()
+    def fuse(self, article: Reading, drafts: Sequence[Node]) -> tuple[Encoded, list[Node]]:
+        """The article, ready for `beams.decode`, and its weighted nodes.
+
+        Searches often agree. Equal hypotheses are encoded once, and weigh as all of them.
         """
-        network, device = self.network, self.network.t5.device
-        ids = [token_ids(self.tokenizer, source, device) for source in sources]
-        read = {
-            index: network.article_states(ids[index], None)
-            for index, nodes in enumerate(given)
-            if not nodes
-        }
-        found = self.beams.decode(
-            [(sources[i], plain[0]) for i, (_, plain) in read.items()], searches
-        )
-        own = {i: [Node(h.text, h.search) for h in hs] for i, hs in zip(read, found, strict=True)}
-        return [
-            self._fuse(source, ids[index], given[index] or own[index], read.get(index))
-            for index, source in enumerate(sources)
-        ]
-
-    def _fuse(
-        self, source: str, ids: Tensor, drafts: Sequence[Node], read: tuple[Tensor, Tensor] | None
-    ) -> tuple[Encoded, list[Node]]:
-        """Searches often agree. Equal hypotheses are encoded once, and weigh as all of them."""
-        counts = Counter(draft.text for draft in drafts)
+        counts, ids = Counter(draft.text for draft in drafts), article.ids
         texts = hypothesis_ids(self.tokenizer, list(counts))
-        nodes = self.network.nodes(Inputs.of(ids.tolist(), [texts], ids.device), read)
+        nodes = self.network.nodes(Inputs.of(ids.tolist(), [texts], ids.device), article.states)
         repeats = nodes.weights.new_tensor(list(counts.values()))
         each = nodes.weights / (nodes.weights * repeats).sum()
         heaviest = each.argmax(1, keepdim=True)
         memory, present = self.network.memory(replace(nodes, weights=each * repeats), heaviest)
         weights = dict(zip(counts, each[0].tolist(), strict=True))
-        return (source, memory[present]), [replace(d, weight=weights[d.text]) for d in drafts]
+        weighted = [replace(draft, weight=weights[draft.text]) for draft in drafts]
+        return (article.source, memory[present]), weighted

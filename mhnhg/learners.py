@@ -105,7 +105,8 @@ class FusionLearner:
         return _tokenised(self.tokenizer, examples) | {"example": [list(e) for e in examples]}
 
     def loss(self, rows: list[Row]) -> torch.Tensor:
-        found = self.hypotheses([tuple(row["example"]) for row in rows])
+        with torch.autocast(self.t5.device.type, enabled=False):  # As `generate` writes them.
+            found = self.hypotheses([tuple(row["example"]) for row in rows])
         hypotheses = [hypothesis_ids(self.tokenizer, texts) for texts in found]
         inputs = Inputs.of([row["input_ids"] for row in rows], hypotheses, self.t5.device)
         labels = padded([row["labels"] for row in rows], self.t5.device)

@@ -12,7 +12,7 @@ from mhnhg.batches import BatchSize
 from mhnhg.beams import Hypothesis, Search, forbidden_tokens
 from mhnhg.decoder import Decoder, Tokens
 from mhnhg.encoder import encode, token_ids
-from mhnhg.frontiers import Beam, Frontier, Greedy, StochasticBeam
+from mhnhg.frontiers import Beam, Frontier, Greedy, RequiringBeam, StochasticBeam
 from mhnhg.loading import Network
 from mhnhg.quantised import Int8Output, is_quantised
 
@@ -100,6 +100,8 @@ class TorchBeams:
             return [StochasticBeam(1, end, generator(index)) for index in range(search.width)]
         if search.kind == "stochastic-beam":
             return [StochasticBeam(search.width, end, generator(0))]
+        if search.needs_digit:
+            return [RequiringBeam(search.width, end, self._bans[False] != self._bans[True])]
         return [Greedy(1, end) if search.kind == "greedy" else Beam(search.width, end)]
 
     def _ban(self, digits: bool) -> Tensor:

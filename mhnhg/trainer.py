@@ -5,10 +5,13 @@ import itertools
 import json
 import logging
 import math
+import os
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,11 +55,14 @@ def fit(
     """Train, from the checkpoint in `output` if it holds one."""
     device = choose_device(options.device)
     bfloat16 = precision(device) == torch.bfloat16 or (options.bfloat16 and device.type == "cpu")
-    accelerator = Accelerator(
-        cpu=device.type == "cpu", mixed_precision="bf16" if bfloat16 else "no"
-    )
+    # accelerate keeps its device and precision for the life of a process, which may train twice.
+    # So it only joins the processes of a launch.
+    is_launched = "WORLD_SIZE" in os.environ
+    accelerator = Accelerator(cpu=is_launched and device.type == "cpu")
+    device = accelerator.device if is_launched else device
+    autocast = partial(torch.autocast, device.type, torch.bfloat16) if bfloat16 else nullcontext
     set_seed(options.seed)
-    learner = make_learner(base, options, accelerator.device)
+    learner = make_learner(base, options, device)
     weights = {name: w for name, w in learner.network.named_parameters() if w.requires_grad}
     peak = options.learning_rate or (1e-3 if options.lora_rank else 1e-4)
     optimizer = torch.optim.AdamW(weights.values(), peak, betas=(0.9, 0.98), weight_decay=0.0)
@@ -70,7 +76,9 @@ def fit(
     )
     if not len(data):
         raise InputError("no row can be learned from: a masked model needs answers of one token")
-    passes = _Passes(learner, accelerator, list(weights.values()), BatchSize(options.batch_size))
+    passes = _Passes(
+        learner, accelerator, autocast, list(weights.values()), BatchSize(options.batch_size)
+    )
     batches = _batches([len(ids) for ids in data["input_ids"]], options.batch_size, options.seed)
     spent = _spent(progress, len(data), options)
     saved_at = validated_at = progress.seconds
@@ -93,7 +101,7 @@ def fit(
         optimizer.step()
 
         # Every process must agree on the time, or they would stop at different steps.
-        seconds = torch.tensor(time.monotonic() - started, device=accelerator.device)
+        seconds = torch.tensor(time.monotonic() - started, device=device)
         progress.seconds += float(accelerator.reduce(seconds, "mean"))
         progress.steps += 1
         progress.examples += len(batch)
@@ -126,6 +134,7 @@ class _Passes:
 
     learner: Learner
     accelerator: Any
+    autocast: Callable[[], Any]
     weights: list[torch.nn.Parameter]
     part: BatchSize
 
@@ -171,7 +180,7 @@ class _Passes:
         return mean
 
     def _loss(self, rows: list[Row]) -> torch.Tensor:
-        with self.accelerator.autocast():
+        with self.autocast():
             return self.learner.loss(rows)
 
 

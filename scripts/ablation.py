@@ -15,10 +15,11 @@ from pathlib import Path
 from rouge_score.rouge_scorer import RougeScorer
 
 import numhg
-from mhnhg.beams import SEARCHES, Node, Search
+from mhnhg.beams import SEARCHES, Node, Search, read_searches
+from mhnhg.fuser import Reading
 from mhnhg.spelling import unfold
+from mhnhg.torch_beams import Encoded
 from mhnhg.window import excerpt
-from numhg.headlines.hypotheses import hypotheses_of
 from numhg.headlines.style import in_style
 from numhg.headlines.writer import BEAMS
 from numhg.metrics.statistics import difference
@@ -29,24 +30,28 @@ CHUNK = 64
 
 
 def steps(model: Model, articles: list[str]) -> dict[str, Callable[[], list[str]]]:
-    sources = [model.prompt.format(article=excerpt(a, model.tokenizer).text) for a in articles]
+    fuser = model.fuser
     chunks = [slice(start, start + CHUNK) for start in range(0, len(articles), CHUNK)]
 
     @cache
+    def read() -> list[Reading]:
+        shown = (excerpt(article, model.tokenizer).text for article in articles)
+        return [fuser.read(model.prompt.format(article=text)) for text in shown]
+
+    @cache
     def drafts() -> list[list[str]]:
-        found = (hypotheses_of(model, articles[chunk], SEARCHES, 0) for chunk in chunks)
-        return [[h.text for h in own] for part in found for own in part]
+        found = fuser.hypotheses(read(), read_searches(SEARCHES))
+        return [[node.text for node in own] for own in found]
+
+    def best(encoded: list[Encoded]) -> list[str]:
+        return [beams[0].text for beams in fuser.beams.decode(encoded, [Search(BEAMS)])]
 
     def base() -> list[str]:
-        found = (model.torch_beams.search(sources[chunk], Search(BEAMS)) for chunk in chunks)
-        return [beams[0].text for part in found for beams in part]
+        return best([article.unfused for article in read()])
 
     def fused(kinds: slice) -> list[str]:
-        nodes, texts = [[Node(text, None) for text in own[kinds]] for own in drafts()], []
-        for chunk in chunks:
-            encoded = [article for article, _ in model.fuser.fuse(sources[chunk], nodes[chunk], [])]
-            texts += [beams[0].text for beams in model.fuser.beams.decode(encoded, [Search(BEAMS)])]
-        return texts
+        nodes = [[Node(text, None) for text in own[kinds]] for own in drafts()]
+        return best([encoded for encoded, _ in map(fuser.fuse, read(), nodes)])
 
     def consensus() -> list[str]:
         score = RougeScorer(["rougeL"], use_stemmer=True).score

@@ -13,12 +13,14 @@ from numhg.metrics.numerals import official_numerals
 from numhg.verification.checker import Checker, NumeralCheck
 from numhg.verification.claims import claims
 
+_WORD_COST = 0.02  # A mean favours long copied phrases. Chosen on the `tune` split.
+
 
 @dataclass(frozen=True)
 class Candidate:
     text: str
     merit: float
-    """The mean log probability of the hypothesis that it came from."""
+    """The mean log probability of the hypothesis that it came from, less a cost a word."""
     checks: tuple[NumeralCheck, ...]
 
     @property
@@ -42,7 +44,7 @@ def candidates(
             text = _with_digits(text)
         if not text or text.lower() in found:
             continue
-        merit = hypothesis.log_probability / hypothesis.tokens
+        merit = hypothesis.log_probability / hypothesis.tokens - _WORD_COST * len(text.split())
         found[text.lower()] = candidate = Candidate(text, merit, checker.check(text))
         # A repair blanks the wrong numeral and fills it: that is what a suggestion is.
         repair = next(

@@ -44,7 +44,10 @@ class Drafter:
             return [Draft(found, [], part.cut, source) for found, part, source in written]
         fuser = self.main.fuser
         searches = read_searches(self.options.searches, self.options.seed)
-        fused = fuser.fuse(sources, self._from_another_model(articles, given), searches)
+        read = [fuser.read(source) for source in sources]
+        pairs = list(zip(read, self._from_another_model(articles, given), strict=True))
+        own = iter(fuser.hypotheses([article for article, nodes in pairs if not nodes], searches))
+        fused = [fuser.fuse(article, nodes or next(own)) for article, nodes in pairs]
         beams = fuser.beams.decode([encoded for encoded, _ in fused], [search])
         return [
             Draft(found, nodes, part.cut, encoded)

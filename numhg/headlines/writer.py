@@ -132,6 +132,8 @@ class HeadlineWriter:
         if self.options.numerals == "auto":
             yield replace(search, digits=False)
             return
+        if self._drafter.main.task == "mhnhg":  # CTranslate2 has no such search.
+            yield replace(search, needs_digit=True)
         # Open with each of the article's first figures, so that there is one to be had.
         stated = [d for d, _ in checker.forms if d.is_stated and d.evidence[0].kind == "cardinal"]
         for figure in list(

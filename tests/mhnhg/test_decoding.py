@@ -8,6 +8,7 @@ from mhnhg.beams import Search, open_beams
 from mhnhg.folder import resolve
 from mhnhg.likelihood import log_likelihoods
 from mhnhg.loading import load_network, load_tokenizer
+from mhnhg.quantised import Int8Output
 
 SOURCES = ["A barn burned.", "Hi", "Three cows walked a very long way home."]
 
@@ -45,6 +46,15 @@ def test_int8_in_torch_keeps_the_probabilities_and_ignores_batch_company(model):
     assert together == pytest.approx(exact, rel=0.02)
     alone = log_likelihoods(quantised, tokenizer, SOURCES[0], targets[:1])
     assert together[0] == pytest.approx(alone[0], rel=1e-4)
+
+
+@pytest.mark.skipif(torch.backends.quantized.engine != "x86", reason="int8 in torch needs x86")
+def test_the_int8_output_layer_is_exact_for_the_likely_tokens():
+    torch.manual_seed(0)
+    weight, states = torch.randn(500, 64), torch.randn(6, 64)
+    logits, exact = Int8Output(weight)(states), states @ weight.T
+    assert torch.allclose(logits.topk(9).values, exact.topk(9).values, atol=1e-4)
+    assert torch.allclose(logits, exact, atol=1)
 
 
 @pytest.mark.parametrize("quantised", [False, True])

@@ -8,8 +8,9 @@ import torch
 from calc.errors import ModelError
 from mhnhg.beams import Search, forbidden_tokens, read_searches
 from mhnhg.decoder import Decoder
+from mhnhg.encoder import encode
 from mhnhg.folder import resolve
-from mhnhg.frontiers import StochasticBeam
+from mhnhg.frontiers import RequiringBeam, StochasticBeam
 from mhnhg.likelihood import log_likelihoods
 from mhnhg.loading import load_network, load_tokenizer
 from mhnhg.torch_beams import TorchBeams
@@ -49,7 +50,10 @@ def test_greedy_and_beam_search_equal_those_of_transformers(beams, source, kind,
 def test_the_decoder_gives_the_models_probabilities(beams):
     network, tokenizer = beams.network, beams.tokenizer
     memory = network.encoder(**tokenizer(SOURCES[0], return_tensors="pt")).last_hidden_state[0]
-    decoder, target = Decoder(network, network.lm_head, [memory]), tuple(tokenizer("3 cows")["input_ids"])
+    decoder, target = (
+        Decoder(network, network.lm_head, [memory]),
+        tuple(tokenizer("3 cows")["input_ids"]),
+    )
     total = sum(decoder.advance([[target[:i]]])[0][0, token] for i, token in enumerate(target))
     (expected,) = log_likelihoods(network, tokenizer, SOURCES[0], ["3 cows"])
     assert float(total) == pytest.approx(expected, rel=1e-5)
@@ -95,13 +99,35 @@ def test_a_mix_is_seeded_and_equals_its_searches_run_apart(beams):
     assert texts(beams.search_all(SOURCES, read_searches(MIX, seed=1))) != apart
 
 
+def test_a_search_that_needs_a_digit_finds_the_best_hypothesis_that_has_one():
+    """Token 0 ends, and token 3 is required. It is unlikely everywhere, and least so after 1, 2."""
+    usual, search = [0.3, 0.4, 0.299, 0.001], RequiringBeam(3, 0, torch.arange(4) == 3)
+    table = {(1, 2): [0.5, 0.2, 0.2, 0.1], (1, 2, 3): [0.97, 0.01, 0.01, 0.01]}
+    for step in range(5):
+        scores = torch.tensor([table.get(path.tokens, usual) for path in search.live]).log()
+        search.extend(scores, is_last=step == 4)
+    assert search.ended[0].tokens == (1, 2, 3, 0)
+    assert len(search.ended) == 3 and all(3 in path.tokens for path in search.ended)
+
+
+def test_each_article_may_have_a_search_of_its_own(beams):
+    searches = [Search(3, 4, needs_digit=True), Search(2, 4, prefix="42"), Search(2, 6)]
+    ids = [torch.tensor([beams.tokenizer(source)["input_ids"]]) for source in SOURCES]
+    encoded = [(s, encode(beams.network, own)[0]) for s, own in zip(SOURCES, ids, strict=True)]
+    together = texts(beams.decode_each([(e, [s]) for e, s in zip(encoded, searches, strict=True)]))
+    assert together == [
+        texts(beams.search([one], s))[0] for one, s in zip(SOURCES, searches, strict=True)
+    ]
+    assert [any(map(str.isdigit, text)) for text in together[0]] == [True] * 3
+
+
 def test_a_batch_halves_when_memory_runs_out(beams, monkeypatch):
     expected, decode, room = texts(beams.search(SOURCES, Search(2))), beams._decode, [2]
 
-    def scarce(articles, searches):
+    def scarce(articles):
         if len(articles) > room[0]:
             raise torch.OutOfMemoryError
-        return decode(articles, searches)
+        return decode(articles)
 
     monkeypatch.setattr(beams, "_decode", scarce)
     assert texts(beams.search(SOURCES, Search(2))) == expected

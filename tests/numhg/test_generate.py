@@ -34,6 +34,12 @@ def test_a_supported_numeral_beats_a_likelier_invention(write):
     assert write(["X99 barn burns", "fire kills 14 cows"]).headline == "fire kills 14 cows"
 
 
+def test_a_much_shorter_headline_beats_a_slightly_likelier_one(write):
+    long = "a barn fire on a farm has killed 14 of the cows"
+    assert write([long, "fire kills 14"]).headline == "fire kills 14"
+    assert write(["fire kills 14 cows", "fire kills 14"]).headline == "fire kills 14 cows"
+
+
 def test_a_wrong_numeral_is_repaired_and_accents_come_back(write):
     result = write(["fire kills 41 of Ibanez's cows"])
     assert (result.headline, result.warnings) == ("fire kills 14 of Ibáñez's cows", ())

@@ -6,7 +6,10 @@ import pytest
 import torch
 
 import numhg
+from mhnhg.beams import Node
 from mhnhg.folder import resolve
+from mhnhg.network import Inputs
+from numhg.models import Model
 
 ARTICLE = "Some cows died."
 # One article with two headlines: only the hypotheses can tell them apart.
@@ -44,6 +47,33 @@ def test_a_trained_network_follows_its_hypotheses(fused, tmp_path):
     assert [row["headline"] for row in rows] == ["elk", "jay"]
     assert [node["text"] for node in rows[0]["hypotheses"]] == ["aaaa", "aaa"]
     assert sum(node["weight"] for node in rows[0]["hypotheses"]) == pytest.approx(1, abs=1e-3)
+
+
+def test_equal_hypotheses_are_fused_as_separate_nodes_would_be(fused):
+    fuser = Model("mhnhg", resolve(fused[0]), "cpu", int8=False).fuser
+    texts, article, network = ["aaaa", "zz", "aaaa"], fuser.read(ARTICLE), fuser.network
+    (_, memory), weighted = fuser.fuse(article, [Node(text, None) for text in texts])
+    with torch.no_grad():
+        ids = [fuser.tokenizer(texts)["input_ids"]]
+        nodes = network.nodes(Inputs.of(article.ids.tolist(), ids, torch.device("cpu")))
+        expected, present = network.memory(nodes, nodes.weights.argmax(1, keepdim=True))
+    assert [n.weight for n in weighted] == pytest.approx(nodes.weights[0].tolist(), abs=1e-4)
+    assert torch.allclose(memory, expected[present], atol=1e-3)
+
+
+@pytest.mark.parametrize("task", ["headline", "mhnhg"])
+def test_bfloat16_and_int8_keep_the_loss(headline_model, tmp_path, task):
+    rows = [{"news": f"{n} cows died.", "headline": "elk"} for n in range(40)]
+    (tmp_path / "rows.json").write_text(json.dumps(rows))
+
+    def loss(fast):
+        options = numhg.TrainOptions(
+            base=str(headline_model), learning_rate=1e-5, device="cpu", bfloat16=fast, int8=fast
+        )
+        return numhg.train(task, tmp_path / "rows.json", tmp_path / str(fast), options)
+
+    exact, rough = (loss(fast).validation_loss for fast in (False, True))
+    assert rough != exact and rough == pytest.approx(exact, rel=0.1)
 
 
 @pytest.mark.parametrize("name", ["h.jsonl", "h.csv"])
