@@ -1,6 +1,7 @@
 """Linear layers in int8 inside torch, for the work that CTranslate2 cannot do."""
 
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import torch
 
@@ -19,9 +20,7 @@ class Int8Linear(torch.nn.Module):
         super().__init__()
         scales = (torch.maximum(weight.amax(1), -weight.amin(1)) / _LARGEST_WEIGHT).clamp(min=1e-12)
         zeros = torch.zeros(len(scales), dtype=torch.long)
-        with warnings.catch_warnings():  # Their successor is slower on the few rows of a search.
-            warnings.filterwarnings("ignore", ".*deprecated")
-            whole = torch.quantize_per_channel(weight, scales.double(), zeros, 0, torch.qint8)
+        whole = torch.quantize_per_channel(weight, scales.double(), zeros, 0, torch.qint8)
         self.packed = torch.ops.quantized.linear_prepack(whole, None)
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
@@ -40,7 +39,7 @@ class Int8Output(torch.nn.Module):
 
     def __init__(self, weight: torch.Tensor) -> None:
         super().__init__()
-        self.rough, self.exact = Int8Linear(weight), weight
+        self.rough, self.exact = _in_int8([weight])[0], weight
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         """[rows, d] to [rows, vocabulary]."""
@@ -62,7 +61,19 @@ def quantise(part: torch.nn.Module) -> None:
     """
     if torch.backends.quantized.engine not in ("x86", "fbgemm"):
         return
-    for parent in list(part.modules()):
-        for name, child in list(parent.named_children()):
-            if isinstance(child, torch.nn.Linear) and name != "lm_head":
-                setattr(parent, name, Int8Linear(child.weight.detach()))
+    places = [
+        (parent, name, child.weight.detach())
+        for parent in part.modules()
+        for name, child in parent.named_children()
+        if isinstance(child, torch.nn.Linear) and name != "lm_head"
+    ]
+    for (parent, name, _), layer in zip(places, _in_int8([w for *_, w in places]), strict=True):
+        setattr(parent, name, layer)
+
+
+def _in_int8(weights: list[torch.Tensor]) -> list[Int8Linear]:
+    """Packing one layer uses one core, and is the slowest part of loading a model."""
+    with warnings.catch_warnings(), ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        # The successor of these kernels is slower on the few rows of a search.
+        warnings.filterwarnings("ignore", ".*deprecated")
+        return list(pool.map(Int8Linear, weights))

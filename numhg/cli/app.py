@@ -1,5 +1,7 @@
 """The commands, and the one place where an error becomes a message and an exit code."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -51,6 +53,10 @@ def _options(
 
 
 def main() -> None:
+    # Importing torch and transformers makes a million objects, which need not be searched for
+    # garbage again and again, nor on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # Notes on tied weights and the like are for these libraries' own users.
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
