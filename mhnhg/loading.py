@@ -83,11 +83,10 @@ def load_network(
     folder: ModelFolder, device: torch.device, masked_lm: bool = False, int8: bool = False
 ) -> Network:
     """The network for inference, with its adapter merged in. `int8` is for a T5 on a CPU."""
-    network = merged(load_trainable(folder, masked_lm=masked_lm), folder)
-    network = network.to(device, precision(device)).eval().requires_grad_(False)
+    network = load_trainable(folder, masked_lm=masked_lm)
     if int8 and device.type == "cpu" and not masked_lm:
         quantise(network)
-    return network
+    return merged(network, folder).to(device, precision(device)).eval().requires_grad_(False)
 
 
 def merged(network: Network, folder: ModelFolder) -> Network:

@@ -1,7 +1,9 @@
 """Linear layers in int8 inside torch, for the work that CTranslate2 cannot do."""
 
 import warnings
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import torch
 
@@ -37,9 +39,9 @@ class Int8Linear(torch.nn.Module):
 class Int8Output(torch.nn.Module):
     """An output layer for searches: int8 finds the likely tokens, whose logits are then exact."""
 
-    def __init__(self, weight: torch.Tensor) -> None:
+    def __init__(self, layer: torch.nn.Linear) -> None:
         super().__init__()
-        self.rough, self.exact = _in_int8([weight])[0], weight
+        self.rough, self.exact = _in_int8([layer])[0], layer.weight
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         """[rows, d] to [rows, vocabulary]."""
@@ -61,19 +63,35 @@ def quantise(part: torch.nn.Module) -> None:
     """
     if torch.backends.quantized.engine not in ("x86", "fbgemm"):
         return
-    places = [
-        (parent, name, child.weight.detach())
-        for parent in part.modules()
-        for name, child in parent.named_children()
-        if isinstance(child, torch.nn.Linear) and name != "lm_head"
-    ]
-    for (parent, name, _), layer in zip(places, _in_int8([w for *_, w in places]), strict=True):
+    places = list(_linear_layers(part))
+    for (parent, name, _), layer in zip(places, _in_int8([old for *_, old in places]), strict=True):
         setattr(parent, name, layer)
 
 
-def _in_int8(weights: list[torch.Tensor]) -> list[Int8Linear]:
+def _linear_layers(parent: torch.nn.Module) -> Iterator[tuple[torch.nn.Module, str, Any]]:
+    """Bare, or under plain LoRA. Any other adapter's layers are left for peft to merge."""
+    for name, child in parent.named_children():
+        if name == "lm_head":
+            continue
+        if hasattr(child, "base_layer"):
+            if getattr(child, "lora_variant", None) == {} and child.lora_A:
+                yield parent, name, child
+        elif isinstance(child, torch.nn.Linear):
+            yield parent, name, child
+        else:
+            yield from _linear_layers(child)
+
+
+def _in_int8(layers: list[Any]) -> list[Int8Linear]:
     """Packing one layer uses one core, and is the slowest part of loading a model."""
+
+    @torch.no_grad()
+    def pack(layer: Any) -> Int8Linear:
+        if hasattr(layer, "base_layer"):  # Merging in place would copy the whole mapped file.
+            return Int8Linear(layer.get_delta_weight("default").add_(layer.weight))
+        return Int8Linear(layer.weight.detach())
+
     with warnings.catch_warnings(), ThreadPoolExecutor(torch.get_num_threads()) as pool:
         # The successor of these kernels is slower on the few rows of a search.
         warnings.filterwarnings("ignore", ".*deprecated")
-        return list(pool.map(Int8Linear, weights))
+        return list(pool.map(pack, layers))

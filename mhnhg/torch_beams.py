@@ -26,7 +26,7 @@ class TorchBeams:
         self.network, self.tokenizer = network, tokenizer
         self._batch = BatchSize(_CPU_BATCH if network.device.type == "cpu" else _GPU_BATCH)
         output = network.lm_head
-        self._output = Int8Output(output.weight) if is_quantised(network) else output
+        self._output = Int8Output(output) if is_quantised(network) else output
         self._bans = {digits: self._ban(digits) for digits in (False, True)}
 
     def search(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:

@@ -51,10 +51,10 @@ def test_int8_in_torch_keeps_the_probabilities_and_ignores_batch_company(model):
 @pytest.mark.skipif(torch.backends.quantized.engine != "x86", reason="int8 in torch needs x86")
 def test_the_int8_output_layer_is_exact_for_the_likely_tokens():
     torch.manual_seed(0)
-    weight, states = torch.randn(500, 64), torch.randn(6, 64)
-    logits, exact = Int8Output(weight)(states), states @ weight.T
+    layer, states = torch.nn.Linear(64, 500, bias=False).requires_grad_(False), torch.randn(6, 64)
+    logits, exact = Int8Output(layer)(states), layer(states)
     assert torch.allclose(logits.topk(9).values, exact.topk(9).values, atol=1e-4)
-    assert torch.allclose(logits, exact, atol=1)
+    assert torch.allclose(logits, exact, atol=0.1)
 
 
 @pytest.mark.parametrize("quantised", [False, True])

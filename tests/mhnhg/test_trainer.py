@@ -11,6 +11,7 @@ from mhnhg.folder import Manifest, resolve
 from mhnhg.learners import TextLearner
 from mhnhg.loading import load_network, load_tokenizer, load_trainable
 from mhnhg.options import TrainOptions
+from mhnhg.quantised import quantise
 from mhnhg.trainer import fit
 
 PAIRS = [("red", "1 fox"), ("green", "5 elk"), ("blue", "3 jay"), ("pink", "4 pig")]
@@ -34,6 +35,9 @@ def test_a_model_learns_and_is_the_same_after_reloading(tiny_t5, tmp_path, rank)
 
     assert not torch.equal(network.lm_head.weight, network.shared.weight)
     assert torch.allclose(logits(network), logits(load_trainable(folder)), atol=1e-3)
+    if rank:  # int8 takes the adapter in by itself.
+        quantise(merged_first := load_network(folder, CPU))
+        assert torch.equal(logits(load_network(folder, CPU, int8=True)), logits(merged_first))
     sources, targets = map(list, zip(*PAIRS, strict=True))
     for quantised in (False, True):
         found = open_beams(folder, tokenizer, "cpu", quantised).search(sources, Search(4))
