@@ -53,6 +53,14 @@ def task_of(name: str | Path, main: str) -> str:
     return manifest.task if manifest else main
 
 
+def writes_headlines(folder: ModelFolder) -> bool:
+    """An MH-NHG model of the `shared` setting holds the headline model that it was built on."""
+    manifest = folder.manifest
+    return (
+        not manifest or manifest.task == "headline" or manifest.settings.get("setting") == "shared"
+    )
+
+
 def choose_models(options: ModelOptions, tasks: Sequence[str]) -> dict[str, ModelFolder]:
     """A folder for each of `tasks`. A plain checkpoint serves the first, which is the main one."""
     chosen: dict[str, ModelFolder] = {}

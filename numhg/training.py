@@ -16,7 +16,7 @@ from mhnhg.options import TrainOptions
 from numhg.headlines.hypotheses import hypotheses_of
 from numhg.headlines.style import style_of
 from numhg.labelled import read_labelled
-from numhg.models import Model, named
+from numhg.models import Model, named, writes_headlines
 from numhg.options import TrainedTask, check_choice
 from numhg.records.fields import ReadOptions
 from numhg.splits import Split
@@ -80,13 +80,14 @@ def train(
     parts, digest = read_labelled(data, targets, needs, options.split, read, task == "mhnhg")
     base_task = "headline" if task == "ranker" else task
     base = named(options.base or _DEFAULT_BASES.get(task, _DEFAULT_BASE), base_task)
-    if base.manifest and base.manifest.task not in (base_task, "headline" * (task == "mhnhg")):
+    fits = writes_headlines(base) and base_task in ("headline", "mhnhg")
+    if base.manifest and base.manifest.task != base_task and not fits:
         raise ModelError(
             f"{base.name} is a {base.manifest.task} model, "
             f"and --base needs a {base_task} model or a plain checkpoint"
         )
     was = base.manifest and base.manifest.settings.get("setting")
-    if was and was != options.setting:
+    if task == "mhnhg" and was and was != options.setting:
         raise ModelError(f"{base.name} has the setting {was}: continue it with --setting {was}")
     _check_output(output, base)
     run = _Run(task, parts, base, output, options, digest, _command(task, data, targets, options))

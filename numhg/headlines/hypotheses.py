@@ -12,7 +12,7 @@ from mhnhg.folder import ModelFolder
 from mhnhg.spelling import article_case, fold, is_title_case
 from mhnhg.window import excerpt
 from numhg.articles import checked_article
-from numhg.models import Model, named, shipped
+from numhg.models import Model, named, shipped, writes_headlines
 from numhg.options import HypothesisOptions
 
 
@@ -72,9 +72,7 @@ def hypotheses_of(
 
 
 def _writing_headlines(folder: ModelFolder) -> ModelFolder:
-    """An MH-NHG model of the `shared` setting holds the headline model that it was built on."""
-    manifest = folder.manifest
-    if manifest and manifest.task != "headline" and manifest.settings.get("setting") != "shared":
+    if (manifest := folder.manifest) and not writes_headlines(folder):
         raise ModelError(f"{folder.name} is a {manifest.task} model, and a headline one is needed")
     return folder
 

@@ -118,6 +118,16 @@ def test_training_continues_from_a_trained_network(fused, tmp_path):
     assert writer.write(ARTICLE, ["zzzz"]).headline == "jay"
 
 
+def test_the_headline_model_inside_a_shared_network_is_continued(fused, tmp_path):
+    if len(fused) > 1:
+        with pytest.raises(numhg.ModelError, match="needs a headline model"):
+            train(tmp_path, fused[0], task="headline")
+        return
+    folder = train(tmp_path, fused[0], task="headline", learning_rate=1e-6)
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder]))
+    assert writer.write(ARTICLE).headline in ("elk", "jay")
+
+
 def test_a_damaged_folder_is_named(fused, copy_of):
     folder = copy_of(fused[0])
     (folder / "fusion.safetensors").write_bytes(b"")
