@@ -16,7 +16,7 @@ from mhnhg.frontiers import Beam, Frontier, Greedy, RequiringBeam, StochasticBea
 from mhnhg.loading import Network
 from mhnhg.quantised import Int8Output, is_quantised
 
-_CPU_BATCH, _GPU_BATCH = 32, 64
+_CPU_BATCH, _GPU_BATCH = 16, 64
 # An article's text, which seeds its sampling, and the [tokens, d] that the decoder reads.
 Encoded = tuple[str, Tensor]
 

@@ -145,6 +145,8 @@ def _under_header(table: Iterable[Sequence[Any]], score: HeaderScore) -> Iterato
     for cells in itertools.chain(top[at + 1 :], filled):
         if list(cells) == list(top[at]):
             continue  # The header again, as when files are joined end to end.
+        if list(cells) == ["```"]:
+            continue  # The end of a block that was copied from Markdown.
         pairs = enumerate(itertools.zip_longest(header, cells), 1)
         row = {name or f"column {i}": cell for i, (name, cell) in pairs if name or _is_filled(cell)}
         if any(_is_filled(cell) for cell in cells[len(header) :]):

@@ -36,6 +36,7 @@ def saved(folder, name, content):
         ("a.csv", "Export of May, 2020\n\n,\nARTICLE,Answer\n,\n" + BODY.format(",") + ",\n\n"),
         ("a.csv", "sep=;\nnews;ans;\n" + BODY.format(";")),
         ("a.csv", "id, news, ans\n1, " + BODY.format(", ").replace("\nIt", "\n2, It")),
+        ("a.csv", "```csv\nnews,ans\n" + BODY.format(",") + "```\n"),
         ("a.tsv", "news\tans\n" + BODY.format("\t")),
     ],
 )
