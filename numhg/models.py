@@ -26,12 +26,8 @@ def _home(task: str, size: str) -> Path:
     return sized if sized.is_dir() or size not in get_args(Size) else WEIGHTS / task
 
 
-def is_shipped(task: str, size: str) -> bool:
-    return _home(task, size).is_dir()
-
-
 def shipped(task: str, size: str) -> ModelFolder:
-    if not is_shipped(task, size):
+    if not _home(task, size).is_dir():
         raise ModelError(
             f"no {task} model of size {size} ships with numhg: make one with "
             f"`numhg train {task} DATA -o DIR`, and pass it with --model DIR"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Remakes the shipped weights, in place. It takes about three hours on two cores, and resumes.
+# Remakes the shipped weights, in place. It takes about five hours on two cores, and resumes.
 # Usage: scripts/train_shipped.sh TRAIN.json WORK_FOLDER
 set -euo pipefail
 data=$1
@@ -25,3 +25,9 @@ ship formula formula --base google/flan-t5-small --epochs 0.275 "${short[@]}" --
 ship mhnhg-base mhnhg --base shipped:headline-base --epochs 0.33 "${short[@]}" --int8
 ship ranker-base ranker --base shipped:base
 ship ranker-large ranker --base shipped:large
+
+# mhnhg-large holds a longer-trained adapter. The shipped one is this run's checkpoint at 91%.
+numhg train headline "$data" -o "$work/headline-large-continued" --base shipped:large --epochs 0.4 \
+    "${short[@]}" --learning-rate 0.0008 --int8 --seed 1
+ship mhnhg-large mhnhg --base "$work/headline-large-continued" --epochs 0.048 "${short[@]}" \
+    --learning-rate 0.0003 --int8

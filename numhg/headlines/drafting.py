@@ -1,6 +1,5 @@
 """The two ways to get an article's unchecked headlines: MH-NHG, and the base model alone."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,10 +8,8 @@ from mhnhg.beams import Hypothesis, Node, Search, read_searches
 from mhnhg.folder import ModelFolder
 from mhnhg.window import excerpt
 from numhg.headlines.hypotheses import hypotheses_of
-from numhg.models import Model, choose_models, is_shipped, task_of
+from numhg.models import Model, choose_models, task_of
 from numhg.options import GenerateOptions
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -73,14 +70,8 @@ class Drafter:
 def _folders(options: GenerateOptions) -> dict[str, ModelFolder]:
     """A `shared` MH-NHG writes its own hypotheses, unless a headline model is named."""
     tasks = {task_of(name, "headline") for name in options.models}
-    method = options.method
-    if method is None and "mhnhg" not in tasks:
-        if "headline" in tasks:
-            method = "base"
-        elif not is_shipped("mhnhg", options.size):
-            log.info("No MH-NHG model of size %s ships, so the method is base.", options.size)
-            method = "base"
-    if method == "base":
+    only_headline = "headline" in tasks and "mhnhg" not in tasks
+    if options.method == "base" or (options.method is None and only_headline):
         return choose_models(options, ("headline", "ranker"))
     chosen = choose_models(options, ("headline", "mhnhg", "ranker"))
     manifest = chosen["mhnhg"].manifest

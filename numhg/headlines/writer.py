@@ -77,8 +77,8 @@ class HeadlineWriter:
         searching, found = works, [draft.beams for draft in drafts]
         while searching:  # Further searches share a batch too.
             asked = []
-            for work, hypotheses in zip(searching, found, strict=True):
-                if not self._is_enough(work, hypotheses) and (retry := next(work.retries, None)):
+            for work, beams in zip(searching, found, strict=True):
+                if not self._is_enough(work, beams) and (retry := next(work.retries, None)):
                     asked.append((work, retry))
             searching = [work for work, _ in asked]
             found = self._drafter.search_again([(work.draft, retry) for work, retry in asked])
