@@ -44,10 +44,11 @@ class Request:
 def run(tool: Tool, request: Request) -> None:
     from numhg.batch import count_rows, run_file
     from numhg.jobs import job_of
-    from numhg.records.reading import open_source
+    from numhg.records.reading import is_text, open_source
 
     job = job_of(tool)
-    if request.source is None or request.headline is not None:
+    needs_headline = len(job.reads) > 1 and is_text(request.source or "")
+    if request.source is None or request.headline is not None or needs_headline:
         summary = _run_one(tool, request)
     elif request.output:
         summary = run_file(
@@ -84,7 +85,7 @@ def _run_one(tool: Tool, request: Request) -> Summary:
                 )
             article, inputs = next(source.records(["news"])).get("news"), source.files()
     if len(job.reads) > 1 and request.headline is None:
-        raise InputError("--text needs --headline")
+        raise InputError(f"{request.source or '--text'} needs --headline: it is an article alone")
     columns = dict(zip(job.reads, (article, request.headline), strict=False))
     record = Record(1, columns, {name: name for name in columns})
     if request.output is None:

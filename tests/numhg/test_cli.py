@@ -74,6 +74,7 @@ def test_a_terminal_gets_colour_and_evidence_and_no_escape_from_the_article(cli,
     [
         ([*SYMBOLIC], "give either a file"),
         ([*SYMBOLIC, "--text", ARTICLE], "--text needs --headline"),
+        ([*SYMBOLIC, "data/article.txt"], "article.txt needs --headline"),
         ([*SYMBOLIC, "absent.csv"], "there is no file absent.csv"),
         ([*SYMBOLIC, "data/drafts.jsonl", "-o", "out.doc"], "must end in .json"),
         ([*SYMBOLIC, "data/drafts.jsonl", "--resume"], "--resume needs"),
