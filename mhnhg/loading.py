@@ -80,12 +80,20 @@ def load_trainable(folder: ModelFolder, dropout: float = 0.0, masked_lm: bool = 
 
 
 def load_network(
-    folder: ModelFolder, device: torch.device, masked_lm: bool = False, int8: bool = False
+    folder: ModelFolder,
+    device: torch.device,
+    masked_lm: bool = False,
+    int8: bool = False,
+    rotated: bool = False,
 ) -> Network:
-    """The network for inference, with its adapter merged in. `int8` is for a T5 on a CPU."""
+    """The network for inference, with its adapter merged in. `int8` is for a T5 on a CPU.
+
+    Most of int8's error is the decoder's. `rotated` spends a little time there to lessen it.
+    """
     network = load_trainable(folder, masked_lm=masked_lm)
     if int8 and device.type == "cpu" and not masked_lm:
-        quantise(network)
+        quantise(network.decoder, rotated)
+        quantise(network.encoder)
     return merged(network, folder).to(device, precision(device)).eval().requires_grad_(False)
 
 

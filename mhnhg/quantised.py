@@ -1,5 +1,6 @@
 """Linear layers in int8 inside torch, for the work that CTranslate2 cannot do."""
 
+import math
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,22 +12,30 @@ import torch
 # overflowing, and leave all eight to the activations, which have the outliers.
 _LARGEST_WEIGHT = 63
 _EXACT_LOGITS = 24
+_ROTATED_TOGETHER = 64
 
 
 class Int8Linear(torch.nn.Module):
-    """Each token has its own scale, so a result does not depend on its batch."""
+    """Each token has its own scale, so a result does not depend on its batch.
+
+    A few of T5's activations are far larger than the rest, which then round to little. `rotated`
+    turns weights and inputs by one orthogonal matrix: that keeps their product, and spreads the
+    large ones out.
+    """
 
     weight = None  # T5's feed-forward layer looks for one, to match its type.
 
-    def __init__(self, weight: torch.Tensor) -> None:
+    def __init__(self, weight: torch.Tensor, rotated: bool = False) -> None:
         super().__init__()
+        self.rotation = _hadamard(math.gcd(weight.shape[1], _ROTATED_TOGETHER)) if rotated else None
+        weight = self._rotate(weight)
         scales = (torch.maximum(weight.amax(1), -weight.amin(1)) / _LARGEST_WEIGHT).clamp(min=1e-12)
         zeros = torch.zeros(len(scales), dtype=torch.long)
         whole = torch.quantize_per_channel(weight, scales.double(), zeros, 0, torch.qint8)
         self.packed = torch.ops.quantized.linear_prepack(whole, None)
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
-        rows = states.reshape(-1, states.shape[-1]).float()
+        rows = self._rotate(states.reshape(-1, states.shape[-1]).float())
         scales = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-12)
         # The kernel takes one range for all rows. A last row of 1 and -1 makes it the same always.
         scaled = rows.new_empty(len(rows) + 1, rows.shape[1])
@@ -35,13 +44,25 @@ class Int8Linear(torch.nn.Module):
         product: torch.Tensor = torch.ops.quantized.linear_dynamic(scaled, self.packed, False)
         return product[:-1].mul_(scales).view(*states.shape[:-1], -1)
 
+    def _rotate(self, rows: torch.Tensor) -> torch.Tensor:
+        if self.rotation is None:
+            return rows
+        return (rows.reshape(-1, len(self.rotation)) @ self.rotation).view(rows.shape)
+
+
+def _hadamard(size: int) -> torch.Tensor:
+    """Orthogonal, with entries of one magnitude. `size` is a power of two."""
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(torch.tensor([[1, 1], [1, -1]]) / math.sqrt(2), _hadamard(size // 2))
+
 
 class Int8Output(torch.nn.Module):
     """An output layer for searches: int8 finds the likely tokens, whose logits are then exact."""
 
     def __init__(self, layer: torch.nn.Linear) -> None:
         super().__init__()
-        self.rough, self.exact = _in_int8([layer])[0], layer.weight
+        self.rough, self.exact = _in_int8([layer], rotated=True)[0], layer.weight
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         """[rows, d] to [rows, vocabulary]."""
@@ -55,7 +76,7 @@ def is_quantised(network: torch.nn.Module) -> bool:
     return any(isinstance(layer, Int8Linear) for layer in network.modules())
 
 
-def quantise(part: torch.nn.Module) -> None:
+def quantise(part: torch.nn.Module, rotated: bool = False) -> None:
     """Replace the linear layers in part of a T5, if this processor has the kernel.
 
     No gradient passes through them afterwards. The output layer stays as it is: alone, it would
@@ -64,7 +85,8 @@ def quantise(part: torch.nn.Module) -> None:
     if torch.backends.quantized.engine not in ("x86", "fbgemm"):
         return
     places = list(_linear_layers(part))
-    for (parent, name, _), layer in zip(places, _in_int8([old for *_, old in places]), strict=True):
+    layers = _in_int8([old for *_, old in places], rotated)
+    for (parent, name, _), layer in zip(places, layers, strict=True):
         setattr(parent, name, layer)
 
 
@@ -82,14 +104,14 @@ def _linear_layers(parent: torch.nn.Module) -> Iterator[tuple[torch.nn.Module, s
             yield from _linear_layers(child)
 
 
-def _in_int8(layers: list[Any]) -> list[Int8Linear]:
+def _in_int8(layers: list[Any], rotated: bool) -> list[Int8Linear]:
     """Packing one layer uses one core, and is the slowest part of loading a model."""
 
     @torch.no_grad()
     def pack(layer: Any) -> Int8Linear:
         if hasattr(layer, "base_layer"):  # Merging in place would copy the whole mapped file.
-            return Int8Linear(layer.get_delta_weight("default").add_(layer.weight))
-        return Int8Linear(layer.weight.detach())
+            return Int8Linear(layer.get_delta_weight("default").add_(layer.weight), rotated)
+        return Int8Linear(layer.weight.detach(), rotated)
 
     with warnings.catch_warnings(), ThreadPoolExecutor(torch.get_num_threads()) as pool:
         # The successor of these kernels is slower on the few rows of a search.

@@ -91,8 +91,9 @@ class Model:
     def network(self) -> Any:
         from mhnhg.loading import choose_device, load_network
 
-        is_masked = self.task == "masked-lm"
-        return load_network(self.folder, choose_device(self.device), is_masked, self.int8)
+        is_masked, device = self.task == "masked-lm", choose_device(self.device)
+        # Two searches in a row compound small errors. Ranking a few headlines does not.
+        return load_network(self.folder, device, is_masked, self.int8, rotated=self.task == "mhnhg")
 
     @cached_property
     def torch_beams(self) -> TorchBeams:

@@ -8,9 +8,10 @@ from mhnhg.beams import Search, open_beams
 from mhnhg.folder import resolve
 from mhnhg.likelihood import log_likelihoods
 from mhnhg.loading import load_network, load_tokenizer
-from mhnhg.quantised import Int8Output
+from mhnhg.quantised import Int8Linear, Int8Output
 
 SOURCES = ["A barn burned.", "Hi", "Three cows walked a very long way home."]
+on_x86 = pytest.mark.skipif(torch.backends.quantized.engine != "x86", reason="needs x86 kernels")
 
 
 @pytest.fixture(scope="module")
@@ -37,9 +38,10 @@ def test_batch_company_changes_nothing(model):
     assert together == [[h.text for h in beams.search([s], search)[0]] for s in SOURCES]
 
 
-def test_int8_in_torch_keeps_the_probabilities_and_ignores_batch_company(model):
+@pytest.mark.parametrize("rotated", [False, True])
+def test_int8_in_torch_keeps_the_probabilities_and_ignores_batch_company(model, rotated):
     folder, network, tokenizer = model
-    quantised = load_network(folder, torch.device("cpu"), int8=True)
+    quantised = load_network(folder, torch.device("cpu"), int8=True, rotated=rotated)
     targets = ["3 cows fled", "a much longer headline"]
     together = log_likelihoods(quantised, tokenizer, SOURCES[0], targets)
     exact = log_likelihoods(network, tokenizer, SOURCES[0], targets)
@@ -48,7 +50,20 @@ def test_int8_in_torch_keeps_the_probabilities_and_ignores_batch_company(model):
     assert together[0] == pytest.approx(alone[0], rel=1e-4)
 
 
-@pytest.mark.skipif(torch.backends.quantized.engine != "x86", reason="int8 in torch needs x86")
+@on_x86
+@pytest.mark.filterwarnings("ignore:.*deprecated")
+@pytest.mark.parametrize("width", [128, 96])
+def test_rotation_lessens_the_error_that_an_outlier_causes(width):
+    torch.manual_seed(0)
+    weight, states = torch.randn(40, width), torch.randn(6, width)
+    states[:, 3], weight[:, 3] = 100, 0
+    plain, rotated = (
+        (Int8Linear(weight, rotate)(states) - states @ weight.T).norm() for rotate in (False, True)
+    )
+    assert rotated < 0.75 * plain
+
+
+@on_x86
 def test_the_int8_output_layer_is_exact_for_the_likely_tokens():
     torch.manual_seed(0)
     layer, states = torch.nn.Linear(64, 500, bias=False).requires_grad_(False), torch.randn(6, 64)
