@@ -89,17 +89,21 @@ class Model:
 
     @cached_property
     def network(self) -> Any:
+        return self._load(rotated=self.task == "mhnhg")
+
+    def _load(self, rotated: bool) -> Any:
+        """MH-NHG's two searches in a row compound int8's errors, and ranking does not."""
         from mhnhg.loading import choose_device, load_network
 
         is_masked, device = self.task == "masked-lm", choose_device(self.device)
-        # Two searches in a row compound small errors. Ranking a few headlines does not.
-        return load_network(self.folder, device, is_masked, self.int8, rotated=self.task == "mhnhg")
+        return load_network(self.folder, device, is_masked, self.int8, rotated)
 
     @cached_property
     def torch_beams(self) -> TorchBeams:
+        """For hypotheses, which must be rounded as MH-NHG rounds its own."""
         from mhnhg.torch_beams import TorchBeams
 
-        return TorchBeams(self.network, self.tokenizer)
+        return TorchBeams(self._load(rotated=True), self.tokenizer)
 
     @cached_property
     def fuser(self) -> Fuser:
