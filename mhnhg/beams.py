@@ -77,8 +77,10 @@ class Beams(Protocol):
         """Each source's hypotheses, best first by mean log probability."""
 
 
-def open_beams(folder: ModelFolder, tokenizer: Any, device: str, int8: bool) -> Beams:
-    """For beam search alone, CTranslate2 is the faster way to int8."""
+def open_beams(
+    folder: ModelFolder, tokenizer: Any, device: str, int8: bool, smoothed: bool = False
+) -> Beams:
+    """For beam search alone, CTranslate2 is the faster way to int8. `smoothed` is for its copy."""
     from mhnhg.loading import choose_device, load_network
     from mhnhg.torch_beams import TorchBeams
 
@@ -86,7 +88,7 @@ def open_beams(folder: ModelFolder, tokenizer: Any, device: str, int8: bool) -> 
     if int8 and chosen.type == "cpu":
         from mhnhg.int8 import Int8Beams
 
-        return Int8Beams(folder, tokenizer)
+        return Int8Beams(folder, tokenizer, smoothed)
     return TorchBeams(load_network(folder, chosen), tokenizer)
 
 

@@ -16,6 +16,7 @@ from platformdirs import user_cache_path
 from mhnhg.beams import Hypothesis, Search, forbidden_tokens
 from mhnhg.folder import ModelFolder
 from mhnhg.loading import load_network, reading_model
+from mhnhg.smoothing import smooth
 
 log = logging.getLogger(__name__)
 _BATCH = 8
@@ -23,9 +24,9 @@ _MOST_WORKERS = 4
 
 
 class Int8Beams:
-    def __init__(self, folder: ModelFolder, tokenizer: Any) -> None:
+    def __init__(self, folder: ModelFolder, tokenizer: Any, smoothed: bool = False) -> None:
         self.tokenizer = tokenizer
-        path = converted(folder, tokenizer)
+        path = converted(folder, tokenizer, smoothed)
         # Batches side by side use cores better than threads within one small batch do.
         threads = torch.get_num_threads()
         workers = min(threads, _MOST_WORKERS)
@@ -67,10 +68,11 @@ class Int8Beams:
         return str(self.tokenizer.decode(ids, skip_special_tokens=True)).strip()
 
 
-def converted(folder: ModelFolder, tokenizer: Any) -> Path:
+def converted(folder: ModelFolder, tokenizer: Any, smoothed: bool = False) -> Path:
     """The folder of the int8 copy. It appears whole or not at all, and is made only once."""
     cache = Path(os.environ.get("NUMHG_CACHE") or user_cache_path("numhg")) / "int8"
     key = f"{ctranslate2.__version__} {folder.fingerprint()} {folder.base().fingerprint()}"
+    key += " smoothed" if smoothed else ""
     path = cache / hashlib.sha256(key.encode()).hexdigest()[:24]
     if path.exists():
         return path
@@ -79,18 +81,22 @@ def converted(folder: ModelFolder, tokenizer: Any) -> Path:
         if not path.exists():
             log.info("Converting the model to int8. This happens once.")
             with tempfile.TemporaryDirectory(dir=cache) as scratch:
-                _Converter(folder, tokenizer).convert(f"{scratch}/model", quantization="int8")
+                converter = _Converter(folder, tokenizer, smoothed)
+                converter.convert(f"{scratch}/model", quantization="int8")
                 Path(scratch, "model").rename(path)
     return path
 
 
 class _Converter(ctranslate2.converters.TransformersConverter):  # type: ignore[misc]
-    def __init__(self, folder: ModelFolder, tokenizer: Any) -> None:
+    def __init__(self, folder: ModelFolder, tokenizer: Any, smoothed: bool) -> None:
         super().__init__(str(folder.base().path))
-        self.folder, self.tokenizer = folder, tokenizer
+        self.folder, self.tokenizer, self.smoothed = folder, tokenizer, smoothed
 
     def load_model(self, *_: object, **__: object) -> Any:
-        return load_network(self.folder, torch.device("cpu"))
+        network = load_network(self.folder, torch.device("cpu"))
+        if self.smoothed:
+            smooth(network, self.tokenizer)
+        return network
 
     def load_tokenizer(self, *_: object, **__: object) -> Any:
         return self.tokenizer

@@ -113,6 +113,8 @@ class Model:
 
     @cached_property
     def beams(self) -> Beams:
+        """Headlines lose to plain int8, and the short answers of other tasks are not seen to."""
         from mhnhg.beams import open_beams
 
-        return open_beams(self.folder, self.tokenizer, self.device, self.int8)
+        smoothed = self.task == "headline"
+        return open_beams(self.folder, self.tokenizer, self.device, self.int8, smoothed)
