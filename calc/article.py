@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from calc.dates import find_dateline
+from calc.errors import InputError
 from calc.numerals import Numeral, find_numerals
 from calc.sentences import plain_spaces, sentence_spans
 
@@ -44,3 +45,11 @@ def read_article(text: str, date: datetime.date | None = None) -> Article:
         year = Numeral(0, 0, str(date.year), "dateline", Fraction(date.year), str(date.year))
     sentences = sentence_spans(text, dateline.end if dateline else 0)
     return Article(text, tuple(numerals), tuple(sentences), date, year)
+
+
+def checked_article(text: str, date: datetime.date | None) -> Article:
+    """As `read_article`, for a job, which has no use for an empty one."""
+    article = read_article(text, date)
+    if not any(character.isalnum() for character in text[article.sentences[0][0] :]):
+        raise InputError("the article is empty")
+    return article

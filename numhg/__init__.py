@@ -7,12 +7,13 @@ starts quickly.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from numhg.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from calc.errors import FormulaError, InputError, ModelError, NumhgError
     from calc.evaluation import calculate
-    from mhnhg.options import TrainOptions
+    from mhnhg.training.options import TrainOptions
     from numhg.audits.report import audit
-    from numhg.batch import run_file
     from numhg.blanks.filler import BlankFiller
     from numhg.headlines.hypotheses import HypothesisWriter
     from numhg.headlines.writer import HeadlineWriter
@@ -25,11 +26,11 @@ if TYPE_CHECKING:
         VerifyOptions,
     )
     from numhg.records.fields import ReadOptions
-    from numhg.submission import submit
-    from numhg.training import train
+    from numhg.running.runner import run_file
+    from numhg.running.submission import submit
+    from numhg.training.runs import train
     from numhg.verification.verifier import Verifier
 
-__version__ = "0.1.0"
 __all__ = [
     "BlankFiller",
     "BlankOptions",
@@ -56,9 +57,9 @@ __all__ = [
 _HOMES = {
     "calc.errors": ("FormulaError", "InputError", "ModelError", "NumhgError"),
     "calc.evaluation": ("calculate",),
-    "mhnhg.options": ("TrainOptions",),
+    "mhnhg.training.options": ("TrainOptions",),
     "numhg.audits.report": ("audit",),
-    "numhg.batch": ("run_file",),
+    "numhg.running.runner": ("run_file",),
     "numhg.blanks.filler": ("BlankFiller",),
     "numhg.headlines.hypotheses": ("HypothesisWriter",),
     "numhg.headlines.writer": ("HeadlineWriter",),
@@ -71,8 +72,8 @@ _HOMES = {
         "VerifyOptions",
     ),
     "numhg.records.fields": ("ReadOptions",),
-    "numhg.submission": ("submit",),
-    "numhg.training": ("train",),
+    "numhg.running.submission": ("submit",),
+    "numhg.training.runs": ("train",),
     "numhg.verification.verifier": ("Verifier",),
 }
 

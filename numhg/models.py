@@ -8,16 +8,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from calc.errors import ModelError
-from mhnhg.folder import ModelFolder, resolve
+from mhnhg.t5.folder import ModelFolder, resolve
 from numhg.options import WEIGHTS, ModelOptions, Size
-from numhg.tasks import TASKS
 
 if TYPE_CHECKING:
-    from mhnhg.beams import Beams
-    from mhnhg.fuser import Fuser
-    from mhnhg.torch_beams import TorchBeams
+    from mhnhg.model.inference import Fuser
+    from mhnhg.search.runtime import Beams
+    from mhnhg.search.torch_engine import TorchBeams
 
 _SHIPPED = "shipped:"
+# For a plain checkpoint. A trained model's own is in its manifest.
+_PROMPTS = {
+    **dict.fromkeys(("headline", "mhnhg"), "Write a headline: {article}"),
+    "formula": "Write the formula for the missing number: {headline} Article: {article}",
+    "value": "Calculate: {formula}",
+    "answer": "Write the missing number: {headline} Article: {article}",
+    "masked-lm": "{headline}. {article}",
+}
 
 
 def _home(task: str, size: str) -> Path:
@@ -78,12 +85,12 @@ class Model:
     def __init__(self, task: str, folder: ModelFolder, device: str, int8: bool = True) -> None:
         self.task, self.folder, self.device, self.int8 = task, folder, device, int8
         manifest = folder.manifest
-        self.prompt = (manifest and manifest.prompt) or TASKS[task].prompt
+        self.prompt = (manifest and manifest.prompt) or _PROMPTS[task]
         self.settings = manifest.settings if manifest else {}
 
     @cached_property
     def tokenizer(self) -> Any:
-        from mhnhg.loading import load_tokenizer
+        from mhnhg.t5.loading import load_tokenizer
 
         return load_tokenizer(self.folder)
 
@@ -93,7 +100,7 @@ class Model:
 
     def _load(self, rotated: bool) -> Any:
         """MH-NHG's two searches in a row compound int8's errors, and ranking does not."""
-        from mhnhg.loading import choose_device, load_network
+        from mhnhg.t5.loading import choose_device, load_network
 
         is_masked, device = self.task == "masked-lm", choose_device(self.device)
         return load_network(self.folder, device, is_masked, self.int8, rotated)
@@ -101,20 +108,20 @@ class Model:
     @cached_property
     def torch_beams(self) -> TorchBeams:
         """For hypotheses, which must be rounded as MH-NHG rounds its own."""
-        from mhnhg.torch_beams import TorchBeams
+        from mhnhg.search.torch_engine import TorchBeams
 
         return TorchBeams(self._load(rotated=True), self.tokenizer)
 
     @cached_property
     def fuser(self) -> Fuser:
-        from mhnhg.fuser import Fuser
+        from mhnhg.model.inference import Fuser
 
         return Fuser(self.folder, self.network, self.tokenizer)
 
     @cached_property
     def beams(self) -> Beams:
         """Headlines lose to plain int8, and the short answers of other tasks are not seen to."""
-        from mhnhg.beams import open_beams
+        from mhnhg.search.runtime import open_beams
 
         smoothed = self.task == "headline"
         return open_beams(self.folder, self.tokenizer, self.device, self.int8, smoothed)

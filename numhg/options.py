@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from calc.errors import InputError
-from mhnhg.beams import SEARCHES, read_searches
+from mhnhg.search.requests import SEARCHES, read_searches
 
 Size = Literal["base", "large"]
 Device = Literal["auto", "cpu", "cuda", "mps"]

@@ -15,11 +15,11 @@ from pathlib import Path
 from rouge_score.rouge_scorer import RougeScorer
 
 import numhg
-from mhnhg.beams import SEARCHES, Node, Search, read_searches
-from mhnhg.fuser import Reading
-from mhnhg.spelling import unfold
-from mhnhg.torch_beams import Encoded
-from mhnhg.window import excerpt
+from mhnhg.model.inference import Reading
+from mhnhg.search.requests import SEARCHES, Node, Search, read_searches
+from mhnhg.search.torch_engine import Encoded
+from mhnhg.t5.spelling import unfold
+from mhnhg.t5.window import excerpt
 from numhg.headlines.style import in_style
 from numhg.headlines.writer import BEAMS
 from numhg.metrics.statistics import difference

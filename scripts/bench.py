@@ -36,7 +36,7 @@ def blank(size: str, int8: bool = True) -> Work:
 
 def blank_two_large_passes(_: str) -> Work:
     """The hinoki pipeline's shape. It is untrained, so each pass is held to the gold's length."""
-    from mhnhg.folder import resolve
+    from mhnhg.t5.folder import resolve
 
     model = Model("formula", resolve("google/flan-t5-large"), "cpu", int8=False)
 
@@ -56,7 +56,7 @@ def generate(size: str, method: str, int8: bool = True) -> Work:
 
 
 def prompts(model: Model, rows: Rows) -> list[str]:
-    from mhnhg.window import excerpt
+    from mhnhg.t5.window import excerpt
 
     return [model.prompt.format(article=excerpt(r["news"], model.tokenizer).text) for r in rows]
 
@@ -77,7 +77,7 @@ def base_in_ctranslate2(size: str) -> Work:
     import ctranslate2
     import torch
 
-    from mhnhg.int8 import converted
+    from mhnhg.search.ctranslate2_engine import converted
 
     model = Model("headline", shipped("headline", size), "cpu")
     tokenizer, path = model.tokenizer, str(converted(model.folder, model.tokenizer))
@@ -98,7 +98,7 @@ def mhnhg_unshared(size: str) -> Work:
     import torch
     from transformers.modeling_outputs import BaseModelOutput
 
-    from mhnhg.network import Inputs
+    from mhnhg.model.network import Inputs
 
     model = Model("mhnhg", shipped("mhnhg", size), "cpu", int8=False)
     searches = [{"num_beams": width, "do_sample": s} for width in (1, 4) for s in (False, True)]

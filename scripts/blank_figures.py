@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from calc.article import read_article
-from calc.derive import derivations
 from calc.evaluation import gives
-from numhg.blanks.ranker import Ranker
+from calc.listing import derivations
 from numhg.metrics.statistics import difference
 from numhg.models import shipped
-from numhg.tasks import only_slot
+from numhg.ranking.ranker import Ranker
+from numhg.training.tasks import only_slot
 
 BINS = 10
 

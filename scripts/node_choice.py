@@ -11,15 +11,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from mhnhg.beams import SEARCHES
-from mhnhg.likelihood import log_likelihoods
-from mhnhg.network import Inputs
-from mhnhg.window import WINDOW
+from mhnhg.model.network import Inputs
+from mhnhg.search.requests import SEARCHES
+from mhnhg.t5.likelihood import log_likelihoods
+from mhnhg.t5.window import WINDOW
 from numhg.headlines.hypotheses import hypotheses_of
 from numhg.metrics.statistics import difference
 from numhg.models import Model, named
-from numhg.splits import split_of
-from numhg.tasks import TASKS
+from numhg.training.splits import split_of
+from numhg.training.tasks import TASKS
 
 
 @torch.inference_mode()
@@ -29,7 +29,7 @@ def main(data: str, count: str, name: str = "shipped:base") -> None:
     network, tokenizer, losses = model.fuser.network, model.tokenizer, defaultdict(list)
     found = hypotheses_of(model, [row["news"] for row in rows], SEARCHES, 0)
     for row, hypotheses in zip(rows, found, strict=True):
-        source, target = TASKS["mhnhg"].example(model.prompt, row, tokenizer, WINDOW)
+        source, target = TASKS["mhnhg"].example(model, row, WINDOW)
         article, gold, *drafts = tokenizer(
             [source, target, *(h.text for h in hypotheses)]
         ).input_ids

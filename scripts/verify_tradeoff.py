@@ -17,7 +17,7 @@ from pathlib import Path
 import numhg
 from calc.article import read_article
 from numhg.metrics.numerals import official_numerals
-from numhg.splits import split_of
+from numhg.training.splits import split_of
 
 STEPS = (0, 0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.12, 0.2, 0.3)
 

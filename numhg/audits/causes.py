@@ -9,12 +9,12 @@ from typing import Literal
 from calc.article import Article, read_article
 from calc.decimals import rounded
 from calc.derivation import Derivation
-from calc.derive import derivations
 from calc.equivalence import equivalent, operand_values
 from calc.errors import FormulaError
 from calc.evaluation import evaluate, gives
 from calc.formula import ARITHMETIC, Call, Formula, calls, parse
-from numhg.blanks.proposals import is_grounded
+from calc.grounding import is_grounded
+from calc.listing import derivations
 from numhg.metrics.inputs import GoldRow
 from numhg.metrics.numerals import same_value, value_of
 

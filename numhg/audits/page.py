@@ -8,7 +8,8 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from numhg.audits.causes import Case, parsed
-from numhg.audits.report import Audit, Finding, operation_of
+from numhg.audits.findings import Finding, SystemAudit, operation_of
+from numhg.metrics.inputs import Gold
 from numhg.metrics.numerals import value_of
 from numhg.metrics.tables import LABELS
 
@@ -16,7 +17,7 @@ _BINS = 10
 _ERROR_SIZES = {"exact": 0, "≤1%": 0.01, "≤10%": 0.1, "≤50%": 0.5, "≤100%": 1, "more": np.inf}
 
 
-def render(audit: Audit) -> str:
+def render(gold: Gold, cases: Sequence[Case], systems: Sequence[SystemAudit]) -> str:
     templates = Environment(
         loader=PackageLoader("numhg.audits", "."),
         autoescape=True,
@@ -28,15 +29,16 @@ def render(audit: Audit) -> str:
         {
             "case": case,
             "operation": operation_of(case),
-            "findings": (findings := [system.findings[index] for system in audit.systems]),
+            "findings": (findings := [system.findings[index] for system in systems]),
             "article": list(_highlighted(case, findings)),
         }
-        for index, case in enumerate(audit.cases)
+        for index, case in enumerate(cases)
     ]
-    causes = list(dict.fromkeys(cause for system in audit.systems for cause in system.causes))
-    most = max((count for system in audit.systems for count in system.causes.values()), default=1)
+    causes = list(dict.fromkeys(cause for system in systems for cause in system.causes))
+    most = max((count for system in systems for count in system.causes.values()), default=1)
+    charts = list(_histograms(cases, systems))
     return templates.get_template("page.html").render(
-        audit=audit, rows=rows, causes=causes, most=most, histograms=list(_histograms(audit))
+        gold=gold, systems=systems, rows=rows, causes=causes, most=most, histograms=charts
     )
 
 
@@ -55,20 +57,17 @@ def _highlighted(case: Case, findings: Sequence[Finding]) -> Iterator[tuple[str,
         yield "".join(character for _, character in run), mark
 
 
-def _histograms(audit: Audit) -> Iterator[dict[str, Any]]:
-    for name in dict.fromkeys(name for system in audit.systems for name in system.per_row):
-        columns = [[v for v in s.per_row.get(name, ()) if v is not None] for s in audit.systems]
+def _histograms(cases: Sequence[Case], systems: Sequence[SystemAudit]) -> Iterator[dict[str, Any]]:
+    for name in dict.fromkeys(name for system in systems for name in system.per_row):
+        columns = [[v for v in s.per_row.get(name, ()) if v is not None] for s in systems]
         counts = [
             np.histogram(np.clip(column, 0, 1), _BINS, (0, 1))[0].tolist() for column in columns
         ]
         labels = [f"{100 * index // _BINS}+" for index in range(_BINS)]
         yield {"title": LABELS.get(name, name.capitalize()), "labels": labels, "counts": counts}
     sizes = [
-        [
-            _error_size(case, finding)
-            for case, finding in zip(audit.cases, system.findings, strict=True)
-        ]
-        for system in audit.systems
+        [_error_size(case, finding) for case, finding in zip(cases, system.findings, strict=True)]
+        for system in systems
     ]
     labels = [*_ERROR_SIZES, "none"]
     counts = [[column.count(label) for label in labels] for column in sizes]

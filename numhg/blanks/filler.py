@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from calc.article import Article
-from numhg.articles import checked_article
+from calc.article import Article, checked_article
 from numhg.blanks.methods import METHODS, Answer, Tools
-from numhg.blanks.ranker import Ranker
-from numhg.blanks.slot import BLANK, Slot, split_at_blanks
 from numhg.models import Model, choose_models
 from numhg.options import BlankOptions
+from numhg.ranking.ranker import Ranker
+from numhg.ranking.slot import BLANK, Slot, split_at_blanks
 
 _LOW_CONFIDENCE = 0.5
 

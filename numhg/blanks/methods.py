@@ -6,19 +6,17 @@ from dataclasses import dataclass
 
 from calc.article import Article
 from calc.derivation import Derivation
-from calc.derive import derivations
 from calc.errors import FormulaError
 from calc.formula import parse
+from calc.listing import derivations
 from calc.numerals import find_numerals
-from mhnhg.beams import Search
-from mhnhg.window import WINDOW
-from numhg.blanks.blend import blend, contenders_with, shortlist
-from numhg.blanks.proposals import BEAMS, proposals, written
-from numhg.blanks.ranker import Ranker
-from numhg.blanks.slot import Slot
+from mhnhg.search.requests import Search
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model
-from numhg.tasks import blank_source
+from numhg.ranking.blend import blend, contenders_with, shortlist
+from numhg.ranking.proposals import BEAMS, blank_source, proposals, written
+from numhg.ranking.ranker import Ranker
+from numhg.ranking.slot import Slot
 
 _MASKED_LM_TOKENS = 20
 _ALTERNATIVES = 5
@@ -78,10 +76,10 @@ def one_step(tools: Tools, article: Article, slot: Slot) -> list[Answer]:
 
 
 def masked_lm(tools: Tools, article: Article, slot: Slot) -> list[Answer]:
-    from mhnhg.masked_lm import likeliest_tokens
+    from mhnhg.t5.masked_lm import likeliest_tokens
 
     model = tools.models["masked-lm"]
-    source = blank_source(model.prompt, article.text, slot, model.tokenizer, WINDOW)
+    source = blank_source(model, article.text, slot)
     guesses = likeliest_tokens(model.network, model.tokenizer, source, _MASKED_LM_TOKENS)
     return _traced(tools, article, slot, guesses)
 

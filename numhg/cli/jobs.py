@@ -8,7 +8,7 @@ import typer
 import numhg
 from numhg import options
 from numhg.cli import flags
-from numhg.cli.running import Request, finish, report, run
+from numhg.cli.request import Request, finish, report, run
 from numhg.options import (
     BlankOptions,
     GenerateOptions,

@@ -6,11 +6,11 @@ from rich.console import Console
 from rich.text import Text
 
 from numhg.blanks.filler import FilledHeadline
-from numhg.chunks import Done
 from numhg.cli.messages import printable
 from numhg.evidence import Evidence
 from numhg.headlines.hypotheses import Hypotheses
 from numhg.headlines.writer import WrittenHeadline
+from numhg.running.chunks import Done
 from numhg.verification.checker import NumeralCheck
 from numhg.verification.verifier import Verification
 

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 import numhg
-from mhnhg.options import Setting, TrainOptions
+from mhnhg.t5.folder import Setting
+from mhnhg.training.options import TrainOptions
 from numhg.cli import flags
 from numhg.cli.messages import say
 from numhg.options import TrainedTask

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from calc.decimals import spell
-from mhnhg.beams import Hypothesis
-from mhnhg.spelling import unfold
-from numhg.blanks.slot import MAX_HEADLINE, ordinal_suffix
+from mhnhg.search.requests import Hypothesis
+from mhnhg.t5.spelling import unfold
 from numhg.headlines.style import in_style
 from numhg.metrics.numerals import official_numerals
+from numhg.ranking.slot import MAX_HEADLINE, ordinal_suffix
 from numhg.verification.checker import Checker, NumeralCheck
 from numhg.verification.claims import claims
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mhnhg.beams import Hypothesis, Node, Search, read_searches
-from mhnhg.folder import ModelFolder
-from mhnhg.window import excerpt
+from mhnhg.search.requests import Hypothesis, Node, Search, read_searches
+from mhnhg.t5.folder import ModelFolder
+from mhnhg.t5.window import excerpt
 from numhg.headlines.hypotheses import hypotheses_of
 from numhg.models import Model, choose_models, task_of
 from numhg.options import GenerateOptions

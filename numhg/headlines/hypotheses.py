@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from calc.article import checked_article
 from calc.errors import InputError, ModelError
-from mhnhg.beams import MAX_HYPOTHESES, Hypothesis, Node, read_searches
-from mhnhg.folder import ModelFolder
-from mhnhg.spelling import article_case, fold, is_title_case
-from mhnhg.window import excerpt
-from numhg.articles import checked_article
+from mhnhg.search.requests import MAX_HYPOTHESES, Hypothesis, Node, read_searches
+from mhnhg.t5.folder import ModelFolder
+from mhnhg.t5.spelling import article_case, fold, is_title_case
+from mhnhg.t5.window import excerpt
 from numhg.models import Model, named, shipped, writes_headlines
 from numhg.options import HypothesisOptions
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mhnhg.spelling import is_title_case, title_case
+from mhnhg.t5.spelling import is_title_case, title_case
 
 _WHOLE_THOUSANDS = re.compile(r"(?<![\w,.])([1-9]\d{0,2}),000(?![,.]?\d|\w)")
 _WITH_K = re.compile(r"\dK\b")

@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from calc.article import Article
+from calc.article import Article, checked_article
 from calc.errors import InputError
-from mhnhg.beams import Hypothesis, Node, Search
-from mhnhg.spelling import SMALL_WORDS
-from numhg.articles import checked_article
-from numhg.blanks.ranker import Ranker
+from mhnhg.search.requests import Hypothesis, Node, Search
+from mhnhg.t5.spelling import SMALL_WORDS
 from numhg.headlines.candidates import Candidate, candidates
 from numhg.headlines.drafting import Draft, Drafter
 from numhg.headlines.hypotheses import CUT, ModelHypothesis, given_nodes
 from numhg.metrics.numerals import official_numerals
 from numhg.options import GenerateOptions, VerifyOptions
+from numhg.ranking.ranker import Ranker
 from numhg.verification.checker import Checker, NumeralCheck
 
 BEAMS = 8

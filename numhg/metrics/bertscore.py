@@ -8,9 +8,9 @@ from typing import Any
 import bert_score
 import torch
 
-from mhnhg.batches import BatchSize
-from mhnhg.folder import resolve
-from mhnhg.loading import choose_device, precision, reading_model
+from mhnhg.t5.batch_size import BatchSize
+from mhnhg.t5.folder import resolve
+from mhnhg.t5.loading import choose_device, precision, reading_model
 
 MODEL = "FacebookAI/roberta-large"
 LAYER = 17

@@ -12,9 +12,9 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from mhnhg.batches import BatchSize
-from mhnhg.folder import resolve
-from mhnhg.loading import choose_device, load_tokenizer, precision, reading_model
+from mhnhg.t5.batch_size import BatchSize
+from mhnhg.t5.folder import resolve
+from mhnhg.t5.loading import choose_device, load_tokenizer, precision, reading_model
 
 MODEL = "distilbert/distilbert-base-uncased"
 _BATCH = 64

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from calc.errors import InputError
-from numhg import __version__
 from numhg.metrics.inputs import Gold, Predictions, read_gold, read_systems, with_official_numerals
 from numhg.metrics.numerals import has_only_numeral, same_value
 from numhg.metrics.statistics import RESAMPLES, Difference, Estimate, difference, estimate
 from numhg.options import METRICS, Device, ScoredTask, check_choice
 from numhg.records.fields import ReadOptions
+from numhg.version import __version__
 
 # A metric's score for each row, from 0 to 1. None where it does not apply.
 RowScores = dict[str, Sequence[float | None]]

@@ -10,7 +10,7 @@ from calc.decimals import rounded
 from calc.derivation import Derivation
 from calc.numerals import Numeral
 from calc.units import CURRENCIES, TEMPERATURES, same_unit
-from numhg.blanks.slot import Slot, counts_things, slot_for
+from numhg.ranking.slot import Slot, counts_things, slot_for
 
 _ABOVE = ("over", "at least")
 # How far the true amount may lie from a hedged figure, as a share of that figure.

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from calc.article import Article
 from calc.derivation import Derivation
 from calc.numerals import Numeral
-from numhg.blanks.context import stems
-from numhg.blanks.slot import counts_things
-from numhg.blanks.topics import FATES, fate, topics_in, words_of
+from numhg.ranking.context import stems
+from numhg.ranking.slot import counts_things
+from numhg.ranking.topics import FATES, fate, topics_in, words_of
 from numhg.verification.agreement import Claim
 
 _NEIGHBOURS = 6

@@ -9,15 +9,15 @@ from typing import Literal
 
 from calc.article import Article
 from calc.derivation import Derivation
-from calc.derive import forms, quantities
 from calc.errors import InputError
+from calc.listing import forms, quantities
 from calc.sentences import plain_spaces
 from calc.units import same_unit
-from numhg.blanks.blend import blend, shortlist
-from numhg.blanks.ranker import Option, Ranker
-from numhg.blanks.slot import check_length
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model
+from numhg.ranking.blend import blend, shortlist
+from numhg.ranking.ranker import Option, Ranker
+from numhg.ranking.slot import check_length
 from numhg.verification.agreement import Claim
 from numhg.verification.attribution import is_explicit, misattribution
 from numhg.verification.claims import claims

@@ -3,7 +3,7 @@
 import re
 
 from calc.numerals import Numeral, find_numerals
-from numhg.blanks.topics import fate
+from numhg.ranking.topics import fate
 
 _DETERMINER = re.compile(
     r"(?i)\b(?:no|any|every|some|this|that|the|which|each|last|next|new|big|good|bad|loved|little"

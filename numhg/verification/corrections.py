@@ -8,9 +8,9 @@ from calc.article import Article
 from calc.derivation import Derivation
 from calc.numerals import SCALE_LETTERS, Numeral
 from calc.units import CURRENCY_SIGNS, read_unit, same_unit
-from mhnhg.spelling import is_title_case
-from numhg.blanks.ranker import Option
-from numhg.blanks.slot import ordinal_suffix
+from mhnhg.t5.spelling import is_title_case
+from numhg.ranking.ranker import Option
+from numhg.ranking.slot import ordinal_suffix
 from numhg.verification.agreement import Claim
 
 _WORTH_SUGGESTING = 0.3

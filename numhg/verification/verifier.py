@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from numhg.articles import checked_article
-from numhg.blanks.ranker import Ranker
+from calc.article import checked_article
 from numhg.models import Model, choose_models
 from numhg.options import VerifyOptions
+from numhg.ranking.ranker import Ranker
 from numhg.verification.checker import Checker, NumeralCheck
 
 

@@ -1,0 +1,1 @@
+"""MH-NHG, the network of A et al. (2023)."""

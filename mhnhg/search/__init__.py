@@ -1,0 +1,1 @@
+"""Searching for a T5's outputs."""

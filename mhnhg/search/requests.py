@@ -1,0 +1,66 @@
+"""What to ask of a search, and what it gives back."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from calc.errors import InputError
+
+Kind = Literal["greedy", "sampling", "beam", "stochastic-beam"]
+SEARCHES = ",".join(get_args(Kind))
+MAX_HYPOTHESES = 32
+_NARROWEST_BEAM = 4
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    log_probability: float
+    tokens: int
+    search: Kind = "beam"
+
+
+@dataclass(frozen=True)
+class Node:
+    """A hypothesis, and how much of the fused article came from it."""
+
+    text: str
+    search: str | None
+    """None for a hypothesis that was given as bare text."""
+    weight: float = 0.0
+
+
+@dataclass(frozen=True)
+class Search:
+    width: int
+    max_tokens: int = 32
+    digits: bool = True
+    """False forbids every token that holds a digit."""
+    prefix: str = ""
+    """What each hypothesis must begin with."""
+    kind: Kind = "beam"
+    keep: int | None = None
+    """How many of the `width` hypotheses to give, if not all."""
+    seed: int = 0
+    needs_digit: bool = False
+    """For beam search in torch: every hypothesis holds a digit."""
+
+
+def read_searches(text: str, seed: int = 0) -> list[Search]:
+    """`greedy,beam:3` is one greedy hypothesis, and the best three of a beam search."""
+    kinds: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+    searches: dict[Kind, Search] = {}
+    for part in text.lower().replace("_", "-").split(","):
+        name, colon, number = (piece.strip() for piece in part.partition(":"))
+        if (kind := kinds.get(name)) is None or (colon and not number.isdecimal()):
+            raise InputError(
+                f"{part.strip()!r} is no search: give some of {SEARCHES}, each with an optional "
+                "count, as in beam:3"
+            )
+        count = int(number or 1)
+        if kind in searches:
+            raise InputError(f"{kind} is named twice: give it a count, as in beam:3")
+        if not 1 <= count <= (most := 1 if kind == "greedy" else MAX_HYPOTHESES):
+            raise InputError(f"{kind} gives from 1 to {most} hypotheses, not {count}")
+        width = max(count, _NARROWEST_BEAM) if "beam" in kind else count
+        searches[kind] = Search(width, kind=kind, keep=count, seed=seed)
+    return list(searches.values())

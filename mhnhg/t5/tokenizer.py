@@ -1,0 +1,36 @@
+"""What is used of a transformers tokenizer. Importing it loads no torch."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Protocol, overload
+
+
+class Tokenizer(Protocol):
+    unk_token: str
+    mask_token: str | None
+    mask_token_id: int | None
+    eos_token_id: int
+    pad_token_id: int
+
+    @overload
+    def __call__(self, text: str, /, **options: object) -> Mapping[str, list[int]]: ...
+    @overload
+    def __call__(self, texts: list[str], /, **options: object) -> Mapping[str, list[list[int]]]: ...
+    def __len__(self) -> int: ...
+    def tokenize(self, text: str) -> list[str]: ...
+    def decode(self, ids: list[int], /, skip_special_tokens: bool = False) -> str: ...
+    def convert_ids_to_tokens(self, ids: list[int]) -> list[str]: ...
+    def convert_tokens_to_ids(self, tokens: list[str]) -> list[int]: ...
+    def get_vocab(self) -> dict[str, int]: ...
+    def save_pretrained(self, folder: Path, /) -> object: ...
+
+
+def forbidden_tokens(tokenizer: Tokenizer, digits: bool) -> dict[str, int]:
+    """`<unk>` and the sentinels, which no reader should see; and digits if they are unwanted."""
+    return {
+        token: index
+        for token, index in tokenizer.get_vocab().items()
+        if token == tokenizer.unk_token
+        or token.startswith("<extra_id_")
+        or (not digits and any(character.isdigit() for character in token))
+    }

@@ -1,0 +1,1 @@
+"""Teaching any of the networks."""

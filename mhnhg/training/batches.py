@@ -1,0 +1,86 @@
+"""The order of a run's batches, and their way through the network."""
+
+import logging
+import math
+import random
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+import torch
+from accelerate import Accelerator
+from datasets import Dataset
+
+from mhnhg.t5.batch_size import BatchSize
+from mhnhg.training.learners import Learner, Row, labels_in
+
+log = logging.getLogger(__name__)
+_BATCHES_SORTED_TOGETHER = 32
+
+
+def shuffled_batches(lengths: list[int], size: int, seed: int) -> Iterator[list[int]]:
+    """Endless epochs of shuffled batches, each of examples of about one length."""
+    shuffler = random.Random(seed)
+    while True:
+        order = shuffler.sample(range(len(lengths)), len(lengths))
+        epoch = []
+        for start in range(0, len(order), stride := size * _BATCHES_SORTED_TOGETHER):
+            pool = sorted(order[start : start + stride], key=lengths.__getitem__)
+            epoch += [pool[i : i + size] for i in range(0, len(pool), size)]
+        yield from shuffler.sample(epoch, len(epoch))
+
+
+@dataclass(frozen=True)
+class Passes:
+    """Rows go through the network in parts that fit the device, to the same result."""
+
+    learner: Learner
+    accelerator: Accelerator
+    autocast: Callable[[], AbstractContextManager[object]]
+    weights: list[torch.nn.Parameter]
+    part: BatchSize
+
+    def learn(self, batch: list[Row]) -> float:
+        """Leave the gradient of the batch's mean loss in the weights.
+
+        The processes' gradients are summed here, and not by DistributedDataParallel, which would
+        hang if one process had to start its share again in smaller parts.
+        """
+        share = batch[self.accelerator.process_index :: self.accelerator.num_processes]
+        self.learner.network.train()
+
+        def backward(size: int) -> float:
+            self.learner.network.zero_grad()
+            total = 0.0
+            for start in range(0, len(share), size):
+                loss = self._loss(share[start : start + size]) / labels_in(batch)
+                torch.autograd.backward(loss)
+                total += loss.item()
+            return total
+
+        loss = self.part.attempt(backward)
+        if self.accelerator.num_processes > 1:
+            for weight in self.weights:
+                own = torch.zeros_like(weight) if weight.grad is None else weight.grad
+                weight.grad = self.accelerator.reduce(own, "sum")
+        return loss * labels_in(batch) / max(1, labels_in(share))
+
+    @torch.no_grad()
+    def validate(self, data: Dataset) -> float | None:
+        """The mean loss a token."""
+        if not len(data):
+            return None
+        rows = sorted(data, key=lambda row: len(row["input_ids"]))
+        self.learner.network.eval()
+        total = self.part.attempt(
+            lambda size: sum(
+                self._loss(rows[i : i + size]).item() for i in range(0, len(rows), size)
+            )
+        )
+        mean = total / labels_in(rows)
+        log.info("Validation loss %.3f, perplexity %.2f.", mean, math.exp(mean))
+        return mean
+
+    def _loss(self, rows: list[Row]) -> torch.Tensor:
+        with self.autocast():
+            return self.learner.loss(rows)

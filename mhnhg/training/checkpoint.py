@@ -1,0 +1,68 @@
+"""A training run's state in one safetensors file, which is replaced atomically."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save_file
+
+from calc.errors import InputError, ModelError
+from mhnhg.t5.folder import FORMAT_VERSION
+
+
+@dataclass
+class Progress:
+    steps: int = 0
+    examples: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """`recipe` holds whatever must be the same for a run to be resumed."""
+
+    path: Path
+    recipe: dict[str, Any]
+    weights: dict[str, torch.nn.Parameter]
+    optimizer: torch.optim.Optimizer
+
+    def save(self, progress: Progress) -> None:
+        tensors = {f"weight/{name}": weight.detach() for name, weight in self.weights.items()}
+        for name, weight in self.weights.items():
+            tensors |= {f"{key}/{name}": v for key, v in self.optimizer.state[weight].items()}
+        state = {"format_version": FORMAT_VERSION, "recipe": self.recipe, **asdict(progress)}
+        partial = self.path.with_suffix(".partial")
+        save_file(tensors, partial, metadata={"state": json.dumps(state)})
+        partial.replace(self.path)
+
+    def restore(self) -> Progress:
+        """Load the saved state, if there is any, and say how far it had come."""
+        if not self.path.exists():
+            return Progress()
+        try:
+            with safe_open(self.path, "pt") as file:
+                state = json.loads(file.metadata()["state"])
+            tensors = load_file(self.path)
+        except (SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise ModelError(
+                f"{self.path} is damaged ({error}): delete it to start over"
+            ) from error
+        if state["format_version"] > FORMAT_VERSION:
+            raise ModelError(f"{self.path} was written by a newer numhg: upgrade numhg")
+        if changed := [key for key, was in state["recipe"].items() if self.recipe.get(key) != was]:
+            raise InputError(
+                f"{self.path} belongs to a run with other settings ({', '.join(changed)}): "
+                "repeat that run's command, or choose another output folder"
+            )
+        for label, tensor in tensors.items():
+            key, name = label.split("/", 1)
+            weight = self.weights[name]
+            if key == "weight":
+                weight.data.copy_(tensor)
+            else:
+                placed = tensor if key == "step" else tensor.to(weight.device)
+                self.optimizer.state[weight][key] = placed.clone()
+        return Progress(state["steps"], state["examples"], state["seconds"])

@@ -1,0 +1,175 @@
+"""What the trainer needs to know of each kind of network: its loss, and how it is saved."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+import torch
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
+from peft.tuners.lora import LoraLayer
+from safetensors.torch import save_file
+from transformers import DataCollatorForSeq2Seq
+
+from mhnhg.model.inference import hypothesis_ids, with_fusion
+from mhnhg.model.network import IGNORED, Inputs, MultiHypothesis, padded
+from mhnhg.t5.encoder import encode
+from mhnhg.t5.folder import MANIFEST, ModelFolder
+from mhnhg.t5.int8 import quantise
+from mhnhg.t5.loading import Network, load_tokenizer, load_trainable, merged
+from mhnhg.t5.masked_lm import encode_masked
+from mhnhg.training.options import TrainOptions
+
+# A source and a target, and then whatever else a learner's inputs are made from.
+Example = tuple[str, ...]
+Row = dict[str, Any]
+_MAX_TARGET_TOKENS = 128
+
+
+class Learner(Protocol):
+    network: Network
+
+    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+        """Columns, with `input_ids` and `labels` among them."""
+
+    def loss(self, rows: list[Row]) -> torch.Tensor:
+        """Summed over the rows' labels."""
+
+    def save(self, output: Path) -> None: ...
+
+
+def labels_in(rows: Sequence[Row]) -> int:
+    return sum(label != IGNORED for row in rows for label in row["labels"])
+
+
+class TextLearner:
+    """T5, or a masked language model."""
+
+    def __init__(
+        self,
+        base: ModelFolder,
+        options: TrainOptions,
+        device: torch.device,
+        masked_lm: bool = False,
+    ) -> None:
+        self.tokenizer, self.masked_lm = load_tokenizer(base), masked_lm
+        self.network = _with_trainable_weights(base, options, masked_lm).to(device)
+        if not masked_lm:
+            _narrow_frozen_layers(self.network, options)
+
+    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+        sources, targets = [e[0] for e in examples], [e[1] for e in examples]
+        if self.masked_lm:
+            return encode_masked(self.tokenizer, sources, targets)
+        return _tokenised(self.tokenizer, examples)
+
+    def loss(self, rows: list[Row]) -> torch.Tensor:
+        batch = DataCollatorForSeq2Seq(self.tokenizer)(rows).to(self.network.device)
+        if not self.masked_lm:
+            present = batch["attention_mask"].bool()
+            states = encode(self.network, batch.pop("input_ids"), present)
+            if torch.is_autocast_enabled("cpu"):  # Once, and not in every layer of the decoder.
+                states = states.bfloat16()
+            batch.update(encoder_outputs=(states,), use_cache=False)
+        mean: torch.Tensor = self.network(**batch).loss
+        return mean * labels_in(rows)
+
+    def save(self, output: Path) -> None:
+        _save(self.network, self.tokenizer, output)
+
+
+class FusionLearner:
+    """MH-NHG. In `shared` its T5 is frozen, so that it still writes the base's hypotheses."""
+
+    def __init__(
+        self,
+        base: ModelFolder,
+        options: TrainOptions,
+        device: torch.device,
+        hypotheses: Callable[[list[Example]], list[list[str]]],
+    ) -> None:
+        """`hypotheses` is asked batch by batch, so that a short run pays for few of them."""
+        self.base, self.options, self.hypotheses = base, options, hypotheses
+        self.tokenizer = load_tokenizer(base)
+        if options.setting == "shared":
+            self.t5 = merged(load_trainable(base, options.dropout), base).requires_grad_(False)
+        else:
+            self.t5 = _with_trainable_weights(base, options, masked_lm=False)
+        if base.manifest and base.manifest.task == "mhnhg":
+            self.network = with_fusion(self.t5, base).to(device)
+        else:
+            self.network = MultiHypothesis(self.t5, options.setting).to(device)
+        _narrow_frozen_layers(self.t5, options)
+
+    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+        return _tokenised(self.tokenizer, examples) | {"example": [list(e) for e in examples]}
+
+    def loss(self, rows: list[Row]) -> torch.Tensor:
+        with torch.autocast(self.t5.device.type, enabled=False):  # As `generate` writes them.
+            found = self.hypotheses([tuple(row["example"]) for row in rows])
+        hypotheses = [hypothesis_ids(self.tokenizer, texts) for texts in found]
+        inputs = Inputs.of([row["input_ids"] for row in rows], hypotheses, self.t5.device)
+        labels = padded([row["labels"] for row in rows], self.t5.device)
+        loss: torch.Tensor = self.network(inputs, labels, self.options.all_nodes)
+        return loss
+
+    def save(self, output: Path) -> None:
+        if self.options.setting == "shared":
+            for path in self.base.files():
+                if path.name != MANIFEST:
+                    shutil.copyfile(path, output / path.name)
+        else:
+            _save(self.t5, self.tokenizer, output)
+        self.network.save_fusion(output)
+
+
+def _tokenised(tokenizer: Any, examples: Sequence[Example]) -> dict[str, Any]:
+    targets = tokenizer([e[1] for e in examples], truncation=True, max_length=_MAX_TARGET_TOKENS)
+    sources = tokenizer([e[0] for e in examples], verbose=False)
+    return {"input_ids": sources["input_ids"], "labels": targets["input_ids"]}
+
+
+def _with_trainable_weights(base: ModelFolder, options: TrainOptions, masked_lm: bool) -> Network:
+    network = load_trainable(base, options.dropout, masked_lm)
+    if not options.lora_rank:
+        return merged(network, base).requires_grad_(True)
+    if base.is_adapter:
+        return network
+    sizes: dict[str, Any] = {"r": options.lora_rank, "lora_alpha": 4 * options.lora_rank}
+    if masked_lm:
+        return get_peft_model(network, LoraConfig(target_modules="all-linear", **sizes))
+    top = range(network.config.num_layers)[::-1][: options.encoder_layers]
+    blocks = "|".join([r"decoder\.block\.\d+", *(rf"encoder\.block\.{layer}" for layer in top)])
+    modules = rf"({blocks})\..*\.(q|k|v|o|wi|wi_0|wi_1|wo)"
+    lora = LoraConfig(task_type="SEQ_2_SEQ_LM", target_modules=modules, **sizes)
+    return get_peft_model(network, lora)
+
+
+def _narrow_frozen_layers(t5: Network, options: TrainOptions) -> None:
+    if t5.device.type != "cpu":
+        return
+    for block in t5.encoder.block if options.int8 else ():
+        if any(weight.requires_grad for weight in block.parameters()):
+            break
+        quantise(block)
+    if not options.bfloat16:
+        return
+    t5.decoder.config._attn_implementation = "eager"  # The fused kernel is slow in bfloat16.
+    for layer in t5.modules():
+        if isinstance(layer, LoraLayer):
+            layer.cast_input_dtype_enabled = False  # Autocast would only cast it back.
+        elif isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
+            # Once, and not at every step. A new parameter leaves tied embeddings as they are.
+            layer.weight = torch.nn.Parameter(layer.weight.bfloat16(), requires_grad=False)
+
+
+def _save(network: Network, tokenizer: Any, output: Path) -> None:
+    if not isinstance(network, PeftModel):
+        network.save_pretrained(output)
+        tokenizer.save_pretrained(output)
+        return
+    adapter = get_peft_model_state_dict(network, save_embedding_layers=False)
+    save_file({k: v.half() for k, v in adapter.items()}, output / "adapter_model.safetensors")
+    config = network.peft_config["default"]
+    config.base_model_name_or_path = None  # A path in this machine's cache; the manifest names it.
+    config.save_pretrained(str(output))

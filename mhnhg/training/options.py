@@ -1,0 +1,57 @@
+"""The trainer's options, apart from it so that reading them does not import torch."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from calc.errors import InputError
+from mhnhg.search.requests import SEARCHES, read_searches
+from mhnhg.t5.folder import Setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainOptions:
+    """How to train. The run ends at whichever budget is spent first; with neither, one epoch."""
+
+    base: str | None = None
+    """A hub id, a folder or `shipped:base`; each task has a default. An adapter is continued."""
+    epochs: float | None = None
+    minutes: float | None = None
+    lora_rank: int = 8
+    """0 trains all weights."""
+    encoder_layers: int = 4
+    """How many of the encoder's top layers get LoRA. Those below need no backward pass."""
+    article_tokens: int = 512
+    batch_size: int = 8
+    learning_rate: float | None = None
+    """By default 1e-3 for LoRA, and 1e-4 for all weights."""
+    dropout: float = 0.0
+    int8: bool = False
+    """On a CPU, run the encoder layers below the lowest that learns in int8, which is faster."""
+    bfloat16: bool = False
+    """On a CPU, multiply in bfloat16. Faster with AVX512-BF16 or AMX, and far slower without."""
+    split: bool = True
+    """Keep the `stack` and `tune` articles out of training."""
+    setting: Setting = "shared"
+    """MH-NHG's form."""
+    searches: str = SEARCHES
+    """How MH-NHG's hypotheses are made, for rows that have none."""
+    all_nodes: bool = False
+    """Decode every node at every step of MH-NHG, and not one drawn at random."""
+    formula_model: str | None = None
+    """For a ranker: the model whose proposals it learns to weigh, if not the shipped one."""
+    checkpoint_minutes: float = 5.0
+    device: str = "auto"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in ("epochs", "minutes", "batch_size", "learning_rate"):
+            if (value := getattr(self, name)) is not None and not value > 0:
+                raise InputError(f"{name} must be above 0, not {value}")
+        for name, least in (("lora_rank", 0), ("encoder_layers", 0), ("article_tokens", 32)):
+            if getattr(self, name) < least:
+                raise InputError(f"{name} must be at least {least}, not {getattr(self, name)}")
+        if self.setting not in get_args(Setting):
+            raise InputError(f"setting must be shared or paper, not {self.setting!r}")
+        read_searches(self.searches)
+        if not 0 <= self.dropout < 1:
+            raise InputError(f"dropout must be from 0 to below 1, not {self.dropout}")

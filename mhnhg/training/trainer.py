@@ -1,0 +1,142 @@
+"""The one trainer: within a budget, resumable, and on any number of processes."""
+
+import hashlib
+import itertools
+import json
+import logging
+import math
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import set_seed
+from datasets import Dataset
+from tqdm import tqdm
+
+from calc.errors import InputError
+from mhnhg.t5.batch_size import BatchSize
+from mhnhg.t5.folder import CHECKPOINT, ModelFolder
+from mhnhg.t5.loading import choose_device, precision
+from mhnhg.training.batches import Passes, shuffled_batches
+from mhnhg.training.checkpoint import Checkpoint, Progress
+from mhnhg.training.learners import Example, Learner, TextLearner
+from mhnhg.training.options import TrainOptions
+
+log = logging.getLogger(__name__)
+
+_WARMUP = 0.03
+_MINUTES_BETWEEN_VALIDATIONS = 45
+
+
+@dataclass(frozen=True)
+class Outcome:
+    examples_seen: int
+    minutes: float
+    validation_loss: float | None
+    is_main_process: bool
+
+
+def fit(
+    base: ModelFolder,
+    training: Sequence[Example],
+    validation: Sequence[Example],
+    output: Path,
+    options: TrainOptions,
+    make_learner: Callable[[ModelFolder, TrainOptions, torch.device], Learner] = TextLearner,
+) -> Outcome:
+    """Train, from the checkpoint in `output` if it holds one."""
+    device = choose_device(options.device)
+    bfloat16 = precision(device) == torch.bfloat16 or (options.bfloat16 and device.type == "cpu")
+    # accelerate keeps its device and precision for the life of a process, which may train twice.
+    # So it only joins the processes of a launch.
+    is_launched = "WORLD_SIZE" in os.environ
+    accelerator = Accelerator(cpu=is_launched and device.type == "cpu")
+    device = accelerator.device if is_launched else device
+    autocast = partial(torch.autocast, device.type, torch.bfloat16) if bfloat16 else nullcontext
+    set_seed(options.seed)
+    learner = make_learner(base, options, device)
+    weights = {name: w for name, w in learner.network.named_parameters() if w.requires_grad}
+    peak = options.learning_rate or (1e-3 if options.lora_rank else 1e-4)
+    optimizer = torch.optim.AdamW(weights.values(), peak, betas=(0.9, 0.98), weight_decay=0.0)
+    checkpoint = Checkpoint(output / CHECKPOINT, _recipe(training, options), weights, optimizer)
+    progress = checkpoint.restore()
+    if progress.steps:
+        log.info("Resuming after %d examples.", progress.examples)
+
+    data, held_out = (
+        Dataset.from_dict(learner.encode(part) if part else {}) for part in (training, validation)
+    )
+    if not len(data):
+        raise InputError("no row can be learned from: a masked model needs answers of one token")
+    passes = Passes(
+        learner, accelerator, autocast, list(weights.values()), BatchSize(options.batch_size)
+    )
+    batches = shuffled_batches(list(map(len, data["input_ids"])), options.batch_size, options.seed)
+    spent = _spent(progress, len(data), options)
+    saved_at = validated_at = progress.seconds
+    bar = tqdm(
+        total=100,
+        initial=min(100, int(100 * spent)),
+        desc="Training",
+        bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}",
+        disable=None if accelerator.is_main_process else True,
+    )
+    for batch in itertools.islice(batches, progress.steps, None):
+        if spent >= 1:
+            break
+        started = time.monotonic()
+        set_seed(options.seed + progress.steps)  # So that a resumed run drops the same units.
+        midway = min(1.0, spent + 0.5 * len(batch) / len(data) / (options.epochs or math.inf))
+        optimizer.param_groups[0]["lr"] = peak * max(0.02, min(midway / _WARMUP, 1 - midway))
+        loss = passes.learn([data[i] for i in batch])
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+        optimizer.step()
+
+        # Every process must agree on the time, or they would stop at different steps.
+        seconds = torch.tensor(time.monotonic() - started, device=device)
+        progress.seconds += float(accelerator.reduce(seconds, "mean"))
+        progress.steps += 1
+        progress.examples += len(batch)
+        spent = _spent(progress, len(data), options)
+        bar.set_postfix_str(f"{progress.examples} examples, loss {loss:.2f}", refresh=False)
+        bar.update(min(100, int(100 * spent)) - bar.n)
+        if not accelerator.is_main_process:
+            continue
+        if spent >= 1 or progress.seconds - saved_at >= 60 * options.checkpoint_minutes:
+            checkpoint.save(progress)
+            saved_at = progress.seconds
+            log.info("%d examples, %.0f%% of the budget: saved.", progress.examples, 100 * spent)
+        if spent < 1 and progress.seconds - validated_at >= 60 * _MINUTES_BETWEEN_VALIDATIONS:
+            passes.validate(held_out)
+            validated_at = progress.seconds
+    bar.close()
+
+    validation_loss = None
+    if accelerator.is_main_process:
+        learner.save(output)
+        validation_loss = passes.validate(held_out)
+    accelerator.wait_for_everyone()
+    minutes = progress.seconds / 60
+    return Outcome(progress.examples, minutes, validation_loss, accelerator.is_main_process)
+
+
+def _recipe(training: Sequence[Example], options: TrainOptions) -> dict[str, Any]:
+    """The budget is left out, so that a finished or interrupted run can be given more."""
+    free = ("epochs", "minutes", "checkpoint_minutes", "device")
+    digest = hashlib.sha256(json.dumps(list(training)).encode()).hexdigest()
+    return {"data": digest} | {k: v for k, v in asdict(options).items() if k not in free}
+
+
+def _spent(progress: Progress, size: int, options: TrainOptions) -> float:
+    """The share of the budget that is used up."""
+    epochs = options.epochs or (math.inf if options.minutes else 1)
+    return max(
+        progress.examples / size / epochs, progress.seconds / 60 / (options.minutes or math.inf)
+    )

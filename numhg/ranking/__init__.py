@@ -1,0 +1,1 @@
+"""Derivations scored for a slot in a headline."""

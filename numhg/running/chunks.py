@@ -1,0 +1,50 @@
+"""Rows through a job, a chunk at a time. A bad row fails alone."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from calc.errors import InputError
+from numhg.records.fields import Record
+from numhg.records.journal import Entry
+from numhg.records.writing import Row
+from numhg.running.jobs import Job, Result, fields_of
+
+_NOTES = ("warnings", "error")
+
+
+@dataclass(frozen=True)
+class Done:
+    """A row, and what the job made of it. A failed row has no result."""
+
+    record: Record
+    result: Result | None
+    fields: dict[str, Any]
+
+    def row(self) -> Row:
+        """The input's columns, in their order, with the result in place of any gold."""
+        kept = {k: v for k, v in self.record.columns.items() if k not in _NOTES}
+        return kept | {self.record.names.get(name, name): v for name, v in self.fields.items()}
+
+    def entry(self) -> Entry:
+        return {"row": self.row(), "fields": self.fields}
+
+
+def chunks_of(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
+    remaining = iter(records)
+    while chunk := list(itertools.islice(remaining, size)):
+        yield chunk
+
+
+def run_chunk(job: Job, records: Sequence[Record], explain: bool) -> list[Done]:
+    """If a row is bad, halve the chunk until that row stands alone."""
+    try:
+        results = job.run([job.inputs(record) for record in records])
+    except InputError as error:
+        if len(records) == 1:
+            return [Done(records[0], None, dict.fromkeys(job.writes) | {"error": str(error)})]
+        half = len(records) // 2
+        return run_chunk(job, records[:half], explain) + run_chunk(job, records[half:], explain)
+    pairs = zip(records, results, strict=True)
+    return [Done(record, result, fields_of(result, explain)) for record, result in pairs]

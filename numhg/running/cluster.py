@@ -1,0 +1,99 @@
+"""Running a job's chunks on Ray Data, to the same rows in the same order as a local run."""
+
+import logging
+import pickle
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from calc.errors import InputError, ModelError, NumhgError
+from numhg.records.fields import Record
+from numhg.running.chunks import Done, chunks_of, run_chunk
+from numhg.running.jobs import Tool, job_of
+
+_CORES_A_WORKER = 2
+_ROWS_A_TASK = 16  # Fewer would spend more time in Ray than in the job.
+_MOST_BLOCKS = 100_000
+
+
+class _Worker:
+    """Makes its own tool, because models do not travel: each machine reads its own copy."""
+
+    def __init__(self, kind: Any, options: Any, models: dict[str, str], explain: bool) -> None:
+        self.kind, self.options, self.models, self.explain = kind, options, models, explain
+        self.tool: Tool | None = None
+
+    def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
+        try:
+            job = job_of(self._tool())
+            chunks = chunks_of(pickle.loads(row["records"]), job.chunk)
+            result: object = [done for c in chunks for done in run_chunk(job, c, self.explain)]
+        except NumhgError as error:  # As a value, so that the user gets it without Ray's wrapping.
+            result = error
+        return {"result": pickle.dumps(result)}
+
+    def _tool(self) -> Tool:
+        if self.tool is None:
+            tool: Tool = self.kind(self.options)
+            if fingerprints(tool) != self.models:
+                raise ModelError("a worker has other weights than this machine: install one numhg")
+            self.tool = tool
+        return self.tool
+
+
+def fingerprints(tool: Tool) -> dict[str, str]:
+    return {task: folder.fingerprint() for task, folder in tool.folders.items()}
+
+
+def run_on_ray(
+    tool: Tool, records: Iterable[Record], explain: bool, address: str
+) -> Iterator[list[Done]]:
+    """Ray starts a lost worker again, and repeats its task."""
+    try:
+        import ray
+    except ImportError:
+        raise InputError("--ray needs Ray: pip install 'numhg[ray]'") from None
+    size = max(job_of(tool).chunk, _ROWS_A_TASK)
+    tasks = [{"records": pickle.dumps(chunk)} for chunk in chunks_of(records, size)]
+    if not tasks:
+        return
+    is_ours = not ray.is_initialized()
+    if is_ours:
+        try:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+        except (ConnectionError, ValueError) as error:
+            raise InputError(f"no Ray cluster answers at {address}: {error}") from None
+    try:
+        data = ray.data.from_items(tasks, override_num_blocks=min(len(tasks), _MOST_BLOCKS))
+        data.context.execution_options.preserve_order = True
+        data.context.enable_progress_bars = False
+        logging.getLogger("ray.data").setLevel(logging.ERROR)
+        cores, gpus, workers = _shares(ray.nodes(), tool.options.device)
+        rows = data.map(
+            _Worker,
+            fn_constructor_args=(type(tool), tool.options, fingerprints(tool), explain),
+            compute=ray.data.ActorPoolStrategy(size=min(workers, len(tasks))),
+            num_cpus=cores,
+            num_gpus=gpus,
+        )
+        for batch in rows.iter_batches(batch_size=None, batch_format="pyarrow"):
+            for result in map(pickle.loads, batch["result"].to_pylist()):
+                if isinstance(result, NumhgError):
+                    raise result
+                yield result
+    except ray.exceptions.RayError as error:
+        raise NumhgError(f"the run on Ray failed: {error}") from error
+    finally:
+        if is_ours:
+            ray.shutdown()
+
+
+def _shares(nodes: list[dict[str, Any]], device: str) -> tuple[int, int, int]:
+    """Each worker's cores and GPUs, and how many such workers the cluster holds."""
+    resources = [node["Resources"] for node in nodes if node["Alive"]]
+    cores = min(_CORES_A_WORKER, int(max(r.get("CPU", 0) for r in resources)))
+    if not cores:
+        raise InputError("the Ray cluster has no CPU to work on")
+    room = [(int(r.get("CPU", 0)) // cores, int(r.get("GPU", 0))) for r in resources]
+    if device in ("auto", "cuda") and (with_gpu := sum(map(min, room))):
+        return cores, 1, with_gpu
+    return cores, 0, sum(workers for workers, _ in room)

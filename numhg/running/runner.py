@@ -1,0 +1,122 @@
+"""The one batch runner: every row of a file through a job, in order, and none lost."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from numhg.options import GenerateOptions
+from numhg.records.fields import ReadOptions, Record
+from numhg.records.journal import Entry, Journal
+from numhg.records.reading import Source, open_source
+from numhg.records.writing import OUTPUT_SUFFIXES, check_output, write_lines, write_rows
+from numhg.running.chunks import Done, chunks_of, run_chunk
+from numhg.running.cluster import fingerprints, run_on_ray
+from numhg.running.jobs import Job, Tool, job_of
+
+_ERRORS_NAMED = 5
+
+
+@dataclass
+class Summary:
+    rows: int = 0
+    flagged: int = 0
+    """Headlines that `verify` found doubtful or unsupported."""
+    warned: int = 0
+    failed: int = 0
+    first_errors: list[str] = field(default_factory=list)
+
+    def count(self, result: dict[str, Any]) -> None:
+        self.rows += 1
+        self.flagged += result.get("verdict") in ("doubtful", "unsupported")
+        self.warned += "warnings" in result
+        self.failed += "error" in result
+        if "error" in result and self.failed <= _ERRORS_NAMED:
+            self.first_errors.append(f"row {self.rows}: {result['error']}")
+
+
+def run_file(
+    tool: Tool,
+    source: str | Path,
+    output: str | Path,
+    *,
+    read: ReadOptions | None = None,
+    explain: bool = False,
+    resume: bool = False,
+    ray: str | None = None,
+) -> Summary:
+    """Run a job, such as a `BlankFiller`, over a file, here or on the Ray cluster at `ray`."""
+    with open_source(source, read) as opened:
+        check_output(Path(output), opened.files(), suffixes_for(job_of(tool)))
+        return run_source(tool, opened, Path(output), explain, resume, write_output, ray)
+
+
+def suffixes_for(job: Job) -> list[str]:
+    return [suffix for suffix in OUTPUT_SUFFIXES if job.line or suffix != ".txt"]
+
+
+def run_source(
+    tool: Tool,
+    source: Source,
+    output: Path,
+    explain: bool,
+    resume: bool,
+    write: Callable[[Path, Job, Callable[[], Iterable[Entry]]], None],
+    ray: str | None = None,
+) -> Summary:
+    job = job_of(tool)
+    total = count_rows(job, source)
+    journal = Journal(
+        output,
+        {
+            "input": source.digest(),
+            "model": fingerprints(tool),
+            "set of options": [job.writes, _chosen(tool.options), _chosen(source.options), explain],
+        },
+    )
+    journal.start(resume)
+    skipped = sum(1 for _ in journal.entries())
+    records = itertools.islice(job.records(source), skipped, None)
+    with tqdm(total=total, initial=skipped, unit="row", disable=None) as bar:
+        for chunk in run_chunks(tool, records, explain, ray):
+            journal.append(done.entry() for done in chunk)
+            bar.update(len(chunk))
+    write(output, job, journal.entries)
+    summary = Summary()
+    for entry in journal.entries():
+        summary.count(entry["fields"])
+    journal.path.unlink()
+    return summary
+
+
+def _chosen(options: Any) -> dict[str, Any]:
+    """What differs from the defaults, so that a later release's new option spoils no journal."""
+    defaults = asdict(type(options)())
+    # The models' fingerprints stand for their names, and tell generate's two methods apart.
+    known = {"models", "method"} if isinstance(options, GenerateOptions) else {"models"}
+    return {k: v for k, v in asdict(options).items() if v != defaults[k] and k not in known}
+
+
+def count_rows(job: Job, source: Source) -> int:
+    """Reading the whole input first finds its faults before any model's time is spent."""
+    return sum(1 for _ in job.records(source))
+
+
+def write_output(output: Path, job: Job, entries: Callable[[], Iterable[Entry]]) -> None:
+    if job.line and output.suffix.lower() == ".txt":
+        results = (entry["fields"][job.line] or "" for entry in entries())
+        write_lines(output, (r if isinstance(r, str) else " | ".join(r) for r in results))
+    else:
+        write_rows(output, lambda: (entry["row"] for entry in entries()))
+
+
+def run_chunks(
+    tool: Tool, records: Iterable[Record], explain: bool, ray: str | None = None
+) -> Iterator[list[Done]]:
+    if ray:
+        return run_on_ray(tool, records, explain, ray)
+    job = job_of(tool)
+    return (run_chunk(job, chunk, explain) for chunk in chunks_of(records, job.chunk))

@@ -1,0 +1,104 @@
+"""The files that the shared task's organisers ask for."""
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from calc.errors import InputError, NumhgError
+from numhg.blanks.filler import BlankFiller
+from numhg.headlines.writer import HeadlineWriter
+from numhg.models import task_of
+from numhg.options import BlankOptions, GenerateOptions, ModelOptions
+from numhg.records.fields import ReadOptions
+from numhg.records.journal import Entry
+from numhg.records.reading import Source, open_source
+from numhg.records.writing import check_output, write_rows
+from numhg.running.jobs import Job, Tool, job_of
+from numhg.running.runner import Summary, count_rows, run_source, write_output
+
+
+def submit(
+    output: str | Path,
+    *,
+    blank: str | Path | None = None,
+    generate: str | Path | None = None,
+    options: ModelOptions | None = None,
+    read: ReadOptions | None = None,
+    resume: bool = False,
+) -> dict[str, Summary]:
+    """Write `blank.json`, `blank.txt`, `generate.json` and `generate.txt` in the folder `output`.
+
+    With no `options`, it uses the large models.
+    """
+    chosen = options or ModelOptions(size="large")
+
+    def without(task: str) -> dict[str, Any]:
+        """The options, less any model that only the other job uses."""
+        models = [name for name in chosen.models if task_of(name, "headline") != task]
+        return asdict(chosen) | {"models": models}
+
+    tools: dict[str, tuple[Tool, str | Path]] = {}
+    if blank:
+        tools["blank"] = BlankFiller(BlankOptions(**without("mhnhg"))), blank
+    if generate:
+        tools["generate"] = (
+            HeadlineWriter(GenerateOptions(numerals="one", **without("formula"))),
+            generate,
+        )
+    if not tools:
+        raise InputError("give the test file of one task or both: --blank IN, --generate IN")
+
+    with ExitStack() as stack:
+        sources = {
+            task: stack.enter_context(open_source(f, read)) for task, (_, f) in tools.items()
+        }
+        inputs = [path for source in sources.values() for path in source.files()]
+        for task, (tool, _) in tools.items():
+            count_rows(job_of(tool), sources[task])
+            for suffix in (".json", ".txt"):
+                check_output(Path(output, task + suffix), inputs)
+        summaries = {}
+        for task, source in sources.items():
+            tool, _ = tools.pop(task)  # One model in memory at a time.
+            path = Path(output, f"{task}.json")
+            summaries[task] = run_source(tool, source, path, False, resume, _write_both)
+            check_submission(job_of(tool), source, path)
+        return summaries
+
+
+def _write_both(path: Path, job: Job, entries: Callable[[], Iterable[Entry]]) -> None:
+    def rows() -> Iterable[dict[str, object]]:
+        for entry in entries():
+            yield {
+                name: "" if value is None and name in job.writes else value
+                for name, value in entry["row"].items()
+                if name not in ("warnings", "error")
+            }
+
+    write_rows(path, rows)
+    write_output(path.with_suffix(".txt"), job, entries)
+
+
+def check_submission(job: Job, source: Source, path: Path) -> None:
+    """Read both files back, and compare their rows, order and fields with the input's."""
+    given = list(source.records(job.reads))
+    back = ReadOptions(columns=source.options.columns)
+    written = list(Source(path, str(path), back).records((*job.reads, *job.writes)))
+    lines = Source(path.with_suffix(".txt"), str(path), back).lines()
+    if not len(given) == len(written) == len(lines):
+        raise NumhgError(
+            f"{source.name} has {len(given)} rows, "
+            f"but {path} has {len(written)} and its .txt {len(lines)}"
+        )
+    for original, row, line in zip(given, written, lines, strict=True):
+        if original.error:
+            continue
+        if any(original.columns.get(c) != row.columns.get(c) for c in original.names.values()):
+            raise NumhgError(f"row {row.number} of {path} is not row {row.number} of {source.name}")
+        if any(name not in row.names for name in job.writes):
+            raise NumhgError(f"row {row.number} of {path} lacks one of {', '.join(job.writes)}")
+        result = row.columns[row.names[job.writes[-1]]]
+        if not isinstance(result, list) and (result or "").split() != line.split():
+            raise NumhgError(f"row {row.number} of {path} differs from that line of its .txt")

@@ -1,0 +1,77 @@
+"""Reading the rows that a model learns from."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from calc.errors import InputError
+from numhg.headlines.hypotheses import given_nodes
+from numhg.records.fields import ReadOptions, Record
+from numhg.records.reading import Source, open_source
+from numhg.training.splits import Split, split_of
+from numhg.training.tasks import Fields, only_slot
+
+log = logging.getLogger(__name__)
+_BAD_ROWS_NAMED = 3
+
+
+def read_labelled(
+    data: str | Path,
+    targets: str | Path | None,
+    needs: Sequence[str],
+    held_out: bool,
+    read: ReadOptions | None,
+    with_hypotheses: bool,
+) -> tuple[dict[Split, list[Fields]], str]:
+    """The rows of each split, and the data's SHA-256. `hypotheses` is a JSON list of texts."""
+    others = [name for name in ("news", "calculation") if name not in needs]
+    with open_source(data, read) as source:
+        if targets is None:
+            records = source.records(needs, others + ["hypotheses"] * with_hypotheses)
+            return _split(_rows(records, needs), held_out), source.digest()
+        if tuple(needs) != ("news", "headline"):
+            raise InputError("--targets is for the tasks headline and mhnhg")
+        with open_source(targets, read) as headlines:
+            digest = hashlib.sha256((source.digest() + headlines.digest()).encode()).hexdigest()
+            return _split(_rows(_aligned(source, headlines), needs), held_out), digest
+
+
+def _aligned(articles: Source, headlines: Source) -> Iterator[Record]:
+    left, right = articles.lines(), headlines.lines()
+    if len(left) != len(right):
+        raise InputError(
+            f"{articles.name} has {len(left)} lines and {headlines.name} has {len(right)}: "
+            "they must be aligned"
+        )
+    names = {"news": "news", "headline": "headline"}
+    for number, pair in enumerate(zip(left, right, strict=True), 1):
+        yield Record(number, dict(zip(names, pair, strict=True)), names)
+
+
+def _rows(records: Iterable[Record], needs: Sequence[str]) -> list[Fields]:
+    rows: list[Fields] = []
+    bad = []
+    for record in records:
+        try:
+            row = {name: record.get(name) for name in record.names if name != "hypotheses"}
+            row |= {name: record.require(name) for name in needs}
+            if "masked headline" in row:
+                only_slot(row["masked headline"])
+            nodes = given_nodes(record.value("hypotheses"), row.get("news", ""))
+            rows.append(row | {"hypotheses": json.dumps([node.text for node in nodes])})
+        except InputError as error:
+            bad.append(f"row {record.number}: {error}")
+    if bad:
+        log.warning("%d rows are left out. %s", len(bad), "; ".join(bad[:_BAD_ROWS_NAMED]))
+    return rows
+
+
+def _split(rows: list[Fields], held_out: bool) -> dict[Split, list[Fields]]:
+    parts: dict[Split, list[Fields]] = {"fit": [], "stack": [], "tune": []}
+    for row in rows:
+        parts[split_of(row.get("news") or row["calculation"]) if held_out else "fit"].append(row)
+    if not parts["fit"]:
+        raise InputError("no usable row is left to train on: give more rows, or --no-split")
+    return parts

@@ -1,0 +1,128 @@
+"""MH-NHG against plain loops written from the paper's equations."""
+
+import pytest
+import torch
+
+from mhnhg.model.fusion import Fusion
+from mhnhg.model.network import Inputs, MultiHypothesis, padded
+from mhnhg.t5.folder import resolve
+from mhnhg.t5.loading import load_network
+
+CPU, D, LENGTH = torch.device("cpu"), 6, 4
+ARTICLES = [[5, 6, 7, 1], [8, 9, 10, 11, 12, 13, 14, 1]]
+HYPOTHESES = [[[20, 21, 1], [22, 1]], [[23, 1], [24, 25, 26, 27, 1], [28, 29, 1]]]
+LABELS = [[30, 31, 1], [32, 33, 34, 35, 1]]
+both_settings = pytest.mark.parametrize("setting", ["shared", "paper"])
+
+
+def randomised(module):
+    torch.manual_seed(0)
+    for name, weight in module.named_parameters():
+        if not name.startswith("t5."):
+            weight.data = 0.5 * torch.randn_like(weight)
+    return module.requires_grad_(False)
+
+
+def close(one, other):
+    return torch.allclose(one, other, atol=1e-4)
+
+
+@pytest.fixture
+def case():
+    """One article of three tokens after one of padding, with hypotheses of 3, 1 and 2 tokens."""
+    fusion = randomised(Fusion(D, sharpness=1.5))
+    states = torch.randn(1, 3, LENGTH + 3, D)
+    present = torch.tensor([[[0, 1, 1, 1] + [1] * n + [0] * (3 - n) for n in (3, 1, 2)]]).bool()
+    nodes = [states[0, k][present[0, k]] for k in range(3)]
+    return fusion, states, present, nodes
+
+
+def gathered(fusion, token, node):
+    """Equations 2 and 3."""
+    inter = fusion.inter(torch.eye(D))
+    alpha = torch.stack([token @ inter @ other / D**0.5 for other in node]).softmax(0)
+    return sum(weight * other for weight, other in zip(alpha, node, strict=True))
+
+
+def summaries(fusion, node):
+    """Equations 5 to 7."""
+    article, hypothesis, intra = node[:3], node[3:], fusion.intra(torch.eye(D)).T
+    match = torch.tensor([[a @ intra @ h / D**0.5 for h in hypothesis] for a in article])
+    source = sum(match[:, j].softmax(0) for j in range(len(hypothesis))) / len(hypothesis)
+    template = sum(match[i].softmax(0) for i in range(len(article))) / len(article)
+    return source @ article, template @ hypothesis
+
+
+def test_inter_node_attention(case):
+    fusion, states, present, nodes = case
+    ours = fusion.inter_node(states, states, present)[0]
+    for p in range(3):
+        for k in range(3):
+            loop = torch.stack([gathered(fusion, token, nodes[p]) for token in nodes[k]])
+            assert close(ours[p, k][present[0, k]], loop)
+
+
+def test_intra_node_attention(case):
+    fusion, states, present, nodes = case
+    ours = fusion.intra_node(states, present, LENGTH)
+    for k, node in enumerate(nodes):
+        assert all(close(a[0, k], b) for a, b in zip(ours, summaries(fusion, node), strict=True))
+
+
+def test_node_selection(case):
+    fusion, states, present, nodes = case
+    pairs = [summaries(fusion, node) for node in nodes]
+    gamma = torch.cat([fusion.selection(torch.cat([s * t, s, t])) for s, t in pairs]).softmax(0)
+    weights = fusion.node_weights(states, present, LENGTH)
+    assert close(weights[0], gamma)
+    ours = fusion(states, states, present, weights)[0]
+    for k, node in enumerate(nodes):
+        loop = [sum(gamma[p] * gathered(fusion, t, nodes[p]) for p in range(3)) for t in node]
+        assert close(ours[k][present[0, k]], torch.stack(loop))
+
+
+@pytest.fixture(scope="module")
+def t5(tiny_t5):
+    return load_network(resolve(tiny_t5), CPU)
+
+
+def loss(network, rows, **options):
+    inputs = Inputs.of([ARTICLES[i] for i in rows], [HYPOTHESES[i] for i in rows], CPU)
+    return network(inputs, padded([LABELS[i] for i in rows], CPU), **options)
+
+
+def test_a_node_of_the_paper_setting_is_t5_reading_both_texts(t5):
+    nodes = MultiHypothesis(t5, "paper").nodes(Inputs.of(ARTICLES, HYPOTHESES, CPU))
+    joint = t5.encoder(torch.tensor([ARTICLES[0] + HYPOTHESES[0][1]])).last_hidden_state[0]
+    assert close(nodes.states[0, 1][nodes.present[0, 1]], joint)
+
+
+@both_settings
+def test_the_loss_is_the_decoders_over_each_node(t5, setting):
+    network = randomised(MultiHypothesis(t5, setting, joint_layers=1))
+    nodes, total = network.nodes(Inputs.of(ARTICLES[1:], HYPOTHESES[1:], CPU)), 0
+    for k in range(3):
+        fused = network.fusion(nodes.states, nodes.states, nodes.present, nodes.weights)[0, k]
+        memory = fused[nodes.present[0, k]]
+        if setting == "shared":
+            plain = t5.encoder(torch.tensor(ARTICLES[1:])).last_hidden_state[0]
+            memory = plain + network.gate(memory[: len(plain)])
+        mean = t5(encoder_outputs=(memory[None],), labels=torch.tensor(LABELS[1:])).loss
+        total += mean * len(LABELS[1])
+    assert close(loss(network, [1]), total / 3)
+    drawn = torch.stack([loss(network, [1], all_nodes=False) for _ in range(30)])
+    assert close(drawn.unique().mean(), total / 3)
+
+
+@both_settings
+def test_padding_and_batch_company_change_nothing(t5, setting):
+    network = randomised(MultiHypothesis(t5, setting, joint_layers=1))
+    assert close(loss(network, [0, 1]), loss(network, [0]) + loss(network, [1]))
+    together = network.nodes(Inputs.of(ARTICLES, HYPOTHESES, CPU)).weights[0]
+    alone = network.nodes(Inputs.of(ARTICLES[:1], HYPOTHESES[:1], CPU)).weights[0]
+    assert close(together[:2], alone) and together[2] == 0
+
+
+def test_an_untrained_shared_network_equals_its_base(t5):
+    base = t5(torch.tensor(ARTICLES[:1]), labels=torch.tensor(LABELS[:1])).loss * len(LABELS[0])
+    assert close(loss(MultiHypothesis(t5, "shared"), [0]), base)

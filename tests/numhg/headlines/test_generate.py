@@ -1,0 +1,110 @@
+"""The choice and repair of headlines, given hypotheses that a scripted model supplies."""
+
+import pytest
+
+import numhg
+from mhnhg.search.requests import Hypothesis
+from numhg.headlines.style import in_style, style_of
+from numhg.models import Model
+
+ARTICLE = "A barn fire killed 14 cows on Tomás Ibáñez's farm. It caused $200,000 in damage."
+
+
+@pytest.fixture
+def write(tiny_t5, monkeypatch):
+    def run(*searches, article=ARTICLE, **options):
+        """The model answers each search with the next list of texts."""
+        answers = iter(searches)
+
+        class Scripted:
+            def search(self, sources, search):
+                run.searches.append(search)
+                texts = next(answers, [])
+                return [[Hypothesis(text, -5.0 - i, 8) for i, text in enumerate(texts)]]
+
+        run.searches = []
+        monkeypatch.setattr(Model, "beams", Scripted())
+        writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[tiny_t5], **options))
+        return writer.write(article)
+
+    return run
+
+
+def test_a_supported_numeral_beats_a_likelier_invention(write):
+    assert write(["X99 barn burns", "fire kills 14 cows"]).headline == "fire kills 14 cows"
+
+
+def test_a_much_shorter_headline_beats_a_slightly_likelier_one(write):
+    long = "a barn fire on a farm has killed 14 of the cows"
+    assert write([long, "fire kills 14"]).headline == "fire kills 14"
+    assert write(["fire kills 14 cows", "fire kills 14"]).headline == "fire kills 14 cows"
+
+
+def test_a_wrong_numeral_is_repaired_and_accents_come_back(write):
+    result = write(["fire kills 41 of Ibanez's cows"])
+    assert (result.headline, result.warnings) == ("fire kills 14 of Ibáñez's cows", ())
+    assert result.numerals[0].formula == "Copy(14)"
+    assert write(["fire does $200M damage"]).headline == "fire does $200K damage"
+
+
+def test_what_cannot_be_repaired_is_marked(write):
+    result = write(["X99 barn burns"])
+    assert result.headline == "X99 barn burns"
+    assert result.warnings == ("X99 is unsupported: X99 does not occur in the article",)
+
+
+def test_auto_forces_no_numeral_into_an_article_that_has_none(write):
+    result = write(["7 cows die"], ["cows die"], article="Cows died when lightning hit.")
+    assert result.headline == "cows die"
+    assert [search.digits for search in write.searches] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("searches", "headline"),
+    [
+        ([["barn burns", "14 cows die; $200K lost", "14 cows die"]], "14 cows die"),
+        ([["fourteen cows die"]], "14 cows die"),
+        ([["barn burns"], ["14 cows lost"]], "14 cows lost"),
+    ],
+)
+def test_one_numeral(write, searches, headline):
+    assert write(*searches, numerals="one").headline == headline
+
+
+def test_several_headlines_are_distinct(write):
+    result = write(["14 cows die", "14 Cows Die", "41 cows die", "barn burns"], n=3)
+    assert sorted([result.headline, *result.alternatives]) == [
+        "14 cows die",
+        "41 cows die",
+        "barn burns",
+    ]
+    assert "41 in alternative 2 is unsupported" in result.warnings[0]
+
+
+def test_max_words(write):
+    long = "fire kills 14 in a barn"
+    assert write([long, "14 cows die"], max_words=3).headline == "14 cows die"
+    result = write([long], max_words=5)
+    assert result.headline == "fire kills 14"
+    assert "was cut" in result.warnings[0]
+
+
+def test_a_cut_article_is_reported_and_the_calculator_still_reads_all_of_it(write):
+    result = write(
+        ["fire kills 63 goats"], article=ARTICLE + " It rained." * 200 + " 63 goats died."
+    )
+    assert result.numerals[0].verdict == "supported"
+    assert "the article was cut" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "styled"),
+    [
+        ("fire does $200,000 damage", "fire does $200K damage"),
+        ("a 5,000-acre fire, 3,000.", "a 5K-acre fire, 3K."),
+        ("1,000,000 or 2,500 or 1,000th or 2,000.5", "1,000,000 or 2,500 or 1,000th or 2,000.5"),
+    ],
+)
+def test_thousands_follow_the_training_headlines(written, styled):
+    assert in_style(written, style_of(["5K flee", "$40K lost", "1,000 hurt"])) == styled
+    assert in_style(written, style_of(["5,000 flee"])) == written

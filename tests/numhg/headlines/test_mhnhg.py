@@ -1,0 +1,168 @@
+"""MH-NHG from the outside: hypotheses, training and generation, on tiny models."""
+
+import json
+
+import pytest
+import torch
+
+import numhg
+from mhnhg.model.network import Inputs
+from mhnhg.search.requests import Node
+from mhnhg.t5.folder import resolve
+from numhg.models import Model
+
+ARTICLE = "Some cows died."
+# One article with two headlines: only the hypotheses can tell them apart.
+ROWS = [
+    {"news": ARTICLE, "headline": "elk", "hypotheses": ["aaaa", "aaa"]},
+    {"news": ARTICLE, "headline": "jay", "hypotheses": [{"text": "zzzz"}]},
+]
+
+
+def train(folder, base, rows=ROWS, task="mhnhg", **options):
+    (folder / "rows.json").write_text(json.dumps(rows))
+    options = numhg.TrainOptions(base=str(base), split=False, **{"device": "cpu"} | options)
+    return numhg.train(task, folder / "rows.json", folder / task, options).folder
+
+
+@pytest.fixture(scope="module")
+def headline_model(tiny_t5, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("headline")
+    return train(folder, tiny_t5, task="headline", epochs=60, learning_rate=0.01)
+
+
+@pytest.fixture(scope="module", params=["shared", "paper"])
+def fused(request, headline_model, tmp_path_factory):
+    rate = {"shared": 0.05, "paper": 0.01}[request.param]
+    options = {"setting": request.param, "epochs": 60, "learning_rate": rate}
+    folder = train(tmp_path_factory.mktemp("fused"), headline_model, **options)
+    return [folder] if request.param == "shared" else [folder, headline_model]
+
+
+def test_a_trained_network_follows_its_hypotheses(fused, tmp_path):
+    (tmp_path / "in.json").write_text(json.dumps(ROWS))
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=fused))
+    numhg.run_file(writer, tmp_path / "in.json", tmp_path / "out.json", explain=True)
+    rows = json.loads((tmp_path / "out.json").read_bytes())
+    assert [row["headline"] for row in rows] == ["elk", "jay"]
+    assert [node["text"] for node in rows[0]["hypotheses"]] == ["aaaa", "aaa"]
+    assert sum(node["weight"] for node in rows[0]["hypotheses"]) == pytest.approx(1, abs=1e-3)
+
+
+def test_equal_hypotheses_are_fused_as_separate_nodes_would_be(fused):
+    fuser = Model("mhnhg", resolve(fused[0]), "cpu", int8=False).fuser
+    texts, article, network = ["aaaa", "zz", "aaaa"], fuser.read(ARTICLE), fuser.network
+    (_, memory), weighted = fuser.fuse(article, [Node(text, None) for text in texts])
+    with torch.no_grad():
+        ids = [fuser.tokenizer(texts)["input_ids"]]
+        nodes = network.nodes(Inputs.of(article.ids.tolist(), ids, torch.device("cpu")))
+        expected, present = network.memory(nodes, nodes.weights.argmax(1, keepdim=True))
+    assert [n.weight for n in weighted] == pytest.approx(nodes.weights[0].tolist(), abs=1e-4)
+    assert torch.allclose(memory, expected[present], atol=1e-3)
+
+
+@pytest.mark.parametrize("task", ["headline", "mhnhg"])
+def test_bfloat16_and_int8_keep_the_loss(headline_model, tmp_path, task):
+    rows = [{"news": f"{n} cows died.", "headline": "elk"} for n in range(40)]
+    (tmp_path / "rows.json").write_text(json.dumps(rows))
+
+    def loss(fast):
+        options = numhg.TrainOptions(
+            base=str(headline_model), learning_rate=1e-5, device="cpu", bfloat16=fast, int8=fast
+        )
+        return numhg.train(task, tmp_path / "rows.json", tmp_path / str(fast), options)
+
+    exact, rough = (loss(fast).validation_loss for fast in (False, True))
+    assert rough != exact and rough == pytest.approx(exact, rel=0.1)
+
+
+@pytest.mark.parametrize("name", ["h.jsonl", "h.csv"])
+def test_stored_hypotheses_give_what_fresh_ones_do(cli, fused, headline_model, tmp_path, name):
+    models = [word for model in fused for word in ("--model", model)]
+    cli("hypotheses", "--text", ARTICLE, "--model", headline_model, "-o", tmp_path / name)
+    fresh, stored = (
+        json.loads(cli("generate", *source, *models, "--explain").stdout)
+        for source in (["--text", ARTICLE], [tmp_path / name, "--seed", 5])
+    )
+    assert stored == fresh
+    searches = [node["search"] for node in fresh["hypotheses"]]
+    assert searches == ["greedy", "sampling", "beam", "stochastic-beam"]
+
+
+def test_hypotheses_come_from_every_model(tiny_t5, headline_model):
+    options = numhg.HypothesisOptions(models=[tiny_t5, headline_model], searches="beam:2")
+    found = numhg.HypothesisWriter(options).write(ARTICLE).hypotheses
+    assert [h.model for h in found] == ["t5", "t5", "headline", "headline"]
+    assert {h.text for h in found[2:]} == {"elk", "jay"}
+
+
+@pytest.mark.parametrize("bad", ["one; two", 7, [7], [{"words": "x"}], ["x"] * 200])
+def test_bad_hypotheses_are_refused(fused, bad):
+    with pytest.raises(numhg.InputError, match="hypothes"):
+        numhg.HeadlineWriter(numhg.GenerateOptions(models=fused)).write(ARTICLE, bad)
+
+
+def test_a_headline_model_alone_means_the_base_method(headline_model):
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[headline_model]))
+    assert list(writer.folders) == ["headline", "ranker"]
+
+
+def test_training_continues_from_a_trained_network(fused, tmp_path):
+    setting = resolve(fused[0]).manifest.settings["setting"]
+    other = {"shared": "paper", "paper": "shared"}[setting]
+    with pytest.raises(numhg.ModelError, match=f"--setting {setting}"):
+        train(tmp_path, fused[0], setting=other)
+    continued = resolve(train(tmp_path, fused[0], setting=setting, learning_rate=1e-6))
+    assert continued.manifest.examples_seen == 122
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[continued.path, *fused[1:]]))
+    assert writer.write(ARTICLE, ["zzzz"]).headline == "jay"
+
+
+def test_the_headline_model_inside_a_shared_network_is_continued(fused, tmp_path):
+    if len(fused) > 1:
+        with pytest.raises(numhg.ModelError, match="needs a headline model"):
+            train(tmp_path, fused[0], task="headline")
+        return
+    folder = train(tmp_path, fused[0], task="headline", learning_rate=1e-6)
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder]))
+    assert writer.write(ARTICLE).headline in ("elk", "jay")
+
+
+def test_a_damaged_folder_is_named(fused, copy_of):
+    folder = copy_of(fused[0])
+    (folder / "fusion.safetensors").write_bytes(b"")
+    with pytest.raises(numhg.ModelError, match="cannot be loaded"):
+        numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder, *fused[1:]])).write(ARTICLE)
+
+
+def test_line_aligned_files_train_and_score(cli, tiny_t5, tmp_path):
+    """In Gigaword's style: lower case, split into tokens, and with # for digits."""
+    sources, targets = tmp_path / "train.src", tmp_path / "train.tgt"
+    sources.write_text("a ferry saved ## people , police said .\nshares rose #.# percent .\n")
+    targets.write_text("ferry saves ##\nshares rise\n")
+    data = (sources, "--targets", targets, "--no-split")
+    overfit = ("--epochs", 100, "--learning-rate", 0.01, "--lora-rank", 0)
+    assert not cli(
+        "train", "headline", *data, *overfit, "--base", tiny_t5, "-o", tmp_path / "a"
+    ).returncode
+    assert not cli(
+        "train", "mhnhg", *data, "--base", tmp_path / "a", "-o", tmp_path / "b"
+    ).returncode
+    cli("generate", sources, "--lines", "--model", tmp_path / "b", "-o", tmp_path / "out.txt")
+    scored = cli("score", tmp_path / "out.txt", "--gold", targets, "--metrics", "rouge", "--json")
+    assert json.loads(scored.stdout)["rougeL"] == 100
+
+    targets.write_text("ferry saves ##\n")
+    refused = cli("train", "headline", *data, "--base", tiny_t5, "-o", tmp_path / "c")
+    assert refused.returncode == 2 and "has 2 lines" in refused.stderr
+
+
+@pytest.mark.cuda
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+def test_training_and_both_jobs_on_cuda(headline_model, tmp_path):
+    folder = train(tmp_path, headline_model, epochs=60, learning_rate=0.05, device="cuda")
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder], device="cuda"))
+    assert writer.write(ARTICLE, ["zzzz"]).headline == "jay"
+    assert len(writer.write(ARTICLE).nodes) == 4
+    filler = numhg.BlankFiller(numhg.BlankOptions(models=[headline_model], device="cuda"))
+    assert filler.fill("It has 15 cats and 65 hens.", "____ Pets").answers[0].formula
