@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, get_args
 
 from calc.errors import ModelError
 from mhnhg.t5.folder import ModelFolder, resolve
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from mhnhg.model.inference import Fuser
     from mhnhg.search.runtime import Beams
     from mhnhg.search.torch_engine import TorchBeams
+    from mhnhg.t5.parts import T5, Network
+    from mhnhg.t5.tokenizer import Tokenizer
 
 _SHIPPED = "shipped:"
 # For a plain checkpoint. A trained model's own is in its manifest.
@@ -52,16 +54,12 @@ def named(name: str | Path, task: str) -> ModelFolder:
 
 def task_of(name: str | Path, main: str) -> str:
     """A plain checkpoint serves the `main` task."""
-    manifest = named(name, main).manifest
-    return manifest.task if manifest else main
+    return named(name, main).task or main
 
 
 def writes_headlines(folder: ModelFolder) -> bool:
     """An MH-NHG model of the `shared` setting holds the headline model that it was built on."""
-    manifest = folder.manifest
-    return (
-        not manifest or manifest.task == "headline" or manifest.settings.get("setting") == "shared"
-    )
+    return folder.task in (None, "headline") or folder.settings.setting == "shared"
 
 
 def choose_models(options: ModelOptions, tasks: Sequence[str]) -> dict[str, ModelFolder]:
@@ -69,9 +67,9 @@ def choose_models(options: ModelOptions, tasks: Sequence[str]) -> dict[str, Mode
     chosen: dict[str, ModelFolder] = {}
     for name in options.models:
         folder = named(name, tasks[0])
-        task = folder.manifest.task if folder.manifest else tasks[0]
-        if task not in tasks or (task == "ranker" and not folder.manifest):
-            kind = f"a {task} model" if folder.manifest else "a plain checkpoint"
+        task = folder.task or tasks[0]
+        if task not in tasks or (task == "ranker" and not folder.task):
+            kind = f"a {task} model" if folder.task else "a plain checkpoint"
             raise ModelError(f"{name} is {kind}, and this method uses: {', '.join(tasks)}")
         if task in chosen:
             raise ModelError(f"{chosen[task].name} and {name} are both {task} models: give one")
@@ -79,31 +77,39 @@ def choose_models(options: ModelOptions, tasks: Sequence[str]) -> dict[str, Mode
     return {task: chosen.get(task) or shipped(task, options.size) for task in tasks}
 
 
+def neural_models(folders: Mapping[str, ModelFolder], options: ModelOptions) -> dict[str, Model]:
+    neural = [task for task in folders if task != "ranker"]
+    return {task: Model(task, folders[task], options.device, options.int8) for task in neural}
+
+
 class Model:
     """A neural model for one task. Each part is loaded when it is first used."""
 
     def __init__(self, task: str, folder: ModelFolder, device: str, int8: bool = True) -> None:
         self.task, self.folder, self.device, self.int8 = task, folder, device, int8
-        manifest = folder.manifest
-        self.prompt = (manifest and manifest.prompt) or _PROMPTS[task]
-        self.settings = manifest.settings if manifest else {}
+        self.prompt = (folder.manifest and folder.manifest.prompt) or _PROMPTS[task]
 
     @cached_property
-    def tokenizer(self) -> Any:
+    def tokenizer(self) -> Tokenizer:
         from mhnhg.t5.loading import load_tokenizer
 
         return load_tokenizer(self.folder)
 
     @cached_property
-    def network(self) -> Any:
+    def network(self) -> T5:
         return self._load(rotated=self.task == "mhnhg")
 
-    def _load(self, rotated: bool) -> Any:
+    @cached_property
+    def masked_lm(self) -> Network:
+        from mhnhg.t5.loading import choose_device, load_masked_lm
+
+        return load_masked_lm(self.folder, choose_device(self.device))
+
+    def _load(self, rotated: bool) -> T5:
         """MH-NHG's two searches in a row compound int8's errors, and ranking does not."""
         from mhnhg.t5.loading import choose_device, load_network
 
-        is_masked, device = self.task == "masked-lm", choose_device(self.device)
-        return load_network(self.folder, device, is_masked, self.int8, rotated)
+        return load_network(self.folder, choose_device(self.device), self.int8, rotated)
 
     @cached_property
     def torch_beams(self) -> TorchBeams:

@@ -86,7 +86,9 @@ def main(gold: Path, work: Path, rows: int, model: str) -> None:
     for name, step in steps(network, articles).items():
         files.append(path := work / f"{name}-{len(labelled)}.txt")
         if not path.exists():
-            lines = (in_style(text, network.settings) for text in map(unfold, step(), articles))
+            lines = (
+                in_style(text, network.folder.settings) for text in map(unfold, step(), articles)
+            )
             path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
     systems = numhg.score(files, work / "gold.json", task="generate", metrics=["rouge"])
     print("| Step | ROUGE-1 | ROUGE-2 | ROUGE-L | ROUGE-L less the base's |\n|---|---|---|---|---|")

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -14,20 +13,24 @@ from mhnhg.search.requests import Node, Search
 from mhnhg.search.torch_engine import Encoded, TorchBeams
 from mhnhg.t5.encoder import token_ids
 from mhnhg.t5.folder import ModelFolder
-from mhnhg.t5.loading import Network, reading_model
+from mhnhg.t5.loading import reading_model
+from mhnhg.t5.parts import T5
+from mhnhg.t5.tokenizer import Tokenizer
 
 _MAX_HYPOTHESIS_TOKENS = 64
 
 
-def with_fusion(t5: Network, folder: ModelFolder) -> MultiHypothesis:
-    settings = folder.manifest.settings if folder.manifest else {}
+def with_fusion(t5: T5, folder: ModelFolder) -> MultiHypothesis:
+    setting, joint_layers = folder.settings.setting, folder.settings.joint_layers
+    if setting is None or joint_layers is None:
+        raise ModelError(f"{folder.name} is damaged: its manifest lacks setting or joint_layers")
     with reading_model(folder):
-        network = MultiHypothesis(t5, settings["setting"], settings["joint_layers"])
+        network = MultiHypothesis(t5, setting, joint_layers)
         network.load_fusion(folder.path)
     return network
 
 
-def hypothesis_ids(tokenizer: Any, texts: Sequence[str]) -> list[list[int]]:
+def hypothesis_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
     encoded = tokenizer(list(texts), truncation=True, max_length=_MAX_HYPOTHESIS_TOKENS)
     return list(encoded["input_ids"])
 
@@ -50,7 +53,7 @@ class Reading:
 
 
 class Fuser:
-    def __init__(self, folder: ModelFolder, t5: Network, tokenizer: Any) -> None:
+    def __init__(self, folder: ModelFolder, t5: T5, tokenizer: Tokenizer) -> None:
         self.network = with_fusion(t5, folder).to(t5.device, t5.dtype).eval()
         self.beams, self.tokenizer = TorchBeams(t5, tokenizer), tokenizer
 

@@ -7,7 +7,6 @@ a gate times G, and the gate starts at zero, so that an untrained network equals
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -16,8 +15,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from mhnhg.model.fusion import Fusion, Matrix
 from mhnhg.t5.encoder import lower_states, upper_states
-from mhnhg.t5.folder import Setting
-from mhnhg.t5.loading import Network
+from mhnhg.t5.manifest import Setting
+from mhnhg.t5.parts import T5
 
 FUSION = "fusion.safetensors"
 JOINT_LAYERS = 2
@@ -62,7 +61,7 @@ class Nodes:
 
 
 class MultiHypothesis(nn.Module):
-    def __init__(self, t5: Network, setting: Setting, joint_layers: int = JOINT_LAYERS) -> None:
+    def __init__(self, t5: T5, setting: Setting, joint_layers: int = JOINT_LAYERS) -> None:
         super().__init__()
         self.t5, self.setting = t5, setting
         self.joint_layers = min(joint_layers, t5.config.num_layers)
@@ -139,7 +138,7 @@ class MultiHypothesis(nn.Module):
         for name, weight in self._own().items():
             weight.data.copy_(saved[name])
 
-    def _own(self) -> dict[str, Any]:
+    def _own(self) -> dict[str, nn.Parameter]:
         return {name: w for name, w in self.named_parameters() if not name.startswith("t5.")}
 
 

@@ -6,7 +6,6 @@ import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import ctranslate2
 import torch
@@ -16,8 +15,9 @@ from platformdirs import user_cache_path
 from mhnhg.search.requests import Hypothesis, Search
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.loading import load_network, reading_model
+from mhnhg.t5.parts import T5
 from mhnhg.t5.smoothing import smooth
-from mhnhg.t5.tokenizer import forbidden_tokens
+from mhnhg.t5.tokenizer import Tokenizer, forbidden_tokens
 
 log = logging.getLogger(__name__)
 _BATCH = 8
@@ -25,7 +25,7 @@ _MOST_WORKERS = 4
 
 
 class CTranslate2Beams:
-    def __init__(self, folder: ModelFolder, tokenizer: Any, smoothed: bool = False) -> None:
+    def __init__(self, folder: ModelFolder, tokenizer: Tokenizer, smoothed: bool = False) -> None:
         self.tokenizer = tokenizer
         path = converted(folder, tokenizer, smoothed)
         # Batches side by side use cores better than threads within one small batch do.
@@ -66,10 +66,10 @@ class CTranslate2Beams:
 
     def _text(self, tokens: list[str]) -> str:
         ids = self.tokenizer.convert_tokens_to_ids(tokens)
-        return str(self.tokenizer.decode(ids, skip_special_tokens=True)).strip()
+        return self.tokenizer.decode(ids, skip_special_tokens=True).strip()
 
 
-def converted(folder: ModelFolder, tokenizer: Any, smoothed: bool = False) -> Path:
+def converted(folder: ModelFolder, tokenizer: Tokenizer, smoothed: bool = False) -> Path:
     """The folder of the int8 copy. It appears whole or not at all, and is made only once."""
     cache = Path(os.environ.get("NUMHG_CACHE") or user_cache_path("numhg")) / "int8"
     key = f"{ctranslate2.__version__} {folder.fingerprint()} {folder.base().fingerprint()}"
@@ -89,15 +89,15 @@ def converted(folder: ModelFolder, tokenizer: Any, smoothed: bool = False) -> Pa
 
 
 class _Converter(ctranslate2.converters.TransformersConverter):  # type: ignore[misc]
-    def __init__(self, folder: ModelFolder, tokenizer: Any, smoothed: bool) -> None:
+    def __init__(self, folder: ModelFolder, tokenizer: Tokenizer, smoothed: bool) -> None:
         super().__init__(str(folder.base().path))
         self.folder, self.tokenizer, self.smoothed = folder, tokenizer, smoothed
 
-    def load_model(self, *_: object, **__: object) -> Any:
+    def load_model(self, *_: object, **__: object) -> T5:
         network = load_network(self.folder, torch.device("cpu"))
         if self.smoothed:
             smooth(network, self.tokenizer)
         return network
 
-    def load_tokenizer(self, *_: object, **__: object) -> Any:
+    def load_tokenizer(self, *_: object, **__: object) -> Tokenizer:
         return self.tokenizer

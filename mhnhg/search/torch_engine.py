@@ -3,7 +3,6 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -14,8 +13,8 @@ from mhnhg.t5.batch_size import BatchSize
 from mhnhg.t5.decoder import Decoder, Tokens
 from mhnhg.t5.encoder import encode, token_ids
 from mhnhg.t5.int8 import Int8Output, is_quantised
-from mhnhg.t5.loading import Network
-from mhnhg.t5.tokenizer import forbidden_tokens
+from mhnhg.t5.parts import T5
+from mhnhg.t5.tokenizer import Tokenizer, forbidden_tokens
 
 _CPU_BATCH, _GPU_BATCH = 16, 64
 # An article's text, which seeds its sampling, and the [tokens, d] that the decoder reads.
@@ -23,7 +22,7 @@ Encoded = tuple[str, Tensor]
 
 
 class TorchBeams:
-    def __init__(self, network: Network, tokenizer: Any) -> None:
+    def __init__(self, network: T5, tokenizer: Tokenizer) -> None:
         self.network, self.tokenizer = network, tokenizer
         self._batch = BatchSize(_CPU_BATCH if network.device.type == "cpu" else _GPU_BATCH)
         output = network.lm_head

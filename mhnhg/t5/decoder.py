@@ -5,19 +5,18 @@ those with the same opening are one row. Nothing is padded.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
-from mhnhg.t5.loading import Network
+from mhnhg.t5.parts import T5, Sublayer
 
 Tokens = tuple[int, ...]
 
 
 class Decoder:
-    def __init__(self, t5: Network, output: nn.Module, memories: Sequence[Tensor]) -> None:
+    def __init__(self, t5: T5, output: nn.Module, memories: Sequence[Tensor]) -> None:
         """`output` gives logits. `memories` is what is read of each article: [tokens, d]."""
         self._t5, self._blocks, self._output = t5, t5.decoder.block, output
         self._heads = t5.config.num_heads
@@ -65,7 +64,7 @@ class Decoder:
     def _split(self, states: Tensor) -> Tensor:
         return states.reshape(len(states), self._heads, -1)
 
-    def _attend_to_past(self, layer: int, own: Any, states: Tensor, bias: Tensor) -> Any:
+    def _attend_to_past(self, layer: int, own: Sublayer, states: Tensor, bias: Tensor) -> Tensor:
         attention, normed = own.SelfAttention, own.layer_norm(states)
         seen = []
         for name in ("k", "v"):
@@ -81,8 +80,8 @@ class Decoder:
         return attention.o(mixed.flatten(1))
 
     def _attend_to_articles(
-        self, layer: int, cross: Any, states: Tensor, openings: list[list[Tokens]]
-    ) -> Any:
+        self, layer: int, cross: Sublayer, states: Tensor, openings: list[list[Tokens]]
+    ) -> Tensor:
         attention = cross.EncDecAttention
         queries = self._split(attention.q(cross.layer_norm(states))).transpose(0, 1)[None]
         parts = torch.split(queries, [len(own) for own in openings], dim=2)

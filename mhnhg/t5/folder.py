@@ -1,37 +1,15 @@
-"""Model folders: their manifest, and the one resolver from a name to a folder."""
+"""Model folders: what they hold, and the one resolver from a name to a folder."""
 
 import hashlib
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
 
 from calc.errors import ModelError
+from mhnhg.t5.manifest import MANIFEST, Manifest, Settings
 
-Setting = Literal["shared", "paper"]
-FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
 CHECKPOINT = "checkpoint.safetensors"
 # Data only: nothing that could be imported is ever downloaded.
 _MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.txt.gz"]
-
-
-@dataclass(frozen=True)
-class Manifest:
-    """What a trained model is for, and how it was made."""
-
-    task: str
-    base_model: str | None
-    base_revision: str | None
-    prompt: str | None
-    data_sha256: str
-    examples_seen: int
-    command: str
-    settings: dict[str, Any] = field(default_factory=dict)
-    format_version: int = FORMAT_VERSION
-
-    def write(self, folder: Path) -> None:
-        (folder / MANIFEST).write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -41,6 +19,14 @@ class ModelFolder:
     name: str
     path: Path
     manifest: Manifest | None
+
+    @property
+    def settings(self) -> Settings:
+        return self.manifest.settings if self.manifest else Settings()
+
+    @property
+    def task(self) -> str | None:
+        return self.manifest.task if self.manifest else None
 
     @property
     def is_adapter(self) -> bool:
@@ -80,23 +66,10 @@ class ModelFolder:
 def resolve(name: str | Path, revision: str | None = None) -> ModelFolder:
     """Open a folder, or a hub id, which is downloaded once and then read from the cache."""
     path = Path(name) if Path(name).is_dir() else _snapshot(str(name), revision)
-    manifest = _read_manifest(path / MANIFEST) if (path / MANIFEST).exists() else None
+    manifest = Manifest.read(path) if (path / MANIFEST).exists() else None
     if manifest is None and not (path / "config.json").exists():
         raise ModelError(f"{name} is not a model folder: it has no {MANIFEST} and no config.json")
     return ModelFolder(str(name), path, manifest)
-
-
-def _read_manifest(path: Path) -> Manifest:
-    try:
-        fields = json.loads(path.read_bytes())
-        if fields["format_version"] > FORMAT_VERSION:
-            raise ModelError(
-                f"{path.parent} has format version {fields['format_version']}, and this numhg "
-                f"reads up to {FORMAT_VERSION}: upgrade numhg"
-            )
-        return Manifest(**fields)
-    except (ValueError, KeyError, TypeError) as error:
-        raise ModelError(f"{path} is damaged: {error!r}") from error
 
 
 def _snapshot(name: str, revision: str | None) -> Path:

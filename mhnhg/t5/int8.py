@@ -8,6 +8,8 @@ from typing import Any
 
 import torch
 
+from mhnhg.t5.parts import Weighted
+
 # Without VNNI, the kernel adds pairs of products in 16 bits. Weights of seven bits keep that from
 # overflowing, and leave all eight to the activations, which have the outliers.
 _LARGEST_WEIGHT = 63
@@ -60,7 +62,7 @@ def _hadamard(size: int) -> torch.Tensor:
 class Int8Output(torch.nn.Module):
     """An output layer for searches: int8 finds the likely tokens, whose logits are then exact."""
 
-    def __init__(self, layer: torch.nn.Linear) -> None:
+    def __init__(self, layer: Weighted) -> None:
         super().__init__()
         self.rough, self.exact = _in_int8([layer], rotated=True)[0], layer.weight
 

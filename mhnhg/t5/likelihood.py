@@ -1,16 +1,16 @@
 """How likely a T5 model finds each of several outputs for one input."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 
-from mhnhg.t5.loading import Network
+from mhnhg.t5.parts import T5
+from mhnhg.t5.tokenizer import Tokenizer
 
 
 @torch.inference_mode()
 def log_likelihoods(
-    network: Network, tokenizer: Any, source: str, targets: Sequence[str]
+    network: T5, tokenizer: Tokenizer, source: str, targets: Sequence[str]
 ) -> list[float]:
     """log P(target | source), for each target.
 

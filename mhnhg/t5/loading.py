@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TypeVar, cast
 
 import torch
 import transformers
@@ -12,9 +12,10 @@ from safetensors import SafetensorError
 from calc.errors import InputError, ModelError
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.int8 import quantise
+from mhnhg.t5.parts import T5, Network
+from mhnhg.t5.tokenizer import Tokenizer
 
-# A transformers model, or one wrapped by peft. Their attributes are dynamic.
-Network = Any
+Loaded = TypeVar("Loaded", bound=Network)
 
 
 def choose_device(name: str) -> torch.device:
@@ -36,10 +37,11 @@ def precision(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if fast else torch.float32
 
 
-def load_tokenizer(folder: ModelFolder) -> Any:
+def load_tokenizer(folder: ModelFolder) -> Tokenizer:
     with reading_model(folder):
-        return transformers.AutoTokenizer.from_pretrained(
-            folder.base().path, trust_remote_code=False
+        path = folder.base().path
+        return cast(
+            Tokenizer, transformers.AutoTokenizer.from_pretrained(path, trust_remote_code=False)
         )
 
 
@@ -58,9 +60,7 @@ def load_trainable(folder: ModelFolder, dropout: float = 0.0, masked_lm: bool = 
             config.dropout_rate = dropout
             if config.dense_act_fn == "gelu_new":  # The same function, in one kernel, not eight.
                 config.dense_act_fn = "gelu_pytorch_tanh"
-        auto: Any = (
-            transformers.AutoModelForSeq2SeqLM if is_t5 else transformers.AutoModelForMaskedLM
-        )
+        auto = transformers.AutoModelForSeq2SeqLM if is_t5 else transformers.AutoModelForMaskedLM
         network, report = auto.from_pretrained(
             base.path,
             config=config,
@@ -76,33 +76,39 @@ def load_trainable(folder: ModelFolder, dropout: float = 0.0, masked_lm: bool = 
             if not (folder.path / "adapter_model.safetensors").exists():
                 raise ModelError(f"{folder.name} is damaged: adapter_model.safetensors is missing")
             network = PeftModel.from_pretrained(network, str(folder.path), is_trainable=True)
-    return network
+    return cast(Network, network)
 
 
 def load_network(
-    folder: ModelFolder,
-    device: torch.device,
-    masked_lm: bool = False,
-    int8: bool = False,
-    rotated: bool = False,
-) -> Network:
-    """The network for inference, with its adapter merged in. `int8` is for a T5 on a CPU.
+    folder: ModelFolder, device: torch.device, int8: bool = False, rotated: bool = False
+) -> T5:
+    """The network for inference, with its adapter merged in. `int8` is for a CPU.
 
     Most of int8's error is the decoder's. `rotated` spends a little time there to lessen it.
     """
-    network = load_trainable(folder, masked_lm=masked_lm)
-    if int8 and device.type == "cpu" and not masked_lm:
-        quantise(network.decoder, rotated)
-        quantise(network.encoder)
+    t5 = cast(T5, load_trainable(folder))
+    if int8 and device.type == "cpu":
+        quantise(t5.decoder, rotated)
+        quantise(t5.encoder)
+    return _for_inference(t5, folder, device)
+
+
+def load_masked_lm(folder: ModelFolder, device: torch.device) -> Network:
+    return _for_inference(load_trainable(folder, masked_lm=True), folder, device)
+
+
+def _for_inference(network: Loaded, folder: ModelFolder, device: torch.device) -> Loaded:
     return merged(network, folder).to(device, precision(device)).eval().requires_grad_(False)
 
 
-def merged(network: Network, folder: ModelFolder) -> Network:
+def merged(network: Loaded, folder: ModelFolder) -> Loaded:
     if not folder.is_adapter:
         return network
+    from peft import PeftModel
+
     with warnings.catch_warnings():  # Flan-T5's output layer never was tied to its embeddings.
         warnings.filterwarnings("ignore", "Input and output embeddings are no longer tied")
-        return network.merge_and_unload()
+        return cast(Loaded, cast(PeftModel, network).merge_and_unload())
 
 
 @contextmanager

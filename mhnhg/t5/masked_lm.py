@@ -5,10 +5,13 @@ from typing import Any
 
 import torch
 
-from mhnhg.t5.loading import Network
+from mhnhg.t5.parts import Network
+from mhnhg.t5.tokenizer import Tokenizer
 
 
-def encode_masked(tokenizer: Any, sources: Sequence[str], answers: Sequence[str]) -> dict[str, Any]:
+def encode_masked(
+    tokenizer: Tokenizer, sources: Sequence[str], answers: Sequence[str]
+) -> dict[str, Any]:
     """Inputs, with labels at the mask only. An answer of several tokens cannot be learned."""
     inputs, labels = [], []
     for source, answer in zip(sources, answers, strict=True):
@@ -25,12 +28,12 @@ def encode_masked(tokenizer: Any, sources: Sequence[str], answers: Sequence[str]
 
 @torch.inference_mode()
 def likeliest_tokens(
-    network: Network, tokenizer: Any, source: str, count: int
+    network: Network, tokenizer: Tokenizer, source: str, count: int
 ) -> list[tuple[str, float]]:
     """The `count` likeliest tokens at the first mask, with their probabilities."""
-    inputs = tokenizer(source, truncation=True, return_tensors="pt").to(network.device)
-    position = inputs["input_ids"][0].tolist().index(tokenizer.mask_token_id)
-    probabilities = network(**inputs).logits[0, position].float().softmax(-1)
+    ids = tokenizer(source, truncation=True)["input_ids"]
+    logits = network(torch.tensor([ids], device=network.device)).logits[0]
+    probabilities = logits[ids.index(tokenizer.mask_token_id)].float().softmax(-1)
     best = probabilities.topk(min(count, len(probabilities)))
     return [
         (tokenizer.decode([token]).strip(), probability)

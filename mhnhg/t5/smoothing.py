@@ -6,13 +6,13 @@ computes what it did, at the same speed, and with no operation that a runtime ma
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from mhnhg.t5.encoder import token_ids
-from mhnhg.t5.loading import Network
+from mhnhg.t5.parts import T5, Weighted
+from mhnhg.t5.tokenizer import Tokenizer
 
 # Much the same channels are large for any text, so an invented one finds them.
 _SAMPLE = (
@@ -23,7 +23,7 @@ _SAMPLE = (
 
 
 @torch.no_grad()
-def smooth(t5: Network, tokenizer: Any) -> None:
+def smooth(t5: T5, tokenizer: Tokenizer) -> None:
     """Rescale a float32 T5 in place."""
     links = list(_links(t5))
     peaks = _peaks(t5, tokenizer, [readers[0] for _, readers in links])
@@ -39,7 +39,7 @@ def smooth(t5: Network, tokenizer: Any) -> None:
             reader.weight = nn.Parameter(reader.weight * factors, False)
 
 
-def _links(t5: Network) -> Iterator[tuple[Any, list[Any]]]:
+def _links(t5: T5) -> Iterator[tuple[Weighted, list[Weighted]]]:
     """Each layer whose output channels can be scaled freely, and all the layers that read them."""
     for block in t5.decoder.block:
         own, cross, feed_forward = block.layer
@@ -51,7 +51,7 @@ def _links(t5: Network) -> Iterator[tuple[Any, list[Any]]]:
     yield t5.decoder.final_layer_norm, [t5.lm_head]
 
 
-def _peaks(t5: Network, tokenizer: Any, layers: list[nn.Module]) -> dict[nn.Module, Tensor]:
+def _peaks(t5: T5, tokenizer: Tokenizer, layers: list[nn.Module]) -> dict[nn.Module, Tensor]:
     """The largest magnitude in each input channel, as the network copies the sample."""
     peaks: dict[nn.Module, Tensor] = {}
 

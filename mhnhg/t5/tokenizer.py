@@ -8,7 +8,8 @@ from typing import Protocol, overload
 class Tokenizer(Protocol):
     unk_token: str
     mask_token: str | None
-    mask_token_id: int | None
+    """None in a T5, which has no `mask_token_id` either."""
+    mask_token_id: int
     eos_token_id: int
     pad_token_id: int
 

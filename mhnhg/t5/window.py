@@ -1,18 +1,13 @@
 """Fitting an article into a model's window."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from calc.dates import find_dateline
 from calc.sentences import sentence_spans
 from mhnhg.t5.spelling import fold
-
-if TYPE_CHECKING:
-    from transformers import PreTrainedTokenizerBase
+from mhnhg.t5.tokenizer import Tokenizer
 
 WINDOW = 512
 _DATE_TOKENS = 7
@@ -26,7 +21,7 @@ class Excerpt:
 
 def excerpt(
     article: str,
-    tokenizer: PreTrainedTokenizerBase,
+    tokenizer: Tokenizer,
     tokens: int = WINDOW,
     about: str = "",
     anchors: Sequence[int] = (),
@@ -45,7 +40,7 @@ def excerpt(
     if sum(map(len, pieces)) <= room:
         return Excerpt(date + " ".join(sentences), cut=False)
     if len(pieces[0]) >= room:
-        return Excerpt(date + str(tokenizer.decode(pieces[0][:room])), cut=True)
+        return Excerpt(date + tokenizer.decode(pieces[0][:room]), cut=True)
 
     stems = [_stems(sentence) for sentence in sentences]
     wanted = _stems(fold(about)) if about else stems[0]

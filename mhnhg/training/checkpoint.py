@@ -10,7 +10,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 
 from calc.errors import InputError, ModelError
-from mhnhg.t5.folder import FORMAT_VERSION
+
+FORMAT_VERSION = 1
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
@@ -14,10 +14,13 @@ from transformers import DataCollatorForSeq2Seq
 from mhnhg.model.inference import hypothesis_ids, with_fusion
 from mhnhg.model.network import IGNORED, Inputs, MultiHypothesis, padded
 from mhnhg.t5.encoder import encode
-from mhnhg.t5.folder import MANIFEST, ModelFolder
+from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.int8 import quantise
-from mhnhg.t5.loading import Network, load_tokenizer, load_trainable, merged
+from mhnhg.t5.loading import load_tokenizer, load_trainable, merged
+from mhnhg.t5.manifest import MANIFEST
 from mhnhg.t5.masked_lm import encode_masked
+from mhnhg.t5.parts import T5, Network
+from mhnhg.t5.tokenizer import Tokenizer
 from mhnhg.training.options import TrainOptions
 
 # A source and a target, and then whatever else a learner's inputs are made from.
@@ -27,7 +30,8 @@ _MAX_TARGET_TOKENS = 128
 
 
 class Learner(Protocol):
-    network: Network
+    @property
+    def network(self) -> torch.nn.Module: ...
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
         """Columns, with `input_ids` and `labels` among them."""
@@ -55,7 +59,7 @@ class TextLearner:
         self.tokenizer, self.masked_lm = load_tokenizer(base), masked_lm
         self.network = _with_trainable_weights(base, options, masked_lm).to(device)
         if not masked_lm:
-            _narrow_frozen_layers(self.network, options)
+            _narrow_frozen_layers(cast(T5, self.network), options)
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
         sources, targets = [e[0] for e in examples], [e[1] for e in examples]
@@ -67,12 +71,11 @@ class TextLearner:
         batch = DataCollatorForSeq2Seq(self.tokenizer)(rows).to(self.network.device)
         if not self.masked_lm:
             present = batch["attention_mask"].bool()
-            states = encode(self.network, batch.pop("input_ids"), present)
+            states = encode(cast(T5, self.network), batch.pop("input_ids"), present)
             if torch.is_autocast_enabled("cpu"):  # Once, and not in every layer of the decoder.
                 states = states.bfloat16()
             batch.update(encoder_outputs=(states,), use_cache=False)
-        mean: torch.Tensor = self.network(**batch).loss
-        return mean * labels_in(rows)
+        return self.network(**batch).loss * labels_in(rows)
 
     def save(self, output: Path) -> None:
         _save(self.network, self.tokenizer, output)
@@ -92,10 +95,11 @@ class FusionLearner:
         self.base, self.options, self.hypotheses = base, options, hypotheses
         self.tokenizer = load_tokenizer(base)
         if options.setting == "shared":
-            self.t5 = merged(load_trainable(base, options.dropout), base).requires_grad_(False)
+            t5 = merged(load_trainable(base, options.dropout), base).requires_grad_(False)
         else:
-            self.t5 = _with_trainable_weights(base, options, masked_lm=False)
-        if base.manifest and base.manifest.task == "mhnhg":
+            t5 = _with_trainable_weights(base, options, masked_lm=False)
+        self.t5 = cast(T5, t5)
+        if base.task == "mhnhg":
             self.network = with_fusion(self.t5, base).to(device)
         else:
             self.network = MultiHypothesis(self.t5, options.setting).to(device)
@@ -123,7 +127,7 @@ class FusionLearner:
         self.network.save_fusion(output)
 
 
-def _tokenised(tokenizer: Any, examples: Sequence[Example]) -> dict[str, Any]:
+def _tokenised(tokenizer: Tokenizer, examples: Sequence[Example]) -> dict[str, Any]:
     targets = tokenizer([e[1] for e in examples], truncation=True, max_length=_MAX_TARGET_TOKENS)
     sources = tokenizer([e[0] for e in examples], verbose=False)
     return {"input_ids": sources["input_ids"], "labels": targets["input_ids"]}
@@ -137,15 +141,17 @@ def _with_trainable_weights(base: ModelFolder, options: TrainOptions, masked_lm:
         return network
     sizes: dict[str, Any] = {"r": options.lora_rank, "lora_alpha": 4 * options.lora_rank}
     if masked_lm:
-        return get_peft_model(network, LoraConfig(target_modules="all-linear", **sizes))
-    top = range(network.config.num_layers)[::-1][: options.encoder_layers]
+        return cast(
+            Network, get_peft_model(network, LoraConfig(target_modules="all-linear", **sizes))
+        )
+    top = range(cast(T5, network).config.num_layers)[::-1][: options.encoder_layers]
     blocks = "|".join([r"decoder\.block\.\d+", *(rf"encoder\.block\.{layer}" for layer in top)])
     modules = rf"({blocks})\..*\.(q|k|v|o|wi|wi_0|wi_1|wo)"
     lora = LoraConfig(task_type="SEQ_2_SEQ_LM", target_modules=modules, **sizes)
-    return get_peft_model(network, lora)
+    return cast(Network, get_peft_model(network, lora))
 
 
-def _narrow_frozen_layers(t5: Network, options: TrainOptions) -> None:
+def _narrow_frozen_layers(t5: T5, options: TrainOptions) -> None:
     if t5.device.type != "cpu":
         return
     for block in t5.encoder.block if options.int8 else ():
@@ -163,7 +169,7 @@ def _narrow_frozen_layers(t5: Network, options: TrainOptions) -> None:
             layer.weight = torch.nn.Parameter(layer.weight.bfloat16(), requires_grad=False)
 
 
-def _save(network: Network, tokenizer: Any, output: Path) -> None:
+def _save(network: Network, tokenizer: Tokenizer, output: Path) -> None:
     if not isinstance(network, PeftModel):
         network.save_pretrained(output)
         tokenizer.save_pretrained(output)

@@ -5,7 +5,7 @@ from typing import get_args
 
 from calc.errors import InputError
 from mhnhg.search.requests import SEARCHES, read_searches
-from mhnhg.t5.folder import Setting
+from mhnhg.t5.manifest import Setting
 
 
 @dataclass(frozen=True, kw_only=True)

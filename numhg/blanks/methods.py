@@ -80,7 +80,7 @@ def masked_lm(tools: Tools, article: Article, slot: Slot) -> list[Answer]:
 
     model = tools.models["masked-lm"]
     source = blank_source(model, article.text, slot)
-    guesses = likeliest_tokens(model.network, model.tokenizer, source, _MASKED_LM_TOKENS)
+    guesses = likeliest_tokens(model.masked_lm, model.tokenizer, source, _MASKED_LM_TOKENS)
     return _traced(tools, article, slot, guesses)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import numhg
-from mhnhg.t5.folder import Setting
+from mhnhg.t5.manifest import Setting
 from mhnhg.training.options import TrainOptions
 from numhg.cli import flags
 from numhg.cli.messages import say

@@ -1,11 +1,11 @@
 """From a model's raw hypotheses to checked headlines, with their repairs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from calc.decimals import spell
 from mhnhg.search.requests import Hypothesis
+from mhnhg.t5.manifest import Settings
 from mhnhg.t5.spelling import unfold
 from numhg.headlines.style import in_style
 from numhg.metrics.numerals import official_numerals
@@ -33,7 +33,7 @@ class Candidate:
 
 
 def candidates(
-    hypotheses: Iterable[Hypothesis], checker: Checker, style: Mapping[str, Any], one_numeral: bool
+    hypotheses: Iterable[Hypothesis], checker: Checker, style: Settings, one_numeral: bool
 ) -> list[Candidate]:
     """Hypotheses that differ only in case are one candidate."""
     found: dict[str, Candidate] = {}

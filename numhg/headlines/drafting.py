@@ -8,7 +8,7 @@ from mhnhg.search.requests import Hypothesis, Node, Search, read_searches
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.window import excerpt
 from numhg.headlines.hypotheses import hypotheses_of
-from numhg.models import Model, choose_models, task_of
+from numhg.models import choose_models, neural_models, task_of, writes_headlines
 from numhg.options import GenerateOptions
 
 
@@ -24,11 +24,7 @@ class Draft:
 class Drafter:
     def __init__(self, options: GenerateOptions) -> None:
         self.options, self.folders = options, _folders(options)
-        self.models = {
-            task: Model(task, folder, options.device, options.int8)
-            for task, folder in self.folders.items()
-            if task != "ranker"
-        }
+        self.models = neural_models(self.folders, options)
         self.main = self.models.get("mhnhg") or self.models["headline"]
 
     def draft(
@@ -74,7 +70,6 @@ def _folders(options: GenerateOptions) -> dict[str, ModelFolder]:
     if options.method == "base" or (options.method is None and only_headline):
         return choose_models(options, ("headline", "ranker"))
     chosen = choose_models(options, ("headline", "mhnhg", "ranker"))
-    manifest = chosen["mhnhg"].manifest
-    if "headline" not in tasks and manifest and manifest.settings.get("setting") == "shared":
+    if "headline" not in tasks and writes_headlines(chosen["mhnhg"]):
         del chosen["headline"]
     return chosen

@@ -72,8 +72,8 @@ def hypotheses_of(
 
 
 def _writing_headlines(folder: ModelFolder) -> ModelFolder:
-    if (manifest := folder.manifest) and not writes_headlines(folder):
-        raise ModelError(f"{folder.name} is a {manifest.task} model, and a headline one is needed")
+    if not writes_headlines(folder):
+        raise ModelError(f"{folder.name} is a {folder.task} model, and a headline one is needed")
     return folder
 
 

@@ -86,7 +86,7 @@ class HeadlineWriter:
     def _is_enough(self, work: _Work, more: list[Hypothesis]) -> bool:
         """Add `more` to the work, and say whether enough candidates are then fit to print."""
         work.hypotheses += more
-        style, one = self._drafter.main.settings, self.options.numerals == "one"
+        style, one = self._drafter.main.folder.settings, self.options.numerals == "one"
         work.pool = candidates(work.hypotheses, work.checker, style, one)
         faults = (self._faults(candidate, work.checker.article) for candidate in work.pool)
         return sum(not any(own[:-1]) for own in faults) >= self.options.n

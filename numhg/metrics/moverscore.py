@@ -4,7 +4,6 @@ import math
 import string
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import ot
@@ -15,6 +14,8 @@ from numpy.typing import NDArray
 from mhnhg.t5.batch_size import BatchSize
 from mhnhg.t5.folder import resolve
 from mhnhg.t5.loading import choose_device, load_tokenizer, precision, reading_model
+from mhnhg.t5.parts import Network
+from mhnhg.t5.tokenizer import Tokenizer
 
 MODEL = "distilbert/distilbert-base-uncased"
 _BATCH = 64
@@ -53,12 +54,15 @@ def moverscore(
 
 
 @torch.inference_mode()
-def _vectors(network: Any, tokenizer: Any, tokens: dict[str, list[int]]) -> dict[str, torch.Tensor]:
+def _vectors(
+    network: Network, tokenizer: Tokenizer, tokens: dict[str, list[int]]
+) -> dict[str, torch.Tensor]:
     """Each text's last-layer vectors, of unit length."""
 
     def embed(batch: Sequence[str]) -> list[torch.Tensor]:
-        inputs = tokenizer.pad({"input_ids": [tokens[text] for text in batch]}, return_tensors="pt")
-        states = network(**inputs.to(network.device)).last_hidden_state.float()
+        inputs = tokenizer(list(batch), truncation=True, padding=True)
+        tensors = {name: torch.tensor(rows, device=network.device) for name, rows in inputs.items()}
+        states = network(**tensors).last_hidden_state.float()
         rows = torch.nn.functional.normalize(states, dim=-1).cpu()
         return [row[: len(tokens[text])] for text, row in zip(batch, rows, strict=True)]
 
@@ -66,7 +70,7 @@ def _vectors(network: Any, tokenizer: Any, tokens: dict[str, list[int]]) -> dict
     return dict(zip(texts, BatchSize(_BATCH).map(embed, texts), strict=True))
 
 
-def _weights(corpus: list[list[int]], tokenizer: Any) -> list[Floats]:
+def _weights(corpus: list[list[int]], tokenizer: Tokenizer) -> list[Floats]:
     """IDF within `corpus`, summing to 1 in each text. Punctuation and `##` pieces weigh nothing."""
     spread = Counter(token for text in corpus for token in set(text))
     idf = {

@@ -55,10 +55,8 @@ class Ranker:
 
         try:
             text = gzip.decompress((folder.path / TREES).read_bytes()).decode()
-            settings = folder.manifest.settings if folder.manifest else {}
-            return cls(
-                lightgbm.Booster(model_str=text), settings["blend"], settings.get("joint_blend")
-            )
+            settings = folder.settings
+            return cls(lightgbm.Booster(model_str=text), settings.blend, settings.joint_blend)
         except (
             OSError,
             KeyError,

@@ -4,14 +4,15 @@ import json
 import logging
 import shlex
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 from calc.article import read_article
 from calc.errors import FormulaError, InputError, ModelError
-from mhnhg.t5.folder import CHECKPOINT, MANIFEST, Manifest, ModelFolder
+from mhnhg.t5.folder import CHECKPOINT, ModelFolder
+from mhnhg.t5.manifest import MANIFEST, Manifest, Settings
 from mhnhg.training.options import TrainOptions
 from numhg.headlines.hypotheses import hypotheses_of
 from numhg.headlines.style import style_of
@@ -50,9 +51,7 @@ class _Run:
     data_sha256: str
     command: str
 
-    def write_manifest(
-        self, seen: int, settings: dict[str, Any], prompt: str | None = None
-    ) -> None:
+    def write_manifest(self, seen: int, settings: Settings, prompt: str | None = None) -> None:
         """A model with no prompt is no network, and stands on no base model."""
         full = self.base.base()
         name = full.name if full.revision else str(full.path.resolve())
@@ -81,12 +80,12 @@ def train(
     base_task = "headline" if task == "ranker" else task
     base = named(options.base or _DEFAULT_BASES.get(task, _DEFAULT_BASE), base_task)
     fits = writes_headlines(base) and base_task in ("headline", "mhnhg")
-    if base.manifest and base.manifest.task != base_task and not fits:
+    if base.task not in (None, base_task) and not fits:
         raise ModelError(
-            f"{base.name} is a {base.manifest.task} model, "
+            f"{base.name} is a {base.task} model, "
             f"and --base needs a {base_task} model or a plain checkpoint"
         )
-    was = base.manifest and base.manifest.settings.get("setting")
+    was = base.settings.setting
     if task == "mhnhg" and was and was != options.setting:
         raise ModelError(f"{base.name} has the setting {was}: continue it with --setting {was}")
     _check_output(output, base)
@@ -125,13 +124,13 @@ def _command(task: str, data: str | Path, targets: str | Path | None, options: T
 
 
 def _train_network(run: _Run) -> Trained:
-    from mhnhg.training.learners import FusionLearner, TextLearner
+    from mhnhg.training.learners import FusionLearner, Learner, TextLearner
     from mhnhg.training.trainer import fit
 
     options, earlier = run.options, run.base.manifest
     model = Model(run.task, run.base, options.device, options.int8)
     rows = run.parts["fit"]
-    learner: Any = partial(TextLearner, masked_lm=run.task == "masked-lm")
+    learner: Callable[..., Learner] = partial(TextLearner, masked_lm=run.task == "masked-lm")
     if run.task == "mhnhg":
         # On articles that the base has learned, its hypotheses are too good, and get copied.
         rows = run.parts["stack"] if options.split else rows
@@ -144,17 +143,18 @@ def _train_network(run: _Run) -> Trained:
 
     seen = outcome.examples_seen
     seen += earlier.examples_seen if earlier and earlier.task == run.task else 0
-    settings: dict[str, Any] = {"minutes": round(outcome.minutes, 1)}
-    settings["validation_loss"] = outcome.validation_loss
-    if run.task in ("headline", "mhnhg"):
-        settings |= style_of([row["headline"] for row in rows])
+    writes = run.task in ("headline", "mhnhg")
+    settings = replace(
+        style_of([row["headline"] for row in rows]) if writes else Settings(),
+        minutes=round(outcome.minutes, 1),
+        validation_loss=outcome.validation_loss,
+        continued_from=[*earlier.settings.continued_from, earlier.command] if earlier else [],
+    )
     if run.task == "mhnhg":
         from mhnhg.model.network import JOINT_LAYERS
 
-        settings["setting"] = options.setting
-        settings["joint_layers"] = model.settings.get("joint_layers", JOINT_LAYERS)
-    if earlier:
-        settings["continued_from"] = [*earlier.settings.get("continued_from", []), earlier.command]
+        joint = run.base.settings.joint_layers or JOINT_LAYERS
+        settings = replace(settings, setting=options.setting, joint_layers=joint)
     if outcome.is_main_process:
         run.write_manifest(seen, settings, model.prompt)
     return Trained(run.output, seen, outcome.validation_loss)
@@ -182,7 +182,7 @@ def _hypotheses_from(
 
     def hypotheses(examples: list[tuple[str, ...]]) -> list[list[str]]:
         lacking = [news for _, _, news, *given in examples if not given and news not in made]
-        if lacking and model.settings.get("setting") == "paper":
+        if lacking and model.folder.settings.setting == "paper":
             raise InputError(
                 "a model of the paper setting writes no hypotheses: "
                 "train on the output of `numhg hypotheses`"
@@ -204,8 +204,8 @@ def _train_ranker(run: _Run) -> Trained:
     fit, stack = ([labelled(row) for row in run.parts[split]] for split in ("fit", "stack"))
     seed, device = run.options.seed, run.options.device
     folder = named(run.options.formula_model or "shipped:base", "formula")
-    if folder.manifest and folder.manifest.task != "formula":
-        raise ModelError(f"{folder.name} is a {folder.manifest.task} model, not a formula one")
+    if folder.task not in (None, "formula"):
+        raise ModelError(f"{folder.name} is a {folder.task} model, not a formula one")
     writer = Model("formula", folder, device)
     asked = questions(fit, seed)
     ranker = fit_trees(asked, seed)
@@ -213,5 +213,7 @@ def _train_ranker(run: _Run) -> Trained:
     if stack:  # The blend has had its unseen rows, so the trees may now learn from them too.
         ranker = fit_trees(asked + questions(stack, seed), seed)
     ranker.save(run.output)
-    run.write_manifest(len(fit) + len(stack), blends)
+    run.write_manifest(
+        len(fit) + len(stack), Settings(blend=blends["blend"], joint_blend=blends["joint_blend"])
+    )
     return Trained(run.output, len(fit) + len(stack), None)

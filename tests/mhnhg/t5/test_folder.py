@@ -5,8 +5,9 @@ import pytest
 import torch
 
 from calc.errors import InputError, ModelError
-from mhnhg.t5.folder import Manifest, resolve
+from mhnhg.t5.folder import resolve
 from mhnhg.t5.loading import choose_device, load_network
+from mhnhg.t5.manifest import Manifest
 
 CPU = torch.device("cpu")
 

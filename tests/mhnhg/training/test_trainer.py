@@ -7,9 +7,10 @@ from safetensors.torch import load_file
 from calc.errors import InputError
 from mhnhg.search.requests import Search
 from mhnhg.search.runtime import open_beams
-from mhnhg.t5.folder import Manifest, resolve
+from mhnhg.t5.folder import resolve
 from mhnhg.t5.int8 import quantise
 from mhnhg.t5.loading import load_network, load_tokenizer, load_trainable
+from mhnhg.t5.manifest import Manifest
 from mhnhg.training.checkpoint import Checkpoint
 from mhnhg.training.learners import TextLearner
 from mhnhg.training.options import TrainOptions

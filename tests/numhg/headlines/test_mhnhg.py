@@ -108,7 +108,7 @@ def test_a_headline_model_alone_means_the_base_method(headline_model):
 
 
 def test_training_continues_from_a_trained_network(fused, tmp_path):
-    setting = resolve(fused[0]).manifest.settings["setting"]
+    setting = resolve(fused[0]).settings.setting
     other = {"shared": "paper", "paper": "shared"}[setting]
     with pytest.raises(numhg.ModelError, match=f"--setting {setting}"):
         train(tmp_path, fused[0], setting=other)

@@ -128,7 +128,7 @@ def test_a_manifest_says_how_its_model_was_made_and_training_continues(
         == "numhg train headline train.json -o DIR --base t5 --article-tokens 64 --no-split"
     )
     assert (one.examples_seen, two.examples_seen, two.base_model) == (12, 24, str(tiny_t5))
-    assert two.settings["continued_from"] == [one.command] and two.settings["title_case"]
+    assert two.settings.continued_from == [one.command] and two.settings.title_case
     assert not [
         path
         for path in (tmp_path / "two").iterdir()

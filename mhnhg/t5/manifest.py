@@ -1,0 +1,63 @@
+"""A model folder's manifest: what the model is for, and how it was made."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Literal
+
+from calc.errors import ModelError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+Setting = Literal["shared", "paper"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What training found out. Each task fills in its own, and a plain checkpoint has none."""
+
+    minutes: float | None = None
+    validation_loss: float | None = None
+    continued_from: list[str] = field(default_factory=list)
+    """The commands of the earlier runs."""
+    title_case: bool = False
+    thousands_as_k: bool = False
+    """Whether the training headlines wrote `65K` more often than `65,000`."""
+    setting: Setting | None = None
+    """MH-NHG's form."""
+    joint_layers: int | None = None
+    blend: dict[str, float] = field(default_factory=dict)
+    """A ranker's weight for each term. `joint_blend` is for when a formula model takes part."""
+    joint_blend: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    task: str
+    base_model: str | None
+    base_revision: str | None
+    prompt: str | None
+    data_sha256: str
+    examples_seen: int
+    command: str
+    settings: Settings = field(default_factory=Settings)
+    format_version: int = FORMAT_VERSION
+
+    def write(self, folder: Path) -> None:
+        (folder / MANIFEST).write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        """A setting that numhg does not know, such as a user's own note, is passed over."""
+        try:
+            stored = json.loads((folder / MANIFEST).read_bytes())
+            if stored["format_version"] > FORMAT_VERSION:
+                raise ModelError(
+                    f"{folder} has format version {stored['format_version']}, and this numhg "
+                    f"reads up to {FORMAT_VERSION}: upgrade numhg"
+                )
+            given = stored.pop("settings", {})
+            known = {f.name: given[f.name] for f in fields(Settings) if f.name in given}
+            return cls(**stored, settings=Settings(**known))
+        except (ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"{folder / MANIFEST} is damaged: {error!r}") from error
