@@ -7,32 +7,8 @@ from typing import Literal
 from calc.decimals import rounded, spell
 from calc.formula import Formula, call
 from calc.numerals import SCALE_LETTERS, Numeral
+from calc.rules import Rule
 
-Rule = Literal[
-    "copy",
-    "words",
-    "piece",
-    "span",
-    "date",
-    "short year",
-    "era",
-    "years since",
-    "years between",
-    "year offset",
-    "time since",
-    "conversion",
-    "percentage",
-    "one in",
-    "complement",
-    "sum",
-    "one more",
-    "one fewer",
-    "difference",
-    "product",
-    "ratio",
-    "change",
-    "proposed",  # By a model.
-]
 Rounding = Literal["exact", "round", "truncate"]
 _LETTERS = {size: letter for letter, size in SCALE_LETTERS.items()}
 
@@ -57,16 +33,29 @@ class Derivation:
     rounding: Rounding = "exact"
 
     @property
+    def origin(self) -> Numeral:
+        """The numeral that it starts from."""
+        return self.evidence[0]
+
+    @property
     def is_stated(self) -> bool:
-        """Whether the article gives this amount itself, with no arithmetic."""
-        return self.rule in ("copy", "words")
+        return self.rule.is_stated
+
+    @property
+    def is_stated_cardinal(self) -> bool:
+        """`14` or `fourteen`, as the article has it: no rank, fraction, date or name."""
+        return self.is_stated and self.origin.kind == "cardinal"
 
     @property
     def is_amount(self) -> bool:
-        """Whether it can be rounded and scaled, as a year, a date or a name cannot."""
-        if self.is_stated:
-            return self.evidence[0].kind in ("cardinal", "ordinal", "fraction")
-        return self.rule not in ("short year", "era", "year offset", "date", "piece")
+        return self.origin.is_amount if self.is_stated else self.rule.is_amount
+
+    @property
+    def is_label(self) -> bool:
+        """Whether its digits name something, and count nothing: `U2`, `5pm`, `'87`."""
+        if self.rule.recasts_year:
+            return self.unit is None
+        return self.rule.is_verbatim and self.origin.is_label
 
     def in_scale(self, scale: int) -> "Derivation":
         if scale == self.scale:
@@ -88,9 +77,8 @@ class Derivation:
 
     def as_operand(self) -> Formula | str:
         """Inside another operation, NumHG writes a copied figure bare."""
-        return (
-            self.text if self.rule == "copy" and str(self.formula)[:4] == "Copy" else self.formula
-        )
+        is_copy = self.is_stated and self.rule.is_verbatim and str(self.formula)[:4] == "Copy"
+        return self.text if is_copy else self.formula
 
     def _restated(
         self, formula: Formula, figure: Fraction, scale: int, rounding: Rounding

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from calc import rules
 from calc.article import Article
 from calc.derivation import Derivation
 from calc.formula import ARITHMETIC, Formula, Operand, calls
@@ -23,7 +24,7 @@ def traced(formula: Formula, value: str, article: Article) -> Derivation | None:
         mentions = (n for n in (*article.numerals, article.year) if n and n not in used)
         used += [n for n in mentions if text in (n.digits, n.text.lower())][:1]
     figure = Fraction(numerals[0].value)
-    return Derivation(formula, figure, value, "proposed", tuple(used), figure)
+    return Derivation(formula, figure, value, rules.PROPOSED, tuple(used), figure)
 
 
 def is_grounded(formula: Formula, article: Article) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from calc.arithmetic_rules import counts, from_one_quantity, from_pairs, shares
+from calc import rules
+from calc.arithmetic import counts, from_one_quantity, from_pairs, shares
 from calc.article import Article
-from calc.calendar_rules import calendar_derivations
+from calc.chronology import calendar_derivations
 from calc.decimals import decimal_places
 from calc.derivation import Derivation, derived, operand
 from calc.formula import Call, call
@@ -22,8 +23,7 @@ def quantities(article: Article) -> list[Derivation]:
     numerals = (*filter(None, [article.year]), *article.numerals)
     stated = [derivation for numeral in numerals for derivation in _stated(numeral)]
     dated = list(calendar_derivations(article))
-    convertible = [d for d in stated if d.is_stated and d.evidence[0].kind != "ordinal"]
-    convertible += [d for d in dated if d.rule == "time since"]
+    convertible = [d for d in stated + dated if d.rule.converts and not d.origin.is_rank]
     computed = [
         *dated,
         *(converted for derivation in convertible for converted in from_one_quantity(derivation)),
@@ -44,33 +44,32 @@ def _stated(numeral: Numeral) -> Iterator[Derivation]:
     figure, digits = numeral.figure, numeral.digits
     if digits:
         yield Derivation(
-            call("Copy", digits), figure, digits, "copy", evidence, figure * scale, scale, unit
+            call("Copy", digits), figure, digits, rules.COPY, evidence, figure * scale, scale, unit
         )
         if numeral.negative:
             signed = (call("Copy", f"-{digits}"), -figure, f"-{digits}")
-            yield Derivation(*signed, "copy", evidence, numeral.value, scale, unit)
+            yield Derivation(*signed, rules.COPY, evidence, numeral.value, scale, unit)
         for piece in digits.split("/") if "/" in digits else ():
             value = Fraction(piece.replace(",", ""))
-            yield Derivation(call("Copy", piece), value, piece, "piece", evidence, value)
+            yield Derivation(call("Copy", piece), value, piece, rules.PIECE, evidence, value)
     elif numeral.kind != "name":
         source = operand(numeral)
         formula = source if isinstance(source, Call) else call("Copy", source)
-        yield derived(formula, figure, "words", evidence, unit, scale)
+        yield derived(formula, figure, rules.WORDS, evidence, unit, scale)
 
 
 def forms(quantity: Derivation) -> Iterator[Derivation]:
     """`$65,400` as 65,400, 65.4 (K) and 65 (K)."""
-    first = quantity.evidence[0]
     if not quantity.is_amount:
         yield quantity
         return
     size = abs(float(quantity.quantity))
     if quantity.is_stated:
         yield quantity
-        if quantity.rule == "copy" and "," in quantity.text and size < 10**4:
+        if quantity.rule.is_verbatim and "," in quantity.text and size < 10**4:
             plain = quantity.text.replace(",", "")
             yield replace(quantity, formula=call("Copy", plain), text=plain)
-        if (first.kind == "fraction" and size < 1) or size >= _LARGEST:
+        if (quantity.origin.kind == "fraction" and size < 1) or size >= _LARGEST:
             return
     scales = [s for s in SCALE_LETTERS.values() if 0.9 * s <= size < 1000 * s]
     if size < 1000 or (size < 10**4 and not quantity.is_stated):

@@ -44,6 +44,25 @@ class Numeral:
     range_end: Literal["low", "high"] | None = None
 
     @property
+    def is_amount(self) -> bool:
+        """Whether it can be rounded and scaled."""
+        return self.kind in ("cardinal", "ordinal", "fraction")
+
+    @property
+    def is_label(self) -> bool:
+        """Whether it names something, and so can only be copied."""
+        return self.kind in ("name", "clock", "day")
+
+    @property
+    def is_rank(self) -> bool:
+        return self.kind == "ordinal"
+
+    @property
+    def counts(self) -> bool:
+        """Whether it says how many, or which in a row."""
+        return self.kind in ("cardinal", "ordinal")
+
+    @property
     def value(self) -> Fraction:
         if self.scale == 1 and not self.negative:
             return self.figure  # The usual case, and fractions are slow.
@@ -125,7 +144,7 @@ def find_numerals(text: str) -> list[Numeral]:
             if " " in token[0] and _MONTH_BEFORE.search(text, *_before(token.start())):
                 token = _TOKEN.match(text, token.start(), text.index(" ", token.start())) or token
             found = _in_digits(text, token)
-            position = token.end() if found.kind in ("name", "clock", "day") else found.end
+            position = token.end() if found.is_label else found.end
         if numerals and _is_range(text, numerals[-1], found):
             numerals[-1], found = _as_range(numerals[-1], found)
         numerals.append(found)

@@ -17,6 +17,7 @@ from calc.listing import derivations
 from numhg.metrics.statistics import difference
 from numhg.models import shipped
 from numhg.ranking.ranker import Ranker
+from numhg.ranking.scorer import Question
 from numhg.training.tasks import only_slot
 
 BINS = 10
@@ -32,8 +33,8 @@ def main(gold: Path, predictions: Path | None = None) -> None:
     ranked = []
     for row in rows:
         article = read_article(row["news"])
-        options = ranker.rank(article, only_slot(row["masked headline"]), derivations(article))
-        ranked.append([option.text for option in options])
+        question = Question(article, only_slot(row["masked headline"]), derivations(article))
+        ranked.append([option.text for option in ranker.rank(question)])
     show(
         "Gold formulas that give the gold answer",
         [gives(r["calculation"], str(r["ans"])) for r in rows],

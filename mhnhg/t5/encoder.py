@@ -43,7 +43,7 @@ def _through(
         own, feed_forward = block.layer
         attention, normed = own.SelfAttention, own.layer_norm(states)
         query, key, value = (
-            part(normed).unflatten(-1, (attention.n_heads, -1)).transpose(1, 2)
+            torch.unflatten(part(normed), -1, (attention.n_heads, -1)).transpose(1, 2)
             for part in (attention.q, attention.k, attention.v)
         )
         mixed = _attend(query, key, value, bias)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from calc.errors import ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 Setting = Literal["shared", "paper"]
 

@@ -43,7 +43,7 @@ class Weighted(nn.Module):
     """A linear layer, or a norm."""
 
     weight: nn.Parameter
-    __call__: Layer
+    __call__: Callable[..., Tensor]
 
 
 class Attention(nn.Module):

@@ -118,7 +118,7 @@ class Case:
 
     def _share_a_source(self, number: str) -> bool:
         def sources(text: str) -> set[tuple[int, Fraction]]:
-            return {(d.evidence[0].start, d.quantity) for d in self.giving(text) if d.is_stated}
+            return {(d.origin.start, d.quantity) for d in self.giving(text) if d.is_stated}
 
         return bool(sources(number) & sources(self.gold.numeral))
 

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from calc.article import Article, checked_article
+from calc.listing import derivations
 from numhg.blanks.methods import METHODS, Answer, Tools
-from numhg.models import Model, choose_models
+from numhg.models import choose_models, neural_models
 from numhg.options import BlankOptions
+from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker
+from numhg.ranking.scorer import Question
 from numhg.ranking.slot import BLANK, Slot, split_at_blanks
 
 _LOW_CONFIDENCE = 0.5
@@ -30,15 +33,12 @@ class BlankFiller:
         self.options = options = options or BlankOptions()
         self._method, tasks = METHODS[options.method]
         self.folders = choose_models(options, (*tasks, "ranker"))
-        ranker = Ranker.load(self.folders["ranker"])
-        if options.method == "ranked" and not ranker.joint_weights:
+        if options.method == "ranked" and not self.folders["ranker"].settings.joint_blend:
             self.folders.pop("formula")  # This ranker never learned to weigh its proposals.
-        models = {
-            task: Model(task, folder, options.device, options.int8)
-            for task, folder in self.folders.items()
-            if task != "ranker"
-        }
-        self._tools = Tools(ranker, models)
+        models = neural_models(self.folders, options)
+        proposer = Proposer(models["formula"]) if "formula" in models else None
+        ranker = Ranker.load(self.folders["ranker"], models.get("headline"), proposer)
+        self._tools = Tools(ranker, models, proposer)
 
     def fill(self, article: str, masked_headline: str) -> FilledHeadline:
         parts = split_at_blanks(masked_headline)
@@ -54,24 +54,21 @@ class BlankFiller:
     def _answers(self, article: Article, parts: list[str]) -> list[list[Answer]]:
         """The surest blank is settled first, and the others then see its number."""
         settled: dict[int, list[Answer]] = {}
-        count = len(parts) - 1
+        count, listed = len(parts) - 1, derivations(article)
         while len(settled) < count:
             values = ["".join(a.value for a in settled.get(i, [])[:1]) for i in range(count)]
             tried = {
-                i: self._method(
-                    self._tools,
-                    article,
-                    Slot(
-                        _joined(parts[: i + 1], values[:i]),
-                        _joined(parts[i + 1 :], values[i + 1 :]),
-                    ),
-                )
+                i: self._method(self._tools, Question(article, _slot(parts, values, i), listed))
                 for i in range(count)
                 if i not in settled
             }
             surest = max(tried, key=lambda i: sum(answer.confidence for answer in tried[i][:1]))
             settled[surest] = tried[surest]
         return [settled[i] for i in range(count)]
+
+
+def _slot(parts: Sequence[str], values: Sequence[str], at: int) -> Slot:
+    return Slot(_joined(parts[: at + 1], values[:at]), _joined(parts[at + 1 :], values[at + 1 :]))
 
 
 def _joined(parts: Sequence[str], values: Sequence[str]) -> str:

@@ -4,19 +4,16 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from calc.article import Article
 from calc.derivation import Derivation
 from calc.errors import FormulaError
 from calc.formula import parse
-from calc.listing import derivations
 from calc.numerals import find_numerals
 from mhnhg.search.requests import Search
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model
-from numhg.ranking.blend import blend, contenders_with, shortlist
-from numhg.ranking.proposals import BEAMS, blank_source, proposals, written
-from numhg.ranking.ranker import Ranker
-from numhg.ranking.slot import Slot
+from numhg.ranking.proposals import BEAMS, Proposer, blank_source, written
+from numhg.ranking.ranker import Ranker, contenders_with, shortlist
+from numhg.ranking.scorer import Question
 
 _MASKED_LM_TOKENS = 20
 _ALTERNATIVES = 5
@@ -36,55 +33,50 @@ class Answer:
 class Tools:
     ranker: Ranker
     models: Mapping[str, Model]
+    proposer: Proposer | None
 
 
-def ranked(tools: Tools, article: Article, slot: Slot) -> list[Answer]:
-    listed, ranker = derivations(article), tools.ranker
-    options = ranker.rank(article, slot, listed)
-    contenders, weights, proposed = shortlist(options), ranker.blend_weights, []
-    if contenders and "formula" in tools.models:
-        proposed, weights = (
-            proposals(tools.models["formula"], article, slot, listed),
-            ranker.joint_weights,
-        )
-        contenders = contenders_with(proposed, options)
-    model = tools.models["headline"]
-    options = blend(model, weights, article, slot, options, contenders, proposed)
-    return [_answer(article, o.derivation, o.probability) for o in options[:_ALTERNATIVES]]
+def ranked(tools: Tools, question: Question) -> list[Answer]:
+    options = tools.ranker.rank(question)
+    contenders = shortlist(options)
+    if contenders and tools.proposer:
+        contenders = contenders_with(tools.proposer.proposals(question), options)
+    options = tools.ranker.blend(question, options, contenders)
+    return [_answer(question, o.derivation, o.probability) for o in options[:_ALTERNATIVES]]
 
 
-def two_step(tools: Tools, article: Article, slot: Slot) -> list[Answer]:
+def two_step(tools: Tools, question: Question) -> list[Answer]:
     """T5 writes formulas, and the calculator gives their values."""
-    proposed = proposals(tools.models["formula"], article, slot, derivations(article))
-    return [_answer(article, p.derivation, p.probability) for p in proposed]
+    proposed = Proposer(tools.models["formula"]).proposals(question)
+    return [_answer(question, p.derivation, p.probability) for p in proposed]
 
 
-def two_step_neural(tools: Tools, article: Article, slot: Slot) -> list[Answer]:
+def two_step_neural(tools: Tools, question: Question) -> list[Answer]:
     """The hinoki paper's form: a second T5, and no calculator, gives the formula's value."""
-    text, probability = written(tools.models["formula"], article, slot)[0]
+    text, probability = written(tools.models["formula"], question)[0]
     model = tools.models["value"]
     value = model.beams.search([model.prompt.format(formula=text)], Search(BEAMS))[0][0]
     try:
-        formula = str(parse(text, article.text))
+        formula = str(parse(text, question.article.text))
     except FormulaError:
         formula = ""
     return [Answer(value.text, formula, probability * math.exp(value.log_probability))]
 
 
-def one_step(tools: Tools, article: Article, slot: Slot) -> list[Answer]:
-    return _traced(tools, article, slot, written(tools.models["answer"], article, slot))
+def one_step(tools: Tools, question: Question) -> list[Answer]:
+    return _traced(tools, question, written(tools.models["answer"], question))
 
 
-def masked_lm(tools: Tools, article: Article, slot: Slot) -> list[Answer]:
+def masked_lm(tools: Tools, question: Question) -> list[Answer]:
     from mhnhg.t5.masked_lm import likeliest_tokens
 
     model = tools.models["masked-lm"]
-    source = blank_source(model, article.text, slot)
+    source = blank_source(model, question.article.text, question.slot)
     guesses = likeliest_tokens(model.masked_lm, model.tokenizer, source, _MASKED_LM_TOKENS)
-    return _traced(tools, article, slot, guesses)
+    return _traced(tools, question, guesses)
 
 
-Method = Callable[[Tools, Article, Slot], list[Answer]]
+Method = Callable[[Tools, Question], list[Answer]]
 # Each method, and the tasks of the models that it runs.
 METHODS: dict[str, tuple[Method, tuple[str, ...]]] = {
     "ranked": (ranked, ("headline", "formula")),
@@ -95,21 +87,17 @@ METHODS: dict[str, tuple[Method, tuple[str, ...]]] = {
 }
 
 
-def _answer(article: Article, derivation: Derivation, confidence: float) -> Answer:
-    evidence = evidence_of(article, derivation)
+def _answer(question: Question, derivation: Derivation, confidence: float) -> Answer:
+    evidence = evidence_of(question.article, derivation)
     return Answer(derivation.text, str(derivation.formula), confidence, evidence)
 
 
-def _traced(
-    tools: Tools, article: Article, slot: Slot, guesses: Sequence[tuple[str, float]]
-) -> list[Answer]:
+def _traced(tools: Tools, question: Question, guesses: Sequence[tuple[str, float]]) -> list[Answer]:
     """The guesses that hold a numeral, each with the likeliest derivation that gives it."""
-    known = {o.text: o.derivation for o in tools.ranker.rank(article, slot, derivations(article))}
+    known = {o.text: o.derivation for o in tools.ranker.rank(question)}
     answers = []
     for guess, probability in guesses:
         if digits := next((n.digits for n in find_numerals(guess) if n.digits), None):
-            bare = Answer(digits, "", probability)
-            answers.append(
-                _answer(article, known[digits], probability) if digits in known else bare
-            )
+            bare, source = Answer(digits, "", probability), known.get(digits)
+            answers.append(_answer(question, source, probability) if source else bare)
     return answers[:_ALTERNATIVES]

@@ -1,5 +1,6 @@
 """calc."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -11,14 +12,16 @@ from numhg.cli.messages import emit, say
 from numhg.records.fields import ReadOptions
 
 
+@flags.expand(ReadOptions, without="columns lines")
 def calc(
+    *,
     formula: Annotated[
         str | None, typer.Argument(metavar="FORMULA", help="Such as 'Add(22,Trans(four))'.")
     ] = None,
     file: Annotated[
         str | None, typer.Option(help="Formulas, one a line; - for standard input.")
     ] = None,
-    encoding: flags.Encoding = ReadOptions.encoding,
+    read: ReadOptions,
 ) -> None:
     """Print each formula's value, and an empty line for one that fails."""
     from numhg.records.reading import open_source
@@ -27,7 +30,7 @@ def calc(
         raise InputError("give either a formula or --file")
     formulas = [formula or ""]
     if file is not None:
-        with open_source(file, ReadOptions(encoding=encoding, lines=True)) as source:
+        with open_source(file, replace(read, lines=True)) as source:
             formulas = source.lines()
     failed = False
     for number, text in enumerate(formulas, 1):

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 import numhg
 from calc.errors import InputError
@@ -16,43 +16,42 @@ from numhg.records.writing import check_output, replacing, write_rows
 
 Predictions = Annotated[
     list[str] | None,
-    typer.Argument(metavar="PRED...", help="Predictions. Later files are compared with the first."),
+    Argument(metavar="PRED...", help="Predictions. Later files are compared with the first."),
 ]
-Task = Annotated[ScoredTask | None, typer.Option(help="Needed if the gold file has both tasks.")]
+Task = Annotated[ScoredTask | None, Option(help="Needed if the gold file has both tasks.")]
 Operations = Annotated[
-    str | None,
-    typer.Option(metavar="FILE", help="The blank task's file, for headlines' gold numerals."),
+    str | None, Option(metavar="FILE", help="The blank task's file, for headlines' gold numerals.")
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
 _TABLES = (".json", ".jsonl", ".csv", ".tsv")
 
 
+@flags.expand(ReadOptions, without="lines")
 def score(
+    *,
     predictions: Predictions = None,
     gold: Annotated[
-        str | None,
-        typer.Option("--gold", "--tgt_path", help="Gold rows, or references one a line."),
+        str | None, Option("--gold", "--tgt_path", help="Gold rows, or references one a line.")
     ] = None,
     task: Task = None,
-    metrics: Annotated[str, typer.Option(help="For headlines.")] = ",".join(METRICS),
+    metrics: Annotated[str, Option(help="For headlines.")] = ",".join(METRICS),
     operations: Operations = None,
     as_json: Json = False,
-    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown rows.")] = False,
-    latex: Annotated[bool, typer.Option("--latex", help="Print LaTeX rows.")] = False,
-    per_row: Annotated[Path | None, typer.Option(help="Save each row's scores.")] = None,
+    markdown: Annotated[bool, Option("--markdown", help="Print Markdown rows.")] = False,
+    latex: Annotated[bool, Option("--latex", help="Print LaTeX rows.")] = False,
+    per_row: Annotated[Path | None, Option(help="Save each row's scores.")] = None,
     pre_path: Annotated[
-        str | None, typer.Option("--pre_path", help="The official scorer's name for PRED.")
+        str | None, Option("--pre_path", help="The official scorer's name for PRED.")
     ] = None,
     num_gt_path: Annotated[
-        str | None, typer.Option("--num_gt_path", help="Gold numerals, one a line.")
+        str | None, Option("--num_gt_path", help="Gold numerals, one a line.")
     ] = None,
     num_type_path: Annotated[
-        str | None, typer.Option("--num_type_path", help="Their types: 0 is copy.")
+        str | None, Option("--num_type_path", help="Their types: 0 is copy.")
     ] = None,
     device: flags.Device = "auto",
     seed: flags.Seed = 0,
-    encoding: flags.Encoding = ReadOptions.encoding,
-    column: flags.Columns = None,
+    read: ReadOptions,
 ) -> None:
     """Score predictions as the official scorer does, with intervals and paired tests."""
     from numhg.cli.tables import show_scores
@@ -76,7 +75,7 @@ def score(
         official_numerals=(num_gt_path, num_type_path) if num_gt_path and num_type_path else None,
         device=device,
         seed=seed,
-        read=flags.reading(encoding, column),
+        read=read,
     )
     if per_row:
         write_rows(per_row, lambda: (row for system in systems for row in system.rows()))
@@ -89,24 +88,23 @@ def score(
         show_scores(systems)
 
 
+@flags.expand(ReadOptions, without="lines")
 def audit(
-    gold: Annotated[str, typer.Option(help="Gold rows, with their articles.")],
+    *,
+    gold: Annotated[str, Option(help="Gold rows, with their articles.")],
     predictions: Predictions = None,
     task: Task = None,
     operations: Operations = None,
     formulas: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="Formulas, one a line, for each .txt PRED in turn."),
+        Option(metavar="FILE", help="Formulas, one a line, for each .txt PRED in turn."),
     ] = None,
     as_json: Json = False,
-    csv: Annotated[Path | None, typer.Option(help="Write each row's cause.")] = None,
-    html: Annotated[
-        Path | None, typer.Option(help="Write a page with charts and evidence.")
-    ] = None,
-    metrics: Annotated[str, typer.Option(help="Whose distributions the page shows.")] = "rouge",
+    csv: Annotated[Path | None, Option(help="Write each row's cause.")] = None,
+    html: Annotated[Path | None, Option(help="Write a page with charts and evidence.")] = None,
+    metrics: Annotated[str, Option(help="Whose distributions the page shows.")] = "rouge",
     device: flags.Device = "auto",
-    encoding: flags.Encoding = ReadOptions.encoding,
-    column: flags.Columns = None,
+    read: ReadOptions,
 ) -> None:
     """Show where a system's numbers go wrong, and why."""
     from numhg.cli.tables import show_audit
@@ -123,7 +121,7 @@ def audit(
         formulas=formulas or (),
         metrics=_names(metrics),
         device=device,
-        read=flags.reading(encoding, column),
+        read=read,
     )
     if csv:
         write_rows(csv, report.rows)

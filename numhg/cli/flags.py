@@ -1,62 +1,110 @@
-"""Flags that several commands share."""
+"""Flags that several commands share, and the way from flags to an options object."""
 
+import dataclasses
 import datetime
+import functools
+import inspect
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, get_type_hints
 
-import typer
+from typer import Argument, Option
 
 from calc.errors import InputError
 from numhg import options
-from numhg.records.fields import ReadOptions
 
-Input = Annotated[
-    str | None, typer.Argument(metavar="IN", help="A file or a folder, or - for standard input.")
-]
-Output = Annotated[
-    Path | None, typer.Option("--output", "-o", help="A .json, .jsonl, .csv, .tsv or .txt file.")
-]
-Text = Annotated[str | None, typer.Option(help="One article, in place of IN.")]
-Headline = Annotated[str | None, typer.Option(help="The headline, for one article.")]
-Lines = Annotated[bool, typer.Option("--lines", help="A text file holds one article a line.")]
-Explain = Annotated[
-    bool, typer.Option("--explain", help="Add confidence, evidence and alternatives.")
-]
-Resume = Annotated[bool, typer.Option("--resume", help="Continue a run that was stopped.")]
-Size = Annotated[options.Size, typer.Option(help="Which shipped model to use.")]
-Models = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--model", help="A folder or hub id, in place of a shipped model. May be repeated."
-    ),
-]
-Device = Annotated[options.Device, typer.Option(help="Where models run.")]
-Int8 = Annotated[bool, typer.Option("--int8/--float32", help="Precision on a CPU.")]
-Searches = Annotated[
-    str, typer.Option(help="How hypotheses are made, each with an optional count: greedy,beam:3")
-]
-Ray = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on a Ray cluster; local starts one.")
-]
-Seed = Annotated[int, typer.Option(min=0, help="For whatever is random.")]
-Date = Annotated[
-    datetime.datetime | None,
-    typer.Option(formats=["%Y-%m-%d"], help="The day of publication, if there is no dateline."),
-]
-Encoding = Annotated[str, typer.Option(help="The encoding of input text files.")]
-Columns = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--column", metavar="FIELD=NAME", help="The column that holds a field. May be repeated."
-    ),
-]
+Command = Callable[..., None]
+Device = Annotated[options.Device, Option(help="Where models run.")]
+Seed = Annotated[int, Option(min=0, help="For whatever is random.")]
+Resume = Annotated[bool, Option("--resume", help="Continue a run that was stopped.")]
+# By the field that each fills. Text alone is the help of a plain flag, of the field's own type.
+_SHARED: dict[str, Any] = {
+    "source": Annotated[
+        str | None, Argument(metavar="IN", help="A file or a folder, or - for standard input.")
+    ],
+    "output": Annotated[
+        Path | None, Option("--output", "-o", help="A .json, .jsonl, .csv, .tsv or .txt file.")
+    ],
+    "text": "One article, in place of IN.",
+    "headline": "The headline, for one article.",
+    "explain": Annotated[
+        bool, Option("--explain", help="Add confidence, evidence and alternatives.")
+    ],
+    "resume": Resume,
+    "ray": Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on a Ray cluster; local starts one.")
+    ],
+    "size": "Which shipped model to use.",
+    "models": Annotated[
+        list[str] | None,
+        Option("--model", help="A folder or hub id, in place of a shipped model. May be repeated."),
+    ],
+    "device": Device,
+    "seed": Seed,
+    "date": Annotated[
+        datetime.datetime | None,
+        Option(formats=["%Y-%m-%d"], help="The day of publication, if there is no dateline."),
+    ],
+    "int8": Annotated[bool, Option("--int8/--float32", help="Precision on a CPU.")],
+    "searches": "How hypotheses are made, each with an optional count: greedy,beam:3",
+    "encoding": "The encoding of input text files.",
+    "columns": Annotated[
+        list[str] | None,
+        Option(
+            "--column", metavar="FIELD=NAME", help="The column that holds a field. May be repeated."
+        ),
+    ],
+    "lines": Annotated[bool, Option("--lines", help="A text file holds one article a line.")],
+}
 
 
-def reading(encoding: str, columns: list[str] | None, lines: bool = False) -> ReadOptions:
-    named = {}
-    for column in columns or ():
-        field, equals, name = column.partition("=")
-        if not equals:
-            raise InputError(f"--column takes FIELD=NAME, such as news=body, not {column!r}")
-        named[field] = name
-    return ReadOptions(encoding=encoding, columns=named, lines=lines)
+def _columns(typed: list[str]) -> dict[str, str]:
+    if bad := [column for column in typed if "=" not in column]:
+        raise InputError(f"--column takes FIELD=NAME, such as news=body, not {bad[0]!r}")
+    return dict(column.split("=", 1) for column in typed)
+
+
+# For the fields whose flags have another type than they do.
+_CONVERTERS: dict[str, Callable[[Any], object]] = {
+    "models": list,
+    "date": datetime.datetime.date,
+    "columns": _columns,
+}
+
+
+def expand(
+    kind: type, without: str = "", defaults: Mapping[str, object] | None = None, **own: object
+) -> Callable[[Command], Command]:
+    """Give a command a flag for each field of its argument of the dataclass `kind`.
+
+    `without` names the fields that get none, and `own` declares the flags that are not shared.
+    """
+    declared, types, flags = _SHARED | own, get_type_hints(kind), {}
+    for field in dataclasses.fields(kind):
+        if (name := field.name) not in without.split():
+            flag = declared[name]
+            flags[name] = inspect.Parameter(
+                name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=None if name in _CONVERTERS else (defaults or {}).get(name, field.default),
+                annotation=Annotated[types[name], Option(help=flag)] if type(flag) is str else flag,
+            )
+
+    def decorate(command: Command) -> Command:
+        given = [*inspect.signature(command).parameters.values()]
+        at = [parameter.annotation for parameter in given].index(kind)
+
+        @functools.wraps(command)
+        def expanded(**typed: Any) -> None:
+            chosen = {name: value for name in flags if (value := typed.pop(name)) is not None}
+            for name in chosen.keys() & _CONVERTERS:
+                chosen[name] = _CONVERTERS[name](chosen[name])
+            command(**typed, **{given[at].name: kind(**chosen)})
+
+        joined = [*given[:at], *flags.values(), *given[at + 1 :]]
+        signature = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in joined])
+        expanded.__signature__ = signature  # type: ignore[attr-defined]
+        expanded.__annotations__ = {p.name: p.annotation for p in joined}
+        return expanded
+
+    return decorate

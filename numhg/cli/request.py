@@ -21,14 +21,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Request:
-    source: str | None
-    output: Path | None
-    text: str | None
-    headline: str | None
-    read: ReadOptions
-    explain: bool
-    resume: bool
-    ray: str | None
+    source: str | None = None
+    output: Path | None = None
+    text: str | None = None
+    headline: str | None = None
+    explain: bool = False
+    resume: bool = False
+    ray: str | None = None
 
     def __post_init__(self) -> None:
         if (self.source is None) == (self.text is None):
@@ -41,7 +40,7 @@ class Request:
             )
 
 
-def run(tool: Tool, request: Request) -> None:
+def run(tool: Tool, request: Request, read: ReadOptions) -> None:
     from numhg.records.reading import is_text, open_source
     from numhg.running.jobs import job_of
     from numhg.running.runner import count_rows, run_file
@@ -49,19 +48,19 @@ def run(tool: Tool, request: Request) -> None:
     job = job_of(tool)
     needs_headline = len(job.reads) > 1 and is_text(request.source or "")
     if request.source is None or request.headline is not None or needs_headline:
-        summary = _run_one(tool, request)
+        summary = _run_one(tool, request, read)
     elif request.output:
         summary = run_file(
             tool,
             request.source,
             request.output,
-            read=request.read,
+            read=read,
             explain=request.explain,
             resume=request.resume,
             ray=request.ray,
         )
     else:
-        with open_source(request.source, request.read) as source:
+        with open_source(request.source, read) as source:
             total = count_rows(job, source)
             summary = _print(tool, job.records(source), total, request)
     if request.output or summary.rows > 1 or summary.failed:
@@ -69,7 +68,7 @@ def run(tool: Tool, request: Request) -> None:
     finish(summary)
 
 
-def _run_one(tool: Tool, request: Request) -> Summary:
+def _run_one(tool: Tool, request: Request, read: ReadOptions) -> Summary:
     """One article, typed or in a text file, with a typed headline where the job needs one."""
     from numhg.records.reading import open_source
     from numhg.records.writing import check_output
@@ -78,7 +77,7 @@ def _run_one(tool: Tool, request: Request) -> Summary:
 
     job, article, inputs = job_of(tool), request.text, []
     if request.source is not None:
-        with open_source(request.source, request.read) as source:
+        with open_source(request.source, read) as source:
             if not source.is_text:
                 raise InputError(
                     f"--headline goes with one article: --text, or a .txt file, not {source.name}"

@@ -60,8 +60,8 @@ def candidates(
 def _with_digits(headline: str) -> str:
     """Write the first number word in digits."""
     for numeral in claims(headline):
-        if numeral.kind in ("cardinal", "ordinal"):
+        if numeral.counts:
             digits = spell(numeral.value)
-            digits += ordinal_suffix(digits) if numeral.kind == "ordinal" else ""
+            digits += ordinal_suffix(digits) if numeral.is_rank else ""
             return headline[: numeral.start] + digits + headline[numeral.end :]
     return headline

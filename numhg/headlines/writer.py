@@ -134,10 +134,9 @@ class HeadlineWriter:
         if self._drafter.main.task == "mhnhg":  # CTranslate2 has no such search.
             yield replace(search, needs_digit=True)
         # Open with each of the article's first figures, so that there is one to be had.
-        stated = [d for d, _ in checker.forms if d.is_stated and d.evidence[0].kind == "cardinal"]
-        for figure in list(
-            dict.fromkeys(d.evidence[0].text if d.rule == "copy" else d.text for d in stated)
-        )[:2]:
+        stated = (d for d, _ in checker.forms if d.is_stated_cardinal)
+        figures = dict.fromkeys(d.origin.text if d.rule.is_verbatim else d.text for d in stated)
+        for figure in list(figures)[:2]:
             yield replace(search, prefix=figure)
 
     def _shortened(self, candidate: Candidate, checker: Checker) -> Candidate:

@@ -34,26 +34,18 @@ _CUES = {
     "before_of": ("", 0, r" (?:of|in|out of)\b"),
     "counts_people": ("", 0, r" (?:\w+ )?(?:people|men|women|victims|passengers|members)\b"),
 }
-_CUE_PATTERNS = [
-    (
+_CUE_PATTERNS = {
+    name: (
         re.compile(rf"\b(?:{before})(?: \w+){{0,{gap}}}\W{{0,3}}$") if before else None,
         re.compile(after) if after else None,
     )
-    for before, gap, after in _CUES.values()
-]
+    for name, (before, gap, after) in _CUES.items()
+}
 _TOKEN = re.compile(r"[^\W\d_]+|\d+")
 _ASCII_TOKEN = re.compile(r"[a-z]+|[0-9]+")  # The same, with no Unicode table to look in.
 _AFTER_CAPITAL, _BEFORE_CAPITAL = re.compile(r"\s[A-Z]\w*\.? $"), re.compile(r"[- ][A-Z]")
 _OLD = re.compile(r"\W(?:(?:year|month|week|day)s?\W)?old")
 _AGED = re.compile(r"\b(?:age[ds]?(?: of)?|he was|turn(?:s|ed|ing)) (?:just |only )?$")
-MENTION_FEATURES = (
-    *("order", "sentence", "sentences_left", "order_in_sentence", "near", "wide"),
-    *("sentence_overlap", "neighbour_overlap", "next_match", "previous_match", "crossed_match"),
-    *("fate_fit", "topic_near", "topic_sentence", "hedged", "range_end", "in_brackets"),
-    *("own_left", "own_right", "passed_left", "passed_right", "glued_left", "is_age", "age_fit"),
-    *("after_capital", "before_capital", "between_commas", "hyphenated", "before_plural"),
-    *_CUES,
-)
 
 
 @dataclass(frozen=True)
@@ -61,7 +53,7 @@ class Mention:
     sentence: int
     following: list[str]
     fate: str | None
-    features: list[float]
+    features: dict[str, float]
 
 
 class Context:
@@ -120,7 +112,7 @@ class Context:
         ]
         own_fate = fate(before[-50:], after)
         order = self._order.get(numeral.start, 0)
-        close = before[-40:]
+        close, nearby = before[-40:], words_before[-4:] + words_after[:5]
         # The words that are nearer to this numeral than to the one before or after it.
         earlier = article.numerals[order - 1].end if order else 0
         later = article.numerals[order + 1].start if order + 1 < len(article.numerals) else None
@@ -128,43 +120,43 @@ class Context:
         own_right = set(stems(_tokens(after[: later and max(0, later - numeral.end)])))
         between_commas = before.endswith(", ") and after[:1] in (",", ".")
         is_age = between_commas or bool(_OLD.match(after) or _AGED.search(close))
-        features: list[float] = [
-            order,
-            sentence,
-            len(article.sentences) - sentence,
-            order - self._first_in.get(sentence, order),
-            sum(weight * 0.6**distance for weight, distance in hits),
-            sum(weight * 0.9**distance for weight, distance in hits),
-            self._overlap[sentence],
-            self._overlap[sentence - 1] if sentence else -1,
-            _alignment(self.right, right),
-            _alignment(self.left, left),
-            max(_alignment(self.right, left), _alignment(self.left, right)),
-            (own_fate == self.fate) - 0.5 if own_fate and self.fate else 0 if self.fate else -1,
-            len(self.topics & topics_in(words_before[-4:] + words_after[:5]))
-            if self.topics
-            else -1,
-            self._sentence_topics[sentence] if self.topics else -1,
-            numeral.hedge is not None,
-            {None: 0, "low": 1, "high": 2}[numeral.range_end],
-            before.count("(") > before.count(")"),
-            *(self._share(side) for side in (own_left, own_right)),
-            self._share(set(left) - own_left),
-            self._share(set(right) - own_right),
-            bool(self.previous) and self.previous in words_before[-2:],
-            is_age,
-            (is_age - 0.5) * self.is_age,
-            bool(_AFTER_CAPITAL.search(close)),
-            bool(_BEFORE_CAPITAL.match(after)),
-            between_commas,
-            after[:1] == "-",
-            any(word.endswith("s") for word in words_after[:2]),
-        ]
+        fate_fit = (own_fate == self.fate) - 0.5 if own_fate else 0
+        features: dict[str, float] = {
+            "order": order,
+            "sentence": sentence,
+            "sentences_left": len(article.sentences) - sentence,
+            "order_in_sentence": order - self._first_in.get(sentence, order),
+            "near": sum(weight * 0.6**distance for weight, distance in hits),
+            "wide": sum(weight * 0.9**distance for weight, distance in hits),
+            "sentence_overlap": self._overlap[sentence],
+            "neighbour_overlap": self._overlap[sentence - 1] if sentence else -1,
+            "next_match": _alignment(self.right, right),
+            "previous_match": _alignment(self.left, left),
+            "crossed_match": max(_alignment(self.right, left), _alignment(self.left, right)),
+            "fate_fit": fate_fit if self.fate else -1,
+            "topic_near": len(self.topics & topics_in(nearby)) if self.topics else -1,
+            "topic_sentence": self._sentence_topics[sentence] if self.topics else -1,
+            "hedged": numeral.hedge is not None,
+            "range_end": {None: 0, "low": 1, "high": 2}[numeral.range_end],
+            "in_brackets": before.count("(") > before.count(")"),
+            "own_left": self._share(own_left),
+            "own_right": self._share(own_right),
+            "passed_left": self._share(set(left) - own_left),
+            "passed_right": self._share(set(right) - own_right),
+            "glued_left": bool(self.previous) and self.previous in words_before[-2:],
+            "is_age": is_age,
+            "age_fit": (is_age - 0.5) * self.is_age,
+            "after_capital": bool(_AFTER_CAPITAL.search(close)),
+            "before_capital": bool(_BEFORE_CAPITAL.match(after)),
+            "between_commas": between_commas,
+            "hyphenated": after[:1] == "-",
+            "before_plural": any(word.endswith("s") for word in words_after[:2]),
+        }
         close = close.lower()
-        features += [
-            bool((leading and leading.search(close)) or (trailing and trailing.match(after)))
-            for leading, trailing in _CUE_PATTERNS
-        ]
+        features |= {
+            name: bool((leading and leading.search(close)) or (trailing and trailing.match(after)))
+            for name, (leading, trailing) in _CUE_PATTERNS.items()
+        }
         return Mention(sentence, right, own_fate, features)
 
 

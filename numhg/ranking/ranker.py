@@ -1,23 +1,24 @@
-"""The learned ranker: gradient-boosted trees that give each derivation a probability."""
+"""The scorers together. Trees rank every derivation, and models settle a close contest."""
 
-import gzip
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from calc.article import Article
 from calc.derivation import Derivation
 from calc.errors import ModelError
 from mhnhg.t5.folder import ModelFolder
-from numhg.ranking.features import FEATURES, features
-from numhg.ranking.slot import Slot
+from numhg.models import Model
+from numhg.ranking.likelihood import Likelihood
+from numhg.ranking.proposals import Proposal, Proposer
+from numhg.ranking.scorer import Question, Scorer, Scores
+from numhg.ranking.trees import Trees
 
-TREES = "trees.txt.gz"
+_SURE = 0.97
+_SHORTLIST = 5
+_HOPELESS = 0.004
+_WORTH_JOINING = 0.1
 
 
 @dataclass(frozen=True)
@@ -37,47 +38,49 @@ class Option:
         return self.probability * sum(share for d, share in self.shares if wanted(d))
 
 
+def shortlist(options: Sequence[Option]) -> list[Option]:
+    """The options worth a model's time: none, when the trees are sure."""
+    total = sum(option.probability for option in options)
+    if not options or options[0].probability >= _SURE * total:
+        return []
+    return [option for option in options[:_SHORTLIST] if option.probability >= _HOPELESS * total]
+
+
+def contenders_with(proposed: Sequence[Proposal], options: Sequence[Option]) -> list[Option]:
+    """The shortlist, and the likely proposals that it lacks, whether the trees have them or not."""
+    ranked = {option.text: option for option in options}
+    joined = {option.text: option for option in shortlist(options)}
+    for proposal in proposed:
+        derivation = proposal.derivation
+        if proposal.probability >= _WORTH_JOINING:
+            unranked = Option(derivation.text, 0.0, ((derivation, 1.0),))
+            joined.setdefault(derivation.text, ranked.get(derivation.text, unranked))
+    return list(joined.values())
+
+
+@dataclass(frozen=True)
 class Ranker:
-    def __init__(
-        self,
-        booster: Any,
-        blend_weights: Mapping[str, float],
-        joint_weights: Mapping[str, float] | None = None,
-    ) -> None:
-        """`joint_weights` are for when a formula model takes part too."""
-        self.booster, self.blend_weights = booster, blend_weights
-        self.joint_weights = joint_weights or {}
-        self._columns = [FEATURES.index(name) for name in booster.feature_name()]
+    trees: Scorer
+    judges: Mapping[str, Scorer] = field(default_factory=dict)
+    """The slow scorers, each by the name of its term in the blend."""
+    weights: Mapping[str, float] = field(default_factory=dict)
+    """For the blend's terms. One that has none counts for nothing."""
 
     @classmethod
-    def load(cls, folder: ModelFolder) -> "Ranker":
-        import lightgbm
+    def load(
+        cls, folder: ModelFolder, headline: Model | None = None, formula: Proposer | None = None
+    ) -> "Ranker":
+        if not folder.settings.blend:
+            raise ModelError(f"the ranker {folder.name} is damaged: its manifest lacks the blend")
+        weights = folder.settings.joint_blend if formula else folder.settings.blend
+        return cls(Trees.load(folder), judges_of(headline, formula), weights)
 
-        try:
-            text = gzip.decompress((folder.path / TREES).read_bytes()).decode()
-            settings = folder.settings
-            return cls(lightgbm.Booster(model_str=text), settings.blend, settings.joint_blend)
-        except (
-            OSError,
-            KeyError,
-            EOFError,
-            ValueError,
-            zlib.error,
-            lightgbm.basic.LightGBMError,
-        ) as error:
-            raise ModelError(f"the ranker {folder.name} cannot be loaded: {error}") from error
-
-    def save(self, folder: Path) -> None:
-        text = self.booster.model_to_string()
-        (folder / TREES).write_bytes(gzip.compress(text.encode(), mtime=0))
-
-    def rank(self, article: Article, slot: Slot, listed: Sequence[Derivation]) -> list[Option]:
-        """The likeliest first. What their probabilities lack of 1 is for "none of these"."""
-        if not listed:
+    def rank(self, question: Question) -> list[Option]:
+        """The trees' options, the likeliest first. What they lack of 1 is for "none of these"."""
+        if not (listed := question.listed):
             return []
-        table = features(article, slot, listed)[:, self._columns]
-        odds = np.exp(self.booster.predict(table, raw_score=True, num_threads=1))
-        weights, total = odds.tolist(), 1 + float(odds.sum())  # "None of these" always scores 0.
+        odds = np.exp(self.trees.score(question, listed))
+        weights, total = odds.tolist(), 1 + float(odds.sum())
         grouped: defaultdict[str, list[int]] = defaultdict(list)
         for index in np.argsort(-odds, kind="stable").tolist():
             grouped[listed[index].text].append(index)
@@ -87,3 +90,43 @@ class Ranker:
             shares = tuple((listed[index], weights[index] / weight) for index in members)
             options.append(Option(text, weight / total, shares))
         return sorted(options, key=lambda option: -option.probability)
+
+    def blend(
+        self, question: Question, options: Sequence[Option], contenders: Sequence[Option]
+    ) -> list[Option]:
+        """Share out the contenders' probability anew. The other options keep theirs."""
+        if len(contenders) < 2 or not self.judges:
+            return list(options)
+        terms = self.terms(question, contenders)
+        scores = np.column_stack(list(terms.values())) @ [self.weights.get(t, 0) for t in terms]
+        odds = np.exp(scores - scores.max())
+        mass = sum(option.probability for option in contenders) * odds / odds.sum()
+        blended = {option.text: option for option in options}
+        for option, share in zip(contenders, mass, strict=True):
+            blended[option.text] = replace(option, probability=float(share))
+        return sorted(blended.values(), key=lambda option: -option.probability)
+
+    def terms(self, question: Question, contenders: Sequence[Option]) -> dict[str, Scores]:
+        forms = [option.derivation for option in contenders]
+        beliefs = np.array([option.probability for option in contenders])
+        beliefs[beliefs == 0] = _HOPELESS * beliefs.max() / 10  # Proposals that no rule derives.
+        opinions = {name: judge.score(question, forms) for name, judge in self.judges.items()}
+        # T5 is good at which amount is meant, and poor at how to round it: it prefers 7K to 7.5K.
+        # So the forms of one amount also get terms in common.
+        alike = np.array([[one.quantity == other.quantity for other in forms] for one in forms])
+        return opinions | {
+            "ranker": np.log(beliefs),
+            "amount_ranker": np.log(alike @ beliefs),
+            "amount_likelihood": np.where(alike, opinions["likelihood"], -np.inf).max(axis=1),
+            "computed": np.array([not form.is_stated for form in forms]),
+            "rounded": np.array([form.rounding != "exact" for form in forms]),
+            "truncated": np.array([form.rounding == "truncate" for form in forms]),
+            "characters": np.array([len(form.text) for form in forms]),
+        }
+
+
+def judges_of(headline: Model | None, formula: Proposer | None) -> dict[str, Scorer]:
+    """The blend needs the headline model: without it, nothing judges."""
+    if headline is None:
+        return {}
+    return {"likelihood": Likelihood(headline)} | ({"proposed": formula} if formula else {})

@@ -83,7 +83,7 @@ def slot_for(headline: str, numeral: Numeral) -> Slot:
         start, end = start + figure.start(), start + figure.end()
         return Slot(headline[:start], headline[end:])
     kept = re.search(r"(?i)[- ](?:thousand|million|billion|trillion)$", numeral.text)
-    ordinal = numeral.text[-2:].lower() if numeral.kind == "ordinal" else ""
+    ordinal = numeral.text[-2:].lower() if numeral.is_rank else ""
     return Slot(headline[:start], (kept[0] if kept else ordinal) + headline[end:])
 
 

@@ -16,12 +16,13 @@ from tqdm import tqdm
 from calc.article import Article
 from calc.errors import InputError
 from calc.listing import derivations
-from numhg.models import Model
-from numhg.ranking.blend import TERMS, contenders_with, shortlist, terms
-from numhg.ranking.features import CATEGORICAL, FEATURES, features
-from numhg.ranking.proposals import proposals
-from numhg.ranking.ranker import Ranker
+from mhnhg.t5.manifest import Settings
+from numhg.ranking.features import features
+from numhg.ranking.proposals import Proposer
+from numhg.ranking.ranker import Ranker, contenders_with, shortlist
+from numhg.ranking.scorer import Question
 from numhg.ranking.slot import Slot
+from numhg.ranking.trees import Trees, matrix
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ _WITH_WRONG_ARTICLE = 0.03
 _PRIOR = {"ranker": 0.7, "likelihood": 0.5}
 
 Floats = NDArray[np.float64]
-Case = tuple[Floats, int]  # A shortlist's terms, and where in it the answer is.
+Case = tuple[dict[str, Floats], int]  # A shortlist's terms, and where in it the answer is.
 
 
 @dataclass(frozen=True)
@@ -57,23 +58,6 @@ class Labelled:
     article: Article
     slot: Slot
     answer: str
-
-
-@dataclass(frozen=True)
-class Question:
-    """A blank's derivations as features, and which of them give its answer. Perhaps none does."""
-
-    table: NDArray[np.float32]
-    right: list[bool]
-
-
-def questions(rows: Sequence[Labelled], seed: int) -> list[Question]:
-    made = []
-    for row in _varied(rows, random.Random(seed)):
-        if listed := derivations(row.article):
-            right = [derivation.text == row.answer for derivation in listed]
-            made.append(Question(features(row.article, row.slot, listed), right))
-    return made
 
 
 def _varied(rows: Sequence[Labelled], chance: random.Random) -> Iterator[Labelled]:
@@ -94,9 +78,7 @@ def _varied(rows: Sequence[Labelled], chance: random.Random) -> Iterator[Labelle
 def _with_second_numeral(row: Labelled, chance: random.Random) -> Slot:
     slot = row.slot
     answers = {
-        d.evidence[0].value
-        for d in derivations(row.article)
-        if d.text == row.answer and d.is_stated
+        d.origin.value for d in derivations(row.article) if d.text == row.answer and d.is_stated
     }
     others = [
         numeral
@@ -114,68 +96,89 @@ def _with_second_numeral(row: Labelled, chance: random.Random) -> Slot:
     return Slot(slot.before, f"{slot.after}; {phrase}")
 
 
-def fit_trees(asked: Sequence[Question], seed: int) -> Ranker:
-    """Maximise the probability of the right answer, summed over the derivations that give it."""
-    if not any(any(question.right) for question in asked):
-        raise InputError(
-            "no row's answer can be derived from its article: there is nothing to learn"
+class TreeLearner:
+    """Holds each blank's derivations as features, and which give its answer. Perhaps none does."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self._names: list[str] = []
+        self._codes: dict[str, dict[str, int]] = {}
+        self._tables: list[NDArray[np.float32]] = []
+        self._right: list[bool] = []
+
+    def add(self, rows: Sequence[Labelled]) -> None:
+        for row in _varied(rows, random.Random(self.seed)):
+            if listed := derivations(row.article):
+                table = features(row.article, row.slot, listed)
+                self._names = list(table)
+                self._tables.append(matrix(table, self._code))
+                self._right += [derivation.text == row.answer for derivation in listed]
+
+    def _code(self, feature: str, category: str) -> int:
+        codes = self._codes.setdefault(feature, {})
+        return codes.setdefault(category, len(codes))
+
+    def fit(self) -> Trees:
+        """Maximise the right answer's probability, summed over the derivations that give it."""
+        if not any(self._right):
+            raise InputError(
+                "no row's answer can be derived from its article: there is nothing to learn"
+            )
+        right, sizes = np.array(self._right), np.array([len(table) for table in self._tables])
+        starts = np.cumsum(sizes) - sizes
+
+        def total(values: Floats) -> Floats:
+            return np.repeat(np.add.reduceat(values, starts), sizes)
+
+        def objective(scores: Floats, _: object) -> tuple[Floats, Floats]:
+            weights = np.exp(scores)
+            believed = weights / (1 + total(weights))
+            wanted = weights * right / np.maximum(total(weights * right), 1e-300)
+            return believed - wanted, np.maximum(believed * (1 - believed), 1e-6)
+
+        table, categorical = np.vstack(self._tables), list(self._codes)
+        data = lightgbm.Dataset(
+            table, right, feature_name=self._names, categorical_feature=categorical
         )
-    right = np.concatenate([question.right for question in asked])
-    sizes = np.array([len(question.right) for question in asked])
-    starts = np.cumsum(sizes) - sizes
-
-    def total(values: Floats) -> Floats:
-        return np.repeat(np.add.reduceat(values, starts), sizes)
-
-    def objective(scores: Floats, _: object) -> tuple[Floats, Floats]:
-        weights = np.exp(scores)
-        believed = weights / (1 + total(weights))
-        wanted = weights * right / np.maximum(total(weights * right), 1e-300)
-        return believed - wanted, np.maximum(believed * (1 - believed), 1e-6)
-
-    table = np.vstack([question.table for question in asked])
-    data = lightgbm.Dataset(
-        table, right, feature_name=list(FEATURES), categorical_feature=list(CATEGORICAL)
-    )
-    settings = _TREE_SETTINGS | {"objective": objective, "seed": seed}
-    return Ranker(lightgbm.train(settings, data, _ROUNDS), _PRIOR)
+        settings = _TREE_SETTINGS | {"objective": objective, "seed": self.seed}
+        return Trees(lightgbm.train(settings, data, _ROUNDS), self._codes)
 
 
-def fit_blends(
-    ranker: Ranker, model: Model, formulas: Model, rows: Sequence[Labelled]
-) -> dict[str, dict[str, float]]:
+def fit_blends(ranker: Ranker, proposer: Proposer, rows: Sequence[Labelled]) -> Settings:
     """The blend's weights, without the formula model and with it, from rows that are new to all."""
     alone: list[Case] = []
     joint: list[Case] = []
-    sure_and_right = 0
+    sure = 0
     rows = rows[:_BLEND_ROWS]
     for row in tqdm(rows, desc="Scoring with T5", disable=None):
-        listed = derivations(row.article)
-        options = ranker.rank(row.article, row.slot, listed)
+        question = Question(row.article, row.slot, derivations(row.article))
+        options = ranker.rank(question)
         if not (count := len(shortlist(options))):
-            sure_and_right += any(option.text == row.answer for option in options[:1])
+            sure += any(option.text == row.answer for option in options[:1])
             continue
-        proposed = proposals(formulas, row.article, row.slot, listed)
-        contenders = contenders_with(proposed, options)
+        contenders = contenders_with(proposer.proposals(question), options)
         if row.answer in (texts := [option.text for option in contenders]):
-            table = terms(model, row.article, row.slot, contenders, proposed)
-            joint.append((table, at := texts.index(row.answer)))
-            alone += [(table[:count, :-1], at)] if at < count else []
-    trees = sure_and_right + sum(at == 0 for _, at in alone)
+            terms = ranker.terms(question, contenders)
+            joint.append((terms, at := texts.index(row.answer)))
+            if at < count:
+                alone.append(({t: c[:count] for t, c in terms.items() if t != "proposed"}, at))
+    trees = sure + sum(at == 0 for _, at in alone)
     log.info("Of %d held-out rows, the trees get %d.", len(rows), trees)
-    blends = {"blend": (alone, TERMS[:-1]), "joint_blend": (joint, TERMS)}
-    fitted = {}
-    for name, (cases, names) in blends.items():
-        weights = _conditional_logit(cases, np.array([_PRIOR.get(term, 0.0) for term in names]))
-        right = sum(np.argmax(table @ weights) == at for table, at in cases)
-        log.info("The %s gets %d.", name.replace("_", " "), sure_and_right + right)
-        fitted[name] = dict(zip(names, weights.round(4).tolist(), strict=True))
-    return fitted
+    (blend, right), (joint_blend, joint_right) = map(_conditional_logit, (alone, joint))
+    log.info("The blend gets %d, and the joint blend %d.", sure + right, sure + joint_right)
+    return Settings(blend=blend, joint_blend=joint_blend)
 
 
-def _conditional_logit(cases: Sequence[Case], prior: Floats) -> Floats:
+def _conditional_logit(cases: Sequence[Case]) -> tuple[dict[str, float], int]:
+    """Each term's weight, and how many of the cases those get right."""
+    names = list(cases[0][0] if cases else _PRIOR)
+    prior = np.array([_PRIOR.get(name, 0.0) for name in names])
+    tables = [(np.column_stack(list(terms.values())), at) for terms, at in cases]
+
     def loss(weights: Floats) -> float:
-        surprise = sum(logsumexp(table @ weights) - table[at] @ weights for table, at in cases)
+        surprise = sum(logsumexp(table @ weights) - table[at] @ weights for table, at in tables)
         return float(surprise + np.sum((weights - prior) ** 2))
 
-    return np.asarray(minimize(loss, prior).x)
+    weights = minimize(loss, prior).x
+    right = sum(int(np.argmax(table @ weights)) == at for table, at in tables)
+    return dict(zip(names, weights.round(4).tolist(), strict=True)), right

@@ -18,6 +18,8 @@ from numhg.headlines.hypotheses import hypotheses_of
 from numhg.headlines.style import style_of
 from numhg.models import Model, named, writes_headlines
 from numhg.options import TrainedTask, check_choice
+from numhg.ranking.proposals import Proposer
+from numhg.ranking.ranker import Ranker, judges_of
 from numhg.records.fields import ReadOptions
 from numhg.training.labelled import read_labelled
 from numhg.training.splits import Split
@@ -195,25 +197,26 @@ def _hypotheses_from(
 
 
 def _train_ranker(run: _Run) -> Trained:
-    from numhg.training.rankers import Labelled, fit_blends, fit_trees, questions
+    from numhg.training.rankers import Labelled, TreeLearner, fit_blends
 
     def labelled(row: Fields) -> Labelled:
         slot = only_slot(row["masked headline"])
         return Labelled(read_article(row["news"]), slot, row["ans"].strip())
 
     fit, stack = ([labelled(row) for row in run.parts[split]] for split in ("fit", "stack"))
-    seed, device = run.options.seed, run.options.device
+    device = run.options.device
     folder = named(run.options.formula_model or "shipped:base", "formula")
     if folder.task not in (None, "formula"):
         raise ModelError(f"{folder.name} is a {folder.task} model, not a formula one")
-    writer = Model("formula", folder, device)
-    asked = questions(fit, seed)
-    ranker = fit_trees(asked, seed)
-    blends = fit_blends(ranker, Model("headline", run.base, device), writer, stack)
+    proposer = Proposer(Model("formula", folder, device))
+    judges = judges_of(Model("headline", run.base, device), proposer)
+    learner = TreeLearner(run.options.seed)
+    learner.add(fit)
+    trees = learner.fit()
+    blends = fit_blends(Ranker(trees, judges), proposer, stack)
     if stack:  # The blend has had its unseen rows, so the trees may now learn from them too.
-        ranker = fit_trees(asked + questions(stack, seed), seed)
-    ranker.save(run.output)
-    run.write_manifest(
-        len(fit) + len(stack), Settings(blend=blends["blend"], joint_blend=blends["joint_blend"])
-    )
+        learner.add(stack)
+        trees = learner.fit()
+    trees.save(run.output)
+    run.write_manifest(len(fit) + len(stack), blends)
     return Trained(run.output, len(fit) + len(stack), None)

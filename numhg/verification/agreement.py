@@ -90,7 +90,7 @@ class Claim:
 
     def _is_same_year(self, source: Derivation) -> bool:
         """`1980s` for the article's `'80s`."""
-        is_year = self.numeral.kind == source.evidence[0].kind == "year" and source.is_stated
+        is_year = self.numeral.kind == source.origin.kind == "year" and source.is_stated
         return is_year and self.amount % 100 == source.quantity
 
     def objection(self, source: Derivation, article: Article) -> str | None:
@@ -103,24 +103,19 @@ class Claim:
         )
 
     def _wrong_kind(self, source: Derivation) -> str | None:
-        origin, numeral = source.evidence[0], self.numeral
-        is_label = origin.kind in ("name", "clock", "day") and source.rule in ("copy", "piece")
-        is_label |= source.rule in ("short year", "era") and source.unit is None
+        origin, numeral = source.origin, self.numeral
         is_quantity = numeral.unit or numeral.scale > 1 or self.slot.counts_things
-        if (
-            is_label
-            and numeral.kind == "cardinal"
-            and (is_quantity or not self.slot.before.strip())
-        ):
-            return f"{origin.text} is a name, date or time in the article, and no quantity"
+        if source.is_label and numeral.kind == "cardinal":
+            if is_quantity or not self.slot.before.strip():
+                return f"{origin.text} is a name, date or time in the article, and no quantity"
         return None
 
     def _wrong_unit(self, source: Derivation, article: Article) -> str | None:
         own, theirs = self.numeral.unit, source.unit
-        origin = source.evidence[0]
+        origin = source.origin
         if own in _TELLING_UNITS and not theirs and origin.kind in ("ordinal", "implied", "year"):
             return f"the article's {origin.text!r} is not in the unit {own}"
-        if same_unit(own, theirs) or "ordinal" in (self.numeral.kind, origin.kind):
+        if same_unit(own, theirs) or self.numeral.is_rank or origin.is_rank:
             return None
         if own and theirs:
             return f"the article's unit is {theirs}, not {own}"
@@ -131,7 +126,7 @@ class Claim:
         return None
 
     def _wrong_sign(self, source: Derivation) -> str | None:
-        origin, own = source.evidence[0], self.numeral.negative
+        origin, own = source.origin, self.numeral.negative
         if not source.is_stated or own == origin.negative:
             return None
         # `Down 5%` and `-5%` say the same. A temperature's sign has no such other form.
@@ -143,7 +138,7 @@ class Claim:
         return f"the sign differs from the article's {origin.text}"
 
     def _wrong_hedge(self, source: Derivation) -> str | None:
-        hedge, origin, amount = self.hedge, source.evidence[0], abs(source.quantity)
+        hedge, origin, amount = self.hedge, source.origin, abs(source.quantity)
         if hedge in (None, "about") or not source.is_amount:
             return None
         stated = origin.hedge if source.is_stated else None
@@ -162,11 +157,6 @@ class Claim:
             holds = not is_strict or stated == "about" or not source.is_stated
         if holds:
             return None
-        said = (
-            f"{stated} {origin.text}"
-            if stated
-            else origin.text
-            if source.is_stated
-            else source.text
-        )
+        given = origin.text if source.is_stated else source.text
+        said = f"{stated} {given}" if stated else given
         return f"the article gives {said}, which is not {hedge} {self.numeral.text}"

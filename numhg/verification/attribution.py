@@ -49,18 +49,16 @@ def misattribution(
 
 def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
     """Whether the article ties `source` to this very claim, rare as such claims may be."""
-    first, last = source.evidence[0], source.evidence[-1]
-    if source.rule == "sum":  # `14 Killed or Hurt`, from three killed and eleven injured.
+    first, last = source.origin, source.evidence[-1]
+    if source.rule.is_total:  # `14 Killed or Hurt`, from three killed and eleven injured.
         return len(fates := _joint_fates(claim)) > 1 and fates == _fates(source, article)
-    if source.rule in ("difference", "change"):  # `210 More`, from `820, up from 610`.
+    if source.rule.is_change:  # `210 More`, from `820, up from 610`.
         direction = topics_in(words_of(claim.slot.before.removesuffix("by "))[-1:])
         says_change = _SAYS_CHANGE.match(claim.slot.after) or direction & {"rise", "fall"}
         return bool(says_change) and (
             _is_former(first, last, article) or _is_former(last, first, article)
         )
-    if (
-        source.rule == "year offset" and first.kind == "implied"
-    ):  # `610 in 2019`, from `610 last year`.
+    if source.rule.shifts_year and first.kind == "implied":  # `610 in 2019`, from `610 last year`.
         figures = {numeral.value for numeral in claim.slot.others}
         beside = (n for n in article.numerals if n.value in figures)
         return any(first.text in _clause(numeral, article) for numeral in beside)
@@ -74,13 +72,13 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
 def _misattributions(
     claim: Claim, source: Derivation, article: Article
 ) -> Iterator[Misattribution]:
-    origin, slot = source.evidence[0], claim.slot
+    origin, slot = source.origin, claim.slot
     wanted = fate(slot.before, slot.after)
-    if source.rule == "sum" and wanted and len(_joint_fates(claim)) < 2:
+    if source.rule.is_total and wanted and len(_joint_fates(claim)) < 2:
         if len(fates := _fates(source, article) - {None}) > 1:
             right = next((n for n in source.evidence if _fate(n, article) == wanted), None)
             yield Misattribution(f"it adds the {' to the '.join(sorted(map(str, fates)))}", right)
-    if not source.is_stated or origin.kind != "cardinal":
+    if not source.is_stated_cardinal:
         return
 
     own_fate, own_noun = _fate(origin, article), _noun(article.after(origin, 40))

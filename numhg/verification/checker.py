@@ -14,15 +14,14 @@ from calc.listing import forms, quantities
 from calc.sentences import plain_spaces
 from calc.units import same_unit
 from numhg.evidence import Evidence, evidence_of
-from numhg.models import Model
-from numhg.ranking.blend import blend, shortlist
-from numhg.ranking.ranker import Option, Ranker
+from numhg.ranking.ranker import Option, Ranker, shortlist
+from numhg.ranking.scorer import Question
 from numhg.ranking.slot import check_length
 from numhg.verification.agreement import Claim
 from numhg.verification.attribution import is_explicit, misattribution
 from numhg.verification.claims import claims
 from numhg.verification.corrections import as_stated, corrected, in_another_scale, likeliest
-from numhg.verification.labels import LABELS, source_of_label
+from numhg.verification.labels import source_of_label
 
 Verdict = Literal["supported", "doubtful", "unsupported"]
 # Outside these, T5's opinion seldom changes the verdict.
@@ -52,10 +51,8 @@ class NumeralCheck:
 class Checker:
     """Checks any number of headlines against one article."""
 
-    def __init__(
-        self, article: Article, ranker: Ranker, threshold: float, model: Model | None = None
-    ) -> None:
-        self.article, self.ranker, self.threshold, self.model = article, ranker, threshold, model
+    def __init__(self, article: Article, ranker: Ranker, threshold: float) -> None:
+        self.article, self.ranker, self.threshold = article, ranker, threshold
         self.forms = [(quantity, list(forms(quantity))) for quantity in quantities(article)]
 
     def check(self, headline: str) -> tuple[NumeralCheck, ...]:
@@ -66,7 +63,7 @@ class Checker:
         return tuple(self._check(Claim(headline, numeral)) for numeral in claims(headline))
 
     def _check(self, claim: Claim) -> NumeralCheck:
-        if claim.numeral.kind in LABELS:
+        if claim.numeral.is_label:
             if source := source_of_label(claim.numeral, self.article):
                 return self._result(claim, "supported", 1.0, source)
             reason = f"{claim.numeral.text} does not occur in the article"
@@ -90,17 +87,22 @@ class Checker:
             if not any((form.figure, form.scale) == (own.figure, own.scale) for form in written):
                 listed.append(own)
             backing |= {id(form): own for form in (*written, own)}
-        options = self.ranker.rank(self.article, claim.slot, listed)
+        question = Question(self.article, claim.slot, listed)
+        options = self.ranker.rank(question)
         if not backing:
             return self._unsupported(claim, options, objections)
-        result = self._weighed(claim, options, backing)
+        result = self._weighed(claim, question, options, backing)
         is_far_fetched = not any(source.is_stated for source in backing.values())
         if result.verdict == "doubtful" and is_far_fetched and objections:
             return self._unsupported(claim, options, objections)  # The plainer fault.
         return result
 
     def _weighed(
-        self, claim: Claim, options: list[Option], backing: dict[int, Derivation]
+        self,
+        claim: Claim,
+        question: Question,
+        options: list[Option],
+        backing: dict[int, Derivation],
     ) -> NumeralCheck:
         def backs(derivation: Derivation) -> bool:
             return id(derivation) in backing
@@ -113,10 +115,9 @@ class Checker:
             return min(1.0, sum(option.probability_of(backs) for option in options) / total)
 
         own = max(options, key=lambda option: option.probability_of(backs))
-        if self.model and _UNDECIDED[0] < probability() < _UNDECIDED[1]:
+        if _UNDECIDED[0] < probability() < _UNDECIDED[1]:
             contenders = [o for o in shortlist(options) or options[:1] if o is not own] + [own]
-            weights = self.ranker.blend_weights
-            options = blend(self.model, weights, self.article, claim.slot, options, contenders)
+            options = self.ranker.blend(question, options, contenders)
         source = backing[id(next(d for d, _ in own.shares if backs(d)))]
         stated = [d for d in backing.values() if d.is_stated] or [source]
         if mistake := misattribution(claim, stated, self.article):
@@ -140,12 +141,12 @@ class Checker:
         reason = f"the article gives no {claim.numeral.text}"
         if rescaled := in_another_scale(claim, self.forms):
             right = rescaled
-            reason = f"the scale is wrong: the article gives {rescaled.evidence[0].text}"
+            reason = f"the scale is wrong: the article gives {rescaled.origin.text}"
         if objections:
             source, reason = min(
                 objections, key=lambda o: (abs(abs(o[0].quantity) - claim.amount), not o[0].unit)
             )
-            if source.is_amount and source.evidence[0].kind != "ordinal":
+            if source.is_amount and not source.origin.is_rank:
                 right, drop_hedge = source, same_unit(source.unit, claim.numeral.unit)
         result = self._result(claim, "unsupported", 0.0, right, reason)
         return self._suggesting(result, claim, right, drop_hedge)

@@ -40,7 +40,7 @@ def likeliest(claim: Claim, options: Sequence[Option], article: Article) -> Deri
 def as_stated(numeral: Numeral | None, claim: Claim, forms: Forms) -> Derivation | None:
     """The article's `numeral`, in the claim's scale if a headline would write it so."""
     for quantity, written in forms:
-        if quantity.is_stated and quantity.evidence[0] is numeral:
+        if quantity.is_stated and quantity.origin is numeral:
             return next((d for d in written if d.scale == claim.numeral.scale), quantity)
     return None
 
@@ -71,11 +71,11 @@ def corrected(claim: Claim, right: Derivation, drop_hedge: bool = False) -> tupl
     if right.scale not in (1, *_LETTERS):
         right = right.in_scale(1)
     unit = _new_unit(numeral, right)
-    sign = "-" * (right.is_stated and right.evidence[0].negative)
+    sign = "-" * (right.is_stated and right.origin.negative)
     has_symbol = unit or any(symbol in numeral.text for symbol in CURRENCY_SIGNS)
     symbol = _SIGNS.get(unit or numeral.unit or "", "") if has_symbol else ""
     text = sign + symbol + right.text.lstrip("-") + _LETTERS.get(right.scale, "")
-    if numeral.kind == "ordinal":
+    if numeral.is_rank:
         text += ordinal_suffix(right.text)
     if unit == "percent" or (not unit and numeral.text.endswith("%")):
         text += "%"

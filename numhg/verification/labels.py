@@ -4,19 +4,18 @@ import calendar
 import datetime
 import re
 
+from calc import rules
 from calc.article import Article
 from calc.derivation import Derivation, derived
 from calc.formula import call
 from calc.numerals import Numeral
-
-LABELS = ("name", "clock", "day")
 
 
 def source_of_label(claim: Numeral, article: Article) -> Derivation | None:
     wanted = _plain(claim.text)
     for numeral in article.numerals:
         if _plain(numeral.text) == wanted or _is_same(claim, numeral, article):
-            return derived(call("Copy", claim.digits or 0), claim.figure, "copy", (numeral,))
+            return derived(call("Copy", claim.digits or 0), claim.figure, rules.COPY, (numeral,))
     return _from_dateline(claim, article) if claim.kind == "day" else None
 
 
@@ -39,9 +38,7 @@ def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:
             and numeral.unit is None
             and own.startswith(theirs)
         )
-    if (
-        numeral.kind == "name"
-    ):  # `iPhone4` for `iPhone 4S` will not do; `Post-9/11` for `9/11` will.
+    if numeral.kind == "name":  # `Post-9/11` will do for `9/11`, but not `iPhone4` for `iPhone 4S`.
         return own.endswith(theirs) or theirs.endswith(own)
     # A short form: `Q3` for `third quarter`, `G20` for `Group of 20`, `3D` for `three-dimensional`.
     letters = re.sub(r"[^a-z]", "", own)
@@ -63,5 +60,5 @@ def _from_dateline(claim: Numeral, article: Article) -> Derivation | None:
         if words == "" or re.search(
             f"(?i){words or ''}{calendar.day_name[day.weekday()]}", article.text
         ):
-            return derived(call("Copy", day.day), day.day, "date", (article.year,))
+            return derived(call("Copy", day.day), day.day, rules.DATE, (article.year,))
     return None

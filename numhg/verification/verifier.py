@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from calc.article import checked_article
-from numhg.models import Model, choose_models
+from numhg.models import choose_models, neural_models
 from numhg.options import VerifyOptions
 from numhg.ranking.ranker import Ranker
 from numhg.verification.checker import Checker, NumeralCheck
@@ -27,16 +27,12 @@ class Verifier:
         self.options = options = options or VerifyOptions()
         is_ranked = options.method == "ranked"
         self.folders = choose_models(options, ("headline", "ranker") if is_ranked else ("ranker",))
-        self._ranker = Ranker.load(self.folders["ranker"])
-        self._model = (
-            Model("headline", self.folders["headline"], options.device, options.int8)
-            if is_ranked
-            else None
-        )
+        headline = neural_models(self.folders, options).get("headline")
+        self._ranker = Ranker.load(self.folders["ranker"], headline)
 
     def verify(self, article: str, headline: str) -> Verification:
         read = checked_article(article, self.options.date)
-        checks = Checker(read, self._ranker, self.options.threshold, self._model).check(headline)
+        checks = Checker(read, self._ranker, self.options.threshold).check(headline)
         verdicts = {check.verdict for check in checks}
         for verdict in ("unsupported", "doubtful", "supported"):
             if verdict in verdicts:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
+from calc import rules
 from calc.article import Article
 from calc.decimals import spell
 from calc.derivation import Derivation, derived, operand
@@ -32,20 +33,16 @@ def from_one_quantity(stated: Derivation) -> Iterator[Derivation]:
     for larger, smaller, ratio in CONVERSIONS:
         if stated.unit == larger and (figure <= 12 or ratio.denominator != 1):
             formula = call("Multiply", source, spell(ratio))
-            if stated.rule == "words" and larger in YEARS_IN and _is_in_words(source):
+            if larger in YEARS_IN and str(source).startswith(("Trans", "Span")):
                 formula = call("Trans", _with_unit(evidence[0], larger))
             is_idle = larger == "minute" or (larger == "dollar" and figure >= 1)
             if not is_idle and (larger, smaller) != ("year", "day"):
-                yield derived(formula, figure * ratio, "conversion", evidence, smaller)
+                yield derived(formula, figure * ratio, rules.CONVERSION, evidence, smaller)
         elif stated.unit == smaller and larger not in ("fortnight", "millennium"):
             is_part = larger in ("century", "hour") and ratio / figure in (2, 4)  # `Half a Century`
             if is_part or Fraction(9, 10) <= figure / ratio < 1000:
                 formula = call("Divide", source, spell(ratio))
-                yield derived(formula, figure / ratio, "conversion", evidence, larger)
-
-
-def _is_in_words(source: Formula | str) -> bool:
-    return str(source).startswith(("Trans", "Span"))
+                yield derived(formula, figure / ratio, rules.CONVERSION, evidence, larger)
 
 
 def _with_unit(numeral: Numeral, unit: str) -> str:
@@ -60,38 +57,40 @@ def shares(numeral: Numeral) -> Iterator[Derivation]:
     source, figure, evidence = operand(numeral), numeral.figure, (numeral,)
     if numeral.kind == "fraction" and 0 < figure < 1 and numeral.unit is None:
         yield derived(
-            call("Multiply", source, 100), 100 * figure, "percentage", evidence, "percent"
+            call("Multiply", source, 100), 100 * figure, rules.PERCENTAGE, evidence, "percent"
         )
         yield derived(
-            call("Divide", figure.numerator, source), figure.denominator, "one in", evidence
+            call("Divide", figure.numerator, source), figure.denominator, rules.ONE_IN, evidence
         )
         if figure.numerator > 1:
             top = call("Multiply", source, figure.denominator)
-            yield derived(top, figure.numerator, "one in", evidence)
+            yield derived(top, figure.numerator, rules.ONE_IN, evidence)
     elif numeral.unit == "percent" and 0 < figure < 100:
         yield derived(
-            call("Subtract", 100, source), 100 - figure, "complement", evidence, "percent"
+            call("Subtract", 100, source), 100 - figure, rules.COMPLEMENT, evidence, "percent"
         )
         if 5 <= figure <= 50:
             formula = call("Round", call("Divide", 100, source), 0)
-            yield derived(formula, int(100 / figure + Fraction(1, 2)), "one in", evidence)
+            yield derived(formula, int(100 / figure + Fraction(1, 2)), rules.ONE_IN, evidence)
 
 
 def counts(article: Article) -> Iterator[Derivation]:
     """One or two things that the lead names, and small counts with one added or taken away."""
     if match := _SINGLE.search(article.text, *article.sentences[0]):
         single = Numeral(*match.span(), match[0], "implied", Fraction(1))
-        yield derived(call("Span", match[0]), 1, "span", (single,))
+        yield derived(call("Span", match[0]), 1, rules.SPAN, (single,))
     if match := _COUPLE.search(article.text, article.sentences[0][0], article.sentences[:3][-1][1]):
         both = tuple(Numeral(*match.span(g), match[g], "implied", Fraction(1)) for g in (1, 2))
-        yield derived(call("Add", call("Span", match[1]), call("Span", match[2])), 2, "span", both)
+        yield derived(
+            call("Add", call("Span", match[1]), call("Span", match[2])), 2, rules.SPAN, both
+        )
     for numeral in article.numerals:
         is_count = numeral.unit is None and numeral.value.denominator == 1 and numeral.scale == 1
-        if is_count and numeral.kind in ("cardinal", "ordinal") and 1 <= numeral.value <= 100:
+        if is_count and numeral.counts and 1 <= numeral.value <= 100:
             source, figure = operand(numeral), numeral.figure
-            yield derived(call("Add", source, 1), figure + 1, "one more", (numeral,))
+            yield derived(call("Add", source, 1), figure + 1, rules.ONE_MORE, (numeral,))
             if figure > 2:
-                yield derived(call("Subtract", source, 1), figure - 1, "one fewer", (numeral,))
+                yield derived(call("Subtract", source, 1), figure - 1, rules.ONE_FEWER, (numeral,))
 
 
 def from_pairs(article: Article) -> Iterator[Derivation]:
@@ -107,7 +106,9 @@ def from_pairs(article: Article) -> Iterator[Derivation]:
         if len(three) == 3 and article.sentence_of(three[2]) - article.sentence_of(one) <= 1:
             scale, (a, b, c) = _in_common_scale(*three)
             total = Fraction(sum(n.value for n in three), scale)
-            yield derived(call("Add", call("Add", a, b), c), total, "sum", three, one.unit, scale)
+            yield derived(
+                call("Add", call("Add", a, b), c), total, rules.SUM, three, one.unit, scale
+            )
         if near and article.sentence_of(near[0]) == article.sentence_of(one):
             yield from _share_and_product(article, one, near[0])
 
@@ -127,22 +128,24 @@ def _in_common_scale(*numerals: Numeral) -> tuple[int, list[Formula | str]]:
 def _sum_and_difference(article: Article, one: Numeral, other: Numeral) -> Iterator[Derivation]:
     scale, (a, b) = _in_common_scale(one, other)
     pair, unit = (one, other), one.unit
-    yield derived(call("Add", a, b), (one.value + other.value) / scale, "sum", pair, unit, scale)
+    yield derived(
+        call("Add", a, b), (one.value + other.value) / scale, rules.SUM, pair, unit, scale
+    )
     gap = abs(one.value - other.value)
     if not gap or article.sentence_of(other) - article.sentence_of(one) > 1:
         return
     difference = call("Subtract", a, b) if one.value > other.value else call("Subtract", b, a)
     unit = "percentage point" if unit == "percent" else unit
-    yield derived(difference, gap / scale, "difference", pair, unit, scale)
+    yield derived(difference, gap / scale, rules.DIFFERENCE, pair, unit, scale)
     before, between = article.before(one, 16), article.text[one.end : other.start][-40:]
     if re.search(r"\bfrom\b", between) or (re.search(r"\bfrom\b", before) and " to " in between):
         old, base = (other, b) if "from" in between else (one, a)
         formula = call("Multiply", call("Divide", difference, base), 100)
-        yield derived(formula, 100 * gap / old.value, "change", pair, "percent")
+        yield derived(formula, 100 * gap / old.value, rules.CHANGE, pair, "percent")
         new = max(one, other, key=lambda numeral: numeral.value)
         if new.value >= 2 * old.value:
             ratio = call("Divide", a if new is one else b, base)
-            yield derived(ratio, new.value / old.value, "ratio", pair, "times")
+            yield derived(ratio, new.value / old.value, rules.RATIO, pair, "times")
 
 
 def _share_and_product(article: Article, one: Numeral, other: Numeral) -> Iterator[Derivation]:
@@ -150,11 +153,11 @@ def _share_and_product(article: Article, one: Numeral, other: Numeral) -> Iterat
     if one.value < other.value and _OUT_OF.fullmatch(article.text, one.end, other.start):
         _, (a, b) = _in_common_scale(one, other)
         formula = call("Multiply", call("Divide", a, b), 100)
-        yield derived(formula, 100 * one.value / other.value, "percentage", pair, "percent")
+        yield derived(formula, 100 * one.value / other.value, rules.PERCENTAGE, pair, "percent")
     price, count = sorted(pair, key=lambda numeral: numeral.unit not in CURRENCIES)
     is_count = (count.unit is None or count.unit in PERIODS) and count.scale == 1 < count.figure
     if is_count and price.unit in CURRENCIES and _RATE.search(article.after(price, 16)):
         formula = call("Multiply", operand(price), operand(count))
         yield derived(
-            formula, price.figure * count.figure, "product", pair, price.unit, price.scale
+            formula, price.figure * count.figure, rules.PRODUCT, pair, price.unit, price.scale
         )

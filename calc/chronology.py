@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
+from calc import rules
 from calc.article import Article
 from calc.dates import MONTH, month_number
 from calc.derivation import Derivation, derived, operand
@@ -30,13 +31,13 @@ def calendar_derivations(article: Article) -> Iterator[Derivation]:
             late, early = sorted((one, other), key=lambda year: -year.figure)
             formula = call("Subtract", late.digits, early.digits)
             yield derived(
-                formula, late.figure - early.figure, "years between", (one, other), "year"
+                formula, late.figure - early.figure, rules.YEARS_BETWEEN, (one, other), "year"
             )
     for day in article.numerals:
         if day.kind == "day" and day.month == 9 and day.figure == 11:
             # The one date that headlines write as a name.
             value = Fraction(9, 11)
-            yield Derivation(call("Trans", "Sept. 11"), value, "9/11", "date", (day,), value)
+            yield Derivation(call("Trans", "Sept. 11"), value, "9/11", rules.DATE, (day,), value)
     if article.year and article.date:
         yield from _years_from_today(article, article.year, years)
         yield from _time_since(article, article.year, article.date)
@@ -47,17 +48,19 @@ def _ways_to_write(year: Numeral) -> Iterator[Derivation]:
     value = int(year.figure)
     short = Fraction(value % 100)
     yield Derivation(
-        call("Copy", year.digits[2:]), short, year.digits[2:], "short year", (year,), short
+        call("Copy", year.digits[2:]), short, year.digits[2:], rules.SHORT_YEAR, (year,), short
     )
     decade = call("SRound", year.digits, -1)
     if value % 10 and value < 2000:
-        yield derived(decade, value // 10 * 10, "era", (year,))
+        yield derived(decade, value // 10 * 10, rules.ERA, (year,))
         if value > 1920:
-            yield derived(call("Subtract", decade, 1900), value % 100 // 10 * 10, "era", (year,))
+            yield derived(
+                call("Subtract", decade, 1900), value % 100 // 10 * 10, rules.ERA, (year,)
+            )
     if value < 1900:
-        yield derived(call("SRound", year.digits, -2), value // 100 * 100, "era", (year,))
+        yield derived(call("SRound", year.digits, -2), value // 100 * 100, rules.ERA, (year,))
         century = call("Add", call("SRound", call("Divide", year.digits, 100), 0), 1)
-        yield derived(century, value // 100 + 1, "era", (year,), "century")
+        yield derived(century, value // 100 + 1, rules.ERA, (year,), "century")
 
 
 def _years_from_today(
@@ -67,7 +70,7 @@ def _years_from_today(
         if gap := today.figure - year.figure:
             operands = (today.digits, year.digits) if gap > 0 else (year.digits, today.digits)
             yield derived(
-                call("Subtract", *operands), abs(gap), "years since", (year, today), "year"
+                call("Subtract", *operands), abs(gap), rules.YEARS_SINCE, (year, today), "year"
             )
     words = {bool(match[1]): match for match in _NEXT_OR_LAST.finditer(article.text)}
     for ahead, operation in ((False, "Subtract"), (True, "Add")):
@@ -75,17 +78,17 @@ def _years_from_today(
         if match := words.get(ahead):
             phrase = Numeral(*match.span(), match[0], "implied", Fraction(1), unit="year")
             formula = call(operation, today.digits, call("Span", match[0]))
-            yield derived(formula, value, "year offset", (phrase, today))
+            yield derived(formula, value, rules.YEAR_OFFSET, (phrase, today))
         else:
-            yield derived(call(operation, today.digits, 1), value, "year offset", (today,))
+            yield derived(call(operation, today.digits, 1), value, rules.YEAR_OFFSET, (today,))
     for span in article.numerals:
         if span.unit == "year" and span.scale == 1 and span.figure.denominator == 1:
             if span.figure < today.figure and _AGO.match(article.after(span, 20)):
                 formula = call("Subtract", today.digits, operand(span))
-                yield derived(formula, today.figure - span.figure, "year offset", (span, today))
+                yield derived(formula, today.figure - span.figure, rules.YEAR_OFFSET, (span, today))
             elif _AHEAD.search(article.before(span, 10)):
                 formula = call("Add", today.digits, operand(span))
-                yield derived(formula, today.figure + span.figure, "year offset", (span, today))
+                yield derived(formula, today.figure + span.figure, rules.YEAR_OFFSET, (span, today))
 
 
 def _time_since(article: Article, today: Numeral, date: datetime.date) -> Iterator[Derivation]:
@@ -100,10 +103,10 @@ def _time_since(article: Article, today: Numeral, date: datetime.date) -> Iterat
         if early != late:
             dates = (f"{calendar.month_abbr[d.month]} {d.day} {d.year:04}" for d in (late, early))
             gap = (late - early).days
-            yield derived(call("Subtract", *dates), gap, "time since", (day, today), "day")
+            yield derived(call("Subtract", *dates), gap, rules.TIME_SINCE, (day, today), "day")
     for match in _LONE_MONTH.finditer(article.text, article.sentences[0][0]):
         month = month_number(match[0])
         if months := (date.month - month) % 12:
             named = Numeral(*match.span(), match[0], "implied", Fraction(month), month=month)
             formula = call("Subtract", month + months, call("Trans", match[0]))
-            yield derived(formula, months, "time since", (named, today), "month")
+            yield derived(formula, months, rules.TIME_SINCE, (named, today), "month")

@@ -1,0 +1,49 @@
+"""The kinds of derivation, and what each means. Other code asks a rule, and never names one."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    name: str
+    """Trained rankers know a rule by this, so it never changes."""
+    is_stated: bool = False
+    """The article gives the value itself, with no arithmetic."""
+    is_verbatim: bool = False
+    """The digits are the article's own."""
+    is_amount: bool = True
+    """The value can be rounded and scaled, as a year, a date or a name cannot."""
+    converts: bool = False
+    """The value is also listed in other units."""
+    is_total: bool = False
+    is_change: bool = False
+    """The value is how far one of the article's amounts lies from another."""
+    recasts_year: bool = False
+    """The value is another name for a year in the article, or for its decade or century."""
+    shifts_year: bool = False
+    """The value is a year, counted from the dateline's."""
+
+
+COPY = Rule("copy", is_stated=True, is_verbatim=True, converts=True)
+WORDS = Rule("words", is_stated=True, converts=True)
+PIECE = Rule("piece", is_verbatim=True, is_amount=False)
+SPAN = Rule("span")
+DATE = Rule("date", is_amount=False)
+SHORT_YEAR = Rule("short year", is_amount=False, recasts_year=True)
+ERA = Rule("era", is_amount=False, recasts_year=True)
+YEARS_SINCE = Rule("years since")
+YEARS_BETWEEN = Rule("years between")
+YEAR_OFFSET = Rule("year offset", is_amount=False, shifts_year=True)
+TIME_SINCE = Rule("time since", converts=True)
+CONVERSION = Rule("conversion")
+PERCENTAGE = Rule("percentage")
+ONE_IN = Rule("one in")
+COMPLEMENT = Rule("complement")
+SUM = Rule("sum", is_total=True)
+ONE_MORE = Rule("one more")
+ONE_FEWER = Rule("one fewer")
+DIFFERENCE = Rule("difference", is_change=True)
+PRODUCT = Rule("product")
+RATIO = Rule("ratio")
+CHANGE = Rule("change", is_change=True)
+PROPOSED = Rule("proposed")  # By a model.
