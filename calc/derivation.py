@@ -6,11 +6,10 @@ from typing import Literal
 
 from calc.decimals import rounded, spell
 from calc.formula import Formula, call
-from calc.numerals import SCALE_LETTERS, Numeral
+from calc.numerals import LETTER_OF, Numeral
 from calc.rules import Rule
 
 Rounding = Literal["exact", "round", "truncate"]
-_LETTERS = {size: letter for letter, size in SCALE_LETTERS.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +59,8 @@ class Derivation:
     def in_scale(self, scale: int) -> "Derivation":
         if scale == self.scale:
             return self
-        if self.scale == 1 and scale in _LETTERS:
-            formula = call("Paraphrase", self.as_operand(), _LETTERS[scale])
+        if self.scale == 1 and scale in LETTER_OF:
+            formula = call("Paraphrase", self.as_operand(), LETTER_OF[scale])
         elif self.scale % scale == 0:
             formula = call("Multiply", self.as_operand(), self.scale // scale)
         else:

@@ -15,6 +15,7 @@ from calc.words import FIRST_WORDS, SCALE_WORDS, read_words
 MAX_CHARACTERS = 1_000_000
 MAX_DIGITS = 30
 SCALE_LETTERS = {"K": 10**3, "M": 10**6, "B": 10**9, "T": 10**12}
+LETTER_OF = {size: letter for letter, size in SCALE_LETTERS.items()}
 
 Kind = Literal[
     "cardinal", "ordinal", "fraction", "implied", "year", "day", "clock", "name", "dateline"

@@ -10,81 +10,52 @@ from typing import TYPE_CHECKING, Any
 from numhg.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from calc.errors import FormulaError, InputError, ModelError, NumhgError
-    from calc.evaluation import calculate
-    from mhnhg.training.options import TrainOptions
-    from numhg.audits.report import audit
-    from numhg.blanks.filler import BlankFiller
-    from numhg.headlines.hypotheses import HypothesisWriter
-    from numhg.headlines.writer import HeadlineWriter
-    from numhg.metrics.scoring import score
-    from numhg.options import (
-        BlankOptions,
-        GenerateOptions,
-        HypothesisOptions,
-        ModelOptions,
-        VerifyOptions,
-    )
-    from numhg.records.fields import ReadOptions
-    from numhg.running.runner import run_file
-    from numhg.running.submission import submit
-    from numhg.training.runs import train
-    from numhg.verification.verifier import Verifier
-
-__all__ = [
-    "BlankFiller",
-    "BlankOptions",
-    "FormulaError",
-    "GenerateOptions",
-    "HeadlineWriter",
-    "HypothesisOptions",
-    "HypothesisWriter",
-    "InputError",
-    "ModelError",
-    "ModelOptions",
-    "NumhgError",
-    "ReadOptions",
-    "TrainOptions",
-    "Verifier",
-    "VerifyOptions",
-    "audit",
-    "calculate",
-    "run_file",
-    "score",
-    "submit",
-    "train",
-]
-_HOMES = {
-    "calc.errors": ("FormulaError", "InputError", "ModelError", "NumhgError"),
-    "calc.evaluation": ("calculate",),
-    "mhnhg.training.options": ("TrainOptions",),
-    "numhg.audits.report": ("audit",),
-    "numhg.running.runner": ("run_file",),
-    "numhg.blanks.filler": ("BlankFiller",),
-    "numhg.headlines.hypotheses": ("HypothesisWriter",),
-    "numhg.headlines.writer": ("HeadlineWriter",),
-    "numhg.metrics.scoring": ("score",),
-    "numhg.options": (
-        "BlankOptions",
-        "GenerateOptions",
-        "HypothesisOptions",
-        "ModelOptions",
-        "VerifyOptions",
-    ),
-    "numhg.records.fields": ("ReadOptions",),
-    "numhg.running.submission": ("submit",),
-    "numhg.training.runs": ("train",),
-    "numhg.verification.verifier": ("Verifier",),
-}
-
-if not TYPE_CHECKING:  # Hidden from type checkers, which would otherwise accept any name.
+    from calc.errors import FormulaError as FormulaError
+    from calc.errors import InputError as InputError
+    from calc.errors import ModelError as ModelError
+    from calc.errors import NumhgError as NumhgError
+    from calc.evaluation import calculate as calculate
+    from mhnhg.training.options import TrainOptions as TrainOptions
+    from numhg.audits.report import audit as audit
+    from numhg.blanks.filler import BlankFiller as BlankFiller
+    from numhg.headlines.hypotheses import HypothesisWriter as HypothesisWriter
+    from numhg.headlines.writer import HeadlineWriter as HeadlineWriter
+    from numhg.metrics.scoring import score as score
+    from numhg.options import BlankOptions as BlankOptions
+    from numhg.options import GenerateOptions as GenerateOptions
+    from numhg.options import HypothesisOptions as HypothesisOptions
+    from numhg.options import ModelOptions as ModelOptions
+    from numhg.options import VerifyOptions as VerifyOptions
+    from numhg.records.fields import ReadOptions as ReadOptions
+    from numhg.running.runner import run_file as run_file
+    from numhg.running.submission import submit as submit
+    from numhg.training.runs import train as train
+    from numhg.verification.verifier import Verifier as Verifier
+else:  # Hidden from type checkers, which would otherwise accept any name.
+    _HOMES = {
+        "calc.errors": "FormulaError InputError ModelError NumhgError",
+        "calc.evaluation": "calculate",
+        "mhnhg.training.options": "TrainOptions",
+        "numhg.audits.report": "audit",
+        "numhg.blanks.filler": "BlankFiller",
+        "numhg.headlines.hypotheses": "HypothesisWriter",
+        "numhg.headlines.writer": "HeadlineWriter",
+        "numhg.metrics.scoring": "score",
+        "numhg.options": "BlankOptions GenerateOptions HypothesisOptions "
+        "ModelOptions VerifyOptions",
+        "numhg.records.fields": "ReadOptions",
+        "numhg.running.runner": "run_file",
+        "numhg.running.submission": "submit",
+        "numhg.training.runs": "train",
+        "numhg.verification.verifier": "Verifier",
+    }
+    _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
+    __all__ = sorted(_HOME_OF)
 
     def __getattr__(name: str) -> Any:
-        for module, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(module), name)
-        raise AttributeError(f"module 'numhg' has no attribute {name!r}")
+        if name not in _HOME_OF:
+            raise AttributeError(f"module 'numhg' has no attribute {name!r}")
+        return getattr(import_module(_HOME_OF[name]), name)
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -30,7 +30,6 @@ def evidence_of(article: Article, derivation: Derivation) -> tuple[Evidence, ...
             after = after.rpartition(" ")[0] + "…" if len(after) == _QUOTED else after
             quote = before + numeral.text + after
         if numeral.end:
-            found.append(
-                Evidence(numeral.text, numeral.start, numeral.end, " ".join(quote.split()))
-            )
+            quote = " ".join(quote.split())
+            found.append(Evidence(numeral.text, numeral.start, numeral.end, quote))
     return tuple(found)

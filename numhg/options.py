@@ -2,9 +2,9 @@
 
 import datetime
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, get_args, get_origin
 
 from calc.errors import InputError
 from mhnhg.search.requests import SEARCHES, read_searches
@@ -38,8 +38,9 @@ class ModelOptions:
     """On a CPU, run the models in int8. False runs them in float32, which is slower."""
 
     def __post_init__(self) -> None:
-        check_choice("size", self.size, get_args(Size))
-        check_choice("device", self.device, get_args(Device))
+        for field in fields(self):
+            if get_origin(field.type) is Literal:
+                check_choice(field.name, getattr(self, field.name), get_args(field.type))
         if isinstance(self.models, str | Path):
             raise InputError(f"models takes a list: write models=[{str(self.models)!r}]")
 
@@ -53,10 +54,6 @@ def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
 class BlankOptions(ModelOptions):
     method: BlankMethod = "ranked"
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_choice("method", self.method, get_args(BlankMethod))
-
 
 @dataclass(frozen=True, kw_only=True)
 class VerifyOptions(ModelOptions):
@@ -66,7 +63,6 @@ class VerifyOptions(ModelOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice("method", self.method, get_args(VerifyMethod))
         if not 0 <= self.threshold <= 1:
             raise InputError(f"threshold must be from 0 to 1, not {self.threshold}")
 
@@ -87,7 +83,6 @@ class GenerateOptions(ModelOptions):
         super().__post_init__()
         check_choice("method", self.method or "mhnhg", get_args(GenerateMethod))
         read_searches(self.searches)
-        check_choice("numerals", self.numerals, get_args(Numerals))
         if not 1 <= self.n <= MAX_HEADLINES:
             raise InputError(f"n must be from 1 to {MAX_HEADLINES}, not {self.n}")
         if self.max_words is not None and self.max_words < 1:

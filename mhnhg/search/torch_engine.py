@@ -19,6 +19,7 @@ from mhnhg.t5.tokenizer import Tokenizer, forbidden_tokens
 _CPU_BATCH, _GPU_BATCH = 16, 64
 # An article's text, which seeds its sampling, and the [tokens, d] that the decoder reads.
 Encoded = tuple[str, Tensor]
+Asked = tuple[Encoded, Sequence[Search]]
 
 
 class TorchBeams:
@@ -49,15 +50,11 @@ class TorchBeams:
         return self.decode_each([(article, searches) for article in articles])
 
     @torch.inference_mode()
-    def decode_each(
-        self, articles: Sequence[tuple[Encoded, Sequence[Search]]]
-    ) -> list[list[Hypothesis]]:
+    def decode_each(self, articles: Sequence[Asked]) -> list[list[Hypothesis]]:
         """As `decode`, where each article has searches of its own."""
         return self._batch.map(self._decode, articles)
 
-    def _decode(
-        self, articles: Sequence[tuple[Encoded, Sequence[Search]]]
-    ) -> list[list[Hypothesis]]:
+    def _decode(self, articles: Sequence[Asked]) -> list[list[Hypothesis]]:
         decoder = Decoder(self.network, self._output, [memory for (_, memory), _ in articles])
         frontiers = [
             [(search, frontier) for search in own for frontier in self._open(search, source)]

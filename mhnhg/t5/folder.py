@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from calc.errors import ModelError
@@ -75,16 +76,10 @@ def resolve(name: str | Path, revision: str | None = None) -> ModelFolder:
 def _snapshot(name: str, revision: str | None) -> Path:
     from huggingface_hub import errors, snapshot_download
 
+    download = partial(snapshot_download, name, revision=revision, ignore_patterns=["*/*"])
+
     def fetch(patterns: list[str], cached: bool) -> Path:
-        return Path(
-            snapshot_download(
-                name,
-                revision=revision,
-                allow_patterns=patterns,
-                ignore_patterns=["*/*"],
-                local_files_only=cached,
-            )
-        )
+        return Path(download(allow_patterns=patterns, local_files_only=cached))
 
     try:
         try:

@@ -37,7 +37,6 @@ class Passes:
     learner: Learner
     accelerator: Accelerator
     autocast: Callable[[], AbstractContextManager[object]]
-    weights: list[torch.nn.Parameter]
     part: BatchSize
 
     def learn(self, batch: list[Row]) -> float:
@@ -60,7 +59,7 @@ class Passes:
 
         loss = self.part.attempt(backward)
         if self.accelerator.num_processes > 1:
-            for weight in self.weights:
+            for weight in (w for w in self.learner.network.parameters() if w.requires_grad):
                 own = torch.zeros_like(weight) if weight.grad is None else weight.grad
                 weight.grad = self.accelerator.reduce(own, "sum")
         return loss * labels_in(batch) / max(1, labels_in(share))

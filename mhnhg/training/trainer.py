@@ -75,9 +75,7 @@ def fit(
     )
     if not len(data):
         raise InputError("no row can be learned from: a masked model needs answers of one token")
-    passes = Passes(
-        learner, accelerator, autocast, list(weights.values()), BatchSize(options.batch_size)
-    )
+    passes = Passes(learner, accelerator, autocast, BatchSize(options.batch_size))
     batches = shuffled_batches(list(map(len, data["input_ids"])), options.batch_size, options.seed)
     spent = _spent(progress, len(data), options)
     saved_at = validated_at = progress.seconds

@@ -95,24 +95,19 @@ class Case:
         if self._is_rounding(number, value, wanted):
             return "rounding"
         if formula and not gives(str(formula), number):
-            if (self.formula and equivalent(formula, self.formula)) or is_grounded(
-                formula, self.article
-            ):
+            is_right = self.formula and equivalent(formula, self.formula)
+            if is_right or is_grounded(formula, self.article):
                 return "arithmetic slip"
         stated = [d for d in self.giving(number) if d.is_stated]
-        if (
-            wanted
-            and value / wanted in _POWERS_OF_TEN
-            and (not stated or self._share_a_source(number))
-        ):
+        is_shifted = wanted and value / wanted in _POWERS_OF_TEN
+        if is_shifted and (not stated or self._share_a_source(number)):
             return "scale"
         return self._wrong_choice(number, value, wanted, formula, bool(stated))
 
     def _gold_agrees(self) -> bool:
+        gold = self.gold
         try:
-            return same_value(
-                evaluate(self.gold.formula, self.gold.article).text, self.gold.numeral
-            )
+            return same_value(evaluate(gold.formula, gold.article).text, gold.numeral)
         except FormulaError:
             return False
 

@@ -96,18 +96,14 @@ def audit_system(
         for case, finding in zip(cases, findings, strict=True):
             confusion[operation_of(case)][finding.operation or "none"] += 1
     by_operation = by(operation_of)
+    by_depth = by(lambda case: str(depth(case.formula)) if case.formula else "unknown")
     distributions = {k: v for k, v in scores.items() if "accuracy" not in k}
     return SystemAudit(
         system.name,
         _share([finding.right for finding in findings]),
         by(_group),
         by_operation,
-        dict(
-            sorted(
-                by(lambda c: str(depth(c.formula)) if c.formula else "unknown").items(),
-                key=lambda g: (len(g[0]), g[0]),
-            )
-        ),
+        {name: by_depth[name] for name in sorted(by_depth, key=lambda name: (len(name), name))},
         dict(Counter(str(f.cause) for f in findings if f.cause).most_common()),
         formulas,
         {name: dict(confusion[name]) for name in by_operation if name in confusion},

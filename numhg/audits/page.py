@@ -65,10 +65,7 @@ def _histograms(cases: Sequence[Case], systems: Sequence[SystemAudit]) -> Iterat
         ]
         labels = [f"{100 * index // _BINS}+" for index in range(_BINS)]
         yield {"title": LABELS.get(name, name.capitalize()), "labels": labels, "counts": counts}
-    sizes = [
-        [_error_size(case, finding) for case, finding in zip(cases, system.findings, strict=True)]
-        for system in systems
-    ]
+    sizes = [list(map(_error_size, cases, system.findings)) for system in systems]
     labels = [*_ERROR_SIZES, "none"]
     counts = [[column.count(label) for label in labels] for column in sizes]
     yield {"title": "Distance from the gold number", "labels": labels, "counts": counts}

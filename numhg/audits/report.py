@@ -80,8 +80,5 @@ def audit(
     cases = [Case(row) for row in truth.rows]
     systems = read_systems(predictions, truth, read, formulas)
     scores = score_rows(systems, truth, metrics, device)
-    return Audit(
-        truth,
-        cases,
-        [audit_system(*pair, cases, truth.task) for pair in zip(systems, scores, strict=True)],
-    )
+    audits = [audit_system(*pair, cases, truth.task) for pair in zip(systems, scores, strict=True)]
+    return Audit(truth, cases, audits)

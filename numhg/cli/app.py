@@ -8,14 +8,14 @@ import os
 import sys
 from typing import Annotated
 
-import typer
+from typer import Exit, Option, Typer
 
 from calc.errors import NumhgError
 from numhg import __version__
 from numhg.cli import calculator, evaluation, jobs, training
 from numhg.cli.messages import Notes, say
 
-app = typer.Typer(
+app = Typer(
     help="News headlines whose numbers are right, and can be shown to be right.",
     no_args_is_help=True,
     add_completion=False,
@@ -27,26 +27,20 @@ for command in (jobs.blank, jobs.generate, jobs.verify):
     app.command()(command)
 # So that a formula may begin with a minus sign.
 app.command(context_settings={"ignore_unknown_options": True})(calculator.calc)
-app.command()(evaluation.score)
-app.command()(evaluation.audit)
-app.command()(jobs.submit)
-app.command()(jobs.hypotheses)
-app.command()(training.train)
+for command in (evaluation.score, evaluation.audit, jobs.submit, jobs.hypotheses, training.train):
+    app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
         print(f"numhg {__version__}")
-        raise typer.Exit
+        raise Exit
 
 
 @app.callback()
 def _options(
     version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_print_version, is_eager=True, help="Print the version."
-        ),
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
     pass

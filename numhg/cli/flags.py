@@ -3,8 +3,8 @@
 import dataclasses
 import datetime
 import functools
-import inspect
 from collections.abc import Callable, Mapping
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
 
@@ -17,8 +17,8 @@ Command = Callable[..., None]
 Device = Annotated[options.Device, Option(help="Where models run.")]
 Seed = Annotated[int, Option(min=0, help="For whatever is random.")]
 Resume = Annotated[bool, Option("--resume", help="Continue a run that was stopped.")]
-# By the field that each fills. Text alone is the help of a plain flag, of the field's own type.
-_SHARED: dict[str, Any] = {
+# By the field that each fills. Text alone is the help of a flag of the field's own name and type.
+_SHARED: dict[str, object] = {
     "source": Annotated[
         str | None, Argument(metavar="IN", help="A file or a folder, or - for standard input.")
     ],
@@ -27,9 +27,7 @@ _SHARED: dict[str, Any] = {
     ],
     "text": "One article, in place of IN.",
     "headline": "The headline, for one article.",
-    "explain": Annotated[
-        bool, Option("--explain", help="Add confidence, evidence and alternatives.")
-    ],
+    "explain": "Add confidence, evidence and alternatives.",
     "resume": Resume,
     "ray": Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on a Ray cluster; local starts one.")
@@ -54,7 +52,7 @@ _SHARED: dict[str, Any] = {
             "--column", metavar="FIELD=NAME", help="The column that holds a field. May be repeated."
         ),
     ],
-    "lines": Annotated[bool, Option("--lines", help="A text file holds one article a line.")],
+    "lines": "A text file holds one article a line.",
 }
 
 
@@ -65,11 +63,7 @@ def _columns(typed: list[str]) -> dict[str, str]:
 
 
 # For the fields whose flags have another type than they do.
-_CONVERTERS: dict[str, Callable[[Any], object]] = {
-    "models": list,
-    "date": datetime.datetime.date,
-    "columns": _columns,
-}
+_CONVERTERS: dict[str, Any] = {"models": list, "date": datetime.datetime.date, "columns": _columns}
 
 
 def expand(
@@ -81,17 +75,16 @@ def expand(
     """
     declared, types, flags = _SHARED | own, get_type_hints(kind), {}
     for field in dataclasses.fields(kind):
-        if (name := field.name) not in without.split():
-            flag = declared[name]
-            flags[name] = inspect.Parameter(
-                name,
-                inspect.Parameter.KEYWORD_ONLY,
-                default=None if name in _CONVERTERS else (defaults or {}).get(name, field.default),
-                annotation=Annotated[types[name], Option(help=flag)] if type(flag) is str else flag,
-            )
+        if (name := field.name) in without.split():
+            continue
+        default = None if name in _CONVERTERS else (defaults or {}).get(name, field.default)
+        if isinstance(flag := declared[name], str):
+            switch = ["--" + name.replace("_", "-")] * (default is False)  # It needs no --no- form.
+            flag = Annotated[types[name], Option(*switch, help=flag)]
+        flags[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=flag)
 
     def decorate(command: Command) -> Command:
-        given = [*inspect.signature(command).parameters.values()]
+        given = [*signature(command).parameters.values()]
         at = [parameter.annotation for parameter in given].index(kind)
 
         @functools.wraps(command)
@@ -102,8 +95,8 @@ def expand(
             command(**typed, **{given[at].name: kind(**chosen)})
 
         joined = [*given[:at], *flags.values(), *given[at + 1 :]]
-        signature = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in joined])
-        expanded.__signature__ = signature  # type: ignore[attr-defined]
+        keywords = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in joined]
+        expanded.__signature__ = Signature(keywords)  # type: ignore[attr-defined]
         expanded.__annotations__ = {p.name: p.annotation for p in joined}
         return expanded
 

@@ -6,15 +6,9 @@ from typing import Annotated
 from typer import Option
 
 import numhg
+from numhg import BlankOptions, GenerateOptions, HypothesisOptions, ModelOptions, VerifyOptions
 from numhg.cli.flags import Resume, expand
 from numhg.cli.request import Request, finish, report, run
-from numhg.options import (
-    BlankOptions,
-    GenerateOptions,
-    HypothesisOptions,
-    ModelOptions,
-    VerifyOptions,
-)
 from numhg.records.fields import ReadOptions
 
 

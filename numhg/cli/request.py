@@ -32,12 +32,8 @@ class Request:
     def __post_init__(self) -> None:
         if (self.source is None) == (self.text is None):
             raise InputError("give either a file (- for standard input) or --text ARTICLE")
-        if self.resume and (
-            self.output is None or self.text is not None or self.headline is not None
-        ):
-            raise InputError(
-                "--resume needs a file of rows, and the -o of the run that was stopped"
-            )
+        if self.resume and (self.output is None or (self.text, self.headline) != (None, None)):
+            raise InputError("--resume needs a file of rows, and the -o of the stopped run")
 
 
 def run(tool: Tool, request: Request, read: ReadOptions) -> None:
@@ -50,15 +46,8 @@ def run(tool: Tool, request: Request, read: ReadOptions) -> None:
     if request.source is None or request.headline is not None or needs_headline:
         summary = _run_one(tool, request, read)
     elif request.output:
-        summary = run_file(
-            tool,
-            request.source,
-            request.output,
-            read=read,
-            explain=request.explain,
-            resume=request.resume,
-            ray=request.ray,
-        )
+        how = {"explain": request.explain, "resume": request.resume}
+        summary = run_file(tool, request.source, request.output, read=read, ray=request.ray, **how)
     else:
         with open_source(request.source, read) as source:
             total = count_rows(job, source)

@@ -44,10 +44,8 @@ def show_audit(audit: Audit) -> None:
         )
         _show([title, "Rows", *names], rows)
     causes = dict.fromkeys(cause for system in systems for cause in system.causes)
-    _show(
-        ["Cause of error", *names],
-        ([c, *(str(s.causes.get(c, 0)) for s in systems)] for c in causes),
-    )
+    rows = ([cause, *(str(s.causes.get(cause, 0)) for s in systems)] for cause in causes)
+    _show(["Cause of error", *names], rows)
     if figures := dict.fromkeys(figure for system in systems for figure in system.formulas):
         rows = (
             [f, *(_cell(s.formulas[f]) if f in s.formulas else "" for s in systems)]

@@ -24,13 +24,11 @@ from numhg.records.fields import ReadOptions
     batch_size="Examples a step, over all processes.",
     learning_rate="By default 1e-3 for LoRA, 1e-4 for all weights.",
     dropout="T5's dropout. Worth having after several passes.",
-    int8=Annotated[bool, Option("--int8", help="On a CPU, run the frozen lower layers in int8.")],
-    bfloat16=Annotated[bool, Option("--bfloat16", help="For a CPU that has AVX512-BF16 or AMX.")],
+    int8="On a CPU, run the frozen lower layers in int8.",
+    bfloat16="For a CPU that has AVX512-BF16 or AMX.",
     split="Hold out a fifth of the articles, by hash.",
     setting="MH-NHG's form.",
-    all_nodes=Annotated[
-        bool, Option("--all-nodes", help="Decode all of MH-NHG's nodes at each step.")
-    ],
+    all_nodes="Decode all of MH-NHG's nodes at each step.",
     formula_model="For a ranker: the formula model, if not the shipped one.",
     checkpoint_minutes="How often to save.",
 )

@@ -72,16 +72,10 @@ def read_gold(
         raise InputError(f"{source.name} has no rows")
     task = task or _task_of(records, source.name)
     rows = [_gold_row(record, task, source.name) for record in records]
-    if task == "blank":
-        return Gold(source.name, task, rows, "ans")
-    if operations is not None:
-        return Gold(
-            source.name,
-            task,
-            _joined(rows, read_gold(operations, "blank", read=read)),
-            "operations",
-        )
-    if all(row.numeral for row in rows):
+    if task == "generate" and operations is not None:
+        blanks = read_gold(operations, "blank", read=read)
+        return Gold(source.name, task, _joined(rows, blanks), "operations")
+    if task == "blank" or all(row.numeral for row in rows):
         return Gold(source.name, task, rows, "ans")
     firsts = [
         replace(row, numeral="".join(official_numerals(row.text)[:1]), is_copy=None) for row in rows
@@ -151,7 +145,7 @@ def read_systems(
 
 def _text(record: Record, field: str) -> str:
     """Several blanks in a headline give a list."""
-    value = record.columns.get(record.names.get(field, ""))
+    value = record.value(field)
     return " | ".join(map(str, value)) if isinstance(value, list) else record.get(field)
 
 

@@ -35,22 +35,15 @@ def moverscore(
     texts = list(dict.fromkeys(text for part in (references, *systems) for text in part))
     tokens = dict(zip(texts, tokenizer(texts, truncation=True)["input_ids"], strict=True))
     vectors = _vectors(network.eval(), tokenizer, tokens)
-    reference_weights = _weights([tokens[text] for text in references], tokenizer)
-    return [
-        {
-            "moverscore": [
-                _score(vectors[text], own, vectors[reference], theirs) if text.strip() else 0.0
-                for text, own, reference, theirs in zip(
-                    system,
-                    _weights([tokens[text] for text in system], tokenizer),
-                    references,
-                    reference_weights,
-                    strict=True,
-                )
-            ]
-        }
-        for system in systems
-    ]
+
+    def weights(corpus: Sequence[str]) -> list[Floats]:
+        return _weights([tokens[text] for text in corpus], tokenizer)
+
+    def score(text: str, own: Floats, reference: str, theirs: Floats) -> float:
+        return _score(vectors[text], own, vectors[reference], theirs) if text.strip() else 0.0
+
+    gold = weights(references)
+    return [{"moverscore": list(map(score, s, weights(s), references, gold))} for s in systems]
 
 
 @torch.inference_mode()

@@ -12,14 +12,14 @@ _SENTENCES = PunktSentenceTokenizer()
 _WORDS = NLTKWordTokenizer()
 
 
-def rouge(predictions: Sequence[str], references: Sequence[str]) -> dict[str, list[float]]:
-    """Each row's stemmed F1."""
-    scorer = RougeScorer(list(_KINDS.values()), use_stemmer=True)
-    rows = [
-        scorer.score(_prepared(reference), _prepared(prediction))
-        for prediction, reference in zip(predictions, references, strict=True)
-    ]
-    return {name: [row[kind].fmeasure for row in rows] for name, kind in _KINDS.items()}
+def rouge(
+    systems: Sequence[Sequence[str]], references: Sequence[str], _device: str
+) -> list[dict[str, list[float]]]:
+    """Each system's stemmed F1 for each row."""
+    score = RougeScorer(list(_KINDS.values()), use_stemmer=True).score
+    gold = list(map(_prepared, references))
+    scored = (list(map(score, gold, map(_prepared, texts))) for texts in systems)
+    return [{n: [row[k].fmeasure for row in rows] for n, k in _KINDS.items()} for rows in scored]
 
 
 def _prepared(text: str) -> str:

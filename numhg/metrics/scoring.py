@@ -1,7 +1,9 @@
 """The score job."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,12 +18,12 @@ from numhg.version import __version__
 
 # A metric's score for each row, from 0 to 1. None where it does not apply.
 RowScores = dict[str, Sequence[float | None]]
-_SETTINGS = {
-    "rouge": "rouge:f1,stem,lsum,untrained-punkt,rouge-score-{}",
-    "bertscore": "bertscore:roberta-large,L17,no-idf,rescaled,no-leading-space,bert-score-{}",
-    "moverscore": "moverscore:v2,distilbert-base-uncased,idf,pot-{}",
+# For each metric that has a module of its name: its settings, and the library that computes it.
+_BY_LIBRARY = {
+    "rouge": ("f1,stem,lsum,untrained-punkt", "rouge-score"),
+    "bertscore": ("roberta-large,L17,no-idf,rescaled,no-leading-space", "bert-score"),
+    "moverscore": ("v2,distilbert-base-uncased,idf", "pot"),
 }
-_LIBRARIES = {"rouge": "rouge-score", "bertscore": "bert-score", "moverscore": "pot"}
 
 
 @dataclass(frozen=True)
@@ -39,26 +41,15 @@ class Scores:
         """Each row's scores, on a 0-100 scale."""
         for number, values in enumerate(zip(*self.per_row.values(), strict=True), 1):
             scaled = (None if value is None else round(100 * value, 4) for value in values)
-            yield {"row": number, "system": self.name} | dict(
-                zip(self.per_row, scaled, strict=True)
-            )
+            scores = dict(zip(self.per_row, scaled, strict=True))
+            yield {"row": number, "system": self.name} | scores
 
     def as_dict(self) -> dict[str, Any]:
         result = {"system": self.name, "rows": len(next(iter(self.per_row.values())))}
         result |= _nested({name: round(e.value, 4) for name, e in self.metrics.items()})
-        intervals = {name: [round(e.low, 4), round(e.high, 4)] for name, e in self.metrics.items()}
-        result["intervals"] = _nested(intervals)
+        result["intervals"] = _nested({name: _interval(e) for name, e in self.metrics.items()})
         if self.differences:
-            result["first_less_this"] = _nested(
-                {
-                    name: {
-                        "difference": round(d.value, 4),
-                        "interval": [round(d.low, 4), round(d.high, 4)],
-                        "p_value": round(d.p_value, 4),
-                    }
-                    for name, d in self.differences.items()
-                }
-            )
+            result["first_less_this"] = _nested({n: _gap(d) for n, d in self.differences.items()})
         return result | {"signature": self.signature}
 
 
@@ -86,23 +77,18 @@ def score(
     systems = read_systems(predictions, truth, read)
     rows = score_rows(systems, truth, metrics, device)
     signature = _signature(truth, metrics, seed)
-    present = [
-        {name: [v for v in column if v is not None] for name, column in r.items()} for r in rows
-    ]
-    return [
-        Scores(
-            system.name,
-            signature,
-            {name: estimate(column, seed) for name, column in own.items() if column},
-            per_row,
-            {
-                n: difference(present[0][n], c, seed)
-                for n, c in own.items()
-                if c and own is not present[0]
-            },
-        )
-        for system, per_row, own in zip(systems, rows, present, strict=True)
-    ]
+    results: list[Scores] = []
+    for system, per_row in zip(systems, rows, strict=True):
+        own, first = _applicable(per_row), _applicable(rows[0])
+        metric = {name: estimate(column, seed) for name, column in own.items()}
+        gaps = {name: difference(first[name], own[name], seed) for name in own if results}
+        results.append(Scores(system.name, signature, metric, per_row, gaps))
+    return results
+
+
+def _applicable(scores: RowScores) -> dict[str, list[float]]:
+    present = {name: [v for v in column if v is not None] for name, column in scores.items()}
+    return {name: column for name, column in present.items() if column}
 
 
 def score_rows(
@@ -114,31 +100,17 @@ def score_rows(
         check_choice("a metric", metric, METRICS)
     texts, references = [system.texts for system in systems], [row.text for row in gold.rows]
     if gold.task == "blank":
+        matches = {"accuracy": operator.eq, "value_accuracy": same_value}
         return [
-            {
-                "accuracy": [float(a == b) for a, b in zip(own, references, strict=True)],
-                "value_accuracy": [
-                    float(same_value(*pair)) for pair in zip(own, references, strict=True)
-                ],
-            }
+            {name: list(map(float, map(match, own, references))) for name, match in matches.items()}
             for own in texts
         ]
-    parts: list[Sequence[Any]] = []
-    if "numerals" in metrics:
-        parts.append([_numeral_accuracy(own, gold) for own in texts])
-    if "rouge" in metrics:
-        from numhg.metrics.rouge import rouge
-
-        parts.append([rouge(own, references) for own in texts])
-    if "bertscore" in metrics:
-        from numhg.metrics.bertscore import bertscore
-
-        parts.append(bertscore(texts, references, device))
-    if "moverscore" in metrics:
-        from numhg.metrics.moverscore import moverscore
-
-        parts.append(moverscore(texts, references, device))
-    return [{k: v for part in own for k, v in part.items()} for own in zip(*parts, strict=True)]
+    scores = [_numeral_accuracy(own, gold) if "numerals" in metrics else {} for own in texts]
+    for name in (name for name in _BY_LIBRARY if name in metrics):
+        measure = getattr(import_module(f"numhg.metrics.{name}"), name)  # Each is slow to import.
+        for own, more in zip(scores, measure(texts, references, device), strict=True):
+            own |= more
+    return scores
 
 
 def _numeral_accuracy(headlines: Sequence[str], gold: Gold) -> RowScores:
@@ -162,8 +134,18 @@ def _signature(gold: Gold, metrics: Sequence[str], seed: int) -> str:
         if "numerals" in metrics:
             is_split = all(row.is_copy is not None for row in gold.rows)
             parts.append(f"numerals:{gold.numerals_from},{'by-type' if is_split else 'no-types'}")
-        parts += [_SETTINGS[m].format(version(_LIBRARIES[m])) for m in _SETTINGS if m in metrics]
+        for name, (settings, library) in _BY_LIBRARY.items():
+            parts += [f"{name}:{settings},{library}-{version(library)}"] if name in metrics else []
     return "|".join([*parts, f"bootstrap:{RESAMPLES},seed-{seed}", f"numhg:{__version__}"])
+
+
+def _interval(mean: Estimate) -> list[float]:
+    return [round(mean.low, 4), round(mean.high, 4)]
+
+
+def _gap(gap: Difference) -> dict[str, Any]:
+    value, p_value = round(gap.value, 4), round(gap.p_value, 4)
+    return {"difference": value, "interval": _interval(gap), "p_value": p_value}
 
 
 def _nested(flat: dict[str, Any]) -> dict[str, Any]:

@@ -67,9 +67,8 @@ def delimited_rows(file: TextIO, score: HeaderScore) -> Iterator[Row]:
     top = list(itertools.islice(file, _TITLE_ROWS))
 
     def cells(line: str, delimiter: str) -> list[str]:
-        return next(
-            csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), []
-        )
+        rows = csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True)
+        return next(rows, [])
 
     header, delimiter = max(
         itertools.product(top or [""], _DELIMITERS),
@@ -103,9 +102,8 @@ def excel_rows(path: Path, score: HeaderScore) -> Iterator[Row]:
     except (zipfile.BadZipFile, KeyError) as error:
         raise InputError(f"it is not an Excel workbook: {error}") from None
     try:
-        yield from _under_header(
-            max(workbook.worksheets, key=fit).iter_rows(values_only=True), score
-        )
+        sheet = max(workbook.worksheets, key=fit)
+        yield from _under_header(sheet.iter_rows(values_only=True), score)
     finally:
         workbook.close()
 

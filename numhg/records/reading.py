@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -70,17 +70,14 @@ class Source:
         first_error = None
         with self._named_errors():
             for number, row in enumerate(self._rows(fields), 1):
-                columns, error = (
-                    (row.columns, row.reason) if isinstance(row, formats.BadRow) else (row, None)
-                )
+                columns, error = (row, None) if isinstance(row, dict) else (row.columns, row.reason)
                 first_error = first_error or error
                 seen |= dict.fromkeys(columns)
                 yield Record(number, columns, names_in(tuple(columns)), error)
             if not seen:
                 raise InputError("it has no rows")
-            if missing := [
-                name for name in needs if name not in columns_for(seen, needs, self.options)
-            ]:
+            present = columns_for(seen, needs, self.options)
+            if missing := [name for name in needs if name not in present]:
                 if list(seen) == ["unread"]:
                     raise InputError(f"no row can be read: {first_error}")
                 if self.is_text:
@@ -106,18 +103,13 @@ class Source:
         else:
             for path in self.files():
                 with Source(path, path.name, self.options)._named_errors():
+                    named = {"file": path.name} if is_text(path) else {}
                     for row in self._file_rows(path, fields):
-                        yield (
-                            {"file": path.name, **row}
-                            if is_text(path) and isinstance(row, dict)
-                            else row
-                        )
+                        yield named | row if isinstance(row, dict) else row
 
     def _file_rows(self, path: Path, fields: Sequence[str]) -> Iterator[formats.Row]:
         def score(cells: Sequence[str]) -> int:
-            return len(
-                columns_for((cell for cell in cells if len(cell) < 200), fields, self.options)
-            )
+            return len(columns_for((c for c in cells if len(c) < 200), fields, self.options))
 
         suffix = ".txt" if is_text(path) else path.suffix.lower()
         if suffix not in SUFFIXES:
@@ -168,22 +160,17 @@ def _checked(text: str) -> str:
 @contextmanager
 def open_source(name: str | Path, options: ReadOptions | None = None) -> Iterator[Source]:
     """`-` is standard input. It and pipes are kept in a temporary file, to be read twice."""
-    options, path = options or ReadOptions(), Path(name)
-    if str(name) != "-" and not path.exists():
+    options, path, is_stdin = options or ReadOptions(), Path(name), str(name) == "-"
+    if not is_stdin and not path.exists():
         raise InputError(f"there is no file {name}")
-    if str(name) != "-" and (path.is_file() or path.is_dir()):
+    if not is_stdin and (path.is_file() or path.is_dir()):
         yield Source(path, str(name), options)
         return
     with tempfile.TemporaryDirectory() as folder:
-        copy = Source(
-            Path(folder, "input"), "standard input" if str(name) == "-" else str(name), options
-        )
-        with copy.path.open("wb") as target:
-            if str(name) == "-":
-                shutil.copyfileobj(sys.stdin.buffer, target)
-            else:
-                with path.open("rb") as pipe:
-                    shutil.copyfileobj(pipe, target)
+        copy = Source(Path(folder, "input"), "standard input" if is_stdin else str(name), options)
+        opened = nullcontext(sys.stdin.buffer) if is_stdin else path.open("rb")
+        with opened as pipe, copy.path.open("wb") as target:
+            shutil.copyfileobj(pipe, target)
         suffix = ".txt" if options.lines else _suffix_of(copy)
         yield Source(copy.path.rename(copy.path.with_suffix(suffix)), copy.name, options)
 

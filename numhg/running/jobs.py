@@ -64,9 +64,8 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
         if result.alternatives:
             fields["alternatives"] = list(result.alternatives)
         if explain:
-            fields["confidence"] = round(
-                min((n.probability for n in result.numerals), default=1.0), 4
-            )
+            lowest = min((check.probability for check in result.numerals), default=1.0)
+            fields["confidence"] = round(lowest, 4)
             fields["numerals"] = [_plain(check) for check in result.numerals]
             fields["hypotheses"] = [_plain(h) for h in result.nodes or result.hypotheses]
             if result.nodes:

@@ -69,14 +69,9 @@ def run_source(
 ) -> Summary:
     job = job_of(tool)
     total = count_rows(job, source)
-    journal = Journal(
-        output,
-        {
-            "input": source.digest(),
-            "model": fingerprints(tool),
-            "set of options": [job.writes, _chosen(tool.options), _chosen(source.options), explain],
-        },
-    )
+    options = [job.writes, _chosen(tool.options), _chosen(source.options), explain]
+    run = {"input": source.digest(), "model": fingerprints(tool), "set of options": options}
+    journal = Journal(output, run)
     journal.start(resume)
     skipped = sum(1 for _ in journal.entries())
     records = itertools.islice(job.records(source), skipped, None)

@@ -77,9 +77,8 @@ def _varied(rows: Sequence[Labelled], chance: random.Random) -> Iterator[Labelle
 
 def _with_second_numeral(row: Labelled, chance: random.Random) -> Slot:
     slot = row.slot
-    answers = {
-        d.origin.value for d in derivations(row.article) if d.text == row.answer and d.is_stated
-    }
+    giving = [d for d in derivations(row.article) if d.text == row.answer]
+    answers = {d.origin.value for d in giving if d.is_stated}
     others = [
         numeral
         for numeral in row.article.numerals

@@ -99,11 +99,8 @@ def _check_output(output: Path, base: ModelFolder) -> None:
     if output.exists() and output.samefile(base.path):
         raise InputError(f"the output {output} is the base model too: choose another folder")
     ours = (MANIFEST, CHECKPOINT, Path(CHECKPOINT).with_suffix(".partial").name)
-    if output.is_file() or (
-        output.is_dir()
-        and any(output.iterdir())
-        and not any((output / name).exists() for name in ours)
-    ):
+    held = {path.name for path in output.iterdir()} if output.is_dir() else set()
+    if output.is_file() or (held and held.isdisjoint(ours)):
         raise InputError(f"{output} holds other files: choose a new or empty folder")
     output.mkdir(parents=True, exist_ok=True)
 
@@ -115,11 +112,8 @@ def _command(task: str, data: str | Path, targets: str | Path | None, options: T
     defaults = asdict(TrainOptions())
     for name, value in asdict(options).items():
         if value != defaults[name] and name != "checkpoint_minutes":
-            value = (
-                Path(value).name
-                if name in ("base", "formula_model") and Path(value).is_dir()
-                else value
-            )
+            if name in ("base", "formula_model") and Path(value).is_dir():
+                value = Path(value).name
             flag = f"--{'no-' * (value is False)}{name.replace('_', '-')}"
             words += [flag] if isinstance(value, bool) else [flag, str(value)]
     return shlex.join(words)

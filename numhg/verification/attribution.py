@@ -83,34 +83,20 @@ def _misattributions(
 
     own_fate, own_noun = _fate(origin, article), _noun(article.after(origin, 40))
     said, then = _said_period(claim, article), _period(_clause(origin, article), article)
+    noun = None if wanted and wanted == own_fate else _noun(slot.after)
     for rival in _rivals(origin, article):
         if wanted and own_fate and own_fate != wanted == _fate(rival, article):
             reason = f"{origin.text} is the article's count of the {own_fate}, not of the {wanted}"
             yield Misattribution(reason, rival)
-        noun = _noun(slot.after)
-        if (
-            noun
-            and own_noun
-            and not (wanted and wanted == own_fate)
-            and noun == _noun(article.after(rival, 40))
-        ):
+        if noun and own_noun and noun == _noun(article.after(rival, 40)):
             beside = stems(words_of(_CLAUSE_BREAK.split(article.after(origin, 60))[0]))
-            is_listed = article.sentence_of(rival) == article.sentence_of(origin)
-            if (
-                is_listed
-                and noun not in beside
-                and own_noun not in stems(words_of(slot.filled(" ")))
-            ):
+            is_apart = noun not in beside and own_noun not in stems(words_of(slot.filled(" ")))
+            if is_apart and article.sentence_of(rival) == article.sentence_of(origin):
                 yield Misattribution(f"{origin.text} counts something else in the article", rival)
-        if (
-            said
-            and then
-            and said != then
-            and _period(_clause(rival, article), article) in (said, None)
-        ):
-            yield Misattribution(
-                f"the article gives {origin.text} for {then}, not for {said}", rival
-            )
+        if said and then and said != then:
+            if _period(_clause(rival, article), article) in (said, None):
+                reason = f"the article gives {origin.text} for {then}, not for {said}"
+                yield Misattribution(reason, rival)
         is_present = not _LOOKS_BACK.search(slot.filled("")) and not (said and said == then)
         if is_present and not slot.others and _is_former(origin, rival, article):
             if _SAYS_LEVEL.search(slot.before) or _COMPARED_WITH.search(article.before(origin, 40)):
@@ -143,11 +129,9 @@ def _is_former(old: Numeral, new: Numeral, article: Article) -> bool:
 def _noun(after: str) -> str | None:
     """The stem of the plural that comes straight after a number."""
     word = re.match(r"[KMBT]? [A-Za-z]+\b", after)
-    return (
-        next(iter(stems(words_of(word[0])[-1:])), None)
-        if word and counts_things(word[0].lstrip("KMBT"))
-        else None
-    )
+    if not (word and counts_things(word[0].lstrip("KMBT"))):
+        return None
+    return next(iter(stems(words_of(word[0])[-1:])), None)
 
 
 def _fate(numeral: Numeral, article: Article) -> str | None:

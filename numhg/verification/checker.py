@@ -126,12 +126,9 @@ class Checker:
         if probability() >= self.threshold:
             return self._result(claim, "supported", probability(), source)
         rival = likeliest(claim, [o for o in options if not o.probability_of(backs)], self.article)
-        doubt = (
-            f"the article points to {rival.text}" if rival else "nothing ties it to the headline"
-        )
-        result = self._result(
-            claim, "doubtful", probability(), source, f"it can be derived, but {doubt}"
-        )
+        but = f"the article points to {rival.text}" if rival else "nothing ties it to the headline"
+        reason = f"it can be derived, but {but}"
+        result = self._result(claim, "doubtful", probability(), source, reason)
         return self._suggesting(result, claim, rival)
 
     def _unsupported(

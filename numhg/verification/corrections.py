@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from calc.article import Article
 from calc.derivation import Derivation
-from calc.numerals import SCALE_LETTERS, Numeral
+from calc.numerals import LETTER_OF, Numeral
 from calc.units import CURRENCY_SIGNS, read_unit, same_unit
 from mhnhg.t5.spelling import is_title_case
 from numhg.ranking.ranker import Option
@@ -14,7 +14,6 @@ from numhg.ranking.slot import ordinal_suffix
 from numhg.verification.agreement import Claim
 
 _WORTH_SUGGESTING = 0.3
-_LETTERS = {size: letter for letter, size in SCALE_LETTERS.items()}
 _SIGNS = {unit: sign for sign, unit in CURRENCY_SIGNS.items()}
 _PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "mph": "mph", "kph": "kph"}
 _HEDGE = re.compile(
@@ -68,13 +67,13 @@ def corrected(claim: Claim, right: Derivation, drop_hedge: bool = False) -> tupl
     if numeral.kind == "year":
         return right.text, claim.slot.filled(right.text)
     before, after = headline[: numeral.start], headline[numeral.end :]
-    if right.scale not in (1, *_LETTERS):
+    if right.scale not in (1, *LETTER_OF):
         right = right.in_scale(1)
     unit = _new_unit(numeral, right)
     sign = "-" * (right.is_stated and right.origin.negative)
     has_symbol = unit or any(symbol in numeral.text for symbol in CURRENCY_SIGNS)
     symbol = _SIGNS.get(unit or numeral.unit or "", "") if has_symbol else ""
-    text = sign + symbol + right.text.lstrip("-") + _LETTERS.get(right.scale, "")
+    text = sign + symbol + right.text.lstrip("-") + LETTER_OF.get(right.scale, "")
     if numeral.is_rank:
         text += ordinal_suffix(right.text)
     if unit == "percent" or (not unit and numeral.text.endswith("%")):

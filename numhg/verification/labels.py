@@ -33,11 +33,7 @@ def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:
         return article.after(numeral, 8).startswith(f" of {calendar.month_abbr[claim.month]}")
     own, theirs = _plain(claim.text), _plain(numeral.text)
     if claim.kind == "clock":  # `5am` for `5 in the morning`, but not for `5pm`.
-        return (
-            numeral.kind in ("clock", "cardinal")
-            and numeral.unit is None
-            and own.startswith(theirs)
-        )
+        return numeral.kind in ("clock", "cardinal") and not numeral.unit and own.startswith(theirs)
     if numeral.kind == "name":  # `Post-9/11` will do for `9/11`, but not `iPhone4` for `iPhone 4S`.
         return own.endswith(theirs) or theirs.endswith(own)
     # A short form: `Q3` for `third quarter`, `G20` for `Group of 20`, `3D` for `three-dimensional`.
