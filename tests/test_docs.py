@@ -52,5 +52,9 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_every_exported_name_resolves():
-    assert [getattr(numhg, name).__name__ for name in numhg.__all__] == numhg.__all__
+def test_the_map_names_real_files_and_every_package():
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    named = set(re.findall(r"`((?:calc|mhnhg|numhg)/[\w/.-]+)`", page))
+    packages = {path.parent.relative_to(ROOT).as_posix() for path in ROOT.glob("*hg/*/__init__.py")}
+    assert [name for name in named if not (ROOT / name).exists()] == []
+    assert packages - named == set()

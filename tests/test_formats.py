@@ -1,16 +1,24 @@
 """What a release stored opens in every later one. Never regenerate a folder under formats/."""
 
+import hashlib
 import json
 from pathlib import Path
 
 import pytest
 
 import numhg
+from calc.article import read_article
+from calc.listing import derivations
+from mhnhg.t5.folder import resolve
+from numhg.ranking.ranker import Ranker
+from numhg.ranking.scorer import Question
+from numhg.ranking.slot import Slot
+from numhg.ranking.trees import _VERSION_1_CATEGORIES
 
 
 @pytest.fixture(autouse=True)
 def version_1(copy_of, monkeypatch):
-    monkeypatch.chdir(copy_of(Path(__file__).parent / "formats/1"))
+    monkeypatch.chdir(copy_of(Path(__file__).parent / "formats") / "1")
 
 
 def test_an_adapter_and_a_ranker():
@@ -46,3 +54,30 @@ def test_a_journal(monkeypatch):
     monkeypatch.setattr(verifier, "verify", lambda *row: asked.append(row[1]) or verify(*row))
     numhg.run_file(verifier, "drafts.jsonl", "verdicts.txt", resume=True)
     assert (asked, Path("verdicts.txt").read_text()) == (["60 Die"], "supported\nunsupported\n")
+
+
+def test_the_codes_of_version_1s_categories_never_change():
+    codes = json.dumps(json.loads(_VERSION_1_CATEGORIES.read_bytes()))
+    assert hashlib.sha256(codes.encode()).hexdigest().startswith("4f09e9631e56a1dc")
+
+
+def test_version_2s_model_folders():
+    options = numhg.GenerateOptions(models=["../2/headline", "../2/ranker"], int8=False)
+    assert numhg.HeadlineWriter(options).write("Fire killed six cows.").headline == "6 die"
+    options = numhg.GenerateOptions(models=["../2/mhnhg", "../2/ranker"], int8=False)
+    assert numhg.HeadlineWriter(options).write("Fire killed six cows.").headline == "6 die"
+
+
+def test_version_2s_trees_read_their_own_categories():
+    """They learned that the answer is the figure in days, wherever it stands."""
+    article, codes = "It took 33 weeks, 47 days and 52 hours.", Path("../2/ranker/categories.json")
+
+    def best():
+        read = read_article(article)
+        question = Question(read, Slot("Wait Ends at ", ""), derivations(read))
+        return Ranker.load(resolve("../2/ranker")).rank(question)[0].text
+
+    assert best() == "47"
+    swapped = codes.read_text().replace('"day"', '"x"').replace('"week"', '"day"')
+    codes.write_text(swapped.replace('"x"', '"week"'))
+    assert best() == "33"

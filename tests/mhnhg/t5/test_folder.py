@@ -7,7 +7,7 @@ import torch
 from calc.errors import InputError, ModelError
 from mhnhg.t5.folder import resolve
 from mhnhg.t5.loading import choose_device, load_network
-from mhnhg.t5.manifest import Manifest
+from mhnhg.t5.manifest import Manifest, Settings
 
 CPU = torch.device("cpu")
 
@@ -26,6 +26,15 @@ def test_a_newer_format(tmp_path):
     Manifest("headline", None, None, None, "", 0, "", format_version=99).write(tmp_path)
     with pytest.raises(ModelError, match=r"format version 99.*upgrade"):
         resolve(tmp_path)
+
+
+def test_settings_come_back_typed_and_a_users_own_are_passed_over(tmp_path):
+    settings = Settings(title_case=True, setting="paper", joint_layers=1, blend={"ranker": 0.5})
+    Manifest("mhnhg", None, None, None, "", 0, "", settings).write(tmp_path)
+    stored = json.loads((tmp_path / "manifest.json").read_bytes())
+    stored["settings"]["owner"] = "the night desk"
+    (tmp_path / "manifest.json").write_text(json.dumps(stored))
+    assert resolve(tmp_path).settings == settings
 
 
 def test_a_damaged_manifest(tmp_path):

@@ -10,13 +10,7 @@ import torch
 from safetensors.torch import load_file
 
 import numhg
-from calc.article import read_article
-from calc.formula import parse
-from calc.grounding import is_grounded
-from mhnhg.search.requests import Hypothesis
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import load_tokenizer
-from numhg.models import Model
 from numhg.training.splits import split_of
 
 ROWS = [
@@ -73,42 +67,6 @@ def test_the_masked_language_model(trained, tmp_path):
         BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes)
     ).save_pretrained(tmp_path)
     assert [a.value for a in answers("masked-lm", [trained("masked-lm", tmp_path)])] == ["6", "9"]
-
-
-@pytest.mark.parametrize(
-    ("formula", "grounded"),
-    [
-        ("Multiply(Divide(Trans(three),1,500),100)", True),
-        ("Round(Paraphrase(1500,K),0)", True),
-        ("Subtract(2014,1974)", True),
-        ("Subtract(2018,1974)", False),
-        ("Trans(four)", False),
-        ("Copy(100)", False),
-    ],
-)
-def test_operands_must_be_in_the_article(formula, grounded):
-    article = read_article("(May 1, 2014) In 1974, three of 1,500 cows died.")
-    assert is_grounded(parse(formula), article) == grounded
-
-
-def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch):
-    class Scripted:
-        def search(self, sources, search):
-            texts = ["Multiply(Add(15,65),65)", "Copy(999)", "Add(15,"]
-            return [[Hypothesis(text, -1.0, 8) for text in texts]]
-
-    def likelihoods(network, tokenizer, source, targets):
-        return [0 if "5200" in target else -99 for target in targets]
-
-    monkeypatch.setattr(Model, "beams", Scripted())
-    monkeypatch.setattr("mhnhg.t5.likelihood.log_likelihoods", likelihoods)
-    monkeypatch.setattr("numhg.ranking.proposals.blank_source", lambda *_: "")
-    monkeypatch.setattr(Model, "tokenizer", load_tokenizer(resolve(tiny_t5)))
-    filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5]))
-    filled = filler.fill("It has 15 cats and 65 hens.", "____ Pets")
-    (answer,) = filled.answers
-    assert (answer.value, [span.text for span in answer.evidence]) == ("5200", ["65", "15"])
-    assert "999" not in [other.value for other in filled.alternatives[0]]
 
 
 def test_the_splits_are_fixed():

@@ -1,0 +1,119 @@
+"""Each scorer behind the one seam, and the ranker that joins them."""
+
+import json
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from calc.article import read_article
+from calc.errors import ModelError
+from calc.listing import derivations
+from mhnhg.search.requests import Hypothesis
+from mhnhg.t5.folder import resolve
+from mhnhg.t5.likelihood import log_likelihoods
+from numhg.models import Model, shipped
+from numhg.ranking import features, trees
+from numhg.ranking.likelihood import Likelihood
+from numhg.ranking.proposals import Proposer
+from numhg.ranking.ranker import Ranker
+from numhg.ranking.scorer import Question
+from numhg.ranking.slot import Slot
+
+FIRE = (
+    "(May 1, 2014) Three people died and 11 were hurt in a fire that cost $65,400, or 20% more "
+    "than one in 1987."
+)
+PETS = "It has 15 cats and 65 hens."
+
+
+def question(text, masked_headline):
+    article = read_article(text)
+    return Question(article, Slot(*masked_headline.split("____")), derivations(article))
+
+
+def stated(asked):
+    return [derivation for derivation in asked.listed if derivation.is_stated]
+
+
+@pytest.fixture(scope="module")
+def ranker():
+    return Ranker.load(shipped("ranker", "base"))
+
+
+@pytest.mark.parametrize(
+    ("headline", "best"),
+    [
+        ("Fire Kills ____", "3"),
+        ("Fire Costs Over $____K", "65"),
+        ("Worst Fire in ____ Years", "27"),
+    ],
+)
+def test_the_trees_choose_by_the_slot(ranker, headline, best):
+    assert ranker.rank(question(FIRE, headline))[0].text == best
+
+
+def test_the_headline_model_scores_each_filled_headline(tiny_t5):
+    model, asked = Model("headline", resolve(tiny_t5), "cpu"), question(PETS, "____ Pets")
+    source, targets = f"Write a headline: {PETS}", ["15 pets", "65 pets"]
+    expected = log_likelihoods(model.network, model.tokenizer, source, targets)
+    assert Likelihood(model).score(asked, stated(asked)).tolist() == expected
+
+
+def test_the_formula_model_scores_a_value_by_all_its_formulas(tiny_t5, monkeypatch):
+    class Scripted:
+        def search(self, sources, search):
+            chances = {"Copy(65)": 0.5, "Round(65,0)": 0.28, "Copy(999)": 0.1}
+            return [[Hypothesis(text, math.log(p), 4) for text, p in chances.items()]]
+
+    monkeypatch.setattr(Model, "beams", Scripted())
+    proposer, asked = Proposer(Model("formula", resolve(tiny_t5), "cpu")), question(PETS, "____")
+    assert np.exp(proposer.score(asked, stated(asked))) == pytest.approx([0.02, 0.8])
+
+
+def test_any_scorer_joins_the_blend_under_its_weight(ranker):
+    class Prefers:
+        def __init__(self, text):
+            self.text = text
+
+        def score(self, question, candidates):
+            return np.array([float(candidate.text == self.text) for candidate in candidates])
+
+    asked = question(FIRE, "Fire Kills ____")
+    options = ranker.rank(asked)
+    judges = {"likelihood": Prefers("3"), "new": Prefers("11")}
+    judged = replace(ranker, judges=judges, weights={"new": math.log(3)})
+    first, second, *rest = judged.blend(asked, options, options[:2])
+    mass = options[0].probability + options[1].probability
+    assert (first.text, second.text, rest) == ("11", "3", options[2:])
+    assert (first.probability, second.probability) == pytest.approx((0.75 * mass, 0.25 * mass))
+
+
+def test_trees_find_their_features_by_name(ranker, monkeypatch):
+    asked = question(FIRE, "Fire Kills ____")
+    expected = ranker.rank(asked)
+
+    def rearranged(*given):
+        return {"new": [1] * len(asked.listed)} | dict(reversed(features.features(*given).items()))
+
+    monkeypatch.setattr(trees, "features", rearranged)
+    assert ranker.rank(asked) == expected
+    monkeypatch.setattr(trees, "features", lambda *_: {})
+    with pytest.raises(ModelError, match="feature 'slot_kind'"):
+        ranker.rank(asked)
+
+
+def test_a_rule_that_the_trees_never_saw_is_scored(ranker):
+    asked = question(PETS, "____ Cats")
+    renamed = [replace(d, rule=replace(d.rule, name="new")) for d in stated(asked)]
+    cats, hens = ranker.trees.score(asked, renamed)
+    assert cats > hens
+
+
+def test_a_ranker_without_its_blend_is_damaged(copy_of):
+    folder = copy_of(shipped("ranker", "base").path)
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"settings": {}}))
+    with pytest.raises(ModelError, match="lacks the blend"):
+        Ranker.load(resolve(folder))

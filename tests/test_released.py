@@ -1,0 +1,43 @@
+"""The names that a release promised. More may come, and none may go."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import numhg
+
+NAMES = (
+    "BlankFiller BlankOptions FormulaError GenerateOptions HeadlineWriter HypothesisOptions "
+    "HypothesisWriter InputError ModelError ModelOptions NumhgError ReadOptions TrainOptions "
+    "Verifier VerifyOptions audit calculate run_file score submit train"
+)
+READING = "encoding column device"
+JOB = f"{READING} output text size model int8 float32 seed ray resume"
+FLAGS = {
+    "blank": f"{JOB} headline method explain date",
+    "generate": f"{JOB} lines method numerals n max-words searches explain date",
+    "hypotheses": f"{JOB} lines searches",
+    "verify": f"{JOB} headline method threshold explain date",
+    "submit": f"{READING} output blank generate size model seed resume",
+    "calc": "file encoding",
+    "score": f"{READING} gold tgt_path task metrics operations json markdown latex per-row "
+    "pre_path num_gt_path num_type_path seed",
+    "audit": f"{READING} gold task operations formulas json csv html metrics",
+    "train": f"{READING} output targets base epochs minutes lora-rank encoder-layers "
+    "article-tokens batch-size learning-rate dropout int8 bfloat16 split no-split setting "
+    "searches all-nodes formula-model checkpoint-minutes seed",
+}
+
+
+def test_every_exported_name_resolves_and_type_checkers_see_the_same():
+    assert set(NAMES.split()) <= set(numhg.__all__)
+    assert [getattr(numhg, name).__name__ for name in numhg.__all__] == numhg.__all__
+    source = Path(numhg.__file__).read_text(encoding="utf-8")
+    typed = re.findall(r"^    from (\S+) import (\w+) as", source, re.MULTILINE)
+    assert set(typed) == {(getattr(numhg, name).__module__, name) for name in numhg.__all__}
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_a_command_has_its_flags(cli, command):
+    assert set(FLAGS[command].split()) <= set(re.findall(r"--([\w-]+)", cli(command, "-h").stdout))
