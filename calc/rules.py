@@ -1,4 +1,4 @@
-"""The kinds of derivation, and what each means. Other code asks a rule, and never names one."""
+"""The kinds of derivation, and what each means. Readers of a derivation ask only these."""
 
 from dataclasses import dataclass
 

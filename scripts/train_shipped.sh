@@ -23,6 +23,7 @@ ship formula formula --base google/flan-t5-small --epochs 0.275 "${short[@]}" --
 
 # These learn from the shipped models above.
 ship mhnhg-base mhnhg --base shipped:headline-base --epochs 0.33 "${short[@]}" --int8
+# The shipped trees took rounding and hedge as ordered numbers, and these take them as categories.
 ship ranker-base ranker --base shipped:base
 ship ranker-large ranker --base shipped:large
 
