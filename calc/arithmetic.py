@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
 
 from calc import rules
 from calc.article import Article
+from calc.currencies import CURRENCIES
 from calc.decimals import spell
 from calc.derivation import Derivation, derived, operand
 from calc.formula import Formula, call
 from calc.numerals import Numeral
-from calc.units import CONVERSIONS, CURRENCIES, PERIODS, YEARS_IN
+from calc.units import CONVERSIONS, PERIODS, RATIOS, YEARS_IN
 
 # Only so many following numerals pair with each one, which keeps the work linear.
 _NEIGHBOURS = 3
@@ -18,6 +20,8 @@ _OUT_OF = re.compile(
     r"(?: [a-z]+)?[- ](?:in|out of|of)[- ](?:every |(?:the|its|their) (?:[\w']+ )?)?", re.I
 )
 _RATE = re.compile(r"\b(?:each|apiece|per)\b")
+_AHEAD_OF = re.compile(r"\b(?:before|(?:eve|shy|short|ahead) of|approaching) \w+ $")
+_COMPARED = re.compile(r"\b(?:from|compared (?:to|with)|against|versus)(?: [\w-]+){0,4} $")
 _SINGLE = re.compile(r"\b(?:[Aa]n?|[Tt]he) [A-Za-z]+")
 _THING = (
     r"(?:(?:[Aa]n?|[Hh]is|[Hh]er)(?: [a-z-]{2,20}){1,3}?|[A-Z][a-z]{1,20}(?: [A-Z][a-z]{1,20})?)"
@@ -27,7 +31,7 @@ _COUPLE = re.compile(rf"\b({_THING}) and ({_THING})\b")
 
 def from_one_quantity(stated: Derivation) -> Iterator[Derivation]:
     """The same amount in another unit."""
-    if stated.unit is None or stated.scale != 1 or stated.figure <= 0:
+    if stated.unit is None or stated.scale != 1 or stated.figure <= 0 or stated.origin.part:
         return
     source, figure, evidence = stated.as_operand(), stated.figure, stated.evidence
     for larger, smaller, ratio in CONVERSIONS:
@@ -43,6 +47,30 @@ def from_one_quantity(stated: Derivation) -> Iterator[Derivation]:
             if is_part or Fraction(9, 10) <= figure / ratio < 1000:
                 formula = call("Divide", source, spell(ratio))
                 yield derived(formula, figure / ratio, rules.CONVERSION, evidence, larger)
+
+
+def converted(stated: Derivation, unit: str) -> Derivation | None:
+    """The same amount in `unit`, whether or not a headline is likely to choose that one."""
+    if ratio := RATIOS.get((stated.unit or "", unit)):
+        operation, figure = "Multiply", stated.figure * ratio
+    elif ratio := RATIOS.get((unit, stated.unit or "")):
+        operation, figure = "Divide", stated.figure / ratio
+    else:
+        return None
+    formula = call(operation, stated.as_operand(), spell(ratio))
+    return derived(formula, figure, rules.CONVERSION, stated.evidence, unit, stated.scale)
+
+
+def measures(article: Article) -> Iterator[Derivation]:
+    """`4 years and 6 months` as 4.5 years, and as 54 months."""
+    for major, minor in pairwise(article.numerals):
+        if major.part == "major" and (ratio := RATIOS.get((major.unit or "", minor.unit or ""))):
+            a, b, size, pair = operand(major), operand(minor), spell(ratio), (major, minor)
+            total = major.figure * ratio + minor.figure
+            larger = call("Add", a, call("Divide", b, size))
+            yield derived(larger, total / ratio, rules.MEASURE, pair, major.unit)
+            smaller = call("Add", call("Multiply", a, size), b)
+            yield derived(smaller, total, rules.MEASURE, pair, minor.unit)
 
 
 def _with_unit(numeral: Numeral, unit: str) -> str:
@@ -90,7 +118,15 @@ def counts(article: Article) -> Iterator[Derivation]:
             source, figure = operand(numeral), numeral.figure
             yield derived(call("Add", source, 1), figure + 1, rules.ONE_MORE, (numeral,))
             if figure > 2:
-                yield derived(call("Subtract", source, 1), figure - 1, rules.ONE_FEWER, (numeral,))
+                rule = rules.BIRTHDAY if _is_birthday_ahead(numeral, article) else rules.ONE_FEWER
+                yield derived(call("Subtract", source, 1), figure - 1, rule, (numeral,))
+
+
+def _is_birthday_ahead(numeral: Numeral, article: Article) -> bool:
+    before = article.before(numeral, 40)
+    if numeral.is_rank:
+        return article.after(numeral, 9) == " birthday" and bool(_AHEAD_OF.search(before))
+    return before.endswith(("would have turned ", "will turn ", "before turning "))
 
 
 def from_pairs(article: Article) -> Iterator[Derivation]:
@@ -98,7 +134,7 @@ def from_pairs(article: Article) -> Iterator[Derivation]:
     for index, one in enumerate(amounts):
         following = amounts[index + 1 : index + 1 + 2 * _NEIGHBOURS]
         near = [n for n in following if article.sentence_of(n) - article.sentence_of(one) <= 3]
-        alike = [n for n in near if n.unit == one.unit and _comparable(one.value, n.value)]
+        alike = [n for n in near if _is_alike(one, n)]
         alike = [n for n in alike if not (one.range_end or n.range_end)][:_NEIGHBOURS]
         for other in alike:
             yield from _sum_and_difference(article, one, other)
@@ -113,8 +149,11 @@ def from_pairs(article: Article) -> Iterator[Derivation]:
             yield from _share_and_product(article, one, near[0])
 
 
-def _comparable(one: Fraction, other: Fraction) -> bool:
-    return max(one, other) <= 50 * min(one, other)
+def _is_alike(one: Numeral, other: Numeral) -> bool:
+    """A second figure often leaves its unit out: `4.6 billion dlrs, from 3.5 billion`."""
+    is_implied = not other.unit and min(one.scale, other.scale) > 1 and one.unit in CURRENCIES
+    sizes = float(one.value), float(other.value)
+    return (one.unit == other.unit or is_implied) and max(sizes) <= 50 * min(sizes)
 
 
 def _in_common_scale(*numerals: Numeral) -> tuple[int, list[Formula | str]]:
@@ -137,15 +176,24 @@ def _sum_and_difference(article: Article, one: Numeral, other: Numeral) -> Itera
     difference = call("Subtract", a, b) if one.value > other.value else call("Subtract", b, a)
     unit = "percentage point" if unit == "percent" else unit
     yield derived(difference, gap / scale, rules.DIFFERENCE, pair, unit, scale)
-    before, between = article.before(one, 16), article.text[one.end : other.start][-40:]
-    if re.search(r"\bfrom\b", between) or (re.search(r"\bfrom\b", before) and " to " in between):
-        old, base = (other, b) if "from" in between else (one, a)
+    if old := earlier_of(one, other, article):
+        base = a if old is one else b
         formula = call("Multiply", call("Divide", difference, base), 100)
         yield derived(formula, 100 * gap / old.value, rules.CHANGE, pair, "percent")
         new = max(one, other, key=lambda numeral: numeral.value)
         if new.value >= 2 * old.value:
             ratio = call("Divide", a if new is one else b, base)
             yield derived(ratio, new.value / old.value, rules.RATIO, pair, "times")
+
+
+def earlier_of(one: Numeral, other: Numeral, article: Article) -> Numeral | None:
+    """Which of two figures the other has replaced. `one` stands first."""
+    between = article.text[one.end : other.start]
+    if _COMPARED.search(between[-60:]):
+        return other
+    return (
+        one if " to " in between[-40:] and re.search(r"\bfrom\b", article.before(one, 16)) else None
+    )
 
 
 def _share_and_product(article: Article, one: Numeral, other: Numeral) -> Iterator[Derivation]:

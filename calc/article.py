@@ -2,17 +2,25 @@
 
 import datetime
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from calc.dates import find_dateline
 from calc.errors import InputError
-from calc.numerals import Numeral, find_numerals
-from calc.sentences import plain_spaces, sentence_spans
+from calc.numerals import Numeral
+from calc.quantities import Quantity, read_quantity
+from calc.scanning import find_numerals
+from calc.sentences import sentence_spans
+from calc.spacing import Spaced, plain_spaces, spaced
+
+MAX_NUMERALS = 2000
 
 
 @dataclass(frozen=True)
 class Article:
+    """Every offset is into `text`. `source` turns them into the offsets of what the user gave."""
+
+    source: Spaced
     text: str
     numerals: tuple[Numeral, ...]
     """Those of the body."""
@@ -20,6 +28,9 @@ class Article:
     date: datetime.date | None
     year: Numeral | None
     """The year of publication. Its span is empty when the date was given apart."""
+    is_cut: bool = False
+    """`text` stops short, at the limit on numerals."""
+    _quantities: dict[tuple[int, int], Quantity] = field(default_factory=dict, compare=False)
 
     def sentence_of(self, numeral: Numeral) -> int:
         return max(0, bisect_right(self.sentences, (numeral.start, len(self.text))) - 1)
@@ -32,24 +43,50 @@ class Article:
         end = min(self.sentences[self.sentence_of(numeral)][1], numeral.end + characters)
         return "" if numeral.kind == "dateline" else self.text[numeral.end : end]
 
+    def quantity(self, numeral: Numeral) -> Quantity:
+        key = (numeral.start, numeral.end)
+        if key not in self._quantities:
+            around = self.before(numeral, 240), self.after(numeral, 160)
+            self._quantities[key] = read_quantity(numeral, *around)
+        return self._quantities[key]
 
-def read_article(text: str, date: datetime.date | None = None) -> Article:
-    """`date` is the day of publication, for an article that has no dateline."""
-    text = plain_spaces(text)
-    numerals = find_numerals(text)
-    dateline = find_dateline(text)
+
+def read_article(text: str, date: datetime.date | None = None, title: str = "") -> Article:
+    """`date` is the day of publication, for an article that has no dateline.
+
+    A first line that is `title` is no part of the article.
+    """
+    typed = plain_spaces(text)
+    skipped = _title_length(typed, title)
+    typed = " " * skipped + typed[skipped:]
+    opening = len(typed) - len(typed.lstrip())
+    dateline = find_dateline(typed[opening:])
+    source = spaced(typed, keep=(opening, opening + dateline.end) if dateline else (0, 0))
+    text, dateline = source.text, find_dateline(source.text)
+    numerals = find_numerals(text, MAX_NUMERALS + 1 + bool(dateline))
     year = None
     if dateline:
         date, year = dateline.date, numerals.pop(0)
     elif date:
         year = Numeral(0, 0, str(date.year), "dateline", Fraction(date.year), str(date.year))
+    if is_cut := len(numerals) > MAX_NUMERALS:
+        text = text[: max(numerals.pop().start, numerals[-1].end)]
     sentences = sentence_spans(text, dateline.end if dateline else 0)
-    return Article(text, tuple(numerals), tuple(sentences), date, year)
+    return Article(source, text, tuple(numerals), tuple(sentences), date, year, is_cut)
 
 
-def checked_article(text: str, date: datetime.date | None) -> Article:
+def _title_length(text: str, title: str) -> int:
+    if not title:
+        return 0
+    line, *rest = text.lstrip().splitlines() or [""]
+    letters = ["".join(filter(str.isalnum, spaced(t).text.casefold())) for t in (line, title)]
+    is_title = letters[0] == letters[1] and any(map(str.strip, rest))
+    return text.index(line) + len(line) if is_title else 0
+
+
+def checked_article(text: str, date: datetime.date | None, title: str = "") -> Article:
     """As `read_article`, for a job, which has no use for an empty one."""
-    article = read_article(text, date)
-    if not any(character.isalnum() for character in text[article.sentences[0][0] :]):
+    article = read_article(text, date, title)
+    if not any(character.isalnum() for character in article.text[article.sentences[0][0] :]):
         raise InputError("the article is empty")
     return article

@@ -5,10 +5,11 @@ import re
 from dataclasses import dataclass
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+_MONTH = (
+    r"Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?"
 )
+MONTH = rf"(?:{_MONTH}|{_MONTH.upper()})\b\.?"
 _DATELINE = re.compile(
     rf"""\s{{0,20}}(?:(?:Published|Updated|Posted)(?:\ on)?:?\s+|(?-i:[A-Z][A-Z\ .]{{2,30}}),\s+)?
         (?P<bracket>[(\[])?(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,?\s+)?
@@ -16,7 +17,7 @@ _DATELINE = re.compile(
           | (?P<day2>\d\d?)(?:st|nd|rd|th)?\s+(?P<month2>{MONTH}),?\s+(?P<year2>\d{{4}})
           | (?P<year3>\d{{4}})-(?P<month3>\d\d)-(?P<day3>\d\d) )
         (?:[,\sT]+(?:at\s+)?\d\d?:\d\d(?::\d\d)?\s*(?:[AP]\.?M\.?)?(?:\ ?(?-i:[A-Z]{{1,4}})\b)?)?
-        (?(bracket) \s*[)\]] | (?:\ \(\w+\))? [^\S\n]*[-–—:|\n] ) \s*""",
+        (?(bracket) \s*[)\]] | (?:\ \(\w+\))? [^\S\r\n]*[-–—:|\r\n] ) \s*""",
     re.VERBOSE | re.IGNORECASE,
 )
 

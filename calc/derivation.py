@@ -7,7 +7,7 @@ from typing import Literal
 from calc.decimals import rounded, spell
 from calc.formula import Formula, call
 from calc.numerals import LETTER_OF, Numeral
-from calc.rules import Rule
+from calc.rules import COPY, SPAN, WORDS, Rule
 
 Rounding = Literal["exact", "round", "truncate"]
 
@@ -41,6 +41,11 @@ class Derivation:
         return self.rule.is_stated
 
     @property
+    def is_given(self) -> bool:
+        """Whether the article has the value, in these terms or in others: 21 days for 3 weeks."""
+        return self.rule.is_stated or self.rule.restates
+
+    @property
     def is_stated_cardinal(self) -> bool:
         """`14` or `fourteen`, as the article has it: no rank, fraction, date or name."""
         return self.is_stated and self.origin.kind == "cardinal"
@@ -54,7 +59,7 @@ class Derivation:
         """Whether its digits name something, and count nothing: `U2`, `5pm`, `'87`."""
         if self.rule.recasts_year:
             return self.unit is None
-        return self.rule.is_verbatim and self.origin.is_label
+        return (self.rule.is_verbatim or self.is_stated) and self.origin.is_label
 
     def in_scale(self, scale: int) -> "Derivation":
         if scale == self.scale:
@@ -103,7 +108,7 @@ def operand(numeral: Numeral) -> Formula | str:
     """The numeral's unsigned figure, without its scale word, as an argument in a formula."""
     if numeral.digits:
         return numeral.digits
-    words = numeral.text.lstrip("$€£¥₹ ")
+    words = numeral.text.removeprefix("WW")
     if numeral.negative or numeral.scale != 1 or not (words.isascii() and words[0].isalpha()):
         whole = numeral.figure.denominator == 1
         return str(numeral.figure) if whole else call("Divide", *numeral.figure.as_integer_ratio())
@@ -112,3 +117,16 @@ def operand(numeral: Numeral) -> Formula | str:
     if numeral.kind == "implied" and words.lower() == numeral.unit:
         return call("Span", words)
     return call("Trans", words.removesuffix("%"))
+
+
+def quoted(*evidence: Numeral) -> Derivation:
+    """Points at numerals that a claim repeats or sums up, where no arithmetic is at stake."""
+    first = evidence[0]
+    if first.digits:
+        figure = first.figure
+        return Derivation(call("Copy", first.digits), figure, first.digits, COPY, evidence, figure)
+    if first.kind in ("implied", "name"):
+        return derived(call("Span", first.text), 1, SPAN, evidence)
+    source = operand(first)
+    formula = call("Copy", source) if isinstance(source, str) else source
+    return derived(formula, first.figure, WORDS, evidence)

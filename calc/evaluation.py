@@ -13,7 +13,8 @@ from calc.dates import MONTH, month_number
 from calc.decimals import rounded, spell
 from calc.errors import FormulaError
 from calc.formula import Call, Formula, Operand, parse
-from calc.numerals import MAX_DIGITS, SCALE_LETTERS, Numeral, find_numerals
+from calc.numerals import MAX_DIGITS, SCALE_LETTERS, Numeral
+from calc.scanning import find_numerals, roman_value
 from calc.units import YEARS_IN
 from calc.words import SCALE_WORDS
 
@@ -129,6 +130,8 @@ def _numeral(operand: Operand) -> Numeral:
         raise FormulaError(f"a number has more than {MAX_DIGITS} digits", operand.position)
     if re.fullmatch(r"\d+/0+", text):
         raise FormulaError("division by zero", operand.position)
+    if value := roman_value(text):
+        return Numeral(0, len(text), text, "roman", Fraction(value))
     # A bare `quarter` is a number nowhere but in a formula.
     numerals = find_numerals("a quarter" if text.lower() == "quarter" else text)
     is_exponent = re.fullmatch(r"[\d.]+[eE][-+]?\d+", text)

@@ -6,7 +6,8 @@ from calc import rules
 from calc.article import Article
 from calc.derivation import Derivation
 from calc.formula import ARITHMETIC, Formula, Operand, calls
-from calc.numerals import Numeral, find_numerals
+from calc.numerals import Numeral
+from calc.scanning import find_numerals
 from calc.units import CONVERSIONS
 
 # Operands that need no mention in the article.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from calc import rules
-from calc.arithmetic import counts, from_one_quantity, from_pairs, shares
+from calc.arithmetic import counts, from_one_quantity, from_pairs, measures, shares
 from calc.article import Article
 from calc.chronology import calendar_derivations
 from calc.decimals import decimal_places
@@ -18,7 +18,7 @@ from calc.units import YEARS_IN
 _LARGEST = 10 ** (MAX_DIGITS // 2)
 
 
-def quantities(article: Article) -> list[Derivation]:
+def exact_values(article: Article) -> list[Derivation]:
     """Every amount that the article states or implies, exact, and in the article's own scale."""
     numerals = (*filter(None, [article.year]), *article.numerals)
     stated = [derivation for numeral in numerals for derivation in _stated(numeral)]
@@ -28,6 +28,7 @@ def quantities(article: Article) -> list[Derivation]:
         *dated,
         *(converted for derivation in convertible for converted in from_one_quantity(derivation)),
         *(share for numeral in article.numerals for share in shares(numeral)),
+        *measures(article),
         *counts(article),
         *from_pairs(article),
     ]
@@ -35,17 +36,26 @@ def quantities(article: Article) -> list[Derivation]:
 
 
 def derivations(article: Article) -> list[Derivation]:
-    """The quantities, each in the scales and roundings that headlines use."""
-    return [form for quantity in quantities(article) for form in forms(quantity)]
+    """The exact values, each in the scales and roundings that headlines use."""
+    return [form for quantity in exact_values(article) for form in forms(quantity)]
 
 
 def _stated(numeral: Numeral) -> Iterator[Derivation]:
     evidence, unit, scale = (numeral,), numeral.unit, numeral.scale
     figure, digits = numeral.figure, numeral.digits
-    if digits:
+    if numeral.kind == "vague":
+        formula = call("Copy", digits) if digits else call("Trans", numeral.text)
+        yield replace(
+            derived(formula, figure, rules.VAGUE, evidence, unit), text=digits or str(figure)
+        )
+    elif digits:
         yield Derivation(
             call("Copy", digits), figure, digits, rules.COPY, evidence, figure * scale, scale, unit
         )
+        if numeral.may_be_meters:
+            yield Derivation(
+                call("Copy", digits), figure, digits, rules.COPY, evidence, figure, 1, "meter"
+            )
         if numeral.negative:
             signed = (call("Copy", f"-{digits}"), -figure, f"-{digits}")
             yield Derivation(*signed, rules.COPY, evidence, numeral.value, scale, unit)

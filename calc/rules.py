@@ -15,6 +15,8 @@ class Rule:
     """The value can be rounded and scaled, as a year, a date or a name cannot."""
     converts: bool = False
     """The value is also listed in other units."""
+    restates: bool = False
+    """The value is one that the article gives, put another way."""
     is_total: bool = False
     is_change: bool = False
     """The value is how far one of the article's amounts lies from another."""
@@ -28,6 +30,7 @@ COPY = Rule("copy", is_stated=True, is_verbatim=True, converts=True)
 WORDS = Rule("words", is_stated=True, converts=True)
 PIECE = Rule("piece", is_verbatim=True, is_amount=False)
 SPAN = Rule("span")
+VAGUE = Rule("vague", is_amount=False)
 DATE = Rule("date", is_amount=False)
 SHORT_YEAR = Rule("short year", is_amount=False, recasts_year=True)
 ERA = Rule("era", is_amount=False, recasts_year=True)
@@ -35,13 +38,15 @@ YEARS_SINCE = Rule("years since")
 YEARS_BETWEEN = Rule("years between")
 YEAR_OFFSET = Rule("year offset", is_amount=False, shifts_year=True)
 TIME_SINCE = Rule("time since", converts=True)
-CONVERSION = Rule("conversion")
-PERCENTAGE = Rule("percentage")
-ONE_IN = Rule("one in")
+CONVERSION = Rule("conversion", restates=True)
+MEASURE = Rule("measure", restates=True)
+PERCENTAGE = Rule("percentage", restates=True)
+ONE_IN = Rule("one in", restates=True)
 COMPLEMENT = Rule("complement")
 SUM = Rule("sum", is_total=True)
 ONE_MORE = Rule("one more")
 ONE_FEWER = Rule("one fewer")
+BIRTHDAY = Rule("birthday", restates=True)
 DIFFERENCE = Rule("difference", is_change=True)
 PRODUCT = Rule("product")
 RATIO = Rule("ratio")

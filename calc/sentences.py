@@ -1,4 +1,4 @@
-"""Spaces and sentence boundaries in news text."""
+"""Sentence boundaries in news text."""
 
 import re
 
@@ -6,18 +6,12 @@ import re
 # opening lookahead only saves time.
 _BOUNDARY = re.compile(
     r"""(?=[A-Zvap.!?\n])(?:(?P<abbreviation>\b(?:Mrs?|Ms|Dr|St|Jr|Sr|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Capt|Rev|Prof|Mt|Ft|No
-            |vs?|Inc|Corp|Co|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec|[A-Z]|[ap]\.m)\.)
+            |vs?|Rs|Ltd|Inc|Corp|Co|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec|JAN|FEB|AUG|SEPT?|OCT|NOV|DEC
+            |[A-Z]|[ap]\.m)\.)
         | [.!?]["'”’)]{0,3}\s+(?=["'“‘(]?[A-Z0-9$£€])
         | \n\s*\n\s*)""",
     re.VERBOSE,
 )
-_ODD_SPACE = re.compile(r"[^\S\r\n ]")
-_ODD_HYPHEN = re.compile("[\u2010\u2011]")
-
-
-def plain_spaces(text: str) -> str:
-    """With ordinary spaces and hyphens for non-breaking and thin ones. No offset moves."""
-    return _ODD_HYPHEN.sub("-", _ODD_SPACE.sub(" ", text))
 
 
 def sentence_spans(text: str, start: int = 0) -> list[tuple[int, int]]:

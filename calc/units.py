@@ -1,23 +1,17 @@
-"""Units and currencies: how they are written, and which convert into which."""
+"""Units: how they are written, and which convert into which."""
 
 import re
 from fractions import Fraction
 
+from calc.currencies import CURRENCIES
+
 _SPELLINGS = {
-    "percentage point": r"(?:percentage|percent|pct\.?)[- ]points?|pp",
-    "percent": r"%|per[- ]?cent|pct",
-    "basis point": r"basis[- ]points?|bps",
+    "percentage point": r"(?:percentage|per ?cent|pct\.?)[- ](?:points?|pts?)|ppt?s?",
+    "percent": r"%|per[- ]?cent|pct|pc",
+    "basis point": r"basis[- ]points?|bps?",
     "point": r"points?|pts",
-    "dollar": r"(?:US )?dollars?|bucks|USD",
-    "cent": r"cents?|¢",
-    "euro": r"euros?|EUR|€",
-    "sterling": r"pounds sterling|British pounds|GBP",
-    "yen": r"yen|JPY",
-    "yuan": r"yuan",
-    "rupee": r"rupees?",
-    "peso": r"pesos?",
-    "ruble": r"ro?ubles?",
-    "franc": r"(?:Swiss )?francs?",
+    "cent": r"(?:U\.?S\.? |euro )?(?:cents?|cts?)|¢|(?<=\d)(?-i:c)",
+    "penny": r"pence|penny|(?<=\d)(?-i:p)(?!\.m)",
     "mph": r"mph|miles[- ](?:per|an)[- ]hour",
     "kph": r"kph|km/h|kilomet(?:er|re)s[- ](?:per|an)[- ]hour",
     "light-year": r"light[- ]years?",
@@ -25,9 +19,9 @@ _SPELLINGS = {
     "minute": r"minutes?|mins?",
     "hour": r"hours?|hrs?",
     "day": r"days?|nights?",
-    "week": r"weeks?",
+    "week": r"weeks?|wks?",
     "fortnight": r"fortnights?",
-    "month": r"months?",
+    "month": r"months?|mths?",
     "year": r"years?|yrs?",
     "decade": r"decades?",
     "century": r"century|centuries",
@@ -37,10 +31,10 @@ _SPELLINGS = {
     "square kilometer": r"(?:square|sq\.?)[- ](?:kilomet(?:er|re)s?|km)",
     "acre": r"acres?",
     "hectare": r"hectares?",
-    "inch": r"inch(?:es)?",
-    "foot": r"f[eo]{2}t(?:er)?|ft",
-    "yard": r"yards?",
-    "mile": r"miles?",
+    "inch": r"inch(?:es)?|(?<=\d)in|in\.(?= [a-z])|″",
+    "foot": r"f[eo]{2}t(?:er)?|ft|′",
+    "yard": r"yards?|yds?",
+    "mile": r"miles?|mi",
     "millimeter": r"millimet(?:er|re)s?|mm",
     "centimeter": r"centimet(?:er|re)s?|cm",
     "meter": r"met(?:er|re)s?",
@@ -48,12 +42,14 @@ _SPELLINGS = {
     "ounce": r"ounces?|oz",
     "pound": r"pound(?:er)?s?|lbs?",
     "ton": r"(?:metric )?ton(?:ne)?s?",
+    "stone": r"stone",
     "milligram": r"milligrams?|mg",
-    "gram": r"grams?",
-    "kilogram": r"kilo(?:gram)?s?|kg",
+    "gram": r"grams?|grammes?",
+    "kilogram": r"kilo(?:gram)?s?|kgs?",
     "gallon": r"gallons?",
     "liter": r"lit(?:er|re)s?",
-    "barrel": r"barrels?",
+    "barrel": r"barrels?|bbls?",
+    "bushel": r"bushels?|bu",
     "celsius": r"(?:degrees? |° ?)C(?:elsius)?|Celsius|(?<=\d\d)(?-i:C)",
     "fahrenheit": r"(?:degrees? |° ?)F(?:ahrenheit)?|Fahrenheit|(?<=\d\d)(?-i:F)",
     "degree": r"degrees?|°",
@@ -72,9 +68,6 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 
-CURRENCY_SIGNS = {"$": "dollar", "€": "euro", "£": "sterling", "¥": "yen", "₹": "rupee"}
-CURRENCY_CODES = {"USD": "dollar", "EUR": "euro", "GBP": "sterling", "JPY": "yen", "Rs": "rupee"}
-CURRENCIES = frozenset({*CURRENCY_SIGNS.values(), "cent", "yuan", "peso", "ruble", "franc"})
 PERIODS = frozenset(_NAMES[_NAMES.index("second") : _NAMES.index("millennium") + 1])
 TEMPERATURES = frozenset({"degree", "celsius", "fahrenheit"})
 YEARS_IN = {"decade": 10, "century": 100, "millennium": 1000}
@@ -101,6 +94,33 @@ CONVERSIONS = [
     ("kilogram", "pound", Fraction("2.2046")),
     ("dollar", "cent", Fraction(100)),
 ]
+# Seldom a headline's own choice, so they are worked out only for one that has made it.
+RARE_CONVERSIONS = [
+    ("sterling", "penny", Fraction(100)),
+    ("euro", "cent", Fraction(100)),
+    ("percentage point", "basis point", Fraction(100)),
+    ("point", "basis point", Fraction(100)),
+    ("percent", "basis point", Fraction(100)),
+    ("year", "week", Fraction(52)),
+    ("yard", "foot", Fraction(3)),
+    ("kilometer", "meter", Fraction(1000)),
+    ("meter", "centimeter", Fraction(100)),
+    ("centimeter", "millimeter", Fraction(10)),
+    ("inch", "millimeter", Fraction("25.4")),
+    ("mph", "kph", Fraction("1.6093")),
+    ("hectare", "acre", Fraction("2.4711")),
+    ("square mile", "acre", Fraction(640)),
+    ("square mile", "square kilometer", Fraction("2.59")),
+    ("ton", "kilogram", Fraction(1000)),
+    ("kilogram", "gram", Fraction(1000)),
+    ("stone", "pound", Fraction(14)),
+    ("gallon", "liter", Fraction("3.7854")),
+    ("gigawatt", "megawatt", Fraction(1000)),
+]
+RATIOS = {(larger, smaller): ratio for larger, smaller, ratio in CONVERSIONS + RARE_CONVERSIONS}
+SHARES = frozenset({"percent", "percentage point", "basis point"})
+# A figure in one of these counts nothing else, and writers seldom leave the unit out.
+TELLING = SHARES | CURRENCIES
 
 # Spellings that may mean the same thing.
 _ALIKE = [
@@ -109,6 +129,10 @@ _ALIKE = [
     {"degree", "celsius"},
     {"degree", "fahrenheit"},
     {"mph", "mile"},
+    {"kph", "kilometer"},
+    {"point", "basis point"},
+    {"yen or yuan", "yen"},
+    {"yen or yuan", "yuan"},
 ]
 
 

@@ -30,6 +30,7 @@ SCALE_WORDS = {
     "billion": 10**9,
     "trillion": 10**12,
 }
+_MULTIPLIERS = frozenset({*SCALE_WORDS, "lakh", "crore"})
 _PARTS = {"half": 2, "quarter": 4} | {w: n for w, n in _ORDINALS.items() if 3 <= n <= 10}
 # Words that stand for a number without being one.
 _IMPLIED = {
@@ -51,14 +52,17 @@ _IMPLIED = {
 _PERIODS = frozenset("minute hour day week fortnight month year decade century millennium".split())
 _LONG_PERIODS = frozenset({"decade", "century", "millennium", "fortnight"})
 _AFTER_A_FRACTION = frozenset(
-    {"", "of", "more", "less", "higher", "lower", "as", "in", "since", "to", "from", "are", "say"}
+    {""} | set("of more less higher lower as in since to from are say".split())
 )
 FIRST_WORDS = frozenset(
     {*CARDINALS, *_ORDINALS, *_IMPLIED, *_PARTS, *_LONG_PERIODS, "a", "an"}
     | {*SCALE_WORDS, *(word + "th" for word in SCALE_WORDS)}
 )
-_RUN = re.compile(r"[^\W\d_]+(?:[- ][^\W\d_]+){0,24}")
+_RUN = re.compile(r"[^\W\d_]+(?:(?:[- ]|\s+(?=[mb]illion\b))[^\W\d_]+){0,24}")
 _WORD = re.compile(r"[^\W\d_]+")
+_OPENS_A_COMPOUND = re.compile(r" \w+-\w")
+_AFTER_A = "|".join({*_MULTIPLIERS, *_PARTS, *_IMPLIED, *_PERIODS})
+_MERE_ARTICLE = re.compile(rf"(?i)an?\b(?![-\s]+(?:{_AFTER_A}))")  # Only saves time.
 
 WordKind = Literal["cardinal", "ordinal", "fraction", "implied"]
 
@@ -73,10 +77,13 @@ class NumberWords:
 def read_words(text: str, start: int) -> NumberWords | None:
     """The longest number that begins at `text[start]`."""
     run = _RUN.match(text, start)
-    if not run:
+    if not run or _MERE_ARTICLE.match(text, start):
         return None
     matches = list(_WORD.finditer(text, start, run.end()))
-    reader = _Reader([match[0].lower() for match in matches])
+    opening = {
+        i for i, m in enumerate(matches) if i and _OPENS_A_COMPOUND.match(text, m.start() - 1)
+    }
+    reader = _Reader([match[0].lower() for match in matches], opening)
     reading = reader.fraction() or reader.whole() or reader.implied()
     if reading is None:
         return None
@@ -86,8 +93,10 @@ def read_words(text: str, start: int) -> NumberWords | None:
 class _Reader:
     """Each method reads one form and moves past it, or gives None and stays."""
 
-    def __init__(self, words: list[str]) -> None:
+    def __init__(self, words: list[str], opening: set[int]) -> None:
         self.words = words
+        self.opening = opening
+        """The words that open a hyphenated one: `five` in `twenty five-year-olds`."""
         self.at = 0
 
     def peek(self, ahead: int = 0) -> str:
@@ -133,6 +142,8 @@ class _Reader:
                 total -= group * (scale - 1)
                 break
             self.at, ceiling = self.at + 1, scale
+            if part := self.and_a_part():  # `a million and a half`
+                return total + part * scale, "cardinal"
             if scale == 12 or word.endswith("th"):
                 break
         if not self.at:
@@ -143,7 +154,9 @@ class _Reader:
     def group(self, opening: bool) -> Fraction | None:
         """Up to the next scale word: `a`, `four hundred and six`, `two and a half`."""
         value: int | None
-        if opening and self.peek() in ("a", "an") and self.peek(1) in SCALE_WORDS:
+        if opening and (couple := self.couple()):
+            value, self.at = 2, couple
+        elif opening and self.peek() in ("a", "an") and self.peek(1) in _MULTIPLIERS:
             value, self.at = 1, self.at + 1
         elif opening and self.peek().removesuffix("th") in SCALE_WORDS:
             value = 1
@@ -156,14 +169,28 @@ class _Reader:
             if (rest := self.below_hundred()) is None:
                 self.at = after_hundred
             value += rest or 0
-        if (self.peek(), self.peek(1)) == ("and", "a") and self.peek(2) in ("half", "quarter"):
-            self.at += 3
-            return value + Fraction(1, _PARTS[self.words[self.at - 1]])
+        if part := self.and_a_part():
+            return value + part
         digits = ""
         while self.peek() == "point" and CARDINALS.get(self.peek(len(digits) + 1), 10) < 10:
             digits += str(CARDINALS[self.peek(len(digits) + 1)])
         self.at += len(digits) + bool(digits)
         return Fraction(f"{value}.{digits}0")
+
+    def couple(self) -> int:
+        """How many words come before the scale in `a couple of hundred`. 0 for anything else."""
+        at = int(self.peek() == "a")
+        scale = at + 1 + (self.peek(at + 1) == "of")
+        return scale if self.peek(at) == "couple" and self.peek(scale) in SCALE_WORDS else 0
+
+    def and_a_part(self) -> Fraction | None:
+        """`and a half`, `and three-quarters`."""
+        count = {"a": 1, "one": 1, "three": 3}.get(self.peek(1))
+        part = {"half": 2, "quarter": 4}.get(self.peek(2).removesuffix("s"))
+        if self.peek() != "and" or not count or not part:
+            return None
+        self.at += 3
+        return Fraction(count, part)
 
     def below_hundred(self) -> int | None:
         word = self.peek()
@@ -172,7 +199,7 @@ class _Reader:
             return None
         self.at += 1
         ones = CARDINALS.get(self.peek(), _ORDINALS.get(self.peek(), 0))
-        if word in CARDINALS and value >= 20 and 0 < ones < 10:
+        if word in CARDINALS and value >= 20 and 0 < ones < 10 and self.at not in self.opening:
             value, self.at = value + ones, self.at + 1
         return value
 

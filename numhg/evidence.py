@@ -31,5 +31,5 @@ def evidence_of(article: Article, derivation: Derivation) -> tuple[Evidence, ...
             quote = before + numeral.text + after
         if numeral.end:
             quote = " ".join(quote.split())
-            found.append(Evidence(numeral.text, numeral.start, numeral.end, quote))
+            found.append(Evidence(*article.source.span(numeral.start, numeral.end), quote))
     return tuple(found)

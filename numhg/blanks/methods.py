@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from calc.derivation import Derivation
 from calc.errors import FormulaError
 from calc.formula import parse
-from calc.numerals import find_numerals
+from calc.scanning import find_numerals
 from mhnhg.search.requests import Search
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model

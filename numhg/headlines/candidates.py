@@ -45,11 +45,8 @@ def candidates(
         if not text or text.lower() in found:
             continue
         merit = hypothesis.log_probability / hypothesis.tokens - _WORD_COST * len(text.split())
-        found[text.lower()] = candidate = Candidate(text, merit, checker.check(text))
-        # A repair blanks the wrong numeral and fills it: that is what a suggestion is.
-        repair = next(
-            (c.corrected_headline for c in candidate.checks if c.corrected_headline), None
-        )
+        found[text.lower()] = Candidate(text, merit, checker.check(text))
+        repair = checker.repair(text)
         if repair and repair.lower() not in found:
             repaired = Candidate(repair, merit, checker.check(repair))
             if not repaired.flagged:
@@ -59,8 +56,9 @@ def candidates(
 
 def _with_digits(headline: str) -> str:
     """Write the first number word in digits."""
-    for numeral in claims(headline):
-        if numeral.counts:
+    for claim in claims(headline):
+        numeral = (claim.otherwise or (claim,))[-1].numeral
+        if numeral.counts and not claim.is_tentative:
             digits = spell(numeral.value)
             digits += ordinal_suffix(digits) if numeral.is_rank else ""
             return headline[: numeral.start] + digits + headline[numeral.end :]

@@ -14,9 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from calc.article import Article
+from calc.currencies import CURRENCIES
 from calc.derivation import Derivation
-from calc.numerals import Hedge, Numeral
-from calc.units import CURRENCIES, PERIODS, same_unit
+from calc.hedges import Hedge
+from calc.numerals import Numeral
+from calc.units import PERIODS, same_unit
 from numhg.ranking.context import Context, Mention
 from numhg.ranking.slot import Slot, ordinal_suffix
 from numhg.ranking.topics import TOPICS, topics_in, words_of

@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from calc.errors import InputError
-from calc.numerals import Numeral, find_numerals
-from calc.sentences import plain_spaces
+from calc.nouns import counted
+from calc.numerals import Numeral
+from calc.quantities import Quantity, read_quantity
+from calc.scanning import find_numerals
+from calc.spacing import spaced
 
 BLANK = "____"
 MAX_HEADLINE = 1000
 MAX_BLANKS = 8
 _BLANKS = re.compile(r"_{3,}|\[MASK\]|<mask>|<extra_id_\d+>", re.IGNORECASE)
-_COUNTED = re.compile(
-    r"(?i) (?!(?:of|in|on|to|for|and|or|as|is|was|has|at|by|with|from|a|the|per)\b)"
-    r"(?:\w+ )?(?:\w{2,}[^su\W]s|people|children|(?:wo)?men|dead|more)\b"
-)
 # It reads as a count, a day, an hour and a clipped year alike.
 _STAND_IN = "17"
 
@@ -39,9 +38,15 @@ class Slot:
         """The kind, scale, unit and hedge that any number in the blank would have."""
         return self._numerals[0]
 
+    @cached_property
+    def quantity(self) -> Quantity:
+        """What the headline says of any number in the blank."""
+        shape, text = self.shape, self.filled(_STAND_IN)
+        return read_quantity(shape, text[: shape.start], text[shape.end :], in_headline=True)
+
     @property
     def counts_things(self) -> bool:
-        return counts_things(re.sub(r"^[KMBT]\b", "", self.after))
+        return bool(counted(re.sub(r"^[KMBT]\b", "", self.after)))
 
     @property
     def is_age(self) -> bool:
@@ -60,8 +65,8 @@ class Slot:
 
 def split_at_blanks(masked_headline: str) -> list[str]:
     """The text before, between and after the blanks."""
-    check_length(masked_headline)
-    parts = _BLANKS.split(plain_spaces(masked_headline).strip())
+    check_length(masked_headline, MAX_HEADLINE)
+    parts = _BLANKS.split(spaced(masked_headline).text.strip())
     if len(parts) == 1:
         raise InputError(f"the headline {masked_headline!r} has no blank: mark one with {BLANK}")
     if len(parts) > MAX_BLANKS + 1:
@@ -69,27 +74,18 @@ def split_at_blanks(masked_headline: str) -> list[str]:
     return parts
 
 
-def check_length(headline: str) -> None:
-    if len(headline) > MAX_HEADLINE:
-        raise InputError(
-            f"the headline has {len(headline):,} characters; the limit is {MAX_HEADLINE:,}"
-        )
+def check_length(headline: str, limit: int) -> None:
+    if len(headline) > limit:
+        raise InputError(f"the headline has {len(headline):,} characters; the limit is {limit:,}")
 
 
-def slot_for(headline: str, numeral: Numeral) -> Slot:
+def slot_for(before: str, numeral: Numeral, after: str) -> Slot:
     """Blank out a numeral's figure, and leave its currency, scale and suffix standing."""
-    start, end = numeral.start, numeral.end
-    if figure := re.search(r"\.?\d(?:[\d,./\s]*\d)?", numeral.text):
-        start, end = start + figure.start(), start + figure.end()
-        return Slot(headline[:start], headline[end:])
-    kept = re.search(r"(?i)[- ](?:thousand|million|billion|trillion)$", numeral.text)
-    ordinal = numeral.text[-2:].lower() if numeral.is_rank else ""
-    return Slot(headline[:start], (kept[0] if kept else ordinal) + headline[end:])
-
-
-def counts_things(after: str) -> bool:
-    """Whether the text after a number begins with a plural, such as ` new jobs`."""
-    return bool(_COUNTED.match(after))
+    text = numeral.text
+    if figure := re.search(r"\.?\d(?:[\d,./\s]*\d)?", text):
+        return Slot(before + text[: figure.start()], text[figure.end() :] + after)
+    kept = re.search(r"(?i)[- ](?:thousand|[mb]illion|trillion|[mb]l?n|lakh|crore)$", text)
+    return Slot(before, (kept[0] if kept else text[-2:].lower() * numeral.is_rank) + after)
 
 
 def ordinal_suffix(number: str) -> str:

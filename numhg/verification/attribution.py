@@ -8,13 +8,14 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from calc.arithmetic import earlier_of
 from calc.article import Article
 from calc.derivation import Derivation
+from calc.nouns import counted, is_people, may_be_people
 from calc.numerals import Numeral
 from numhg.ranking.context import stems
-from numhg.ranking.slot import counts_things
 from numhg.ranking.topics import FATES, fate, topics_in, words_of
-from numhg.verification.agreement import Claim
+from numhg.verification.claims import Claim
 
 _NEIGHBOURS = 6
 _CLAUSE_BREAK = re.compile(r"[;—]|,\s(?!\d)|\s(?:and|but|while|from|to|than|versus|compared)\s")
@@ -28,8 +29,6 @@ _COMPARED_WITH = re.compile(
 )
 _FROM = re.compile(rf"(?i)\bfrom{_ROUGHLY}")
 _LOOKS_BACK = re.compile(r"(?i)\b(?:from|was|were|had|once|old|previous|former|last|past|ago)\b")
-_SAYS_LEVEL = re.compile(r"(?i)\b(?:to|hits?|reach(?:es)?|now|now at) \W?$")
-_SAYS_CHANGE = re.compile(r"(?i)^\S* (?:more|fewer|less|higher|lower)\b")
 
 
 @dataclass(frozen=True)
@@ -49,15 +48,11 @@ def misattribution(
 
 def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
     """Whether the article ties `source` to this very claim, rare as such claims may be."""
-    first, last = source.origin, source.evidence[-1]
+    first, last, own = source.origin, source.evidence[-1], claim.quantity
     if source.rule.is_total:  # `14 Killed or Hurt`, from three killed and eleven injured.
         return len(fates := _joint_fates(claim)) > 1 and fates == _fates(source, article)
     if source.rule.is_change:  # `210 More`, from `820, up from 610`.
-        direction = topics_in(words_of(claim.slot.before.removesuffix("by "))[-1:])
-        says_change = _SAYS_CHANGE.match(claim.slot.after) or direction & {"rise", "fall"}
-        return bool(says_change) and (
-            _is_former(first, last, article) or _is_former(last, first, article)
-        )
+        return own.movement.role == "change" and earlier_of(first, last, article) is not None
     if source.rule.shifts_year and first.kind == "implied":  # `610 in 2019`, from `610 last year`.
         figures = {numeral.value for numeral in claim.slot.others}
         beside = (n for n in article.numerals if n.value in figures)
@@ -80,6 +75,8 @@ def _misattributions(
             yield Misattribution(f"it adds the {' to the '.join(sorted(map(str, fates)))}", right)
     if not source.is_stated_cardinal:
         return
+    if noun := _other_thing(claim, origin, article):
+        yield Misattribution(f"{origin.text} counts {noun} in the article", None)
 
     own_fate, own_noun = _fate(origin, article), _noun(article.after(origin, 40))
     said, then = _said_period(claim, article), _period(_clause(origin, article), article)
@@ -99,8 +96,23 @@ def _misattributions(
                 yield Misattribution(reason, rival)
         is_present = not _LOOKS_BACK.search(slot.filled("")) and not (said and said == then)
         if is_present and not slot.others and _is_former(origin, rival, article):
-            if _SAYS_LEVEL.search(slot.before) or _COMPARED_WITH.search(article.before(origin, 40)):
+            if claim.quantity.movement.role == "level" or _COMPARED_WITH.search(
+                article.before(origin, 40)
+            ):
                 yield Misattribution(f"{origin.text} is the article's earlier figure", rival)
+
+
+def _other_thing(claim: Claim, origin: Numeral, article: Article) -> str | None:
+    """What the article counts, if the headline counts people of whom it says nothing."""
+    own, theirs = claim.quantity.noun, article.quantity(origin).noun
+    if not (own and theirs and is_people(own)) or may_be_people(theirs):
+        return None
+    told = set(stems(words_of(article.text)))
+    beside = stems([*words_of(claim.before)[-1:], own])
+    is_apart = told.isdisjoint(beside) and not set(stems([theirs])) & set(
+        stems(words_of(claim.after))
+    )
+    return theirs if is_apart else None
 
 
 def _rivals(origin: Numeral, article: Article) -> list[Numeral]:
@@ -129,7 +141,7 @@ def _is_former(old: Numeral, new: Numeral, article: Article) -> bool:
 def _noun(after: str) -> str | None:
     """The stem of the plural that comes straight after a number."""
     word = re.match(r"[KMBT]? [A-Za-z]+\b", after)
-    if not (word and counts_things(word[0].lstrip("KMBT"))):
+    if not (word and counted(word[0].lstrip("KMBT"))):
         return None
     return next(iter(stems(words_of(word[0])[-1:])), None)
 

@@ -1,31 +1,24 @@
-"""The verdict on each numeral of a headline.
+"""The verdict on each numeral of a headline."""
 
-Rules say which derivations agree with a numeral. But enough arithmetic derives any number, so
-the numeral is also blanked out, and the ranker says how much of its belief those derivations get.
-"""
-
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from calc.article import Article
-from calc.derivation import Derivation
 from calc.errors import InputError
-from calc.listing import forms, quantities
-from calc.sentences import plain_spaces
-from calc.units import same_unit
+from calc.listing import exact_values, forms
+from calc.spacing import Spaced, spaced
 from numhg.evidence import Evidence, evidence_of
-from numhg.ranking.ranker import Option, Ranker, shortlist
-from numhg.ranking.scorer import Question
+from numhg.ranking.ranker import Ranker
 from numhg.ranking.slot import check_length
-from numhg.verification.agreement import Claim
-from numhg.verification.attribution import is_explicit, misattribution
-from numhg.verification.claims import claims
-from numhg.verification.corrections import as_stated, corrected, in_another_scale, likeliest
-from numhg.verification.labels import source_of_label
+from numhg.verification.claims import Claim, claims
+from numhg.verification.corrections import corrected
+from numhg.verification.figures import Judge
+from numhg.verification.findings import Finding, Verdict
+from numhg.verification.labels import check_label
+from numhg.verification.multiples import check_multiple
+from numhg.verification.results import check_score
 
-Verdict = Literal["supported", "doubtful", "unsupported"]
-# Outside these, T5's opinion seldom changes the verdict.
-_UNDECIDED = (0.004, 0.6)
+MAX_SUMMARY = 5000
 
 
 @dataclass(frozen=True)
@@ -52,122 +45,67 @@ class Checker:
     """Checks any number of headlines against one article."""
 
     def __init__(self, article: Article, ranker: Ranker, threshold: float) -> None:
-        self.article, self.ranker, self.threshold = article, ranker, threshold
-        self.forms = [(quantity, list(forms(quantity))) for quantity in quantities(article)]
+        self.article = article
+        self.forms = [(exact, tuple(forms(exact))) for exact in exact_values(article)]
+        self._judge = Judge(article, self.forms, ranker, threshold)
+        self._found: dict[str, list[Finding]] = {}
 
     def check(self, headline: str) -> tuple[NumeralCheck, ...]:
         if not headline.strip():
             raise InputError("the headline is empty")
-        check_length(headline)
-        headline = plain_spaces(headline)
-        return tuple(self._check(Claim(headline, numeral)) for numeral in claims(headline))
+        check_length(headline, MAX_SUMMARY)
+        typed = spaced(headline)
+        return tuple(self._result(finding, typed) for finding in self._findings(typed.text))
 
-    def _check(self, claim: Claim) -> NumeralCheck:
-        if claim.numeral.is_label:
-            if source := source_of_label(claim.numeral, self.article):
-                return self._result(claim, "supported", 1.0, source)
-            reason = f"{claim.numeral.text} does not occur in the article"
-            return self._result(claim, "unsupported", 0.0, None, reason)
+    def repair(self, headline: str) -> str | None:
+        """With the likeliest figure for the first wrong one, however unclear the article is."""
+        guesses = (f for f in self._findings(spaced(headline).text) if f.right)
+        return next((corrected(finding)[1] for finding in guesses), None)
 
-        # Each form of an agreeing quantity counts for the claim: 9.7 and 10 alike for `$10M`.
-        listed: list[Derivation] = []
-        backing: dict[int, Derivation] = {}
-        objections: list[tuple[Derivation, str]] = []
-        for quantity, written in self.forms:
-            listed += written
-            if not claim.is_near(quantity):
-                continue
-            if objection := claim.objection(quantity, self.article):
-                if quantity.is_stated or quantity.unit == "percentage point":
-                    objections.append((quantity, objection))
-                continue
-            own = claim.restate(quantity) or quantity
-            if is_explicit(claim, quantity, self.article):
-                return self._result(claim, "supported", 1.0, own)
-            if not any((form.figure, form.scale) == (own.figure, own.scale) for form in written):
-                listed.append(own)
-            backing |= {id(form): own for form in (*written, own)}
-        question = Question(self.article, claim.slot, listed)
-        options = self.ranker.rank(question)
-        if not backing:
-            return self._unsupported(claim, options, objections)
-        result = self._weighed(claim, question, options, backing)
-        is_far_fetched = not any(source.is_stated for source in backing.values())
-        if result.verdict == "doubtful" and is_far_fetched and objections:
-            return self._unsupported(claim, options, objections)  # The plainer fault.
-        return result
+    def _findings(self, headline: str) -> list[Finding]:
+        if headline not in self._found:
+            self._found[headline] = [f for claim in claims(headline) for f in self._on(claim)]
+        return self._found[headline]
 
-    def _weighed(
-        self,
-        claim: Claim,
-        question: Question,
-        options: list[Option],
-        backing: dict[int, Derivation],
-    ) -> NumeralCheck:
-        def backs(derivation: Derivation) -> bool:
-            return id(derivation) in backing
+    def _on(self, claim: Claim) -> Iterator[Finding]:
+        """Of two readings, one that passes stands. If neither does, the more detailed one."""
+        if claim.score:
+            finding = check_score(claim, claim.score, self.article)
+        elif claim.is_multiple:
+            finding = check_multiple(claim, self.article)
+        elif claim.numeral.is_label:
+            finding = check_label(claim, self.article)
+        else:
+            finding = self._judge.check(claim)
+        if not finding or (finding.verdict != "supported" and not claim.score):
+            others = [found for other in claim.otherwise for found in self._on(other)]
+            if len(others) > 1 or (others and others[0].verdict == "supported"):
+                yield from others
+                return
+        yield from filter(None, [finding])
 
-        is_stated = any(source.is_stated for source in backing.values())
+    def _correction(self, finding: Finding) -> tuple[str, str] | None:
+        """Only where the article is clear, and the numeral then passes."""
+        if not (finding.right and finding.is_clear):
+            return None
+        suggestion, headline = corrected(finding)
+        start, end = finding.claim.sentence
+        end += len(headline) - len(finding.claim.headline)
+        touched = [c for c in claims(headline) if start <= c.numeral.start < end]
+        found = [f for claim in touched for f in self._on(claim)]
+        wrong = [f for f in self._findings(finding.claim.headline) if f.verdict != "supported"]
+        known = {f.claim.numeral.text for f in wrong if f is not finding}
+        is_right = all(f.verdict == "supported" or f.claim.numeral.text in known for f in found)
+        return (suggestion, headline) if found and is_right else None
 
-        def probability() -> float:
-            # A stated figure need only beat its rivals; a computed one must beat "none" as well.
-            total = sum(option.probability for option in options) if is_stated else 1
-            return min(1.0, sum(option.probability_of(backs) for option in options) / total)
-
-        own = max(options, key=lambda option: option.probability_of(backs))
-        if _UNDECIDED[0] < probability() < _UNDECIDED[1]:
-            contenders = [o for o in shortlist(options) or options[:1] if o is not own] + [own]
-            options = self.ranker.blend(question, options, contenders)
-        source = backing[id(next(d for d, _ in own.shares if backs(d)))]
-        stated = [d for d in backing.values() if d.is_stated] or [source]
-        if mistake := misattribution(claim, stated, self.article):
-            result = self._result(claim, "doubtful", 0.0, source, mistake.reason)
-            return self._suggesting(result, claim, as_stated(mistake.rival, claim, self.forms))
-        if probability() >= self.threshold:
-            return self._result(claim, "supported", probability(), source)
-        rival = likeliest(claim, [o for o in options if not o.probability_of(backs)], self.article)
-        but = f"the article points to {rival.text}" if rival else "nothing ties it to the headline"
-        reason = f"it can be derived, but {but}"
-        result = self._result(claim, "doubtful", probability(), source, reason)
-        return self._suggesting(result, claim, rival)
-
-    def _unsupported(
-        self, claim: Claim, options: list[Option], objections: list[tuple[Derivation, str]]
-    ) -> NumeralCheck:
-        right, drop_hedge = likeliest(claim, options, self.article), False
-        reason = f"the article gives no {claim.numeral.text}"
-        if rescaled := in_another_scale(claim, self.forms):
-            right = rescaled
-            reason = f"the scale is wrong: the article gives {rescaled.origin.text}"
-        if objections:
-            source, reason = min(
-                objections, key=lambda o: (abs(abs(o[0].quantity) - claim.amount), not o[0].unit)
-            )
-            if source.is_amount and not source.origin.is_rank:
-                right, drop_hedge = source, same_unit(source.unit, claim.numeral.unit)
-        result = self._result(claim, "unsupported", 0.0, right, reason)
-        return self._suggesting(result, claim, right, drop_hedge)
-
-    def _suggesting(
-        self, result: NumeralCheck, claim: Claim, right: Derivation | None, drop_hedge: bool = False
-    ) -> NumeralCheck:
-        if right is None:
-            return result
-        suggestion, headline = corrected(claim, right, drop_hedge)
-        if headline == claim.headline:
-            return result
-        return replace(result, suggestion=suggestion, corrected_headline=headline)
-
-    def _result(
-        self,
-        claim: Claim,
-        verdict: Verdict,
-        probability: float,
-        source: Derivation | None,
-        reason: str | None = None,
-    ) -> NumeralCheck:
-        numeral = claim.numeral
-        formula = str(source.formula) if source and verdict != "unsupported" else None
-        evidence = evidence_of(self.article, source) if source else ()
-        span = (numeral.text, numeral.start, numeral.end)
-        return NumeralCheck(*span, verdict, probability, formula, evidence, reason)
+    def _result(self, finding: Finding, typed: Spaced) -> NumeralCheck:
+        numeral, source = finding.claim.numeral, finding.source
+        return NumeralCheck(
+            *typed.span(numeral.start, numeral.end),
+            finding.verdict,
+            finding.probability,
+            str(source.formula) if source and finding.verdict != "unsupported" else None,
+            evidence_of(self.article, source) if source else (),
+            finding.reason,
+            *self._correction(finding) or (None, None),
+        )

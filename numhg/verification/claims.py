@@ -1,38 +1,180 @@
-"""Which of a headline's numerals claim something."""
+"""Which of a headline's numerals claim something, and the ways in which each can be read."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
 
-from calc.numerals import Numeral, find_numerals
+from calc.numerals import Numeral
+from calc.quantities import Quantity, read_quantity
+from calc.scanning import find_numerals
+from calc.scores import Score, find_scores
+from calc.sentences import sentence_spans
+from calc.units import RATIOS
+from calc.vagueness import ceiling_of
+from calc.words import SCALE_WORDS
+from numhg.ranking.slot import Slot, slot_for
 from numhg.ranking.topics import fate
 
+_ONE_SENTENCE = 160  # A longer text is a summary, and each numeral is read in its own sentence.
+_REACH = 300
 _DETERMINER = re.compile(
     r"(?i)\b(?:no|any|every|some|this|that|the|which|each|last|next|new|big|good|bad|loved|little"
     r"|another|only|as|for|day|on)[- ]$"
 )
 _IDIOM = re.compile(
-    r"(?i)first\b|second[- ](?:chance|thought|look|guess|hand|coming|wind|nature|life|amendment)"
-    r"|third[- ](?:party|world|rail)|zero[- ](?:tolerance|in|hour)|half(?! of| an?\b| the)"
-    r"|(?:hundred|thousand|million|billion|trillion|dozen)\b"
+    r"(?i)second[- ](?:chance|thought|look|guess|hand|coming|wind|nature|life|amendment|class|best"
+    r"|home|fiddle|opinion)|third[- ](?:party|world|rail|way|reich|sector)|zero[- ](?:toleran|in\b"
+    r"|hour|emission|carbon|day)|two[- ](?:faced|way|tier|sides|cents)|(?:fifth|first) (?:amendment"
+    r"|avenue|lady|aid|minister)|eleventh[- ]hour|11th[- ]hour|24/7"
 )
+_BEFORE_AN_IDIOM = re.compile(r"(?i)\b(?:ground|net|square|cloud|high|all|the big) $")
+_SURELY_A_SHARE = re.compile(r"(?i) (?:of|the|all)\b")
+_MAY_BE_A_SHARE = re.compile(r"(?i)(?:^|\b(?:by|in|than) )$")
+_ONE_IN = re.compile(r"(?i)[- ](?:in|out of)[- ](?:every )?")
+_THREAD = re.compile(r"[(\[]\d\d?/\d\d?[)\]]\W*$")
+_MULTIPLE = re.compile(
+    r"(?i)\b(?:(?:(doubl)|(tripl|trebl)|(quadrupl)|(halv))(?:e[sd]|ing|e(?=$|\W*$|[,:;]"
+    r"| (?:in|to|as|at|after|over|since|despite|on|by|amid|during|under|this|last|its|their)\b)"
+    r"|(?<=\bto .....)e|(?<=\bto ....)e)|(two|three|four|five|six|seven|eight|nine|ten)-?fold)\b"
+)
+_VERBS_TOO = ("may", "march")
 
 
-def claims(headline: str) -> list[Numeral]:
-    """Every numeral but the pronoun `one`, idioms like `first lady`, and hints like `both`."""
-    found = {n.start: n for n in reversed(find_numerals(headline)) if _is_claim(headline, n)}
-    return sorted(found.values(), key=lambda numeral: numeral.start)
+@dataclass(frozen=True)
+class Claim:
+    """A numeral in a headline, with the words round it."""
+
+    headline: str
+    numeral: Numeral
+    sentence: tuple[int, int]
+    is_tentative: bool = False
+    """It may be a mere word, as `first` may. It counts only if the article gives another figure."""
+    otherwise: tuple["Claim", ...] = ()
+    """Another reading of the same characters."""
+    score: Score | None = None
+    is_multiple: bool = False
+
+    @property
+    def before(self) -> str:
+        return self.headline[self.sentence[0] : self.numeral.start]
+
+    @property
+    def after(self) -> str:
+        return self.headline[self.numeral.end : self.sentence[1]]
+
+    @property
+    def is_share(self) -> bool:
+        """`half` or `1 in 3`, which the article may give as a percentage."""
+        return self.numeral.kind == "fraction" and self.numeral.value < 1 and not self.numeral.unit
+
+    @property
+    def is_figure(self) -> bool:
+        """Whether it could fill a blank, so that the ranker has an opinion on it."""
+        numeral = self.numeral
+        return numeral.kind in ("cardinal", "ordinal", "year") and numeral.part != "major"
+
+    @cached_property
+    def quantity(self) -> Quantity:
+        read = read_quantity(self.numeral, self.before, self.after, in_headline=True)
+        return replace(read, amount=100 * read.amount, unit="percent") if self.is_share else read
+
+    @cached_property
+    def slot(self) -> Slot:
+        return slot_for(self.before, self.numeral, self.after)
 
 
-def _is_claim(headline: str, numeral: Numeral) -> bool:
-    if any(character.isnumeric() for character in numeral.text):
-        return True
-    before, after = headline[: numeral.start], headline[numeral.end :]
-    if numeral.kind == "implied" or _IDIOM.match(headline, numeral.start):
-        return False
-    if numeral.text.lower() != "one":
-        return True
+def claims(headline: str) -> list[Claim]:
+    """Every numeral but the pronoun `one`, idioms like `second chance`, and hints like `both`."""
+    numerals = list({n.start: n for n in reversed(find_numerals(headline))}.values())[::-1]
+    spans = sentence_spans(headline) if len(headline) > _ONE_SENTENCE else [(0, len(headline))]
+
+    def claim(numeral: Numeral) -> Claim:
+        start, end = next(span for span in spans if numeral.start < span[1])
+        reach = max(start, numeral.start - _REACH), max(min(end, numeral.end + _REACH), numeral.end)
+        return Claim(headline, numeral, reach)
+
+    found = [read for numeral in numerals if (read := _read(claim(numeral)))]
+    found = list(_in_pairs(found, list(find_scores(headline, numerals))))
+    for match in _MULTIPLE.finditer(headline):
+        word = match[5] and find_numerals(match[5])[0].value
+        figure = word or (2, 3, 4, Fraction(1, 2))[(match.lastindex or 0) - 1]
+        multiple = claim(Numeral(*match.span(), match[0], "implied", Fraction(figure)))
+        found = [other for other in found if other.numeral.start != match.start()]
+        found.append(replace(multiple, is_multiple=True, is_tentative=True))
+    return sorted(found, key=lambda claim: claim.numeral.start)
+
+
+def _read(claim: Claim) -> Claim | None:
+    numeral, headline = claim.numeral, claim.headline
+    if _IDIOM.match(headline, numeral.start) or _THREAD.match(headline, max(0, numeral.start - 1)):
+        return None
+    if numeral.may_be_meters:
+        length = replace(numeral, scale=1, unit="meter")
+        return replace(claim, otherwise=(replace(claim, numeral=length),))
+    if numeral.kind == "day" and numeral.text[0].isdigit():
+        if numeral.text.lower().removeprefix(numeral.digits + " ") in _VERBS_TOO:  # `9 May Be Hurt`
+            end, digits = numeral.start + len(numeral.digits), numeral.digits
+            count = Numeral(numeral.start, end, digits, "cardinal", numeral.figure, digits)
+            return replace(claim, numeral=count, otherwise=(claim,))
+    return claim if any(map(str.isnumeric, numeral.text)) else _read_words(claim)
+
+
+def _read_words(claim: Claim) -> Claim | None:
+    numeral, before, after = claim.numeral, claim.before, claim.after
+    words = numeral.text.lower()
+    if numeral.kind == "implied" or _BEFORE_AN_IDIOM.search(before):
+        return None
+    if words.removeprefix("a ") in SCALE_WORDS and numeral.unit and after.startswith("-"):
+        size = int(numeral.figure)  # `Billion-Dollar`
+        return replace(claim, numeral=replace(numeral, kind="vague", ceiling=ceiling_of(size)))
+    if words == "first" or words in SCALE_WORDS or numeral.kind == "roman":
+        return replace(claim, is_tentative=True)
+    if claim.is_share and words in ("half", "a half", "a quarter"):
+        if numeral.hedge or _SURELY_A_SHARE.match(after):
+            return claim
+        is_possible = _MAY_BE_A_SHARE.search(before) and not after.startswith("-")
+        return replace(claim, is_tentative=True) if is_possible else None
+    if words != "one":
+        return claim
     if _DETERMINER.search(before):
-        return False
-    if re.match(r"(?i) (?:in|out of) ", after):
-        return bool(find_numerals(after[:16]))
+        return None
+    if _ONE_IN.match(after):
+        return claim if find_numerals(after[:24]) else None
     is_count = numeral.unit not in (None, "day") or fate(before, after) is not None
-    return is_count and not re.match(r"(?i) of\b", after)
+    return claim if is_count and not re.match(r"(?i) of\b", after) else None
+
+
+def _in_pairs(found: list[Claim], scores: list[Score]) -> Iterator[Claim]:
+    """`3-1`, `1 in 3` and `6 Feet 9 Inches` are one claim each, unless they pass only as two."""
+    starts = {score.span[0]: score for score in scores if len(score.numerals) == 2}
+    at = 0
+    while at < len(found):
+        pair = found[at : at + 2]
+        whole = _as_one(*pair, starts.get(pair[0].numeral.start)) if len(pair) == 2 else None
+        yield whole or pair[0]
+        at += 2 if whole else 1
+
+
+def _as_one(one: Claim, other: Claim, score: Score | None) -> Claim | None:
+    first, second = one.numeral, other.numeral
+    link = one.headline[first.end : second.start]
+    text = one.headline[first.start : second.end]
+    whole = replace(first, end=second.end, text=text, digits="", range_end=None)
+    one, parts = replace(one, sentence=(one.sentence[0], other.sentence[1])), (one, other)
+    if (
+        score
+        and score.numerals[-1] == second
+        and link in ("-", "–", "—")
+        and not other.quantity.noun
+    ):
+        return replace(one, numeral=whole, score=score, otherwise=parts)
+    if first.part == "major" and (ratio := RATIOS.get((first.unit or "", second.unit or ""))):
+        total = replace(whole, figure=first.figure * ratio + second.figure, unit=second.unit)
+        return replace(one, numeral=total)
+    is_a_share = first.kind == second.kind == "cardinal" and 0 < first.value < second.value
+    if is_a_share and _ONE_IN.fullmatch(link) and not (first.unit or second.unit):
+        share = replace(whole, kind="fraction", figure=first.value / second.value, scale=1)
+        return replace(one, numeral=share, otherwise=parts)
+    return None

@@ -4,36 +4,25 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from calc.article import Article
+from calc.currencies import SIGN_OF, dollar_sign, money_after
 from calc.derivation import Derivation
 from calc.numerals import LETTER_OF, Numeral
-from calc.units import CURRENCY_SIGNS, read_unit, same_unit
+from calc.units import read_unit, same_unit
 from mhnhg.t5.spelling import is_title_case
-from numhg.ranking.ranker import Option
 from numhg.ranking.slot import ordinal_suffix
-from numhg.verification.agreement import Claim
+from numhg.verification.claims import Claim
+from numhg.verification.findings import Finding
 
-_WORTH_SUGGESTING = 0.3
-_SIGNS = {unit: sign for sign, unit in CURRENCY_SIGNS.items()}
-_PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "mph": "mph", "kph": "kph"}
+_PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "penny": "pence"}
+_PLURALS |= {unit: unit for unit in "mph kph won yuan rand baht naira ringgit rupiah".split()}
 _HEDGE = re.compile(
     r"(?i)\b(?:just )?(?:nearly|almost|under|over|(?:more|less|fewer) than"
     r"|at least|up to|above|below) $"
 )
 
 
-# Each of an article's quantities, with the ways in which a headline would write it.
-Forms = Sequence[tuple[Derivation, Sequence[Derivation]]]
-
-
-def likeliest(claim: Claim, options: Sequence[Option], article: Article) -> Derivation | None:
-    """The ranker's choice, if it is likely enough and can stand in the claim's place."""
-    if not options or options[0].probability < _WORTH_SUGGESTING:
-        return None
-    best = options[0].derivation
-    if not best.is_amount and claim.slot.counts_things and claim.numeral.kind != "year":
-        return None
-    return None if claim.objection(best, article) and not claim.hedge else best
+# Each of an article's exact values, with the ways in which a headline would write it.
+Forms = Sequence[tuple[Derivation, tuple[Derivation, ...]]]
 
 
 def as_stated(numeral: Numeral | None, claim: Claim, forms: Forms) -> Derivation | None:
@@ -49,7 +38,13 @@ def in_another_scale(claim: Claim, forms: Forms) -> Derivation | None:
     numeral = claim.numeral
     for quantity, written in forms:
         is_alike = not numeral.unit or same_unit(quantity.unit, numeral.unit)
-        if not (quantity.is_stated and quantity.is_amount and is_alike and numeral.figure):
+        if not (
+            quantity.is_stated
+            and quantity.is_amount
+            and is_alike
+            and numeral.figure
+            and numeral.counts
+        ):
             continue
         for form in reversed(written):
             ratio, same_scale = form.figure / numeral.figure, form.scale == numeral.scale
@@ -61,36 +56,59 @@ def in_another_scale(claim: Claim, forms: Forms) -> Derivation | None:
     return None
 
 
-def corrected(claim: Claim, right: Derivation, drop_hedge: bool = False) -> tuple[str, str]:
+def corrected(finding: Finding) -> tuple[str, str]:
     """The right numeral, and the headline with it in place."""
+    claim, right = finding.claim, finding.right
+    assert right is not None
     numeral, headline = claim.numeral, claim.headline
-    if numeral.kind == "year":
-        return right.text, claim.slot.filled(right.text)
     before, after = headline[: numeral.start], headline[numeral.end :]
-    if right.scale not in (1, *LETTER_OF):
-        right = right.in_scale(1)
     unit = _new_unit(numeral, right)
-    sign = "-" * (right.is_stated and right.origin.negative)
-    has_symbol = unit or any(symbol in numeral.text for symbol in CURRENCY_SIGNS)
-    symbol = _SIGNS.get(unit or numeral.unit or "", "") if has_symbol else ""
-    text = sign + symbol + right.text.lstrip("-") + LETTER_OF.get(right.scale, "")
+    if numeral.kind == "year":
+        text = re.sub(r"\d+", right.text, numeral.text, count=1)
+    elif right.is_stated and right.scale not in (1, *LETTER_OF) and right.origin.digits:
+        text = (
+            right.origin.text.title() if is_title_case(headline) else right.origin.text
+        )  # Crores.
+    else:
+        right = right if right.scale in LETTER_OF else right.in_scale(1)
+        sign = "-" * (right.is_stated and right.origin.negative)
+        text = (
+            sign + _symbol(numeral, right, unit) + right.text.lstrip("-") + _scale(numeral, right)
+        )
     if numeral.is_rank:
         text += ordinal_suffix(right.text)
     if unit == "percent" or (not unit and numeral.text.endswith("%")):
         text += "%"
-    elif unit and unit not in _SIGNS:
+    elif unit and unit not in SIGN_OF:
         text += _unit_words(unit, right, after.startswith("-"), is_title_case(headline))
-    if unit and (old := read_unit(after, 0)):
+    if unit and (old := money_after(after, 0, numeral.scale > 1) or read_unit(after, 0)):
         after = after[old[1] :]
-    return text, (_HEDGE.sub("", before) if drop_hedge else before) + text + after
+    return text, (_HEDGE.sub("", before) if finding.drops_hedge else before) + text + after
+
+
+def _symbol(numeral: Numeral, right: Derivation, new_unit: str | None) -> str:
+    """The currency before the figure: the headline's own, unless that was wrong."""
+    code = right.origin.currency
+    if (new_unit or numeral.unit) == "dollar" and code and numeral.currency not in (None, code):
+        return dollar_sign(code)
+    if new_unit:
+        return SIGN_OF.get(new_unit, "")
+    lead = re.match(r"(?:[-−–]|(?i:minus|negative)[- ])?(\D*?)[-−(]?\.?\d", numeral.text)
+    return lead[1] if lead else ""
+
+
+def _scale(numeral: Numeral, right: Derivation) -> str:
+    """The headline's own `bn` or `million`, where that is still right."""
+    own = re.search(r"(?<=\d)[- ]?[A-Za-z]+$", numeral.text)
+    return own[0] if own and right.scale == numeral.scale > 1 else LETTER_OF.get(right.scale, "")
 
 
 def _new_unit(numeral: Numeral, right: Derivation) -> str | None:
     """The unit, if it must be written anew: because it was wrong, or for its plural."""
-    is_symbol = (*_SIGNS, "percent")
+    is_symbol = (*SIGN_OF, "percent")
     if right.unit and not same_unit(right.unit, numeral.unit):
         return right.unit if numeral.unit or right.unit in is_symbol else None
-    changes_number = (numeral.figure == 1) != (right.figure == 1)
+    changes_number = (numeral.figure == 1) != (right.figure == 1) and right.scale == 1
     return numeral.unit if changes_number and numeral.unit not in is_symbol else None
 
 

@@ -6,17 +6,53 @@ import re
 
 from calc import rules
 from calc.article import Article
-from calc.derivation import Derivation, derived
+from calc.dates import MONTH
+from calc.derivation import Derivation, derived, quoted
 from calc.formula import call
 from calc.numerals import Numeral
+from numhg.ranking.topics import words_of
+from numhg.verification.claims import Claim
+from numhg.verification.findings import Finding, supported, unsupported
+
+_FISCAL_YEAR = re.compile(r"(?i)[FC]Y-?(?:\d\d)?(\d\d)")
+_TIME_OF_DAY = re.compile(r" (?:in the (?:morning|afternoon|evening)|at night|o'clock)")
+_PERIODS = {"q": "quarter", "h": "half"}
 
 
-def source_of_label(claim: Numeral, article: Article) -> Derivation | None:
-    wanted = _plain(claim.text)
+def check_label(claim: Claim, article: Article) -> Finding | None:
+    """None for a Roman numeral, unless the article numbers the same name."""
+    own = claim.numeral
+    if own.kind == "roman":
+        return _check_roman(claim, article)
+    wanted = _plain(own.text)
     for numeral in article.numerals:
-        if _plain(numeral.text) == wanted or _is_same(claim, numeral, article):
-            return derived(call("Copy", claim.digits or 0), claim.figure, rules.COPY, (numeral,))
-    return _from_dateline(claim, article) if claim.kind == "day" else None
+        if _plain(numeral.text) == wanted or _is_same(own, numeral, article):
+            return supported(claim, quoted(numeral))
+    source = _from_dateline(own, article) if own.kind == "day" else _from_words(own, article)
+    if source:
+        return supported(claim, source)
+    return unsupported(claim, f"{own.text} does not occur in the article")
+
+
+def _check_roman(claim: Claim, article: Article) -> Finding | None:
+    def name(before: str, numeral: Numeral) -> list[str]:
+        return ["war"] if numeral.text.startswith("WW") else words_of(before)[-1:]
+
+    own = name(claim.before, claim.numeral)
+    named = [n for n in article.numerals if name(article.before(n, 24), n) == own and not n.unit]
+    named += [n for n in article.numerals if own == ["war"] and _numbers_a_war(n, article)]
+    if same := [numeral for numeral in named if numeral.figure == claim.numeral.figure]:
+        return supported(claim, quoted(same[0]))
+    others = [n for n in named if n.kind == "roman"]
+    return (
+        unsupported(claim, f"the article says {others[0].text}", quoted(others[0]))
+        if others
+        else None
+    )
+
+
+def _numbers_a_war(numeral: Numeral, article: Article) -> bool:
+    return numeral.is_rank and article.after(numeral, 10).lower() == " world war"
 
 
 def _plain(text: str) -> str:
@@ -27,21 +63,53 @@ def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:
     if numeral.kind == "day" and numeral.month:
         date = (numeral.month, numeral.figure)
         return (claim.month, claim.figure) == date or claim.text == "{}/{}".format(*date)
+    if year := _FISCAL_YEAR.fullmatch(claim.text):
+        is_year = numeral.kind == "year" or _FISCAL_YEAR.fullmatch(numeral.text)
+        return bool(is_year) and numeral.figure % 100 == int(year[1])
+    if claim.kind == "clock" and numeral.part == "major":  # `2:41` for 2 hours 41 minutes.
+        minor = article.numerals[article.numerals.index(numeral) + 1]
+        return claim.text.startswith(f"{numeral.figure}:{int(minor.figure):02}")
     if numeral.figure != claim.figure or not claim.digits:
         return False
-    if claim.month:  # `the Fourth of July`
-        return article.after(numeral, 8).startswith(f" of {calendar.month_abbr[claim.month]}")
+    before, after = article.before(numeral, 30), article.after(numeral, 30)
+    if claim.month:  # `the Fourth of July`, `7 and 8 March`
+        month = re.match(rf"(?: of| (?:and|to) \d\d?|[-–]\d\d?)? ({MONTH})", after)
+        return bool(month and month[1][:3].title() == calendar.month_abbr[claim.month])
     own, theirs = _plain(claim.text), _plain(numeral.text)
     if claim.kind == "clock":  # `5am` for `5 in the morning`, but not for `5pm`.
-        return numeral.kind in ("clock", "cardinal") and not numeral.unit and own.startswith(theirs)
+        is_time = numeral.kind == "clock" or before.endswith(" at ") or _TIME_OF_DAY.match(after)
+        return bool(is_time) and not numeral.unit and own.startswith(theirs)
     if numeral.kind == "name":  # `Post-9/11` will do for `9/11`, but not `iPhone4` for `iPhone 4S`.
-        return own.endswith(theirs) or theirs.endswith(own)
-    # A short form: `Q3` for `third quarter`, `G20` for `Group of 20`, `3D` for `three-dimensional`.
-    letters = re.sub(r"[^a-z]", "", own)
-    near = re.findall(r"[A-Za-z]+", article.before(numeral, 30))[-2:]
-    near += re.findall(r"[A-Za-z]+", article.after(numeral, 30))[:1]
-    initials = [(word[0] + re.sub("[a-z]", "", word[1:])).lower() for word in near]
-    return "/" not in own and (letters in initials or letters in map(str.lower, near))
+        return own.endswith(theirs) or theirs.endswith(own) or theirs.startswith(own + "/")
+    return "/" not in own and _is_short_for(re.sub(r"[^a-z]", "", own), numeral, before, after)
+
+
+def _is_short_for(letters: str, numeral: Numeral, before: str, after: str) -> bool:
+    """`Q3` for `third quarter`, `G20` for `Group of 20`, `3D` for `three-dimensional`."""
+    leading = re.findall(r"[A-Za-z]+", before)[-2:]
+    following = re.findall(r"[A-Za-z]+", after)[:2]
+    is_joined = after.startswith("-") or numeral.is_rank or after[1:2].isupper()
+    near = [*leading, "".join(leading), *following[:is_joined], "".join(following[: 2 * is_joined])]
+    initials = [(word[0] + re.sub("[a-z]", "", word[1:])).lower() for word in near if word]
+    return letters in initials or letters in map(str.lower, [*near, *following[:1]])
+
+
+def _from_words(claim: Numeral, article: Article) -> Derivation | None:
+    """`H1` for `first half`, whose words the article's numerals leave out, and the like."""
+    letters, number = re.sub(r"[^a-z]", "", claim.text.lower()), int(claim.figure)
+    if letters not in _PERIODS or not 1 <= number <= 4:
+        return None
+    rank = ("first|opening", "second", "third", "fourth|final|last")[number - 1]
+    months = ("March", "June", "September", "December")[
+        number * (2 if letters == "h" else 1) % 4 - 1
+    ]
+    length = "six" if letters == "h" else "three"
+    match = re.search(
+        rf"(?i)\b(?:(?:{rank})[- ](?:{_PERIODS[letters]}|{length} months)"
+        rf"|{length} months (?:to|end\w+) (?:the end of |\d\d )?{months})",
+        article.text,
+    )
+    return quoted(Numeral(*match.span(), match[0], "implied", claim.figure)) if match else None
 
 
 def _from_dateline(claim: Numeral, article: Article) -> Derivation | None:

@@ -31,7 +31,7 @@ class Verifier:
         self._ranker = Ranker.load(self.folders["ranker"], headline)
 
     def verify(self, article: str, headline: str) -> Verification:
-        read = checked_article(article, self.options.date)
+        read = checked_article(article, self.options.date, title=headline)
         checks = Checker(read, self._ranker, self.options.threshold).check(headline)
         verdicts = {check.verdict for check in checks}
         for verdict in ("unsupported", "doubtful", "supported"):

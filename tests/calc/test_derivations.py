@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from calc.article import read_article
 from calc.evaluation import calculate
 from calc.listing import derivations
-from calc.sentences import plain_spaces
+from calc.spacing import plain_spaces
 
 TODAY = "(Mar 4, 2019  11:30 AM CST) "
 

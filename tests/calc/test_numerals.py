@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from calc.dates import find_dateline
 from calc.errors import InputError
-from calc.numerals import MAX_CHARACTERS, find_numerals
+from calc.scanning import MAX_CHARACTERS, find_numerals
 from calc.sentences import sentence_spans
 
 

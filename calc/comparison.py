@@ -1,0 +1,234 @@
+"""Comparing a claimed quantity with a derived one, part by part.
+
+A part that either side leaves unsaid is no disagreement.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from calc.arithmetic import earlier_of
+from calc.article import Article
+from calc.currencies import CURRENCIES
+from calc.derivation import Derivation
+from calc.hedges import ABOVE
+from calc.matching import restated
+from calc.movement import OPPOSITES, Movement
+from calc.quantities import Quantity
+from calc.units import SHARES, TELLING, TEMPERATURES, same_unit
+
+_SURELY_A_HEDGE = re.compile(
+    r"(?i)(?:^|\b(?:than|costs?|at|to|of|by|for|worth|is|are|with|just|well|pays?|kills|raises)\s)"
+    r"(?:(?:over|under) )?\W?$"
+)
+_SAYS_BELOW_ZERO = re.compile(
+    r"(?i)\b(?:below|minus|negative|sub-?zero|loss(?:es)?|los[te]s?|deficit|deflation|contraction)\b"
+)
+_DATING = re.compile(r"(?i)\b(?:in|since|until|from|during) $")
+
+
+@dataclass(frozen=True)
+class Objection:
+    part: str
+    """The name of the part that disagrees, as in `_PARTS`."""
+    reason: str
+
+
+def quantity_of(source: Derivation, article: Article) -> Quantity:
+    """What the article says of a derivation's value."""
+    read = article.quantity(source.origin)
+    amount = abs(source.quantity)
+    if source.is_given:
+        is_same = read.unit == source.unit and read.amount == amount
+        return read if is_same else replace(read, amount=amount, unit=source.unit, noun=None)
+    derived = Quantity(source.origin, read.before, read.after, amount, source.unit)
+    if source.rule.is_change and (old := earlier_of(*source.evidence[:2], article)):
+        is_rise = old.value == min(numeral.value for numeral in source.evidence)
+        moved = Movement("change", "up", "rose") if is_rise else Movement("change", "down", "fell")
+        return replace(derived, movement=moved, per=read.per)
+    return replace(derived, per=read.per, noun=read.noun) if source.rule.is_total else derived
+
+
+def objection(claim: Quantity, source: Derivation, article: Article) -> Objection | None:
+    """What keeps a value that is near from supporting the claim."""
+    given = quantity_of(source, article)
+    for part, compare in _PARTS.items():
+        if reason := compare(claim, given, source):
+            return Objection(part, reason)
+    return None
+
+
+def could_replace(claim: Quantity, source: Derivation, article: Article) -> bool:
+    """Whether a value is of the sort that the claim's place holds, whatever its size."""
+    given = quantity_of(source, article)
+    is_rank = source.is_stated and source.origin.is_rank
+    if is_rank and not claim.numeral.is_rank and not re.search(r"(?i)(?:no\. ?|#)$", claim.before):
+        return False
+    return not (_kind(claim, given, source) or _unit(claim, given, source))
+
+
+def affirms(claim: Quantity, source: Derivation, article: Article, part: str) -> bool:
+    """Whether a value that raises no objection agrees on `part` by more than its silence."""
+    given = quantity_of(source, article)
+    said = {
+        "unit": given.unit if claim.unit else not given.unit,
+        "currency": given.numeral.currency,
+        "per": given.per,
+        "direction": given.movement.direction,
+        "role": given.movement.role,
+        "outcome": given.outcome,
+    }
+    return bool(said.get(part, True))
+
+
+def _kind(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
+    own, origin = claim.numeral, source.origin
+    is_quantity = claim.unit or own.scale > 1 or claim.noun or own.ceiling
+    if source.is_label and own.kind in ("cardinal", "vague"):
+        if is_quantity or not claim.before.strip():
+            return f"{origin.text} is a name, date or time in the article, and no quantity"
+    if origin.kind in ("year", "dateline") and not source.is_amount and own.kind != "year":
+        is_grouped = "," in own.digits or own.scale > 1
+        if is_grouped or own.ceiling or claim.unit in TELLING or (claim.noun and source.is_stated):
+            return f"{origin.text} is a year in the article, and no quantity"
+    if (
+        own.kind == "year"
+        and source.is_amount
+        and source.is_stated
+        and _DATING.search(claim.before)
+    ):
+        if given.unit or given.noun or origin.digits != own.digits:
+            return f"{origin.text} is an amount in the article, and no year"
+    if origin.part == "minor" and source.is_stated and claim.unit and not own.part:
+        return f"{origin.text} is only the smaller part of the article's figure"
+    return None
+
+
+def _unit(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
+    own, theirs, origin = claim.unit, given.unit, source.origin
+    if own in TELLING and not theirs and origin.kind in ("ordinal", "implied", "year"):
+        return f"the article's {origin.text!r} is not in the unit {own}"
+    if same_unit(own, theirs) or claim.numeral.is_rank or origin.is_rank:
+        return None
+    if own and theirs:
+        return f"the article's unit is {theirs}, not {own}"
+    if own in TELLING and given.noun:
+        return f"the article's figure is a count, not in the unit {own}"
+    is_a_share = own in SHARES or claim.numeral.kind == "fraction"
+    if is_a_share and source.is_stated and origin.scale > 1:
+        return f"the article's {origin.text} is no percentage"
+    if theirs in TELLING and claim.noun:
+        return f"the article's figure is in the unit {theirs}, and is no count"
+    if claim.numeral.ceiling and theirs in SHARES and "digit" not in claim.numeral.text.lower():
+        return f"the article's figure is in the unit {theirs}"
+    return None
+
+
+def _currency(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
+    own, theirs = claim.numeral.currency, given.numeral.currency
+    return (
+        f"the article's currency is {theirs}, not {own}"
+        if own and theirs and own != theirs
+        else None
+    )
+
+
+def _sign(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
+    own, origin = claim.numeral.negative, source.origin
+    if not source.is_stated or own == origin.negative:
+        return None
+    # `Down 5%` and `-5%` say the same. A temperature's sign has no such other form.
+    unsigned = given if own else claim
+    is_a_fall = unsigned.movement.direction == "down" and unsigned.movement.role != "level"
+    if is_a_fall and origin.unit not in TEMPERATURES:
+        return None
+    if _SAYS_BELOW_ZERO.search(unsigned.before + unsigned.after):
+        return None
+    is_a_dash = origin.unit is None and claim.unit is None and (own or claim.noun)
+    return None if is_a_dash else f"the sign differs from the article's {origin.text}"
+
+
+def _hedge(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
+    hedge, origin = claim.hedge, source.origin
+    if hedge in (None, "about") or not source.is_amount or claim.numeral.ceiling:
+        return None
+    stated = given.hedge
+    if source.is_stated and origin.range_end and not stated:
+        stated = "at least" if origin.range_end == "low" else "up to"
+    if given.amount != claim.amount:
+        holds = (given.amount > claim.amount) == (hedge in ABOVE) or bool(
+            hedge in ("at least", "up to") and restated(claim, source)
+        )
+    elif stated and stated != "about":
+        holds = (stated in ABOVE) == (hedge in ABOVE)
+        holds = holds or (
+            hedge == "up to" and claim.before.lower().endswith(" up to ") and not claim.noun
+        )
+    else:
+        is_strict = hedge == "nearly" or (
+            hedge in ("over", "under") and _SURELY_A_HEDGE.search(claim.before)
+        )
+        holds = not is_strict or stated == "about" or not source.is_stated or origin.part == "major"
+    if holds:
+        return None
+    figure = origin.text if source.is_stated else source.text
+    said = f"{stated} {figure}" if stated else figure
+    return f"the article gives {said}, which is not {hedge} {claim.numeral.text}"
+
+
+def _per(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
+    own, theirs = claim.per, given.per
+    if own and theirs and own != theirs and _dimension(own) == _dimension(theirs):
+        return f"the article says per {theirs}, not per {own}"
+    return None
+
+
+def _dimension(per: str) -> str:
+    if per in "second minute hour day week fortnight month quarter year decade century".split():
+        return "time"
+    return "head" if per in ("person", "household", "share") else "measure"
+
+
+def _direction(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
+    own, theirs = claim.movement, given.movement
+    if not (own.direction and theirs.direction) or own.direction == theirs.direction:
+        return None
+    if own.of_a_rate != theirs.of_a_rate or given.numeral.negative:
+        return None
+    return f"the article says {theirs.word}"
+
+
+def _role(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
+    own, theirs = claim.movement, given.movement
+    if {own.role, theirs.role} != {"level", "change"} or own.of_a_rate != theirs.of_a_rate:
+        return None
+    figure = source.origin.text if source.is_stated else source.text
+    if own.role == "change":
+        is_clear = theirs.is_firm and (own.is_firm or not own.of_a_rate)
+        return (
+            f"{figure} is the article's new level, not the size of the change" if is_clear else None
+        )
+    has_a_level = not source.is_stated or re.match(r"(?: \w+){0,4},? to \W{0,3}\d", given.after)
+    if (own.is_firm and theirs.is_firm) or (has_a_level and claim.unit not in SHARES):
+        return f"{figure} is the size of the article's change, not the new level"
+    return None
+
+
+def _outcome(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
+    if {claim.outcome, given.outcome} in OPPOSITES:
+        return f"the article says {given.outcome}, not {claim.outcome}"
+    is_a_loss = given.numeral.negative and claim.unit in CURRENCIES and claim.outcome == "profit"
+    return "the article's figure is negative" if is_a_loss and not claim.numeral.negative else None
+
+
+_PARTS: dict[str, Callable[[Quantity, Quantity, Derivation], str | None]] = {
+    "kind": _kind,
+    "unit": _unit,
+    "currency": _currency,
+    "sign": _sign,
+    "hedge": _hedge,
+    "per": _per,
+    "direction": _direction,
+    "role": _role,
+    "outcome": _outcome,
+}

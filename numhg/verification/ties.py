@@ -1,0 +1,46 @@
+"""How closely the article's words tie a figure to a claim, however newsworthy the figure is."""
+
+import re
+from collections.abc import Iterable
+
+from calc.article import Article
+from calc.derivation import Derivation
+from calc.numerals import Numeral
+from numhg.ranking.context import Context
+from numhg.verification.claims import Claim
+
+
+class Ties:
+    def __init__(self, claim: Claim, article: Article) -> None:
+        self.claim, self.article = claim, article
+        self._context = Context(article, claim.slot)
+
+    def strength(self, source: Derivation) -> float:
+        """The weight of the headline's words that stand beside the figure, the nearest most."""
+        near = self._context.mention(source.origin).features
+        own = near["own_left"] + near["own_right"]
+        return own + near["near"] + near["next_match"] + near["previous_match"] / 2
+
+    def is_about_the_same(self, source: Derivation, rivals: Iterable[Derivation]) -> bool:
+        """Whether the article gives `source` for the claim's own thing, and no rival for it."""
+        if self._shares_a_name(source.origin):
+            return True
+        strength = self.strength(source)
+        best = max((self.strength(r) for r in rivals if r.origin is not source.origin), default=0)
+        return strength >= LEAST and strength >= best + MARGIN
+
+    def _shares_a_name(self, numeral: Numeral) -> bool:
+        """`Boeing 747`, `Six Nations`."""
+        claim, article = self.claim, self.article
+        if claim.numeral.unit or numeral.figure != claim.numeral.figure:
+            return False
+        before = re.search(r"(?<=\w )[A-Z]\w* $", article.before(numeral, 30))
+        after = re.match(r" [A-Z]\w+", article.after(numeral, 30))
+        is_named = numeral.text[0].isupper() and article.before(numeral, 30).strip()
+        return bool(
+            (before and f" {claim.before}".lower().endswith(f" {before[0]}".lower()))
+            or (after and is_named and claim.after.lower().startswith(after[0].lower()))
+        )
+
+
+LEAST, MARGIN = 0.5, 0.2
