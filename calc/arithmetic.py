@@ -21,7 +21,8 @@ _OUT_OF = re.compile(
 )
 _RATE = re.compile(r"\b(?:each|apiece|per)\b")
 _AHEAD_OF = re.compile(r"\b(?:before|(?:eve|shy|short|ahead) of|approaching) \w+ $")
-_COMPARED = re.compile(r"\b(?:from|compared (?:to|with)|against|versus)(?: [\w-]+){0,4} $")
+_COMPARED = re.compile(r"\b(?:from|compared (?:to|with)|against|versus|vs\.?)(?: [\w-]+){0,4} $")
+_AGES = re.compile(r"\bage[ds]? (?:of )?$")
 _SINGLE = re.compile(r"\b(?:[Aa]n?|[Tt]he) [A-Za-z]+")
 _THING = (
     r"(?:(?:[Aa]n?|[Hh]is|[Hh]er)(?: [a-z-]{2,20}){1,3}?|[A-Z][a-z]{1,20}(?: [A-Z][a-z]{1,20})?)"
@@ -151,7 +152,7 @@ def from_pairs(article: Article) -> Iterator[Derivation]:
 
 def _is_alike(one: Numeral, other: Numeral) -> bool:
     """A second figure often leaves its unit out: `4.6 billion dlrs, from 3.5 billion`."""
-    is_implied = not other.unit and min(one.scale, other.scale) > 1 and one.unit in CURRENCIES
+    is_implied = not other.unit and min(one.scale, other.scale) > 1
     sizes = float(one.value), float(other.value)
     return (one.unit == other.unit or is_implied) and max(sizes) <= 50 * min(sizes)
 
@@ -167,9 +168,9 @@ def _in_common_scale(*numerals: Numeral) -> tuple[int, list[Formula | str]]:
 def _sum_and_difference(article: Article, one: Numeral, other: Numeral) -> Iterator[Derivation]:
     scale, (a, b) = _in_common_scale(one, other)
     pair, unit = (one, other), one.unit
-    yield derived(
-        call("Add", a, b), (one.value + other.value) / scale, rules.SUM, pair, unit, scale
-    )
+    if not _AGES.search(article.before(one, 16)):
+        total = (one.value + other.value) / scale
+        yield derived(call("Add", a, b), total, rules.SUM, pair, unit, scale)
     gap = abs(one.value - other.value)
     if not gap or article.sentence_of(other) - article.sentence_of(one) > 1:
         return

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from calc.dates import find_dateline
-from calc.errors import InputError
 from calc.numerals import Numeral
 from calc.quantities import Quantity, read_quantity
 from calc.scanning import find_numerals
@@ -82,11 +81,3 @@ def _title_length(text: str, title: str) -> int:
     letters = ["".join(filter(str.isalnum, spaced(t).text.casefold())) for t in (line, title)]
     is_title = letters[0] == letters[1] and any(map(str.strip, rest))
     return text.index(line) + len(line) if is_title else 0
-
-
-def checked_article(text: str, date: datetime.date | None, title: str = "") -> Article:
-    """As `read_article`, for a job, which has no use for an empty one."""
-    article = read_article(text, date, title)
-    if not any(character.isalnum() for character in article.text[article.sentences[0][0] :]):
-        raise InputError("the article is empty")
-    return article

@@ -37,12 +37,13 @@ class Objection:
 def quantity_of(source: Derivation, article: Article) -> Quantity:
     """What the article says of a derivation's value."""
     read = article.quantity(source.origin)
+    if source.is_stated and read.unit == source.unit:
+        return read
     amount = abs(source.quantity)
     if source.is_given:
-        is_same = read.unit == source.unit and read.amount == amount
-        return read if is_same else replace(read, amount=amount, unit=source.unit, noun=None)
+        return replace(read, amount=amount, unit=source.unit, noun=None)
     derived = Quantity(source.origin, read.before, read.after, amount, source.unit)
-    if source.rule.is_change and (old := earlier_of(*source.evidence[:2], article)):
+    if source.rule.is_change and (old := earlier_of(source.origin, source.evidence[-1], article)):
         is_rise = old.value == min(numeral.value for numeral in source.evidence)
         moved = Movement("change", "up", "rose") if is_rise else Movement("change", "down", "fell")
         return replace(derived, movement=moved, per=read.per)
@@ -114,8 +115,7 @@ def _unit(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
         return f"the article's unit is {theirs}, not {own}"
     if own in TELLING and given.noun:
         return f"the article's figure is a count, not in the unit {own}"
-    is_a_share = own in SHARES or claim.numeral.kind == "fraction"
-    if is_a_share and source.is_stated and origin.scale > 1:
+    if own in SHARES and source.is_stated and origin.scale > 1:
         return f"the article's {origin.text} is no percentage"
     if theirs in TELLING and claim.noun:
         return f"the article's figure is in the unit {theirs}, and is no count"

@@ -28,7 +28,7 @@ _OTHER_NAMES = _pairs(
 )
 _OTHER_NATIONS = _pairs(
     "american=us nz=new_zealand hk=hong_kong taiwan,taiwanese=new_taiwan korean=south_korean "
-    "deutsche,west_german=german singaporean=singapore zimbabwe=zimbabwean aussie=australian"
+    "deutsche,west_german=german singaporean=singapore zimbabwe=zimbabwean aus,aussie=australian can=canadian"
 )
 _NO_CURRENCY = frozenset("account gold silver platinum palladium unit units value rights".split())
 # Ordinary words as well, which are money only after a scale word or a nation.
@@ -60,7 +60,7 @@ def _read_cldr() -> tuple[dict[str, str], dict[str, Money], dict[tuple[str, str]
     """Each name's unit, and the money that each code, and each nation and unit, stands for."""
     units, codes, nations = dict(_OTHER_NAMES), {}, {}
     english = Locale("en")
-    for code in english.currencies:
+    for code in map(str, english.currencies):
         one, many = (get_currency_name(code, n, english).split("(")[0].lower() for n in (1, 2))
         nation, _, name = one.strip().rpartition(" ")
         if not name or name in _NO_CURRENCY:
@@ -123,6 +123,8 @@ def money_after(text: str, end: int, scaled: bool) -> tuple[Money, int] | None:
     words = match[1].split()
     if words[0] in _CODES and words[0] not in _EVERYDAY_CODES:
         return _CODES[words[0]], match.start(1) + 3
+    if local := _LOCAL.get(words[0].title()) or _LOCAL.get(words[0]):
+        return _ANY_CODE[local], match.start(1) + len(words[0])
     for count in range(len(words), 0, -1):
         phrase = " ".join(words[:count])
         stop, name = match.start(1) + len(phrase), phrase.lower().replace(".", "")

@@ -1,8 +1,10 @@
-"""Months, and the dateline that opens an article."""
+"""Months, the dateline that opens an article, and a date that is given apart."""
 
 import datetime
 import re
 from dataclasses import dataclass
+
+from calc.errors import InputError
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
@@ -48,3 +50,27 @@ def find_dateline(article: str) -> Dateline | None:
     except ValueError:
         return None
     return Dateline(date, match.end(), match.span("year" + style))
+
+
+def read_date(given: object) -> datetime.date | None:
+    """None for an empty cell. A text must name its year, month and day beyond doubt."""
+    if isinstance(given, datetime.date):
+        return given.date() if isinstance(given, datetime.datetime) else given
+    if given is None or given != given or not (text := str(given).strip()):  # NaN
+        return None
+    from dateutil.parser import parse
+
+    is_year_first = text[:4].isdigit()
+    defaults = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3)
+    try:
+        days = [
+            parse(text, default=default, dayfirst=first and not is_year_first, ignoretz=True).date()
+            for default in defaults
+            for first in (False, True)
+        ]
+    except (ValueError, ArithmeticError):
+        raise InputError(f"the date {text[:40]!r} cannot be read (write YYYY-MM-DD)") from None
+    if len(set(days)) > 1:
+        fault = "is incomplete" if days[0] != days[2] else "may have its day or its month first"
+        raise InputError(f"the date {text[:40]!r} {fault} (write YYYY-MM-DD)")
+    return days[0]

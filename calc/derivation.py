@@ -32,6 +32,12 @@ class Derivation:
     rounding: Rounding = "exact"
 
     @property
+    def size(self) -> float:
+        """The quantity without its sign, for tests that need no exactness. Fractions are slow."""
+        top, bottom = self.quantity.as_integer_ratio()
+        return abs(top / bottom)
+
+    @property
     def origin(self) -> Numeral:
         """The numeral that it starts from."""
         return self.evidence[0]

@@ -32,7 +32,7 @@ def exact_values(article: Article) -> list[Derivation]:
         *counts(article),
         *from_pairs(article),
     ]
-    return stated + [d for d in computed if abs(d.quantity) < _LARGEST]
+    return stated + [d for d in computed if d.size < _LARGEST]
 
 
 def derivations(article: Article) -> list[Derivation]:
@@ -73,7 +73,7 @@ def forms(quantity: Derivation) -> Iterator[Derivation]:
     if not quantity.is_amount:
         yield quantity
         return
-    size = abs(float(quantity.quantity))
+    size = quantity.size
     if quantity.is_stated:
         yield quantity
         if quantity.rule.is_verbatim and "," in quantity.text and size < 10**4:

@@ -49,7 +49,8 @@ def _zeros(figure: Fraction) -> int:
 def is_near(claim: Quantity, source: Derivation) -> bool:
     """Whether the figure could be meant for this value, whatever else is wrong with it."""
     numeral, origin = claim.numeral, source.origin
-    own, size = float(claim.amount), abs(float(source.quantity))
+    top, bottom = claim.amount.as_integer_ratio()
+    own, size = top / bottom, source.size
     if origin.ceiling:
         return _is_near_vague(claim, size, origin.ceiling)
     if numeral.ceiling:

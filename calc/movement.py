@@ -43,6 +43,7 @@ _NOUNS = _directions(
 _COMPARATIVES = _directions(
     "more higher extra dearer bigger larger", "fewer less lower cheaper smaller"
 )
+_DIRECTION_OF = _NOUNS | _ANY | _COMPARATIVES
 _REVISIONS = frozenset("revision change swing difference gap adjustment".split())
 _ARRIVALS = frozenset("hit hits reach reaches reached".split())
 _CROSSINGS = frozenset("above below under past beyond through near towards toward".split())
@@ -164,7 +165,7 @@ def read_movement(before: str, after: str, is_share: bool, is_measured: bool) ->
     last, rest = "".join(words[-1:]), words[:-1]
 
     def moved(role: Role, word: str | None, is_firm: bool = True) -> Movement:
-        direction = (_NOUNS | _ANY | _COMPARATIVES).get(word or "") if word else None
+        direction = _DIRECTION_OF.get(word or "")
         return Movement(role, direction, word or "", is_firm, not _RATES.isdisjoint(rest))
 
     if before.endswith("+"):

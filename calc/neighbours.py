@@ -11,7 +11,7 @@ from calc.words import SCALE_WORDS
 
 Pair = tuple[Numeral, Numeral]
 
-_RANGE_LINK = re.compile(r"(?i)\s?[-–—]\s?|[- ]{1,2}(?:to|or|and)[- ]")
+_RANGE_LINK = re.compile(r"(?i)\s?[-–—]\s?|/|[- ]{1,2}(?:to|or|and)[- ]")
 _BETWEEN = re.compile(r"(?i)between\s$")
 _MEASURE_LINK = re.compile(r"(?i)\.?(?:,? and |, |[- ]?)")
 _MEASURES = {

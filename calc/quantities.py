@@ -74,7 +74,11 @@ def read_quantity(numeral: Numeral, before: str, after: str, in_headline: bool =
     movement = read_movement(lead, after, is_share, is_money or is_share)
     if unit in PERIODS and outcome:  # `fell to a five-year low` moves no period.
         movement = Movement()
-    noun = None if unit else counted(after.removeprefix(" of") if numeral.ceiling else after)
+    noun = (
+        None
+        if unit or ("-" in numeral.text and numeral.ceiling)
+        else counted(after.removeprefix(" of" * bool(numeral.ceiling)))
+    )
     per = _per(lead, after) if unit not in PERIODS or not outcome else None
     return Quantity(numeral, before, after, amount, unit, hedge, per, movement, outcome, noun)
 

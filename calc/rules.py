@@ -17,6 +17,7 @@ class Rule:
     """The value is also listed in other units."""
     restates: bool = False
     """The value is one that the article gives, put another way."""
+    is_an_age: bool = False
     is_total: bool = False
     is_change: bool = False
     """The value is how far one of the article's amounts lies from another."""
@@ -46,7 +47,7 @@ COMPLEMENT = Rule("complement")
 SUM = Rule("sum", is_total=True)
 ONE_MORE = Rule("one more")
 ONE_FEWER = Rule("one fewer")
-BIRTHDAY = Rule("birthday", restates=True)
+BIRTHDAY = Rule("birthday", restates=True, is_an_age=True)
 DIFFERENCE = Rule("difference", is_change=True)
 PRODUCT = Rule("product")
 RATIO = Rule("ratio")

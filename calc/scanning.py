@@ -20,7 +20,7 @@ MAX_CHARACTERS = 1_000_000
 
 _VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _TOKEN = re.compile(
-    rf"""(?P<address>(?:https?://|www\.)\S+ | (?<!\w)(?:@|\#(?=[A-Za-z]))[A-Za-z_]\w*
+    rf"""(?P<address>https?://\S+ | www\.\S+ | [@\#](?<!\w.)[A-Za-z_]\w*
            | <[A-Z\d]{{1,8}}(?:\.[A-Za-z]{{1,3}})?>)
        | (?P<word>[A-Za-z]+)
        | (?P<mixed>\d{{1,3}}(?:\ ?[{_VULGAR}]|[ -](?:1/2|[13]/4|[1357]/8|1?[13579]/16)(?![\d/]))
@@ -29,9 +29,11 @@ _TOKEN = re.compile(
            | [1-9]\d{{0,2}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?
            | [1-9]\d{{0,2}}(?:\ \d{{3}})+(?![\d,-]\w|\w)(?:\.\d+)?
            | (?:1[89]|20)\d\d(?=/(?:\d\d){{1,2}}(?![\d/]))
+           | \d\d(?=/\d\d(?:\ (?i:cts|cents|pct|mln)|%))
            | \d+/\d+ | \d+\.\d+ | (?<![\w.)])\.\d+ | \d+)""",
     re.VERBOSE,
 )
+_FIRST_WORDS = words.FIRST_WORDS | vagueness.FIRST_WORDS
 _LOOK_BACK = 32
 _NAME_PREFIX = re.compile(r"(?:[A-Za-z][A-Za-z\d]*|\b[A-Z][A-Za-z]*-|\b(?i:covid)[- ])$")
 _NOT_A_NAME = re.compile(
@@ -43,7 +45,10 @@ _LETTERS = re.compile(r"[A-Za-z][A-Za-z\d]*")
 _MONTH_BEFORE = re.compile(rf"\b({MONTH})\s$")
 _MONTH_AFTER = re.compile(rf"(?i:st|nd|rd|th)?\s(?:(?i:of)\s)?({MONTH})(?! [A-Z][a-z])")
 _IN_A_MONTH = re.compile(r"(?i)\b(?:in|last|this|since|during) $")
-_CLOCK = re.compile(r"(?::\d\d){1,2}(?!\d)(?:\s?[ap]\.?m\b)?|\s?(?:[ap]\.?m\b|o'clock)", re.I)
+_CLOCK = re.compile(
+    r"(?::\d\d){1,2}(?!\d)(?:\s?[ap]\.?m\b)?|\s?(?:[ap]\.?m\b|o'clock)|(?<=\d{4}) ?(?:GMT|BST|UTC|hrs)\b",
+    re.I,
+)
 _HOUR_BEFORE = re.compile(r"\d\d?:$")
 _BEFORE_A_PERIOD = re.compile(r"(?i)\b(?:first|second|per|split|last|next|this|other)[- ]$")
 _QUOTATION_ENDS = re.compile(r" [^'’]{1,40}\S['’](?!\w)")
@@ -52,6 +57,7 @@ _BEFORE_A_YEAR = re.compile(
     rf"(?:(?i:\b(?:in|since|until|during|the|its|their|his|her|an?|fiscal|early|late|mid))|['’]s"
     rf"|\b{MONTH}(?: \d\d?,?)?)[- ]$"
 )
+_NEXT_NOUN = re.compile(r"(?i)^(?: (?:new|more|extra|other))? \w+")
 _ROMAN = re.compile(r"(XL|L?X{0,3})(IX|IV|V?I{0,3})")
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _NUMBERED_NAME = re.compile(r"\b[A-Z][a-z]+ $|\b(?:WAR|BOWL|PART|PHASE) $")
@@ -75,10 +81,11 @@ def find_numerals(text: str, limit: int | None = None) -> list[Numeral]:
         position = dateline.end
     while len(numerals) != limit and (token := _TOKEN.search(text, position)):
         position = token.end()
-        if token["address"]:
+        if token.lastgroup == "address":
             continue
-        if token["word"]:
-            if not (found := _in_words(text, token)):
+        if word := token["word"]:
+            is_possible = word.lower() in _FIRST_WORDS or word[-1] in _ROMAN_VALUES
+            if not (found := _in_words(text, token) if is_possible else None):
                 continue
             previous = numerals[-1] if numerals else None
             if previous and previous.unit == token[0].lower() and token.start() <= previous.end + 1:
@@ -221,7 +228,7 @@ def _is_year(text: str, numeral: Numeral) -> bool:
     """`the 2016 elections`, but not `lay off 1500 workers`."""
     if not 1000 < numeral.figure <= 2100:
         return False
-    noun = counted(text[numeral.end : numeral.end + 40])
+    noun = counted("".join(_NEXT_NOUN.findall(text[numeral.end : numeral.end + 40])))
     if numeral.hedge not in (None, "about"):
         return not noun and 1900 < numeral.figure < 2100 and numeral.figure != 2000
     if not noun or _BEFORE_A_YEAR.search(text, *_before(numeral.start)):

@@ -123,17 +123,17 @@ SHARES = frozenset({"percent", "percentage point", "basis point"})
 TELLING = SHARES | CURRENCIES
 
 # Spellings that may mean the same thing.
-_ALIKE = [
-    {"pound", "sterling"},
-    {"point", "percentage point"},
-    {"degree", "celsius"},
-    {"degree", "fahrenheit"},
-    {"mph", "mile"},
-    {"kph", "kilometer"},
-    {"point", "basis point"},
-    {"yen or yuan", "yen"},
-    {"yen or yuan", "yuan"},
-]
+_ALIKE = {
+    ("pound", "sterling"),
+    ("point", "percentage point"),
+    ("degree", "celsius"),
+    ("degree", "fahrenheit"),
+    ("mph", "mile"),
+    ("kph", "kilometer"),
+    ("point", "basis point"),
+    ("yen or yuan", "yen"),
+    ("yen or yuan", "yuan"),
+}
 
 
 def read_unit(text: str, start: int) -> tuple[str, int] | None:
@@ -143,4 +143,4 @@ def read_unit(text: str, start: int) -> tuple[str, int] | None:
 
 
 def same_unit(one: str | None, other: str | None) -> bool:
-    return one == other or {one, other} in _ALIKE
+    return one == other or (one, other) in _ALIKE or (other, one) in _ALIKE

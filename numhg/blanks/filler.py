@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from calc.article import Article, checked_article
+from calc.article import Article
+from calc.intake import Day, take_article
 from calc.listing import derivations
 from numhg.blanks.methods import METHODS, Answer, Tools
 from numhg.models import choose_models, neural_models
@@ -40,15 +41,17 @@ class BlankFiller:
         ranker = Ranker.load(self.folders["ranker"], models.get("headline"), proposer)
         self._tools = Tools(ranker, models, proposer)
 
-    def fill(self, article: str, masked_headline: str) -> FilledHeadline:
+    def fill(self, article: str, masked_headline: str, date: Day = None) -> FilledHeadline:
+        """`date` is the day of publication, for an article that has no dateline."""
         parts = split_at_blanks(masked_headline)
-        found = self._answers(checked_article(article, self.options.date), parts)
+        read, warnings = take_article(article, date, self.options.date)
+        found = self._answers(read, parts)
         best = [answers[0] if answers else Answer("", "", 0.0) for answers in found]
         return FilledHeadline(
             _joined(parts, [answer.value or BLANK for answer in best]),
             tuple(best),
             tuple(tuple(answers[1:]) for answers in found),
-            tuple(warning for answer in best if (warning := _warning(answer))),
+            (*warnings, *filter(None, map(_warning, best))),
         )
 
     def _answers(self, article: Article, parts: list[str]) -> list[list[Answer]]:

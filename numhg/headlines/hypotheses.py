@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from calc.article import checked_article
 from calc.errors import InputError, ModelError
+from calc.intake import take_article
 from mhnhg.search.requests import MAX_HYPOTHESES, Hypothesis, Node, read_searches
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.spelling import article_case, fold, is_title_case
@@ -51,7 +51,7 @@ class HypothesisWriter:
 
     def write_many(self, articles: Sequence[str]) -> list[Hypotheses]:
         for article in articles:
-            checked_article(article, None)
+            take_article(article)
         found: list[list[ModelHypothesis]] = [[] for _ in articles]
         for model in self._models:
             name = Path(model.folder.name).name

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from calc.article import Article, checked_article
+from calc.article import Article
 from calc.errors import InputError
+from calc.intake import Day, take_article
 from mhnhg.search.requests import Hypothesis, Node, Search
 from mhnhg.t5.spelling import SMALL_WORDS
 from numhg.headlines.candidates import Candidate, candidates
@@ -52,19 +53,27 @@ class HeadlineWriter:
         self.folders = self._drafter.folders
         self._ranker = Ranker.load(self.folders["ranker"])
 
-    def write(self, article: str, hypotheses: Given = None) -> WrittenHeadline:
+    def write(self, article: str, hypotheses: Given = None, date: Day = None) -> WrittenHeadline:
         """MH-NHG fuses `hypotheses`, or else writes its own. The base method ignores them."""
-        return self.write_many([article], [hypotheses])[0]
+        return self.write_many([article], [hypotheses], [date])[0]
 
     def write_many(
-        self, articles: Sequence[str], hypotheses: Sequence[Given] | None = None
+        self,
+        articles: Sequence[str],
+        hypotheses: Sequence[Given] | None = None,
+        dates: Sequence[Day] | None = None,
     ) -> list[WrittenHeadline]:
         """Faster than `write` in a loop, because the model takes the articles in batches."""
         if hypotheses is not None and len(hypotheses) != len(articles):
             raise InputError(f"{len(articles)} articles have {len(hypotheses)} sets of hypotheses")
+        if dates is not None and len(dates) != len(articles):
+            raise InputError(f"{len(articles)} articles have {len(dates)} dates")
         if not articles:
             return []
-        read = [checked_article(article, self.options.date) for article in articles]
+        dated = zip(articles, dates or [None] * len(articles), strict=True)
+        read, warnings = zip(
+            *(take_article(*pair, self.options.date) for pair in dated), strict=True
+        )
         given = list(map(given_nodes, hypotheses or [None] * len(articles), articles))
         search = Search(max(BEAMS, 2 * self.options.n))
         drafts = self._drafter.draft(articles, given, search)
@@ -81,7 +90,7 @@ class HeadlineWriter:
                     asked.append((work, retry))
             searching = [work for work, _ in asked]
             found = self._drafter.search_again([(work.draft, retry) for work, retry in asked])
-        return [self._finish(work) for work in works]
+        return list(map(self._finish, works, warnings))
 
     def _is_enough(self, work: _Work, more: list[Hypothesis]) -> bool:
         """Add `more` to the work, and say whether enough candidates are then fit to print."""
@@ -91,7 +100,7 @@ class HeadlineWriter:
         faults = (self._faults(candidate, work.checker.article) for candidate in work.pool)
         return sum(not any(own[:-1]) for own in faults) >= self.options.n
 
-    def _finish(self, work: _Work) -> WrittenHeadline:
+    def _finish(self, work: _Work, warnings: tuple[str, ...]) -> WrittenHeadline:
         pool, checker, draft, article = work.pool, work.checker, work.draft, work.checker.article
         if not pool:
             raise InputError("the model wrote nothing for this article")
@@ -107,7 +116,7 @@ class HeadlineWriter:
             best.checks,
             tuple(other.text for other in others),
             tuple(work.hypotheses),
-            tuple(self._warnings([best, *others], {c.text for c in pool}, draft.is_cut)),
+            (*warnings, *self._warnings([best, *others], {c.text for c in pool}, draft.is_cut)),
             tuple(draft.nodes),
         )
 

@@ -14,10 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from calc.article import Article
+from calc.comparison import quantity_of
 from calc.currencies import CURRENCIES
 from calc.derivation import Derivation
 from calc.hedges import Hedge
+from calc.nouns import is_people
 from calc.numerals import Numeral
+from calc.quantities import Quantity
 from calc.units import PERIODS, same_unit
 from numhg.ranking.context import Context, Mention
 from numhg.ranking.slot import Slot, ordinal_suffix
@@ -47,6 +50,7 @@ _PAIRED: dict[str, Callable[[_Pair], float]] = {
 # Features of the first numeral that are also taken of the last, and that are compared with rivals'.
 _OF_THE_LAST = "near sentence_overlap next_match fate_fit adds includes order".split()
 _COMPARED = "near wide sentence_overlap next_match previous_match own_left own_right order".split()
+_PARTS = "role direction per outcome currency people".split()
 _NAMED_UNITS = frozenset("percent year month week day hour minute times point".split())
 _NAMED_WORDS = frozenset(
     "in of at to for by on after with since from and as a the top no age just only first next last "
@@ -59,12 +63,37 @@ def features(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Tabl
     table = {name: [value] * len(listed) for name, value in _of_slot(article, slot).items()}
     table |= _columns([fit.of(d) for d in listed])
     table |= _columns([context.mention(d.origin).features for d in listed])
-    return table | _of_pairs(context, listed) | _beside_rivals(table, listed)
+    return (
+        table
+        | _of_parts(article, slot, listed)
+        | _of_pairs(context, listed)
+        | _beside_rivals(table, listed)
+    )
 
 
 def _columns(rows: Sequence[Row]) -> Table:
     columns = zip(*(row.values() for row in rows), strict=True)
     return dict(zip(rows[0], map(list, columns), strict=True))
+
+
+def _of_parts(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Table:
+    """Each part of the typed quantities: 1 where both say the same, -1 where they differ."""
+    wanted, known = _parts(slot.quantity), {}
+    for d in listed:
+        if (key := (id(d.evidence), d.rule.name)) not in known:
+            own = _parts(quantity_of(d, article))
+            fits = [(a == b) * 2 - 1 if a and b else 0 for a, b in zip(wanted, own, strict=True)]
+            known[key] = (own[0] or "none", bool(own[2]), *fits)
+    columns = zip(*(known[id(d.evidence), d.rule.name] for d in listed), strict=True)
+    names = ("role", "has_per", *(f"{part}_agrees" for part in _PARTS))
+    return dict(zip(names, map(list, columns), strict=True))
+
+
+def _parts(quantity: Quantity) -> tuple[str | None, ...]:
+    moved, noun = quantity.movement, quantity.noun
+    people = noun and ("people" if is_people(noun) else "things")
+    own = quantity.per, quantity.outcome, quantity.numeral.currency, people
+    return moved.role, moved.direction, *own
 
 
 def _of_pairs(context: Context, listed: Sequence[Derivation]) -> Table:
@@ -123,6 +152,7 @@ def _of_slot(article: Article, slot: Slot) -> Row:
         "slot_is_plural": any(word.endswith("s") for word in after[:2]),
         "slot_is_decade": bool(re.match(r"s\b", slot.after)),
         "slot_is_rank": bool(re.search(r"(?i)(?:\bno\. ?|#)$", slot.before)),
+        "slot_role": slot.quantity.movement.role or "none",
         "slot_others": len(slot.others),
         "numerals": len(article.numerals),
     }

@@ -13,6 +13,7 @@ _ALIASES = {
     "masked headline": ("cloze", "masked"),
     "calculation": ("cloze_annotation", "formula"),
     "ans": ("cloze_gt", "answer"),
+    "date": (),
     "verdict": (),
     "numerals": (),
     "hypotheses": (),

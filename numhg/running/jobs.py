@@ -13,7 +13,9 @@ from numhg.verification.verifier import Verification, Verifier
 
 Tool = BlankFiller | HeadlineWriter | HypothesisWriter | Verifier
 Result = FilledHeadline | WrittenHeadline | Hypotheses | Verification
+Rows = Sequence[Sequence[Any]]
 _BATCHED = 64
+_ARGUMENTS = {"date": "dates", "hypotheses": "hypotheses"}
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Job:
     writes: tuple[str, ...]
     line: str | None
     """The field that a `.txt` output holds, if a line can hold the result."""
-    run: Callable[[Sequence[Sequence[Any]]], Sequence[Result]]
+    run: Callable[[Rows], Sequence[Result]]
     """Takes rows of the fields `reads` and then `may_read`."""
     chunk: int = 1
     """How many rows `run` should be given at once."""
@@ -36,28 +38,37 @@ class Job:
 
 
 def job_of(tool: Tool) -> Job:
+    def each(work: Callable[..., Result]) -> Callable[[Rows], list[Result]]:
+        return lambda rows: [work(*(row[:-1] if row[-1] is None else row)) for row in rows]
+
     if isinstance(tool, BlankFiller):
         reads, writes = ("news", "masked headline"), ("calculation", "ans")
-        return Job(reads, writes, "ans", lambda rows: [tool.fill(*row) for row in rows])
+        return Job(reads, writes, "ans", each(tool.fill), may_read=("date",))
     if isinstance(tool, Verifier):
         reads, writes = ("news", "headline"), ("verdict", "numerals")
-        return Job(reads, writes, "verdict", lambda rows: [tool.verify(*row) for row in rows])
+        return Job(reads, writes, "verdict", each(tool.verify), may_read=("date",))
 
-    def write(rows: Sequence[Sequence[Any]]) -> Sequence[Result]:
-        return tool.write_many(*zip(*rows, strict=True))
+    def write(rows: Rows) -> Sequence[Result]:
+        articles, *others = zip(*rows, strict=True)
+        columns = zip(may_read, others, strict=True)
+        given = {
+            _ARGUMENTS[name]: cells for name, cells in columns if any(c is not None for c in cells)
+        }
+        return tool.write_many(articles, **given)
 
     if isinstance(tool, HypothesisWriter):
+        may_read: tuple[str, ...] = ()
         return Job(("news",), ("hypotheses",), None, write, _BATCHED)
-    may_read = ("hypotheses",) if "mhnhg" in tool.folders else ()
+    may_read = ("date", "hypotheses") if "mhnhg" in tool.folders else ("date",)
     return Job(("news",), ("headline",), "headline", write, _BATCHED, may_read)
 
 
 def fields_of(result: Result, explain: bool) -> dict[str, Any]:
     """What a result adds to its row."""
-    if isinstance(result, Verification):
-        return {"verdict": result.verdict, "numerals": [_plain(n) for n in result.numerals]}
     fields: dict[str, Any]
-    if isinstance(result, Hypotheses):
+    if isinstance(result, Verification):
+        fields = {"verdict": result.verdict, "numerals": [_plain(n) for n in result.numerals]}
+    elif isinstance(result, Hypotheses):
         fields = {"hypotheses": [_plain(hypothesis) for hypothesis in result.hypotheses]}
     elif isinstance(result, WrittenHeadline):
         fields = {"headline": result.headline}

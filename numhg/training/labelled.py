@@ -26,7 +26,7 @@ def read_labelled(
     with_hypotheses: bool,
 ) -> tuple[dict[Split, list[Fields]], str]:
     """The rows of each split, and the data's SHA-256. `hypotheses` is a JSON list of texts."""
-    others = [name for name in ("news", "calculation") if name not in needs]
+    others = [name for name in ("news", "calculation", "date") if name not in needs]
     with open_source(data, read) as source:
         if targets is None:
             records = source.records(needs, others + ["hypotheses"] * with_hypotheses)

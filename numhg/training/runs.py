@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from calc.article import read_article
 from calc.errors import FormulaError, InputError, ModelError
+from calc.intake import take_article
 from mhnhg.t5.folder import CHECKPOINT, ModelFolder
 from mhnhg.t5.manifest import MANIFEST, Manifest, Settings
 from mhnhg.training.options import TrainOptions
@@ -195,7 +195,8 @@ def _train_ranker(run: _Run) -> Trained:
 
     def labelled(row: Fields) -> Labelled:
         slot = only_slot(row["masked headline"])
-        return Labelled(read_article(row["news"]), slot, row["ans"].strip())
+        article, _ = take_article(row["news"], row.get("date"))
+        return Labelled(article, slot, row["ans"].strip())
 
     fit, stack = ([labelled(row) for row in run.parts[split]] for split in ("fit", "stack"))
     device = run.options.device

@@ -53,6 +53,8 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
         return len(fates := _joint_fates(claim)) > 1 and fates == _fates(source, article)
     if source.rule.is_change:  # `210 More`, from `820, up from 610`.
         return own.movement.role == "change" and earlier_of(first, last, article) is not None
+    if source.rule.is_an_age:
+        return claim.slot.is_age
     if source.rule.shifts_year and first.kind == "implied":  # `610 in 2019`, from `610 last year`.
         figures = {numeral.value for numeral in claim.slot.others}
         beside = (n for n in article.numerals if n.value in figures)
@@ -73,6 +75,8 @@ def _misattributions(
         if len(fates := _fates(source, article) - {None}) > 1:
             right = next((n for n in source.evidence if _fate(n, article) == wanted), None)
             yield Misattribution(f"it adds the {' to the '.join(sorted(map(str, fates)))}", right)
+    if claim.numeral.is_rank and (rival := _rank_of_the_thing(claim, article)):
+        yield Misattribution(f"the article says {rival.text}", rival)
     if not source.is_stated_cardinal:
         return
     if noun := _other_thing(claim, origin, article):
@@ -102,10 +106,26 @@ def _misattributions(
                 yield Misattribution(f"{origin.text} is the article's earlier figure", rival)
 
 
+def _rank_of_the_thing(claim: Claim, article: Article) -> Numeral | None:
+    """The article's `third title`, for `1st Title`, unless it has a first title too."""
+    noun = stems(words_of(claim.after))[:1]
+    ranks = [
+        numeral
+        for numeral in article.numerals
+        if numeral.is_rank and noun and noun[0] in stems(words_of(article.after(numeral, 40))[:2])
+    ]
+    is_stated = any(n.counts and n.figure == claim.numeral.figure for n in article.numerals)
+    return ranks[0] if ranks and not is_stated else None
+
+
 def _other_thing(claim: Claim, origin: Numeral, article: Article) -> str | None:
     """What the article counts, if the headline counts people of whom it says nothing."""
     own, theirs = claim.quantity.noun, article.quantity(origin).noun
-    if not (own and theirs and is_people(own)) or may_be_people(theirs):
+    if (
+        not (own and theirs and is_people(own))
+        or own in ("people", "dead")
+        or may_be_people(theirs)
+    ):
         return None
     told = set(stems(words_of(article.text)))
     beside = stems([*words_of(claim.before)[-1:], own])
@@ -147,7 +167,7 @@ def _noun(after: str) -> str | None:
 
 
 def _fate(numeral: Numeral, article: Article) -> str | None:
-    return fate(article.before(numeral, 50), article.after(numeral, 120))
+    return None if numeral.unit else fate(article.before(numeral, 50), article.after(numeral, 120))
 
 
 def _fates(source: Derivation, article: Article) -> set[str | None]:

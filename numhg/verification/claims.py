@@ -152,7 +152,9 @@ def _in_pairs(found: list[Claim], scores: list[Score]) -> Iterator[Claim]:
     at = 0
     while at < len(found):
         pair = found[at : at + 2]
-        whole = _as_one(*pair, starts.get(pair[0].numeral.start)) if len(pair) == 2 else None
+        whole = (
+            _as_one(pair[0], pair[1], starts.get(pair[0].numeral.start)) if len(pair) == 2 else None
+        )
         yield whole or pair[0]
         at += 2 if whole else 1
 

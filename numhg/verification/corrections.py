@@ -43,7 +43,7 @@ def in_another_scale(claim: Claim, forms: Forms) -> Derivation | None:
             and quantity.is_amount
             and is_alike
             and numeral.figure
-            and numeral.counts
+            and numeral.kind == "cardinal"
         ):
             continue
         for form in reversed(written):

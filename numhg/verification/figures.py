@@ -28,6 +28,7 @@ _WORTH_GUESSING = 0.3
 _CLEAR = 0.8
 _TIED = 0.5
 _RIVALS = 8
+_NEGLIGIBLE = 0.0005
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,14 @@ class _Case:
 
     @cached_property
     def _question(self) -> Question:
-        return Question(self.article, self.claim.slot, self.listed)
+        """A value in another unit is no rival, and is not worth the trees' time."""
+        unit = self.claim.numeral.unit
+        fitting = [
+            d
+            for d in self.listed
+            if not (unit and d.unit) or same_unit(d.unit, unit) or self._backs(d)
+        ]
+        return Question(self.article, self.claim.slot, fitting)
 
     @cached_property
     def _options(self) -> list[Option]:
@@ -165,12 +173,13 @@ class _Case:
 
     def _rivals(self) -> Iterator[tuple[Derivation, float]]:
         """The likeliest derivations that could stand in the claim's place, with their beliefs."""
+        least = _NEGLIGIBLE * max((option.probability for option in self._options), default=0)
         for option in self._options[:_RIVALS]:
             for derivation, share in option.shares:
-                if share < 0.01 or self._backs(derivation):
+                if (belief := option.probability * share) < least or self._backs(derivation):
                     continue
                 if could_replace(self.claim.quantity, derivation, self.article):
-                    yield derivation, option.probability * share
+                    yield derivation, belief
 
     def _weighed(self, is_given: bool) -> tuple[Derivation, float]:
         def probability() -> float:
@@ -180,10 +189,11 @@ class _Case:
 
         options = self._options
         own = max(options, key=lambda option: option.probability_of(self._backs))
-        if _UNDECIDED[0] < probability() < _UNDECIDED[1]:
+        if _UNDECIDED[0] < (share := probability()) < _UNDECIDED[1]:
             contenders = [o for o in shortlist(options) or options[:1] if o is not own] + [own]
             self._options = self.judge.ranker.blend(self._question, options, contenders)
-        return self.backing[id(next(d for d, _ in own.shares if self._backs(d)))], probability()
+            share = probability()
+        return self.backing[id(next(d for d, _ in own.shares if self._backs(d)))], share
 
     def _tied(self, given: list[Derivation]) -> Derivation | None:
         if not given:

@@ -15,6 +15,8 @@ from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding, supported, unsupported
 
 _FISCAL_YEAR = re.compile(r"(?i)[FC]Y-?(?:\d\d)?(\d\d)")
+_SEASON = re.compile(r"(\d\d)/(\d\d)")
+_GROUP = re.compile(r"(?: \w+){0,2} (?:nations|countries|economies|powers)\b")
 _TIME_OF_DAY = re.compile(r" (?:in the (?:morning|afternoon|evening)|at night|o'clock)")
 _PERIODS = {"q": "quarter", "h": "half"}
 
@@ -66,12 +68,15 @@ def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:
     if year := _FISCAL_YEAR.fullmatch(claim.text):
         is_year = numeral.kind == "year" or _FISCAL_YEAR.fullmatch(numeral.text)
         return bool(is_year) and numeral.figure % 100 == int(year[1])
+    if (span := _SEASON.fullmatch(claim.text)) and numeral.kind == "year":  # `86/87`
+        is_first = numeral.figure % 100 == int(span[1])
+        return is_first and bool(re.match(rf"[-–/](?:\d\d)?{span[2]}", article.after(numeral, 6)))
     if claim.kind == "clock" and numeral.part == "major":  # `2:41` for 2 hours 41 minutes.
         minor = article.numerals[article.numerals.index(numeral) + 1]
         return claim.text.startswith(f"{numeral.figure}:{int(minor.figure):02}")
     if numeral.figure != claim.figure or not claim.digits:
         return False
-    before, after = article.before(numeral, 30), article.after(numeral, 30)
+    before, after = article.before(numeral, 30), article.after(numeral, 50)
     if claim.month:  # `the Fourth of July`, `7 and 8 March`
         month = re.match(rf"(?: of| (?:and|to) \d\d?|[-–]\d\d?)? ({MONTH})", after)
         return bool(month and month[1][:3].title() == calendar.month_abbr[claim.month])
@@ -86,6 +91,8 @@ def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:
 
 def _is_short_for(letters: str, numeral: Numeral, before: str, after: str) -> bool:
     """`Q3` for `third quarter`, `G20` for `Group of 20`, `3D` for `three-dimensional`."""
+    if letters == "g" and _GROUP.match(after):
+        return True
     leading = re.findall(r"[A-Za-z]+", before)[-2:]
     following = re.findall(r"[A-Za-z]+", after)[:2]
     is_joined = after.startswith("-") or numeral.is_rank or after[1:2].isupper()

@@ -13,7 +13,14 @@ from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding, supported, unsupported
 
 _WORDS = re.compile(r"(?i)\b(?:doubl|tripl|trebl|quadrupl|halv)(?:e[sd]?|ing)\b|\b(?:twice|half)\b")
-_FACTORS = {"dou": 2, "twi": 2, "tri": 3, "tre": 3, "qua": 4, "hal": Fraction(1, 2)}
+_FACTORS: dict[str, int | Fraction] = {
+    "dou": 2,
+    "twi": 2,
+    "tri": 3,
+    "tre": 3,
+    "qua": 4,
+    "hal": Fraction(1, 2),
+}
 _LEAST, _MOST = 0.87, 1.3
 _BEYOND = re.compile(r"(?i)\b(?:more than|over|at least) $")
 

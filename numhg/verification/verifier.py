@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from calc.article import checked_article
+from calc.intake import Day, take_article
 from numhg.models import choose_models, neural_models
 from numhg.options import VerifyOptions
 from numhg.ranking.ranker import Ranker
@@ -14,6 +14,7 @@ from numhg.verification.checker import Checker, NumeralCheck
 class Verification:
     verdict: Literal["supported", "doubtful", "unsupported", "no-numerals"]
     numerals: tuple[NumeralCheck, ...]
+    warnings: tuple[str, ...] = ()
 
     @property
     def flagged(self) -> bool:
@@ -30,11 +31,12 @@ class Verifier:
         headline = neural_models(self.folders, options).get("headline")
         self._ranker = Ranker.load(self.folders["ranker"], headline)
 
-    def verify(self, article: str, headline: str) -> Verification:
-        read = checked_article(article, self.options.date, title=headline)
+    def verify(self, article: str, headline: str, date: Day = None) -> Verification:
+        """`date` is the day of publication, for an article that has no dateline."""
+        read, warnings = take_article(article, date, self.options.date, title=headline)
         checks = Checker(read, self._ranker, self.options.threshold).check(headline)
         verdicts = {check.verdict for check in checks}
         for verdict in ("unsupported", "doubtful", "supported"):
             if verdict in verdicts:
-                return Verification(verdict, checks)
-        return Verification("no-numerals", checks)
+                return Verification(verdict, checks, warnings)
+        return Verification("no-numerals", checks, warnings)

@@ -1,0 +1,52 @@
+"""An article as a job takes it in: checked, dated, and with what its user should be warned of."""
+
+import datetime
+import re
+from collections.abc import Iterator
+
+from calc.article import MAX_NUMERALS, Article, read_article
+from calc.dates import read_date
+from calc.errors import InputError
+
+Day = datetime.date | str | None
+"""A day of publication as a user gives it."""
+
+_SAMPLE = 1000
+_ENGLISH = frozenset("the and of that with were said from have has been which they this".split())
+_FEWEST_LETTERS = 30
+_MARGIN = 15  # In log probability: names and jargon alone make English lose by less.
+
+
+def take_article(
+    text: str, date: Day = None, default: datetime.date | None = None, title: str = ""
+) -> tuple[Article, tuple[str, ...]]:
+    """The article and its warnings. Its dateline beats `date`, which beats `default`."""
+    warnings = []
+    try:
+        default = read_date(date) or default
+    except InputError as error:
+        warnings.append(f"{error}, so it is ignored")
+    article = read_article(text, default, title)
+    body = article.text[article.sentences[0][0] :]
+    if not any(character.isalnum() for character in body):
+        raise InputError("the article is empty")
+    return article, (*warnings, *_warnings(article, body[:_SAMPLE]))
+
+
+def _warnings(article: Article, sample: str) -> Iterator[str]:
+    if article.is_cut:
+        yield f"only the article's first {MAX_NUMERALS:,} numerals were read"
+    if not _is_english(sample):
+        yield "the article does not seem to be English, so its numbers may be misread"
+
+
+def _is_english(sample: str) -> bool:
+    """The identifier takes a second to load, so it is spared what is plainly English."""
+    words = re.findall(r"[^\W\d_]+", sample.lower())
+    is_plain = len(_ENGLISH.intersection(words)) >= min(3, 1 + len(words) // 20)
+    if is_plain or sum(map(len, words)) < _FEWEST_LETTERS * sample.isascii():
+        return True
+    import py3langid
+
+    ranked = py3langid.rank(" ".join(words))
+    return not words or bool(ranked[0][1] - dict(ranked)["en"] < _MARGIN)
