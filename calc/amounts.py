@@ -3,10 +3,10 @@
 import re
 from fractions import Fraction
 
-from calc.currencies import Money, money_after, money_before
+from calc.currencies import Money, money_after, money_before, with_nation
 from calc.hedges import read_hedge
 from calc.numerals import Kind, Numeral
-from calc.units import PERIODS, read_unit
+from calc.units import read_unit
 from calc.words import SCALE_WORDS
 
 _ABBREVIATIONS = {
@@ -57,7 +57,7 @@ def read_scale(text: str, end: int, is_money: bool) -> tuple[int, int] | None:
         return None
     if word in _TERSE and not is_money and (gap or match[2] in ("mm", "t")):
         return None
-    if gap == "-" and word in _TERSE:
+    if gap == "-" and len(word) == 1:
         return None
     scale, end = _SCALES[word], match.end()
     more = _SCALE.match(text, end)  # `2 hundred thousand`, `1.5 lakh crore`
@@ -96,9 +96,11 @@ def read_amount(
     named = money_after(text, end, scale > 1 or (figure >= 1000 and not digits.isdigit()))
     if named and (not money or (named[0].code and named[0].unit == money.unit)):
         money = named[0]
+    elif money and not money.code:
+        money = with_nation(money, text, end)
     if not (money or unit):
         unit, end = _unit(text, start, end, kind)
-    if unit in PERIODS and scale == 1 and (rest := _and_a_half(text, end, kind)):
+    if unit and not money and scale == 1 and (rest := _and_a_half(text, end, kind)):
         figure, digits, end, kind = figure + Fraction(1, 2), "", rest, "cardinal"
 
     if sign := _search(_SIGN, text, start):

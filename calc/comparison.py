@@ -24,6 +24,7 @@ _SURELY_A_HEDGE = re.compile(
 _SAYS_BELOW_ZERO = re.compile(
     r"(?i)\b(?:below|minus|negative|sub-?zero|loss(?:es)?|los[te]s?|deficit|deflation|contraction)\b"
 )
+_CLOSE = 0.02
 _DATING = re.compile(r"(?i)\b(?:in|since|until|from|during) $")
 
 
@@ -65,7 +66,7 @@ def could_replace(claim: Quantity, source: Derivation, article: Article) -> bool
     is_rank = source.is_stated and source.origin.is_rank
     if is_rank and not claim.numeral.is_rank and not re.search(r"(?i)(?:no\. ?|#)$", claim.before):
         return False
-    return not (_kind(claim, given, source) or _unit(claim, given, source))
+    return not any(compare(claim, given, source) for compare in (_kind, _unit, _currency, _per))
 
 
 def affirms(claim: Quantity, source: Derivation, article: Article, part: str) -> bool:
@@ -85,7 +86,7 @@ def affirms(claim: Quantity, source: Derivation, article: Article, part: str) ->
 def _kind(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     own, origin = claim.numeral, source.origin
     is_quantity = claim.unit or own.scale > 1 or claim.noun or own.ceiling
-    if source.is_label and own.kind in ("cardinal", "vague"):
+    if source.is_label and own.kind in ("cardinal", "vague") and not _is_named_alike(claim, given):
         if is_quantity or not claim.before.strip():
             return f"{origin.text} is a name, date or time in the article, and no quantity"
     if origin.kind in ("year", "dateline") and not source.is_amount and own.kind != "year":
@@ -103,6 +104,14 @@ def _kind(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     if origin.part == "minor" and source.is_stated and claim.unit and not own.part:
         return f"{origin.text} is only the smaller part of the article's figure"
     return None
+
+
+def _is_named_alike(claim: Quantity, given: Quantity) -> bool:
+    """`World War Two` for `World War II`, `Covid 19` for `COVID-19`."""
+    name = re.findall(r"[a-z]+", given.before.lower())[-1:]
+    name = re.findall(r"^[A-Za-z]+(?=-?\d)", given.numeral.text) or name
+    own = re.findall(r"[a-z]+(?= $)", claim.before.lower())
+    return given.numeral.kind in ("name", "roman") and bool(own) and own[0] == "".join(name).lower()
 
 
 def _unit(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
@@ -155,10 +164,14 @@ def _hedge(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     stated = given.hedge
     if source.is_stated and origin.range_end and not stated:
         stated = "at least" if origin.range_end == "low" else "up to"
+    if source.is_stated and origin.part == "major":
+        stated = "over"
     if given.amount != claim.amount:
-        holds = (given.amount > claim.amount) == (hedge in ABOVE) or bool(
-            hedge in ("at least", "up to") and restated(claim, source)
+        is_close = abs(given.amount - claim.amount) <= _CLOSE * claim.amount
+        is_rounded = (hedge == "up to" or (hedge == "at least" and is_close)) and restated(
+            claim, source
         )
+        holds = (given.amount > claim.amount) == (hedge in ABOVE) or bool(is_rounded)
     elif stated and stated != "about":
         holds = (stated in ABOVE) == (hedge in ABOVE)
         holds = holds or (
@@ -168,7 +181,7 @@ def _hedge(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
         is_strict = hedge == "nearly" or (
             hedge in ("over", "under") and _SURELY_A_HEDGE.search(claim.before)
         )
-        holds = not is_strict or stated == "about" or not source.is_stated or origin.part == "major"
+        holds = not is_strict or stated == "about" or not source.is_stated
     if holds:
         return None
     figure = origin.text if source.is_stated else source.text

@@ -92,6 +92,7 @@ _BEFORE = re.compile(
     r"|(?<![\w.])(?P<letters>[A-Z][A-Za-z]{0,2})\.?)(?P<space>\s?)$"
 )
 _WORDS = re.compile(r"[-\s]?((?:(?:[A-Z]\.){2}|[^\W\d_]+)(?:\s[^\W\d_]+){0,2})")
+_NATION = re.compile(r" \(?([A-Z][A-Za-z.]+)(?=[,.;)]|$| (?:in|for|to|on|a|per|and)\b)")
 _AFTER_A_VERB = re.compile(r"(?i) (?:the|an?|his|her|its|their)\b")
 _AFTER_A_MILESTONE = re.compile(r"(?i)\W*$|[,.;:]| (?:for|in|on|as|at|with|after|by|this|last)\b")
 
@@ -137,6 +138,12 @@ def money_after(text: str, end: int, scaled: bool) -> tuple[Money, int] | None:
             if not (is_verb or is_milestone or name == "real"):
                 return Money(unit, "GBP" if unit == "sterling" else None), stop
     return None
+
+
+def with_nation(money: Money, text: str, end: int) -> Money:
+    """`$75 million Canadian`; but not `a $75 million Canadian mine`."""
+    nation = match[1].lower().replace(".", "") if (match := _NATION.match(text, end)) else ""
+    return _NATIONS.get((_OTHER_NATIONS.get(nation, nation), money.unit), money)
 
 
 def dollar_sign(code: str | None) -> str:

@@ -13,7 +13,7 @@ _REACH = {"about": 0.15, "nearly": 0.2, "under": 0.5, "up to": 0.1, "over": 0.3,
 _ROUND_NUMBER_REACH = 0.06
 _TRUNCATION_REACH = 0.2
 _SMALLEST_ROUNDED = 0.85  # 968 may be `1K`, and 520 may not.
-_SHARE_REACH = 0.08  # `Half` is 46% to 54%.
+_SHARE_REACH, _SHARE_POINTS = 0.12, 4  # `A quarter` is 22% to 28%, and `half` 46% to 54%.
 
 
 def restated(claim: Quantity, source: Derivation) -> Derivation | None:
@@ -65,9 +65,7 @@ def is_near(claim: Quantity, source: Derivation) -> bool:
         return False
     reach = _REACH.get(claim.hedge or "", 0)
     if claim.amount != abs(numeral.value):  # A share in words, held as a percentage.
-        return abs(size - own) <= max(reach, _SHARE_REACH) * min(
-            own, 100 - own if not reach else own
-        )
+        return abs(size - own) <= max(reach * own, min(_SHARE_REACH * own, _SHARE_POINTS))
     return abs(size - own) <= reach * own and _is_rounder(claim.amount, abs(source.quantity))
 
 

@@ -174,8 +174,7 @@ def read_movement(before: str, after: str, is_share: bool, is_measured: bool) ->
         is_former = last != "from" or _mover(rest, 14) or re.match(r"(?: \S+){0,3} to \W?\d", after)
         return Movement("former") if is_former else Movement()
     if last == "to" and rest and rest[-1] not in _TO_OF_ANOTHER_KIND:
-        clause = rest[len(rest) - rest[::-1].index(",") :] if "," in rest[-1:] else rest
-        if word := _mover(clause, 12):
+        if word := _mover(rest, 12):
             return moved("level", word)
         if "from" in rest[-5:] or re.match(r"(?: \S+){0,5},? from \W?\d", after):
             return moved("level", None)
@@ -200,6 +199,8 @@ def read_movement(before: str, after: str, is_share: bool, is_measured: bool) ->
             return moved("change", following[0])
     if _mover(words, 1) and (last not in _LOOSE or is_share):
         return moved("change", last, is_firm=_RATES.isdisjoint(rest))
+    if last.startswith(("los", "add")) and last in _LOOSE and not is_measured:
+        return moved("change", last, is_firm=False)
     if (
         is_share
         and last not in _LINKS

@@ -50,6 +50,7 @@ _IMPLIED = {
     for word in words.split()
 }
 _PERIODS = frozenset("minute hour day week fortnight month year decade century millennium".split())
+_MEASURES = frozenset("inch foot yard mile meter metre pound ton acre gallon point".split())
 _LONG_PERIODS = frozenset({"decade", "century", "millennium", "fortnight"})
 _AFTER_A_FRACTION = frozenset(
     {""}
@@ -64,7 +65,7 @@ FIRST_WORDS = frozenset(
 _RUN = re.compile(r"[^\W\d_]+(?:(?:[- ]|\s+(?=[mb]illion\b))[^\W\d_]+){0,24}")
 _WORD = re.compile(r"[^\W\d_]+")
 _OPENS_A_COMPOUND = re.compile(r" \w+-\w")
-_AFTER_A = "|".join({*_MULTIPLIERS, *_PARTS, *_IMPLIED, *_PERIODS})
+_AFTER_A = "|".join({*_MULTIPLIERS, *_PARTS, *_IMPLIED, *_PERIODS, *_MEASURES})
 _MERE_ARTICLE = re.compile(rf"(?i)an?\b(?![-\s]+(?:{_AFTER_A}))")  # Only saves time.
 
 WordKind = Literal["cardinal", "ordinal", "fraction", "implied"]
@@ -210,10 +211,11 @@ class _Reader:
         """`both`, `a pair`, and the one in `a year` or in a bare `decade`."""
         article = self.peek() in ("a", "an")
         word = self.peek(article)
+        is_a_measure = article and word in _MEASURES and self.words[2:5] == ["and", "a", "half"]
         if word in _IMPLIED:
             self.at = article + 1
             return Fraction(_IMPLIED[word]), "implied"
-        if word in _LONG_PERIODS or (article and word in _PERIODS):
+        if word in _LONG_PERIODS or (article and word in _PERIODS) or is_a_measure:
             self.at = 1
             return Fraction(1), "implied"
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -42,6 +43,13 @@ def shipped(task: str, size: str) -> ModelFolder:
             f"`numhg train {task} DATA -o DIR`, and pass it with --model DIR"
         )
     return resolve(_home(task, size))
+
+
+def predecessors(folder: ModelFolder) -> list[str]:
+    """The fingerprints that a shipped folder had in earlier releases."""
+    earlier: dict[str, list[str]] = json.loads((WEIGHTS / "superseded.json").read_bytes())
+    is_shipped = folder.path.resolve().parent == WEIGHTS.resolve()
+    return earlier.get(folder.path.name, []) if is_shipped else []
 
 
 def named(name: str | Path, task: str) -> ModelFolder:

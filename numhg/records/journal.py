@@ -1,12 +1,15 @@
 """The rows that a run has finished so far, kept beside its output so that it can be resumed."""
 
 import json
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from calc.errors import InputError
 from numhg.records.writing import json_line
+
+log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 Entry = dict[str, Any]
@@ -15,7 +18,9 @@ Entry = dict[str, Any]
 class Journal:
     """JSON Lines: a description of the run, and then one line for each chunk of rows."""
 
-    def __init__(self, output: Path, run: dict[str, Any]) -> None:
+    def __init__(self, output: Path, run: dict[str, Any], predecessors: Mapping[str, Sequence[str]]) -> None:
+        """`predecessors`: for each task, the models whose finished rows this run may keep."""
+        self.predecessors = predecessors
         self.path = output.with_name(output.name + ".partial")
         self.run = json.loads(json_line({"format_version": FORMAT_VERSION, **run}))
 
@@ -31,14 +36,25 @@ class Journal:
             if not first.endswith(b"\n"):
                 return False
             earlier = self._parse(first)
+            is_upgraded = self._follows(earlier.get("model"))
+            earlier |= {"model": self.run["model"]} if is_upgraded else {}
             if changed := [key for key, was in earlier.items() if self.run.get(key) != was]:
                 raise InputError(
                     f"{self.path} is from a run with another {' and '.join(changed)}: "
                     "repeat that command, or leave out --resume to start over"
                 )
+            if is_upgraded:
+                log.warning("The rows in %s came from an earlier release's weights.", self.path)
             # A kill may have cut the last line short.
             file.truncate(len(first) + sum(len(line) for line in file if line.endswith(b"\n")))
         return True
+
+    def _follows(self, models: object) -> bool:
+        """Whether the run's models differ from these only by a new release of the shipped ones."""
+        own = self.run["model"]
+        if not isinstance(models, dict) or models == own or models.keys() != own.keys():
+            return False
+        return all(was in (own[task], *self.predecessors[task]) for task, was in models.items())
 
     def append(self, entries: Iterable[Entry]) -> None:
         with self.path.open("a", encoding="utf-8", newline="") as file:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from numhg.models import predecessors
 from numhg.options import GenerateOptions
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.journal import Entry, Journal
@@ -71,7 +72,7 @@ def run_source(
     total = count_rows(job, source)
     options = [job.writes, _chosen(tool.options), _chosen(source.options), explain]
     run = {"input": source.digest(), "model": fingerprints(tool), "set of options": options}
-    journal = Journal(output, run)
+    journal = Journal(output, run, {task: predecessors(f) for task, f in tool.folders.items()})
     journal.start(resume)
     skipped = sum(1 for _ in journal.entries())
     records = itertools.islice(job.records(source), skipped, None)

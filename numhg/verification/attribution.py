@@ -50,7 +50,12 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
     """Whether the article ties `source` to this very claim, rare as such claims may be."""
     first, last, own = source.origin, source.evidence[-1], claim.quantity
     if source.rule.is_total:  # `14 Killed or Hurt`, from three killed and eleven injured.
-        return len(fates := _joint_fates(claim)) > 1 and fates == _fates(source, article)
+        if len(fates := _joint_fates(claim)) > 1:
+            return fates == _fates(source, article)
+        # `9 Buildings`, from `six houses and three barns`.
+        nouns = [own.noun, *(article.quantity(numeral).noun for numeral in source.evidence)]
+        is_listed = re.fullmatch(r"(?: \w+){1,2} and ", article.text[first.end : last.start])
+        return bool(is_listed and all(nouns) and len(set(stems(list(filter(None, nouns))))) == 3)
     if source.rule.is_change:  # `210 More`, from `820, up from 610`.
         return own.movement.role == "change" and earlier_of(first, last, article) is not None
     if source.rule.is_an_age:
@@ -107,15 +112,15 @@ def _misattributions(
 
 
 def _rank_of_the_thing(claim: Claim, article: Article) -> Numeral | None:
-    """The article's `third title`, for `1st Title`, unless it has a first title too."""
-    noun = stems(words_of(claim.after))[:1]
-    ranks = [
-        numeral
-        for numeral in article.numerals
-        if numeral.is_rank and noun and noun[0] in stems(words_of(article.after(numeral, 40))[:2])
-    ]
-    is_stated = any(n.counts and n.figure == claim.numeral.figure for n in article.numerals)
-    return ranks[0] if ranks and not is_stated else None
+    """The article's `third title`, for `1st Title`, unless it has that figure too."""
+    if any(n.counts and n.figure == claim.numeral.figure for n in article.numerals):
+        return None
+    verb, noun = stems(words_of(claim.before)[-1:]), set(stems(words_of(claim.after))[:1])
+    for rank in (numeral for numeral in article.numerals if numeral.is_rank):
+        follows = verb and verb == stems(words_of(article.before(rank, 24))[-1:])
+        if follows or noun.intersection(stems(words_of(article.after(rank, 40))[:2])):
+            return rank
+    return None
 
 
 def _other_thing(claim: Claim, origin: Numeral, article: Article) -> str | None:

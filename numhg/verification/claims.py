@@ -38,7 +38,9 @@ _MULTIPLE = re.compile(
     r"(?i)\b(?:(?:(doubl)|(tripl|trebl)|(quadrupl)|(halv))(?:e[sd]|ing|e(?=$|\W*$|[,:;]"
     r"| (?:in|to|as|at|after|over|since|despite|on|by|amid|during|under|this|last|its|their)\b)"
     r"|(?<=\bto .....)e|(?<=\bto ....)e)|(two|three|four|five|six|seven|eight|nine|ten)-?fold)\b"
+    r"(?! (?:down|up|back|champion|title|final|partner|pair|team|crown|match)\b)"
 )
+_BEFORE_A_DATE = re.compile(r"(?i)\b(?:on|for|by|until|from|before|after|since|to) $")
 _VERBS_TOO = ("may", "march")
 
 
@@ -113,7 +115,8 @@ def _read(claim: Claim) -> Claim | None:
     if numeral.may_be_meters:
         length = replace(numeral, scale=1, unit="meter")
         return replace(claim, otherwise=(replace(claim, numeral=length),))
-    if numeral.kind == "day" and numeral.text[0].isdigit():
+    is_dated = _BEFORE_A_DATE.search(claim.before) or not claim.after.strip()
+    if numeral.kind == "day" and numeral.text[0].isdigit() and not is_dated:
         if numeral.text.lower().removeprefix(numeral.digits + " ") in _VERBS_TOO:  # `9 May Be Hurt`
             end, digits = numeral.start + len(numeral.digits), numeral.digits
             count = Numeral(numeral.start, end, digits, "cardinal", numeral.figure, digits)

@@ -137,15 +137,12 @@ class _Case:
         """The article's own figure with a part wrong, where the rest agree only by their silence."""
         claimed, article = self.claim.quantity, self.article
         for wrong, found in self.objections:
-            if not (wrong.is_stated and restated(claimed, wrong)) or found.part in (
-                "kind",
-                "hedge",
-            ):
+            if not (wrong.is_stated and restated(claimed, wrong)) or found.part == "kind":
                 continue
             if any(d.is_given and affirms(claimed, d, article, found.part) for d in sources):
                 continue
             strengths = [self._ties.strength(d) for d in sources if d.is_given]
-            if strengths and self._ties.strength(wrong) >= max(strengths):
+            if self._ties.strength(wrong) >= max(strengths) if strengths else found.part != "unit":
                 return wrong, found
         return None
 

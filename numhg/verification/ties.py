@@ -23,11 +23,19 @@ class Ties:
 
     def is_about_the_same(self, source: Derivation, rivals: Iterable[Derivation]) -> bool:
         """Whether the article gives `source` for the claim's own thing, and no rival for it."""
-        if self._shares_a_name(source.origin):
+        if self._shares_a_name(source.origin) or self._dates_an_event(source.origin):
             return True
         strength = self.strength(source)
         best = max((self.strength(r) for r in rivals if r.origin is not source.origin), default=0)
         return strength >= LEAST and strength >= best + MARGIN
+
+    def _dates_an_event(self, numeral: Numeral) -> bool:
+        """The year of publication, beside a name from the article: `Film Week 2013`."""
+        claim = self.claim
+        if numeral.kind != "dateline" or claim.numeral.kind != "year":
+            return False
+        beside = re.findall(r"\b[A-Z]\w+ $", claim.before) + re.findall(r"^ [A-Z]\w+", claim.after)
+        return any(re.search(rf"\w {word.strip()}\b", self.article.text) for word in beside)
 
     def _shares_a_name(self, numeral: Numeral) -> bool:
         """`Boeing 747`, `Six Nations`."""
