@@ -204,6 +204,8 @@ def _dimension(per: str) -> str:
 
 def _direction(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
     own, theirs = claim.movement, given.movement
+    if own.word == "down" and own.role == "level" and given.before.lower().endswith(" up to "):
+        return "the article says up to"
     if not (own.direction and theirs.direction) or own.direction == theirs.direction:
         return None
     if own.of_a_rate != theirs.of_a_rate or given.numeral.negative:

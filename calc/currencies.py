@@ -75,6 +75,7 @@ def _read_cldr() -> tuple[dict[str, str], dict[str, Money], dict[tuple[str, str]
 
 
 _UNITS, _CODES, _NATIONS = _read_cldr()
+_NATIONALITIES = frozenset(nation for nation, _ in _NATIONS if nation)
 _ANY_CODE = {money.code: money for money in _NATIONS.values()} | _CODES
 CURRENCIES = frozenset({*_UNITS.values(), "yen or yuan", "cent", "penny"} - {"pound"})
 SIGN_OF = {
@@ -91,6 +92,7 @@ _BEFORE = re.compile(
     rf"(?:(?:(?<![\w.])(?P<nation>[A-Z][A-Za-z]{{0,2}}|U\.S\.))?(?P<sign>[{SIGNS}])"
     r"|(?<![\w.])(?P<letters>[A-Z][A-Za-z]{0,2})\.?)(?P<space>\s?)$"
 )
+_SIGN_AFTER = re.compile(r" ?([$€£])(?! ?\.?\d)")
 _WORDS = re.compile(r"[-\s]?((?:(?:[A-Z]\.){2}|[^\W\d_]+)(?:\s[^\W\d_]+){0,2})")
 _NATION = re.compile(r" \(?([A-Z][A-Za-z.]+)(?=[,.;)]|$| (?:in|for|to|on|a|per|and)\b)")
 _AFTER_A_VERB = re.compile(r"(?i) (?:the|an?|his|her|its|their)\b")
@@ -119,6 +121,8 @@ def money_before(text: str, start: int, scaled: bool) -> tuple[Money, int] | Non
 
 def money_after(text: str, end: int, scaled: bool) -> tuple[Money, int] | None:
     """The name or code after a figure, and where it ends: `euros`, `Canadian dlrs`, `CHF`."""
+    if sign := _SIGN_AFTER.match(text, end):
+        return (_CODES[_SIGNS[sign[1]]] if sign[1] in _SIGNS else Money("dollar")), sign.end()
     if not (match := _WORDS.match(text, end)):
         return None
     words = match[1].split()
@@ -132,6 +136,8 @@ def money_after(text: str, end: int, scaled: bool) -> tuple[Money, int] | None:
         nation, _, last = name.rpartition(" ")
         if money := _NATIONS.get((_OTHER_NATIONS.get(nation, nation), _UNITS.get(last, ""))):
             return money, stop
+        if _OTHER_NATIONS.get(nation, nation) in _NATIONALITIES and last not in _EVERYDAY:
+            name = last
         if (unit := _UNITS.get(name)) and (name not in _EVERYDAY or scaled):
             is_verb = name in _EVERYDAY and _AFTER_A_VERB.match(text, stop)  # `won the draw`
             is_milestone = name == "mark" and _AFTER_A_MILESTONE.match(text, stop)

@@ -1,6 +1,7 @@
 """Whether a figure is a level or a change, which way it went, and whether it is good or bad."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -50,7 +51,7 @@ _CROSSINGS = frozenset("above below under past beyond through near towards towar
 _FILLERS = frozenset(
     """a an about around nearly almost roughly approximately some just only estimated revised
     further record provisional preliminary seasonally adjusted another massive whopping sharp
-    sharply slightly real net over minus unexpected surprise annual annualised annualized""".split()
+    sharply slightly real net over minus final total average unexpected surprise annual annualised annualized""".split()
 )
 _HEDGE_PHRASE = re.compile(r"\b(?:(?:more|less|fewer) than|at least|as (?:much|many) as) $")
 _TO_OF_ANOTHER_KIND = frozenset(
@@ -104,7 +105,9 @@ def _tokens(text: str) -> list[str]:
 def _leading(before: str) -> list[str]:
     """The words of the clause before a figure, less those that only hedge or colour it."""
     words = _tokens(_HEDGE_PHRASE.sub("", before[-160:].lower()))
-    while words and words[-1] in _FILLERS:
+    while words and (
+        words[-1] in _FILLERS or (words[-1] == "," and words[-2:-1] and words[-2] in _FILLERS)
+    ):
         words.pop()
     if words[-2:] == ["up", "to"] and words[-3:-2] and (words[-3] in _ANY or words[-3] == "by"):
         del words[-2:]  # `cut up to 300 jobs`
@@ -178,6 +181,13 @@ def read_movement(before: str, after: str, is_share: bool, is_measured: bool) ->
             return moved("level", word)
         if "from" in rest[-5:] or re.match(r"(?: \S+){0,5},? from \W?\d", after):
             return moved("level", None)
+    if last == "or" and is_share and (word := _mover(rest, 8)) and "to" not in rest[-6:]:
+        return moved("change", word)  # `rose $8 billion, or 4.3%`
+    if last == "at" and (word := _mover([w for w in rest if w not in _FILLERS], 1)) in (
+        "up",
+        "down",
+    ):
+        return moved("level", word, is_firm=False)
     if last in _CROSSINGS and (word := _mover(rest, 2)):
         return moved("level", word)
     if last == "by" and (word := _mover(rest, 10)):
@@ -213,10 +223,14 @@ def read_movement(before: str, after: str, is_share: bool, is_measured: bool) ->
     return moved("level", None, is_firm=False) if last in _ARRIVALS else Movement()
 
 
-def trends(sentence: str) -> dict[str, Direction]:
-    """The sentence's plain words for rising and falling."""
+def trends(sentence: str) -> Iterator[tuple[str, Direction, list[str]]]:
+    """Each plain word for rising or falling, its direction, and the words that lead up to it."""
     words = _tokens(sentence.lower())
-    return {word: _MOVES[word] for word in words if word in _MOVES and word not in ("up", "down")}
+    for at, word in enumerate(words):
+        is_particle = word in ("up", "down")
+        is_plain = not is_particle or words[at + 1 : at + 2] in (["from"], ["sharply"], ["#"])
+        if word in _MOVES and is_plain:
+            yield word, _MOVES[word], words[max(0, at - 16) : at]
 
 
 def read_outcome(before: str, after: str, is_money: bool) -> str | None:

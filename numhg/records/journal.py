@@ -18,7 +18,9 @@ Entry = dict[str, Any]
 class Journal:
     """JSON Lines: a description of the run, and then one line for each chunk of rows."""
 
-    def __init__(self, output: Path, run: dict[str, Any], predecessors: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, output: Path, run: dict[str, Any], predecessors: Mapping[str, Sequence[str]]
+    ) -> None:
         """`predecessors`: for each task, the models whose finished rows this run may keep."""
         self.predecessors = predecessors
         self.path = output.with_name(output.name + ".partial")

@@ -13,10 +13,11 @@ from numhg.ranking.slot import check_length
 from numhg.verification.claims import Claim, claims
 from numhg.verification.corrections import corrected
 from numhg.verification.figures import Judge
-from numhg.verification.findings import Finding, Verdict
+from numhg.verification.findings import Finding, Verdict, unsupported
 from numhg.verification.labels import check_label
 from numhg.verification.multiples import check_multiple
 from numhg.verification.results import check_score
+from numhg.verification.trends import opposite_trend
 
 MAX_SUMMARY = 5000
 
@@ -82,6 +83,9 @@ class Checker:
             if len(others) > 1 or (others and others[0].verdict == "supported"):
                 yield from others
                 return
+        if finding and finding.source and finding.verdict == "supported":
+            if word := opposite_trend(claim, finding.source, self.article):
+                finding = unsupported(claim, f"the article says {word}", finding.source)
         yield from filter(None, [finding])
 
     def _correction(self, finding: Finding) -> tuple[str, str] | None:

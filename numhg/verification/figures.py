@@ -99,7 +99,14 @@ class _Case:
             source, probability = (given or changes or sources)[0], float(bool(given or changes))
         if mistake := misattribution(claim, stated or [source], self.article):
             right = as_stated(mistake.rival, claim, self.judge.forms)
-            return Finding(claim, "doubtful", source, mistake.reason, right=right, is_clear=True)
+            return Finding(
+                claim,
+                "doubtful",
+                source,
+                mistake.reason,
+                right=right,
+                is_clear=not claim.numeral.is_rank,
+            )
         if explicit := next((d for d in sources if is_explicit(claim, d, self.article)), None):
             return supported(claim, explicit)
         if probability < _TIED and (tied := self._tied(given)):
@@ -171,10 +178,13 @@ class _Case:
     def _rivals(self) -> Iterator[tuple[Derivation, float]]:
         """The likeliest derivations that could stand in the claim's place, with their beliefs."""
         least = _NEGLIGIBLE * max((option.probability for option in self._options), default=0)
+        origins = [d.origin for d in self.backing.values() if d.is_given]
         for option in self._options[:_RIVALS]:
             for derivation, share in option.shares:
                 if (belief := option.probability * share) < least or self._backs(derivation):
                     continue
+                if derivation.is_given and derivation.origin in origins:
+                    continue  # `2 Years` is no rival to `3 Years`, for two years and ten months.
                 if could_replace(self.claim.quantity, derivation, self.article):
                     yield derivation, belief
 
@@ -225,7 +235,8 @@ class _Case:
             return self._guessing(finding)
         if found.part not in ("unit", "currency", "sign", "hedge") or source.origin.is_rank:
             return finding  # A word is wrong, and the figure is right.
-        is_clear = found.part == "hedge" or self._ties.strength(source) > 0
+        is_same = source.is_stated and abs(source.quantity) == claimed.amount
+        is_clear = found.part == "hedge" or (is_same and self._ties.strength(source) > 0)
         drops_hedge = same_unit(source.unit, claim.numeral.unit)
         return replace(finding, right=source, is_clear=is_clear, drops_hedge=drops_hedge)
 

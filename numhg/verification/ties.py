@@ -9,6 +9,8 @@ from calc.numerals import Numeral
 from numhg.ranking.context import Context
 from numhg.verification.claims import Claim
 
+_INDEX = re.compile(r"(?i)\b(?:S&P|FTSE|Nikkei|Nasdaq|Russell|CAC|DAX|ASX|Fortune|Indy) $")
+
 
 class Ties:
     def __init__(self, claim: Claim, article: Article) -> None:
@@ -42,6 +44,8 @@ class Ties:
         claim, article = self.claim, self.article
         if claim.numeral.unit or numeral.figure != claim.numeral.figure:
             return False
+        if _INDEX.search(claim.before):
+            return True
         before = re.search(r"(?<=\w )[A-Z]\w* $", article.before(numeral, 30))
         after = re.match(r" [A-Z]\w+", article.after(numeral, 30))
         is_named = numeral.text[0].isupper() and article.before(numeral, 30).strip()
