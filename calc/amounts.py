@@ -89,6 +89,11 @@ def read_amount(
     scale, unit, may_be_meters = 1, None, False
     if kind != "implied" and (found := read_scale(text, end, bool(money))):
         letter, (scale, end) = text[end : found[1]], found
+        may_be_meters = (
+            letter == "M"
+            and not money
+            and bool(_AFTER_A_LENGTH.match(text, end) or not _COUNTED.match(text, end))
+        )
         if letter == "m" and not money:
             is_length = _AFTER_A_LENGTH.match(text, end) or _search(_BEFORE_A_LENGTH, text, start)
             scale, unit = (1, "meter") if is_length else (scale, None)

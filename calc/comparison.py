@@ -91,7 +91,8 @@ def _kind(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
             return f"{origin.text} is a name, date or time in the article, and no quantity"
     if origin.kind in ("year", "dateline") and not source.is_amount and own.kind != "year":
         is_grouped = "," in own.digits or own.scale > 1
-        if is_grouped or own.ceiling or claim.unit in TELLING or (claim.noun and source.is_stated):
+        is_counted = claim.noun and source.is_stated and not _is_named_alike(claim, given)
+        if is_grouped or own.ceiling or claim.unit in TELLING or is_counted:
             return f"{origin.text} is a year in the article, and no quantity"
     if (
         own.kind == "year"
@@ -111,7 +112,11 @@ def _is_named_alike(claim: Quantity, given: Quantity) -> bool:
     name = re.findall(r"[a-z]+", given.before.lower())[-1:]
     name = re.findall(r"^[A-Za-z]+(?=-?\d)", given.numeral.text) or name
     own = re.findall(r"[a-z]+(?= $)", claim.before.lower())
-    return given.numeral.kind in ("name", "roman") and bool(own) and own[0] == "".join(name).lower()
+    return (
+        given.numeral.kind in ("name", "roman", "year")
+        and bool(own)
+        and own[0] == "".join(name).lower()
+    )
 
 
 def _unit(claim: Quantity, given: Quantity, source: Derivation) -> str | None:

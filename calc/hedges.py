@@ -35,11 +35,14 @@ def _either(table: dict[Hedge, str]) -> str:
 
 _BEFORE = re.compile(rf"(?i)\b(?:{_either(_LEADING)}) $|([{''.join(_MARKS)}]) ?$")
 _AFTER = re.compile(rf"(?i)(?: [a-z]+)?? ?(?:{_either(_TRAILING)})\b(?! than| \d)")
-_DENIAL = re.compile(r"(?i)(?:\b(?:not|never|cannot|unlikely|fail(?:s|ed)?)|n['’]t)(?: \w+){0,3} $")
+_DENIAL = re.compile(
+    r"(?i)(?:\b(?:not|never|cannot|unlikely|fail(?:s|ed)?)|n['’]t)"
+    r"(?: (?:\w+ed|likely|to|be|cost|take|last|go|pay|spend|rise|have|weigh|earn|any|much)){0,3} $"
+)
 # `House Passes $2T Relief Bill`
 _PASSED = re.compile(
     r"(?i)(?:[- ]\w+){0,4}[- ](?:bill|budget|package|plan|law|stimulus|relief|aid|tax|deal|measure"
-    r"|spending|bailout|rescue|cuts?|rise|hike|increase|raise|ban|fund|wage|limit|program\w*|act)\b"
+    r"|spending|bailout|rescue|cuts?|rise|hike|increase|raise|ban|fund|wage|limit|fine|fee|levy|program\w*|act)\b"
 )
 _LOOK_BACK = 32
 

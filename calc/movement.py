@@ -33,7 +33,7 @@ _MOVES = _directions(
 )
 _CUTS = _directions("hike+", "cut+ slash+ reduce+ trim+ shed+ axe+ lower+ devalue+")
 # `Raises $5M` and `lost 3 games` are no moves. `Raises Prices 5%` and `lost 3%` are.
-_LOOSE = _directions("raise+ boost+ lift+ add+ ups upped", "lose+ lost crash+ tank+ contract+ off")
+_LOOSE = _directions("raise+ boost+ lift+ add+ ups upped", "lose+ lost crash+ tank+ off")
 _ANY = _MOVES | _CUTS | _LOOSE
 _NOUNS = _directions(
     "rise rises increase increases hike hikes jump surge gain gains growth leap spike raise boost "
@@ -111,7 +111,7 @@ def _leading(before: str) -> list[str]:
         words.pop()
     if words[-2:] == ["up", "to"] and words[-3:-2] and (words[-3] in _ANY or words[-3] == "by"):
         del words[-2:]  # `cut up to 300 jobs`
-    start = max((i + 1 for i, word in enumerate(words[:-1]) if word in _BREAKS), default=0)
+    start = max((i + 1 for i, word in enumerate(words) if word in _BREAKS), default=0)
     return words[start:]
 
 
@@ -149,7 +149,7 @@ def _is_a_move(words: list[str], at: int) -> bool:
 _PHRASAL = re.compile(
     r"(?:sets?|tak|took|giv|gav|mak|mad|pick|sign|round|lock|hold|held|line|snap|buy|bought|shut"
     r"|turn|hand|lay|laid|writ|wrot|pay|paid|put|rack|run|ran|step|gun|knock|burn|blow|blew|dig|dug"
-    r"|clean|open|draw|drew|call|track|mow|shoot|shot|tear|tor|sell|sold|free|eat|tie|cough|add)"
+    r"|clean|open|draw|drew|call|track|mow|shoot|shot|tear|tor|sell|sold|free|eat|tie|cough|add|pull|bring|brought)"
     r"(?:e|e?s|e?d|n|en|\w?ing|\wed)?"
 )
 
@@ -228,7 +228,7 @@ def trends(sentence: str) -> Iterator[tuple[str, Direction, list[str]]]:
     words = _tokens(sentence.lower())
     for at, word in enumerate(words):
         is_particle = word in ("up", "down")
-        is_plain = not is_particle or words[at + 1 : at + 2] in (["from"], ["sharply"], ["#"])
+        is_plain = not is_particle or words[at + 1 : at + 2] in (["from"], ["sharply"])
         if word in _MOVES and is_plain:
             yield word, _MOVES[word], words[max(0, at - 16) : at]
 

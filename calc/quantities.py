@@ -73,7 +73,7 @@ def read_quantity(numeral: Numeral, before: str, after: str, in_headline: bool =
     is_share = is_share or (numeral.kind == "fraction" and not unit and amount < 1)
     movement = read_movement(lead, after, is_share, is_money or is_share)
     if unit in PERIODS and outcome:  # `fell to a five-year low` moves no period.
-        movement = Movement()
+        movement, hedge = Movement(), None if hedge == "nearly" else hedge
     noun = (
         None
         if unit or ("-" in numeral.text and numeral.ceiling)

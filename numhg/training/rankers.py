@@ -17,13 +17,11 @@ from calc.article import Article
 from calc.errors import InputError
 from calc.listing import derivations
 from mhnhg.t5.manifest import Settings
-from numhg.ranking.context import stems
 from numhg.ranking.features import features
 from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker, contenders_with, shortlist
 from numhg.ranking.scorer import Question
-from numhg.ranking.slot import Slot, slot_for
-from numhg.ranking.topics import words_of
+from numhg.ranking.slot import Slot
 from numhg.ranking.trees import Trees, matrix
 
 log = logging.getLogger(__name__)
@@ -48,7 +46,6 @@ _TREE_SETTINGS = {
 _BLEND_ROWS = 900  # Plenty for a few weights.
 _WITH_SECOND_NUMERAL = 0.2
 _WITH_WRONG_ARTICLE = 0.03
-_WITH_LESSER_FACT = 0.1
 # Where the blend starts from, and stays if there are too few rows to move it.
 _PRIOR = {"ranker": 0.7, "likelihood": 0.5}
 
@@ -74,32 +71,8 @@ def _varied(rows: Sequence[Labelled], chance: random.Random) -> Iterator[Labelle
         if not slot.others and chance.random() < _WITH_SECOND_NUMERAL:
             slot = _with_second_numeral(row, chance)
         yield Labelled(row.article, slot, row.answer)
-        if chance.random() < _WITH_LESSER_FACT and (lesser := _on_a_lesser_fact(row, chance)):
-            yield lesser
         if chance.random() < _WITH_WRONG_ARTICLE and (other := chance.choice(rows)) is not row:
             yield Labelled(other.article, row.slot, "")
-
-
-def _on_a_lesser_fact(row: Labelled, chance: random.Random) -> Labelled | None:
-    """A rough headline for another of the article's figures, from the words of its own clause."""
-    article = row.article
-    others = [n for n in article.numerals if n.kind == "cardinal" and n.digits != row.answer]
-    if not (others := [n for n in others if n.digits and not n.range_end]):
-        return None
-    numeral = chance.choice(others)
-    left = re.split(r"[,;:(\d]", article.before(numeral, 90))[-1].split()[-6:]
-    following = re.split(r"[,;:(.\d]", article.after(numeral, 70))[0]
-    joined, *right = following.split(" ")[:5]
-
-    def some(words: list[str]) -> list[str]:
-        return [w for w in words if w.lower() not in ("a", "an", "the") and chance.random() < 0.8]
-
-    left, right = some(left[:-1]) + left[-1:], right[:1] + some(right[1:])
-    if len(stems(words_of(" ".join(left + right)))) < 3:
-        return None
-    subject = row.slot.before.split()[: chance.randrange(3)]
-    slot = slot_for(" ".join([*subject, *left, ""]).lstrip(), numeral, " ".join([joined, *right]))
-    return Labelled(article, slot, numeral.digits)
 
 
 def _with_second_numeral(row: Labelled, chance: random.Random) -> Slot:

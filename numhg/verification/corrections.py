@@ -51,7 +51,8 @@ def in_another_scale(claim: Claim, forms: Forms) -> Derivation | None:
             has_point = form.rounding == "exact" and "." in form.text + numeral.digits
             if ratio in (10, Fraction(1, 10)) and same_scale and has_point:
                 return form
-            if ratio == 1 and not same_scale:
+            is_written = quantity.origin.digits or quantity.quantity > 1
+            if ratio == 1 and not same_scale and form.rounding != "truncate" and is_written:
                 return form
     return None
 

@@ -65,7 +65,7 @@ class _Case:
         if not is_near(claimed, exact) or (self.claim.is_share and exact.unit != "percent"):
             return
         if found := objection(claimed, exact, self.article):
-            if exact.is_given or exact.rule.is_change:
+            if exact.is_stated or exact.rule.is_change or (exact.is_given and found.part != "unit"):
                 self.objections.append((exact, found))
             return
         own = restated(claimed, exact) or exact

@@ -85,13 +85,21 @@ def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:
         is_time = numeral.kind == "clock" or before.endswith(" at ") or _TIME_OF_DAY.match(after)
         return bool(is_time) and not numeral.unit and own.startswith(theirs)
     if numeral.kind == "name":  # `Post-9/11` will do for `9/11`, but not `iPhone4` for `iPhone 4S`.
-        return own.endswith(theirs) or theirs.endswith(own) or theirs.startswith(own + "/")
+        is_a_variant = "-" in claim.text and theirs.startswith(own) and theirs[-1].isalpha()
+        return (
+            is_a_variant
+            or own.endswith(theirs)
+            or theirs.endswith(own)
+            or theirs.startswith(own + "/")
+        )
     return "/" not in own and _is_short_for(re.sub(r"[^a-z]", "", own), numeral, before, after)
 
 
 def _is_short_for(letters: str, numeral: Numeral, before: str, after: str) -> bool:
     """`Q3` for `third quarter`, `G20` for `Group of 20`, `3D` for `three-dimensional`."""
     if letters == "g" and _GROUP.match(after):
+        return True
+    if letters and before.endswith(" Flight "):  # `MH370`
         return True
     leading = re.findall(r"[A-Za-z]+", before)[-2:]
     following = re.findall(r"[A-Za-z]+", after)[:2]
@@ -104,6 +112,10 @@ def _is_short_for(letters: str, numeral: Numeral, before: str, after: str) -> bo
 def _from_words(claim: Numeral, article: Article) -> Derivation | None:
     """`H1` for `first half`, whose words the article's numerals leave out, and the like."""
     letters, number = re.sub(r"[^a-z]", "", claim.text.lower()), int(claim.figure)
+    if (letters, number) == ("covid", 19) and (
+        virus := re.search(r"(?i)\b(?:covid|coronavirus)\b", article.text)
+    ):
+        return quoted(Numeral(*virus.span(), virus[0], "implied", claim.figure))
     if letters not in _PERIODS or not 1 <= number <= 4:
         return None
     rank = ("first|opening", "second", "third", "fourth|final|last")[number - 1]
