@@ -61,7 +61,11 @@ def read_scale(text: str, end: int, is_money: bool) -> tuple[int, int] | None:
         return None
     scale, end = _SCALES[word], match.end()
     more = _SCALE.match(text, end)  # `2 hundred thousand`, `1.5 lakh crore`
-    if more and more[2].lower() in (*SCALE_WORDS, "crore") and _SCALES[more[2].lower()] > scale:
+    if (
+        more
+        and more[2].lower() in ("thousand", "million", "billion", "crore")
+        and _SCALES[more[2].lower()] > scale
+    ):
         return scale * _SCALES[more[2].lower()], more.end()
     return scale, end
 
@@ -87,7 +91,7 @@ def read_amount(
         figure, digits, end = figure + Fraction(1, 2), "", half.end()
 
     scale, unit, may_be_meters = 1, None, False
-    if kind != "implied" and (found := read_scale(text, end, bool(money))):
+    if kind not in ("implied", "vague") and (found := read_scale(text, end, bool(money))):
         letter, (scale, end) = text[end : found[1]], found
         may_be_meters = (
             letter == "M"
@@ -99,7 +103,9 @@ def read_amount(
             scale, unit = (1, "meter") if is_length else (scale, None)
             may_be_meters = not is_length and not _COUNTED.match(text, end)
     named = money_after(text, end, scale > 1 or (figure >= 1000 and not digits.isdigit()))
-    if named and (not money or (named[0].code and named[0].unit == money.unit)):
+    if kind == "implied":
+        money = None
+    elif named and (not money or (named[0].code and named[0].unit == money.unit)):
         money = named[0]
     elif money and not money.code:
         money = with_nation(money, text, end)
@@ -108,7 +114,7 @@ def read_amount(
     if unit and not money and scale == 1 and (rest := _and_a_half(text, end, kind)):
         figure, digits, end, kind = figure + Fraction(1, 2), "", rest, "cardinal"
 
-    if sign := _search(_SIGN, text, start):
+    if kind != "vague" and (sign := _search(_SIGN, text, start)):
         negative, start = True, sign.start()
     negative = negative or bool(_BELOW_ZERO.match(text, end))
     unit, currency = money or Money(unit or "")

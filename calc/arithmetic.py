@@ -135,7 +135,7 @@ def from_pairs(article: Article) -> Iterator[Derivation]:
     for index, one in enumerate(amounts):
         following = amounts[index + 1 : index + 1 + 2 * _NEIGHBOURS]
         near = [n for n in following if article.sentence_of(n) - article.sentence_of(one) <= 3]
-        alike = [n for n in near if _is_alike(one, n)]
+        alike = [n for n in near if is_comparable(one, n)]
         alike = [n for n in alike if not (one.range_end or n.range_end)][:_NEIGHBOURS]
         for other in alike:
             yield from _sum_and_difference(article, one, other)
@@ -150,7 +150,7 @@ def from_pairs(article: Article) -> Iterator[Derivation]:
             yield from _share_and_product(article, one, near[0])
 
 
-def _is_alike(one: Numeral, other: Numeral) -> bool:
+def is_comparable(one: Numeral, other: Numeral) -> bool:
     """A second figure often leaves its unit out: `4.6 billion dlrs, from 3.5 billion`."""
     is_implied = not other.unit and min(one.scale, other.scale) > 1
     sizes = float(one.value), float(other.value)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from calc.dates import find_dateline
 from calc.numerals import Numeral
 from calc.quantities import Quantity, read_quantity
-from calc.scanning import find_numerals
+from calc.scanning import check_size, find_numerals
 from calc.sentences import sentence_spans
 from calc.spacing import Spaced, plain_spaces, spaced
 
@@ -29,7 +29,7 @@ class Article:
     """The year of publication. Its span is empty when the date was given apart."""
     is_cut: bool = False
     """`text` stops short, at the limit on numerals."""
-    _quantities: dict[tuple[int, int], Quantity] = field(default_factory=dict, compare=False)
+    _quantities: dict[tuple[int, int, str], Quantity] = field(default_factory=dict, compare=False)
 
     def sentence_of(self, numeral: Numeral) -> int:
         return max(0, bisect_right(self.sentences, (numeral.start, len(self.text))) - 1)
@@ -43,7 +43,7 @@ class Article:
         return "" if numeral.kind == "dateline" else self.text[numeral.end : end]
 
     def quantity(self, numeral: Numeral) -> Quantity:
-        key = (numeral.start, numeral.end)
+        key = (numeral.start, numeral.end, numeral.kind)
         if key not in self._quantities:
             around = self.before(numeral, 240), self.after(numeral, 160)
             self._quantities[key] = read_quantity(numeral, *around)
@@ -55,6 +55,7 @@ def read_article(text: str, date: datetime.date | None = None, title: str = "") 
 
     A first line that is `title` is no part of the article.
     """
+    check_size(text)
     typed = plain_spaces(text)
     skipped = _title_length(typed, title)
     typed = " " * skipped + typed[skipped:]
@@ -75,9 +76,9 @@ def read_article(text: str, date: datetime.date | None = None, title: str = "") 
 
 
 def _title_length(text: str, title: str) -> int:
-    if not title:
-        return 0
     line, *rest = text.lstrip().splitlines() or [""]
+    if not (title and rest):
+        return 0
     letters = ["".join(filter(str.isalnum, spaced(t).text.casefold())) for t in (line, title)]
-    is_title = letters[0] == letters[1] and any(map(str.strip, rest))
+    is_title = letters[0] == letters[1] and any(map(str.isalnum, "".join(rest)))
     return text.index(line) + len(line) if is_title else 0

@@ -4,16 +4,17 @@ A part that either side leaves unsaid is no disagreement.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from calc.arithmetic import earlier_of
+from calc.arithmetic import earlier_of, is_comparable
 from calc.article import Article
 from calc.currencies import CURRENCIES
 from calc.derivation import Derivation
 from calc.hedges import ABOVE
 from calc.matching import restated
-from calc.movement import OPPOSITES, Movement
+from calc.movement import OPPOSITES, Direction, Movement
 from calc.quantities import Quantity
 from calc.units import SHARES, TELLING, TEMPERATURES, same_unit
 
@@ -54,10 +55,27 @@ def quantity_of(source: Derivation, article: Article) -> Quantity:
 def objection(claim: Quantity, source: Derivation, article: Article) -> Objection | None:
     """What keeps a value that is near from supporting the claim."""
     given = quantity_of(source, article)
+    if claim.movement.role == "level" and not given.movement.role and source.is_stated:
+        given = _beside_its_former(given, article)
     for part, compare in _PARTS.items():
         if reason := compare(claim, given, source):
             return Objection(part, reason)
     return None
+
+
+def _beside_its_former(given: Quantity, article: Article) -> Quantity:
+    """In `143 against 120 last year`, the figures themselves give the direction."""
+    new = given.numeral
+    at = bisect_right(article.numerals, new.start, key=lambda numeral: numeral.start)
+    for old in article.numerals[at : at + 1]:
+        is_alike = old.kind == "cardinal" and is_comparable(new, old) and old.value != new.value
+        is_close = old.start - new.end < 60 and article.sentence_of(old) == article.sentence_of(new)
+        if is_alike and is_close and earlier_of(new, old, article) is old:
+            if article.quantity(old).outcome in (None, given.outcome) and given.outcome != "loss":
+                way: Direction = "up" if new.value > old.value else "down"
+                moved = Movement("level", way, f"{way} from {old.text}", is_firm=False)
+                return replace(given, movement=moved)
+    return given
 
 
 def could_replace(claim: Quantity, source: Derivation, article: Article) -> bool:
@@ -123,6 +141,8 @@ def _unit(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     own, theirs, origin = claim.unit, given.unit, source.origin
     if own in TELLING and not theirs and origin.kind in ("ordinal", "implied", "year"):
         return f"the article's {origin.text!r} is not in the unit {own}"
+    if own == "meter" and claim.numeral.may_be_meters and not theirs:
+        return f"the article's {origin.text} is no length"
     if same_unit(own, theirs) or claim.numeral.is_rank or origin.is_rank:
         return None
     if own and theirs:

@@ -74,8 +74,10 @@ class Derivation:
             formula = call("Paraphrase", self.as_operand(), LETTER_OF[scale])
         elif self.scale % scale == 0:
             formula = call("Multiply", self.as_operand(), self.scale // scale)
+        elif scale % self.scale:  # Dozens.
+            return self.in_scale(1).in_scale(scale)
         else:
-            formula = call("Divide", self.as_operand(), spell(Fraction(scale, self.scale)))
+            formula = call("Divide", self.as_operand(), scale // self.scale)
         return self._restated(formula, self.figure * self.scale / scale, scale, self.rounding)
 
     def to_places(self, places: int, truncate: bool = False) -> "Derivation":

@@ -12,7 +12,9 @@ Day = datetime.date | str | None
 """A day of publication as a user gives it."""
 
 _SAMPLE = 1000
-_ENGLISH = frozenset("the and of that with were said from have has been which they this".split())
+_ENGLISH = frozenset(
+    "the and that with were said from have has been which they this their after would his she".split()
+)
 _FEWEST_LETTERS = 30
 _MARGIN = 15  # In log probability: names and jargon alone make English lose by less.
 

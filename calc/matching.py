@@ -59,7 +59,9 @@ def is_near(claim: Quantity, source: Derivation) -> bool:
     if not own / 2 <= size <= 2 * own:
         is_year = numeral.kind == origin.kind == "year" and source.is_stated
         return is_year and min(own, size) == max(own, size) % 100  # `'80s` and `1980s`
-    if restated(claim, source):
+    step = numeral.scale / 10 ** len(numeral.digits.partition(".")[2])
+    is_close = abs(size - own) <= max(step, 0.07 * own)  # Only saves time.
+    if (is_close or claim.hedge) and restated(claim, source):
         return True
     if not source.is_amount:
         return False

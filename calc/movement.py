@@ -181,6 +181,9 @@ def read_movement(before: str, after: str, is_share: bool, is_measured: bool) ->
             return moved("level", word)
         if "from" in rest[-5:] or re.match(r"(?: \S+){0,5},? from \W?\d", after):
             return moved("level", None)
+    if words[-2:] in (["rate", "of"], ["average", "of"]) and is_share and (word := _mover(rest, 7)):
+        if "to" not in rest[-6:] and word in _MOVES:
+            return moved("change", word, is_firm=False)
     if last == "or" and is_share and (word := _mover(rest, 8)) and "to" not in rest[-6:]:
         return moved("change", word)  # `rose $8 billion, or 4.3%`
     if last == "at" and (word := _mover([w for w in rest if w not in _FILLERS], 1)) in (

@@ -18,6 +18,7 @@ class Rule:
     restates: bool = False
     """The value is one that the article gives, put another way."""
     is_an_age: bool = False
+    adds_one: bool = False
     is_total: bool = False
     is_change: bool = False
     """The value is how far one of the article's amounts lies from another."""
@@ -45,7 +46,7 @@ PERCENTAGE = Rule("percentage", restates=True)
 ONE_IN = Rule("one in", restates=True)
 COMPLEMENT = Rule("complement")
 SUM = Rule("sum", is_total=True)
-ONE_MORE = Rule("one more")
+ONE_MORE = Rule("one more", adds_one=True)
 ONE_FEWER = Rule("one fewer")
 BIRTHDAY = Rule("birthday", restates=True, is_an_age=True)
 DIFFERENCE = Rule("difference", is_change=True)

@@ -69,8 +69,7 @@ def find_numerals(text: str, limit: int | None = None) -> list[Numeral]:
 
     A dateline gives its year alone: its clock time is no evidence.
     """
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"the text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    check_size(text)
     text, position = plain_spaces(text), 0
     numerals: list[Numeral] = []
     if dateline := find_dateline(text):
@@ -102,6 +101,11 @@ def find_numerals(text: str, limit: int | None = None) -> list[Numeral]:
             numerals[-1], found = joined(text, numerals[-1], found)
         numerals.append(found)
     return numerals
+
+
+def check_size(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
 
 
 def roman_value(letters: str) -> int | None:
@@ -139,6 +143,8 @@ def _in_words(text: str, token: re.Match[str]) -> Numeral | None:
     if word == "zero" and _BEFORE_ZERO.search(text, *_before(start)):
         return None
     numeral = read_amount(text, start, read.end, read.kind, read.value)
+    if numeral.counts and numeral.text.lower() in ("a", "an"):
+        return None
     is_rough = numeral.counts and "couple" in numeral.text.lower()
     return replace(numeral, hedge="about") if is_rough else numeral
 
@@ -163,6 +169,8 @@ def _in_digits(text: str, token: re.Match[str]) -> Numeral:
     top, _, bottom = digits.replace(",", "").partition("/")
     if len(token[0]) > MAX_DIGITS or (bottom and not int(bottom)):
         return Numeral(start, end, token[0], "name", Fraction(0))
+    if re.search(r",\d\d,", digits):  # Lakhs, whose commas a formula would take for its own.
+        digits = f"{int(top):,}"
     figure = Fraction(top) / int(bottom) if bottom else Fraction(top if "." in top else int(top))
 
     def labelled(kind: Kind, first: int, last: int, month: int | None = None) -> Numeral:

@@ -64,7 +64,7 @@ FIRST_WORDS = frozenset(
 )
 _RUN = re.compile(r"[^\W\d_]+(?:(?:[- ]|\s+(?=[mb]illion\b))[^\W\d_]+){0,24}")
 _WORD = re.compile(r"[^\W\d_]+")
-_OPENS_A_COMPOUND = re.compile(r" \w+-\w")
+_OPENS_A_COMPOUND = re.compile(r"(?<!\band) \w+-\w")
 _AFTER_A = "|".join({*_MULTIPLIERS, *_PARTS, *_IMPLIED, *_PERIODS, *_MEASURES})
 _MERE_ARTICLE = re.compile(rf"(?i)an?\b(?![-\s]+(?:{_AFTER_A}))")  # Only saves time.
 
@@ -142,7 +142,7 @@ class _Reader:
                 self.at = before
                 break
             total += group * scale
-            if scale == 1 or self.words[self.at - 1] in _ORDINALS:
+            if scale == 1 or (self.at and self.words[self.at - 1] in _ORDINALS):
                 total -= group * (scale - 1)
                 break
             self.at, ceiling = self.at + 1, scale
@@ -199,8 +199,8 @@ class _Reader:
     def below_hundred(self) -> int | None:
         word = self.peek()
         value = CARDINALS.get(word, _ORDINALS.get(word))
-        if value is None:
-            return None
+        if value is None or (self.at in self.opening and (value < 20 or word in _ORDINALS)):
+            return None  # `two million first-time buyers`
         self.at += 1
         ones = CARDINALS.get(self.peek(), _ORDINALS.get(self.peek(), 0))
         if word in CARDINALS and value >= 20 and 0 < ones < 10 and self.at not in self.opening:

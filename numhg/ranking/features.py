@@ -18,7 +18,6 @@ from calc.comparison import quantity_of
 from calc.currencies import CURRENCIES
 from calc.derivation import Derivation
 from calc.hedges import Hedge
-from calc.nouns import is_people
 from calc.numerals import Numeral
 from calc.quantities import Quantity
 from calc.units import PERIODS, same_unit
@@ -50,7 +49,7 @@ _PAIRED: dict[str, Callable[[_Pair], float]] = {
 # Features of the first numeral that are also taken of the last, and that are compared with rivals'.
 _OF_THE_LAST = "near sentence_overlap next_match fate_fit adds includes order".split()
 _COMPARED = "near wide sentence_overlap next_match previous_match own_left own_right order".split()
-_PARTS = "role direction per outcome currency people".split()
+_PARTS = "role direction per outcome currency".split()
 _NAMED_UNITS = frozenset("percent year month week day hour minute times point".split())
 _NAMED_WORDS = frozenset(
     "in of at to for by on after with since from and as a the top no age just only first next last "
@@ -78,22 +77,19 @@ def _columns(rows: Sequence[Row]) -> Table:
 
 def _of_parts(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Table:
     """Each part of the typed quantities: 1 where both say the same, -1 where they differ."""
-    wanted, known = _parts(slot.quantity), {}
-    for d in listed:
-        if (key := (id(d.evidence), d.rule.name)) not in known:
-            own = _parts(quantity_of(d, article))
-            fits = [(a == b) * 2 - 1 if a and b else 0 for a, b in zip(wanted, own, strict=True)]
-            known[key] = (own[0] or "none", bool(own[2]), *fits)
-    columns = zip(*(known[id(d.evidence), d.rule.name] for d in listed), strict=True)
-    names = ("role", "has_per", *(f"{part}_agrees" for part in _PARTS))
-    return dict(zip(names, map(list, columns), strict=True))
+    wanted = _parts(slot.quantity)
+    is_said = any(wanted)  # Most slots say none of them, and the article need not be read again.
+    given = [_parts(quantity_of(d, article)) if is_said else wanted for d in listed]
+    columns = dict(zip(_PARTS, zip(*given, strict=True), strict=True))
+    table: Table = {"role": [role or "none" for role in columns["role"]]}
+    for (name, column), own in zip(columns.items(), wanted, strict=True):
+        table[f"{name}_agrees"] = [(its == own) * 2 - 1 if its and own else 0 for its in column]
+    return table
 
 
 def _parts(quantity: Quantity) -> tuple[str | None, ...]:
-    moved, noun = quantity.movement, quantity.noun
-    people = noun and ("people" if is_people(noun) else "things")
-    own = quantity.per, quantity.outcome, quantity.numeral.currency, people
-    return moved.role, moved.direction, *own
+    moved, code = quantity.movement, quantity.numeral.currency
+    return moved.role, moved.direction, quantity.per, quantity.outcome, code
 
 
 def _of_pairs(context: Context, listed: Sequence[Derivation]) -> Table:

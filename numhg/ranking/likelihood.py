@@ -1,7 +1,8 @@
 """The headline model as a scorer."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from mhnhg.t5.spelling import article_case, fold
 from mhnhg.t5.window import excerpt
 from numhg.models import Model
 from numhg.ranking.scorer import Question, Scores
+from numhg.ranking.slot import Slot
 
 _ARTICLE_TOKENS = 176
+_WORD = re.compile(r"\b[A-Z]{2,}\b")
 
 
 @dataclass(frozen=True)
@@ -26,5 +29,13 @@ class Likelihood:
         anchors = [numeral.start for candidate in candidates for numeral in candidate.evidence]
         shown = excerpt(article, model.tokenizer, _ARTICLE_TOKENS, slot.filled(" "), anchors)
         source, plain = model.prompt.format(article=shown.text), fold(article)
+        if slot.filled("").isupper():  # T5 cuts words in capitals into pieces that it cannot copy.
+            names = set(_WORD.findall(plain))
+            slot = Slot(
+                *(
+                    _WORD.sub(lambda w: w[0] if w[0] in names else w[0].title(), side)
+                    for side in astuple(slot)
+                )
+            )
         headlines = [article_case(fold(slot.filled(d.text)), plain) for d in candidates]
         return np.array(log_likelihoods(model.network, model.tokenizer, source, headlines))

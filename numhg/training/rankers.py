@@ -26,10 +26,10 @@ from numhg.ranking.trees import Trees, matrix
 
 log = logging.getLogger(__name__)
 
-_ROUNDS = 600
+_ROUNDS = 300  # Twice as many are no more accurate, and slow `verify` by a quarter.
 _TREE_SETTINGS = {
-    "learning_rate": 0.1,
-    "num_leaves": 24,
+    "learning_rate": 0.15,
+    "num_leaves": 31,
     "min_data_in_leaf": 30,
     "min_sum_hessian_in_leaf": 1,
     "lambda_l2": 10,

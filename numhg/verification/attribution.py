@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from calc.arithmetic import earlier_of
 from calc.article import Article
+from calc.dates import MONTH
 from calc.derivation import Derivation
 from calc.nouns import counted, is_people, may_be_people
 from calc.numerals import Numeral
@@ -22,6 +23,12 @@ _CLAUSE_BREAK = re.compile(r"[;—]|,\s(?!\d)|\s(?:and|but|while|from|to|than|ve
 _PERIOD = re.compile(
     r"(?i)\b(this|last|next) (?:year|month|week|quarter|season)\b"
     r"|\ba (?:year|month) (?:ago|earlier)|\bin ((?:19|20)\d\d)\b"
+)
+_QUARTER = re.compile(
+    r"(?i)\b(?:(?:first|second|third|fourth|final|last|\d\w\w|the)[- ](?:quarter|qtr)|quarterly|Q[1-4])\b"
+)
+_WHOLE_YEAR = re.compile(
+    r"(?i)\b(?:(?:full|whole|calendar)[- ]year|for the year|(?:all|whole) of \d{4}|as a whole)\b"
 )
 _ROUGHLY = r"(?: (?:about|just|only|nearly|some))? $"
 _COMPARED_WITH = re.compile(
@@ -42,8 +49,12 @@ def misattribution(
     claim: Claim, sources: Iterable[Derivation], article: Article
 ) -> Misattribution | None:
     """Why each of `sources` is about something else, if each is."""
-    found = [next(_misattributions(claim, source, article), None) for source in sources]
-    return found[0] if found and all(found) else None
+    first = None
+    for source in sources:
+        if not (found := next(_misattributions(claim, source, article), None)):
+            return None
+        first = first or found
+    return first
 
 
 def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
@@ -64,6 +75,9 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
         figures = {numeral.value for numeral in claim.slot.others}
         beside = (n for n in article.numerals if n.value in figures)
         return any(first.text in _clause(numeral, article) for numeral in beside)
+    if source.is_stated and (length := _said_length(claim)) and _length(first, article) == length:
+        if any(_length(n, article) not in (None, length) for n in _rivals(first, article)):
+            return True
     said = _said_period(claim, article)
     if not (said and source.is_stated and _period(_clause(first, article), article) == said):
         return False
@@ -82,6 +96,11 @@ def _misattributions(
             yield Misattribution(f"it adds the {' to the '.join(sorted(map(str, fates)))}", right)
     if claim.numeral.is_rank and (rival := _rank_of_the_thing(claim, article)):
         yield Misattribution(f"the article says {rival.text}", rival)
+    if source.rule.adds_one and wanted and wanted == _fate(origin, article):
+        # In `3 died and 11 others were hurt`, the others are other than the dead.
+        earlier = (n for n in _rivals(origin, article) if n.start < origin.start)
+        if any(_fate(n, article) not in (None, wanted) for n in earlier):
+            yield Misattribution(f"the article's count of the {wanted} is {origin.text}", origin)
     if not source.is_stated_cardinal:
         return
     if noun := _other_thing(claim, origin, article):
@@ -103,6 +122,9 @@ def _misattributions(
             if _period(_clause(rival, article), article) in (said, None):
                 reason = f"the article gives {origin.text} for {then}, not for {said}"
                 yield Misattribution(reason, rival)
+        if (length := _said_length(claim)) and _length(rival, article) == length:
+            if (own := _length(origin, article)) not in (None, length):
+                yield Misattribution(f"the article gives {origin.text} for {own}", rival)
         is_present = not _LOOKS_BACK.search(slot.filled("")) and not (said and said == then)
         if is_present and not slot.others and _is_former(origin, rival, article):
             if claim.quantity.movement.role == "level" or _COMPARED_WITH.search(
@@ -132,7 +154,7 @@ def _other_thing(claim: Claim, origin: Numeral, article: Article) -> str | None:
         or may_be_people(theirs)
     ):
         return None
-    told = set(stems(words_of(article.text)))
+    told = set(stems(words_of(article.text[max(0, origin.start - 3000) : origin.end + 3000])))
     beside = stems([*words_of(claim.before)[-1:], own])
     is_apart = told.isdisjoint(beside) and not set(stems([theirs])) & set(
         stems(words_of(claim.after))
@@ -188,6 +210,24 @@ def _clause(numeral: Numeral, article: Article) -> str:
     after = _CLAUSE_BREAK.split(article.after(numeral, 80))[0]
     before = re.sub(r"(?i)^((?:this|last|next) \w+|in \d{4}),", r"\1", article.before(numeral, 80))
     return f"{after} {_CLAUSE_BREAK.split(before)[-1]}"
+
+
+def _said_length(claim: Claim) -> str | None:
+    """A headline that names a year, and no part of one, speaks of the whole."""
+    words = claim.slot.filled("")
+    if _QUARTER.search(words):
+        return "a quarter"
+    is_yearly = _WHOLE_YEAR.search(words) or re.search(
+        r"(?i)\b(?:in (?:19|20)\d\d|last year)\b", words
+    )
+    return "the whole year" if is_yearly and not re.search(MONTH, words) else None
+
+
+def _length(numeral: Numeral, article: Article) -> str | None:
+    clause = _clause(numeral, article)
+    lengths = {"a quarter": _QUARTER, "the whole year": _WHOLE_YEAR}
+    found = [length for length, words in lengths.items() if words.search(clause)]
+    return found[0] if len(found) == 1 else None
 
 
 def _said_period(claim: Claim, article: Article) -> str | None:

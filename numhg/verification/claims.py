@@ -41,6 +41,7 @@ _MULTIPLE = re.compile(
     r"(?! (?:down|up|back|champion|title|final|partner|pair|team|crown|match)\b)"
 )
 _BEFORE_A_DATE = re.compile(r"(?i)\b(?:on|for|by|until|from|before|after|since|to) $")
+_BEFORE_A_YEAR = re.compile(r"(?i)(?<!\d )\b(?:in|since|until|during|fiscal) $")
 _VERBS_TOO = ("may", "march")
 
 
@@ -70,6 +71,11 @@ class Claim:
     def is_share(self) -> bool:
         """`half` or `1 in 3`, which the article may give as a percentage."""
         return self.numeral.kind == "fraction" and self.numeral.value < 1 and not self.numeral.unit
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether it is a year, in a place that only a year could take."""
+        return self.numeral.kind == "year" and bool(_BEFORE_A_YEAR.search(self.before))
 
     @property
     def is_figure(self) -> bool:

@@ -4,6 +4,7 @@ Rules say which derivations agree with it. But enough arithmetic derives any num
 figure is also blanked out, and the ranker says how much of its belief those derivations get.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -27,7 +28,10 @@ _UNDECIDED = (0.004, 0.6)
 _WORTH_GUESSING = 0.3
 _CLEAR = 0.8
 _TIED = 0.5
+_MONEY = ("unit", "currency")
+_CLEARLY = 0.5
 _RIVALS = 8
+_USUAL_FIGURES = 7
 _NEGLIGIBLE = 0.0005
 
 
@@ -143,13 +147,16 @@ class _Case:
     def _contradiction(self, sources: list[Derivation]) -> tuple[Derivation, Objection] | None:
         """The article's own figure with a part wrong, where the rest agree only by their silence."""
         claimed, article = self.claim.quantity, self.article
-        for wrong, found in self.objections:
+        for wrong, found in self.objections[:_RIVALS]:
             if not (wrong.is_stated and restated(claimed, wrong)) or found.part == "kind":
                 continue
-            if any(d.is_given and affirms(claimed, d, article, found.part) for d in sources):
+            given = [d for d in sources if d.is_given]
+            affirming = [d for d in given if affirms(claimed, d, article, found.part)]
+            # One that says what the headline does loses only to an earlier and clearly better fit.
+            if any(found.part in _MONEY or d.origin.start < wrong.origin.start for d in affirming):
                 continue
-            strengths = [self._ties.strength(d) for d in sources if d.is_given]
-            if self._ties.strength(wrong) >= max(strengths) if strengths else found.part != "unit":
+            best = max(map(self._ties.strength, given), default=0) + _CLEARLY * bool(affirming)
+            if self._ties.strength(wrong) >= best:
                 return wrong, found
         return None
 
@@ -178,6 +185,10 @@ class _Case:
     def _rivals(self) -> Iterator[tuple[Derivation, float]]:
         """The likeliest derivations that could stand in the claim's place, with their beliefs."""
         least = _NEGLIGIBLE * max((option.probability for option in self._options), default=0)
+        is_a_rank = self.claim.numeral.is_rank and any(
+            d.is_stated and d.origin.is_rank for d in self.backing.values()
+        )
+        is_dated = self.claim.is_dated and any(d.is_stated for d in self.backing.values())
         origins = [d.origin for d in self.backing.values() if d.is_given]
         for option in self._options[:_RIVALS]:
             for derivation, share in option.shares:
@@ -185,14 +196,21 @@ class _Case:
                     continue
                 if derivation.is_given and derivation.origin in origins:
                     continue  # `2 Years` is no rival to `3 Years`, for two years and ten months.
+                if is_dated and not _is_a_year(derivation):
+                    continue
+                if is_a_rank and derivation.is_stated and not derivation.origin.is_rank:
+                    continue
                 if could_replace(self.claim.quantity, derivation, self.article):
                     yield derivation, belief
 
     def _weighed(self, is_given: bool) -> tuple[Derivation, float]:
         def probability() -> float:
             own = sum(option.probability_of(self._backs) for option in self._options)
-            # A given figure need only beat its rivals; a computed one must beat "none" as well.
-            return own / (own + sum(p for _, p in self._rivals()) or 1) if is_given else min(own, 1)
+            if not is_given:
+                return min(own, 1)  # It must beat "none of these" as well as its rivals.
+            # Belief is spread thinner over an article with many figures, and a slip is no likelier.
+            own *= math.sqrt(len({n.figure for n in self.article.numerals}) / _USUAL_FIGURES) or 1
+            return own / (own + sum(belief for _, belief in self._rivals()) or 1)
 
         options = self._options
         own = max(options, key=lambda option: option.probability_of(self._backs))
@@ -247,8 +265,12 @@ class _Case:
             return finding
         right, is_year = best[0], self.claim.numeral.kind == "year"
         belief = next(o.probability for o in self._options if o.text == right.text)
-        is_a_year = not right.is_amount and right.origin.kind in ("year", "dateline")
-        if belief < _WORTH_GUESSING or is_year != (is_a_year or right.rule.shifts_year):
+        if belief < _WORTH_GUESSING or is_year != _is_a_year(right):
             return finding
         is_clear = belief >= _CLEAR and right.is_stated and self._ties.strength(right) >= 1
         return replace(finding, right=right, is_clear=is_clear)
+
+
+def _is_a_year(derivation: Derivation) -> bool:
+    is_named = not derivation.is_amount and derivation.origin.kind in ("year", "dateline")
+    return is_named or derivation.rule.shifts_year

@@ -1,7 +1,7 @@
 """How closely the article's words tie a figure to a claim, however newsworthy the figure is."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from calc.article import Article
 from calc.derivation import Derivation
@@ -9,6 +9,8 @@ from calc.numerals import Numeral
 from numhg.ranking.context import Context
 from numhg.verification.claims import Claim
 
+# Chosen on `stack` and `tune`. Looser ones pass many swapped figures, and few more true ones.
+_NEAR, _MOST_WORDS, _CLEAR_LEAD = 0.3, 0.6, 0.35
 _INDEX = re.compile(r"(?i)\b(?:S&P|FTSE|Nikkei|Nasdaq|Russell|CAC|DAX|ASX|Fortune|Indy) $")
 
 
@@ -27,9 +29,15 @@ class Ties:
         """Whether the article gives `source` for the claim's own thing, and no rival for it."""
         if self._shares_a_name(source.origin) or self._dates_an_event(source.origin):
             return True
-        strength = self.strength(source)
-        best = max((self.strength(r) for r in rivals if r.origin is not source.origin), default=0)
-        return strength >= LEAST and strength >= best + MARGIN
+        own = self._context.mention(source.origin).features
+        others = [
+            self._context.mention(r.origin).features
+            for r in rivals
+            if r.origin is not source.origin
+        ]
+        if own["near"] < _NEAR or own["sentence_overlap"] < _MOST_WORDS:
+            return False
+        return all(_outdoes(own, other) for other in others)
 
     def _dates_an_event(self, numeral: Numeral) -> bool:
         """The year of publication, beside a name from the article: `Film Week 2013`."""
@@ -55,4 +63,13 @@ class Ties:
         )
 
 
-LEAST, MARGIN = 0.5, 0.2
+def _outdoes(own: Mapping[str, float], other: Mapping[str, float]) -> bool:
+    """By its sentence's share of the headline, or in a like sentence by the words beside it."""
+    lead = own["sentence_overlap"] - other["sentence_overlap"]
+    if lead >= _CLEAR_LEAD:
+        return own["near"] >= other["near"]
+    return (
+        lead >= 0
+        and own["next_match"] == 1 > other["next_match"]
+        and own["near"] >= other["near"] + 1
+    )
