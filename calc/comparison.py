@@ -12,9 +12,10 @@ from calc.arithmetic import earlier_of, is_comparable
 from calc.article import Article
 from calc.currencies import CURRENCIES
 from calc.derivation import Derivation
+from calc.directions import Direction
 from calc.hedges import ABOVE
 from calc.matching import restated
-from calc.movement import OPPOSITES, Direction, Movement
+from calc.movement import OPPOSITES, Movement
 from calc.quantities import Quantity
 from calc.units import SHARES, TELLING, TEMPERATURES, same_unit
 

@@ -28,7 +28,8 @@ _OTHER_NAMES = _pairs(
 )
 _OTHER_NATIONS = _pairs(
     "american=us nz=new_zealand hk=hong_kong taiwan,taiwanese=new_taiwan korean=south_korean "
-    "deutsche,west_german=german singaporean=singapore zimbabwe=zimbabwean aus,aussie=australian can=canadian"
+    "deutsche,west_german=german singaporean=singapore zimbabwe=zimbabwean "
+    "aus,aussie=australian can=canadian"
 )
 _NO_CURRENCY = frozenset("account gold silver platinum palladium unit units value rights".split())
 # Ordinary words as well, which are money only after a scale word or a nation.

@@ -67,6 +67,11 @@ class Derivation:
             return self.unit is None
         return (self.rule.is_verbatim or self.is_stated) and self.origin.is_label
 
+    @property
+    def is_year(self) -> bool:
+        is_named = not self.is_amount and self.origin.kind in ("year", "dateline")
+        return is_named or self.rule.shifts_year
+
     def in_scale(self, scale: int) -> "Derivation":
         if scale == self.scale:
             return self

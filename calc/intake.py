@@ -13,7 +13,7 @@ Day = datetime.date | str | None
 
 _SAMPLE = 1000
 _ENGLISH = frozenset(
-    "the and that with were said from have has been which they this their after would his she".split()
+    "the and that with were said from have has been which they this their after would she".split()
 )
 _FEWEST_LETTERS = 30
 _MARGIN = 15  # In log probability: names and jargon alone make English lose by less.

@@ -5,53 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-Direction = Literal["up", "down"]
+from calc.directions import COMPARATIVES, DIRECTION_OF, LOOSE, MOVES, NOUNS, VERBS, Direction
+
 Role = Literal["level", "change", "former"]
 
 
-def _directions(up: str, down: str) -> dict[str, Direction]:
-    """A word with `+` stands for its regular forms too."""
-    table: dict[str, Direction] = {}
-    sides: tuple[tuple[Direction, str], ...] = (("up", up), ("down", down))
-    for direction, words in sides:
-        for word in words.split():
-            base = word.removesuffix("+")
-            stems = (base.removesuffix("e"), base + base[-1]) if base != word else ()
-            forms = [stem + ending for stem in stems for ending in ("es", "ed", "ing")]
-            table |= dict.fromkeys([base, *forms, *[base + "s"] * bool(stems)], direction)
-    return table
-
-
-# Things do these by themselves, and a figure straight after one is the size of the move.
-_MOVES = _directions(
-    "up rise+ rose risen climb+ jump+ soar+ surge+ grow+ grew grown increase+ gain+ leap+ leapt "
-    "rally rallies rallied spike+ swell+ rocket+ skyrocket+ expand+ widen+ advance+ accelerate+ "
-    "rebound+ balloon+ strengthen+",
-    "down fall+ fell fallen drop+ decline+ decrease+ slip+ slide+ slid plunge+ plummet+ tumble+ "
-    "sink+ sank sunk dip+ shrink+ shrank shrunk ease+ slump+ dive+ nosedive+ narrow+ contracted "
-    "slow+ retreat+ weaken+ dwindle+ sag+",
-)
-_CUTS = _directions("hike+", "cut+ slash+ reduce+ trim+ shed+ axe+ lower+ devalue+")
-# `Raises $5M` and `lost 3 games` are no moves. `Raises Prices 5%` and `lost 3%` are.
-_LOOSE = _directions("raise+ boost+ lift+ add+ ups upped", "lose+ lost crash+ tank+ off")
-_ANY = _MOVES | _CUTS | _LOOSE
-_NOUNS = _directions(
-    "rise rises increase increases hike hikes jump surge gain gains growth leap spike raise boost "
-    "upturn uptick expansion rally",
-    "fall falls drop drops decline decrease cut cuts cutback reduction slump plunge slide dip "
-    "contraction downturn loss devaluation",
-)
-_COMPARATIVES = _directions(
-    "more higher extra dearer bigger larger", "fewer less lower cheaper smaller"
-)
-_DIRECTION_OF = _NOUNS | _ANY | _COMPARATIVES
 _REVISIONS = frozenset("revision change swing difference gap adjustment".split())
 _ARRIVALS = frozenset("hit hits reach reaches reached".split())
 _CROSSINGS = frozenset("above below under past beyond through near towards toward".split())
 _FILLERS = frozenset(
     """a an about around nearly almost roughly approximately some just only estimated revised
     further record provisional preliminary seasonally adjusted another massive whopping sharp
-    sharply slightly real net over minus final total average unexpected surprise annual annualised annualized""".split()
+    sharply slightly real net over minus final total average
+    unexpected surprise annual annualised annualized""".split()
 )
 _HEDGE_PHRASE = re.compile(r"\b(?:(?:more|less|fewer) than|at least|as (?:much|many) as) $")
 _TO_OF_ANOTHER_KIND = frozenset(
@@ -65,9 +31,17 @@ _BREAKS = frozenset("; : — ( ) but while after as despite although though beca
 _LINKS = frozenset("in of on at to for from by with and or as than , ; : ( ) — . #".split())
 _TOKEN = re.compile(r"[a-z]+(?:['’]s)?|\d[\d,./]*(?<![,.])[a-z]*|[,;:()—]")
 _MEASURE = frozenset(
-    "pct per cent percent pc percentage basis point points dlr dlrs dollar dollars stg euros".split()
+    """pct per cent percent pc percentage basis point points dlr dlrs dollar dollars stg
+    euros""".split()
 )
 _AFTER_A_LEVEL = re.compile(r"(?: [\w%]+){0,5}(?:,| -+| ?—) (up|down) (?:from|by|on|\W?\d)")
+# A verb that `up`, `down` or `off` makes into another.
+_PHRASAL = re.compile(
+    r"(?:sets?|tak|took|giv|gav|mak|mad|pick|sign|round|lock|hold|held|line|snap|buy|bought|shut"
+    r"|turn|hand|lay|laid|writ|wrot|pay|paid|put|rack|run|ran|step|gun|knock|burn|blow|blew|dig|dug"
+    r"|clean|open|draw|drew|call|track|mow|shoot|shot|tear|tor|sell|sold|free|eat|tie|cough|add|pull|bring|brought)"
+    r"(?:e|e?s|e?d|n|en|\w?ing|\wed)?"
+)
 _OUTCOMES = {
     word: outcome
     for outcome, words in {
@@ -109,7 +83,7 @@ def _leading(before: str) -> list[str]:
         words[-1] in _FILLERS or (words[-1] == "," and words[-2:-1] and words[-2] in _FILLERS)
     ):
         words.pop()
-    if words[-2:] == ["up", "to"] and words[-3:-2] and (words[-3] in _ANY or words[-3] == "by"):
+    if words[-2:] == ["up", "to"] and words[-3:-2] and (words[-3] in VERBS or words[-3] == "by"):
         del words[-2:]  # `cut up to 300 jobs`
     start = max((i + 1 for i, word in enumerate(words) if word in _BREAKS), default=0)
     return words[start:]
@@ -129,7 +103,7 @@ def _mover(words: list[str], reach: int) -> str | None:
     """The nearest word of movement, other than the `up` of `set up`."""
     for at in range(len(words) - 1, max(-1, len(words) - 1 - reach), -1):
         word = words[at]
-        if word in _ANY and (word not in ("up", "down", "off") or _is_a_move(words, at)):
+        if word in VERBS and (word not in ("up", "down", "off") or _is_a_move(words, at)):
             return word
     return None
 
@@ -146,14 +120,6 @@ def _is_a_move(words: list[str], at: int) -> bool:
     )
 
 
-_PHRASAL = re.compile(
-    r"(?:sets?|tak|took|giv|gav|mak|mad|pick|sign|round|lock|hold|held|line|snap|buy|bought|shut"
-    r"|turn|hand|lay|laid|writ|wrot|pay|paid|put|rack|run|ran|step|gun|knock|burn|blow|blew|dig|dug"
-    r"|clean|open|draw|drew|call|track|mow|shoot|shot|tear|tor|sell|sold|free|eat|tie|cough|add|pull|bring|brought)"
-    r"(?:e|e?s|e?d|n|en|\w?ing|\wed)?"
-)
-
-
 def announces_change(before: str, is_far: bool) -> bool:
     """Whether the `X to Y` that follows is a move, and no range. `is_far`: Y is over twice X."""
     words = _leading(before)
@@ -168,7 +134,7 @@ def read_movement(before: str, after: str, is_share: bool, is_measured: bool) ->
     last, rest = "".join(words[-1:]), words[:-1]
 
     def moved(role: Role, word: str | None, is_firm: bool = True) -> Movement:
-        direction = _DIRECTION_OF.get(word or "")
+        direction = DIRECTION_OF.get(word or "")
         return Movement(role, direction, word or "", is_firm, not _RATES.isdisjoint(rest))
 
     if before.endswith("+"):
@@ -182,7 +148,7 @@ def read_movement(before: str, after: str, is_share: bool, is_measured: bool) ->
         if "from" in rest[-5:] or re.match(r"(?: \S+){0,5},? from \W?\d", after):
             return moved("level", None)
     if words[-2:] in (["rate", "of"], ["average", "of"]) and is_share and (word := _mover(rest, 7)):
-        if "to" not in rest[-6:] and word in _MOVES:
+        if "to" not in rest[-6:] and word in MOVES:
             return moved("change", word, is_firm=False)
     if last == "or" and is_share and (word := _mover(rest, 8)) and "to" not in rest[-6:]:
         return moved("change", word)  # `rose $8 billion, or 4.3%`
@@ -195,24 +161,19 @@ def read_movement(before: str, after: str, is_share: bool, is_measured: bool) ->
         return moved("level", word)
     if last == "by" and (word := _mover(rest, 10)):
         return moved("change", word)
-    if (
-        last == "of"
-        and rest[-1:]
-        and rest[-1] in _NOUNS
-        and (is_share or rest[-1] not in _OUTCOMES)
-    ):
+    if last == "of" and rest[-1:] and rest[-1] in NOUNS and (is_share or rest[-1] not in _OUTCOMES):
         return moved("change", rest[-1])
-    if following[:1] and following[0] in _COMPARATIVES and not re.match(r" \w+-", after):
+    if following[:1] and following[0] in COMPARATIVES and not re.match(r" \w+-", after):
         return moved("change", following[0], is_firm=is_measured or following[0] == "fewer")
     if is_measured:
         for word in following:
-            if (word in _NOUNS and (is_share or word not in _OUTCOMES)) or word in _REVISIONS:
+            if (word in NOUNS and (is_share or word not in _OUTCOMES)) or word in _REVISIONS:
                 return moved("change", word)
         if is_share and following[:1] in (["up"], ["down"]):
             return moved("change", following[0])
-    if _mover(words, 1) and (last not in _LOOSE or is_share):
+    if _mover(words, 1) and (last not in LOOSE or is_share):
         return moved("change", last, is_firm=_RATES.isdisjoint(rest))
-    if last.startswith(("los", "add")) and last in _LOOSE and not is_measured:
+    if last.startswith(("los", "add")) and last in LOOSE and not is_measured:
         return moved("change", last, is_firm=False)
     if (
         is_share
@@ -232,8 +193,8 @@ def trends(sentence: str) -> Iterator[tuple[str, Direction, list[str]]]:
     for at, word in enumerate(words):
         is_particle = word in ("up", "down")
         is_plain = not is_particle or words[at + 1 : at + 2] in (["from"], ["sharply"])
-        if word in _MOVES and is_plain:
-            yield word, _MOVES[word], words[max(0, at - 16) : at]
+        if word in MOVES and is_plain:
+            yield word, MOVES[word], words[max(0, at - 16) : at]
 
 
 def read_outcome(before: str, after: str, is_money: bool) -> str | None:

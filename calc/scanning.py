@@ -46,7 +46,8 @@ _MONTH_BEFORE = re.compile(rf"\b({MONTH})\s$")
 _MONTH_AFTER = re.compile(rf"(?i:st|nd|rd|th)?\s(?:(?i:of)\s)?({MONTH})(?! [A-Z][a-z])")
 _IN_A_MONTH = re.compile(r"(?i)\b(?:in|last|this|since|during) $")
 _CLOCK = re.compile(
-    r"(?::\d\d){1,2}(?!\d)(?:\s?[ap]\.?m\b)?|\s?(?:[ap]\.?m\b|o'clock)|(?<=\d{4}) ?(?:GMT|BST|UTC|hrs)\b",
+    r"(?::\d\d){1,2}(?!\d)(?:\s?[ap]\.?m\b)?|\s?(?:[ap]\.?m\b|o'clock)"
+    r"|(?<=\d{4}) ?(?:GMT|BST|UTC|hrs)\b",
     re.I,
 )
 _HOUR_BEFORE = re.compile(r"\d\d?:$")

@@ -12,8 +12,10 @@ _LINK = re.compile(r"[-–—]|(?: (?:goals?|points|votes|runs|sets|games|frames
 _NIL = re.compile(r"(?i)[- ]nil\b")
 _GOALLESS = re.compile(r"(?i)\b(?:goalless|scoreless|nil-nil)\b")
 _RESULT = re.compile(
-    r"""(?ix)\b(?:(?P<lost>los(?:e|es|t|ing)|loss|(?:were|was|are|is)\ (?:\w+ly\ )?(?:beaten|defeated)
-        |beaten(?=(?:\ \S+){0,2}\ by\b)|defeat(?=\ (?:to|by|at|against)\b)|f[ae]lls?\ to|(?:went|go)\ down)
+    r"""(?ix)\b(?:(?P<lost>los(?:e|es|t|ing)|loss
+        |(?:were|was|are|is)\ (?:\w+ly\ )?(?:beaten|defeated)
+        |beaten(?=(?:\ \S+){0,2}\ by\b)|defeat(?=\ (?:to|by|at|against)\b)
+        |f[ae]lls?\ to|(?:went|go)\ down)
       |beat(?:s|ing|en)?|defeat(?:s|ed|ing)?|w[io]n(?:s|ning)?|victory|triumph\w*|thrash\w*|crush\w*
       |rout(?:s|ed)?|edge[sd]?|sinks?|sank|stun(?:s|ned)?|overc[oa]mes?|downs|tops|topped)\b"""
 )

@@ -52,11 +52,9 @@ _IMPLIED = {
 _PERIODS = frozenset("minute hour day week fortnight month year decade century millennium".split())
 _MEASURES = frozenset("inch foot yard mile meter metre pound ton acre gallon point".split())
 _LONG_PERIODS = frozenset({"decade", "century", "millennium", "fortnight"})
-_AFTER_A_FRACTION = frozenset(
-    {""}
-    | set(
-        "of more less higher lower as in since to from are say over by on at last this while and but have were want think believe said".split()
-    )
+_AFTER_A_FRACTION = {""} | set(
+    """of more less higher lower as in since to from are say over by on at last this while and but
+    have were want think believe said""".split()
 )
 FIRST_WORDS = frozenset(
     {*CARDINALS, *_ORDINALS, *_IMPLIED, *_PARTS, *_LONG_PERIODS, "a", "an"}

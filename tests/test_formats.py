@@ -56,6 +56,19 @@ def test_a_journal(monkeypatch):
     assert (asked, Path("verdicts.txt").read_text()) == (["60 Die"], "supported\nunsupported\n")
 
 
+def test_a_journal_made_with_the_shipped_weights_of_its_day(monkeypatch, caplog):
+    verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic"))
+    verify, asked = verifier.verify, []
+    monkeypatch.setattr(verifier, "verify", lambda *row: asked.append(row[1]) or verify(*row))
+    output = Path("../1-shipped/verdicts.txt")
+    other = numhg.Verifier(numhg.VerifyOptions(method="symbolic", models=["ranker"]))
+    with pytest.raises(numhg.InputError, match="another model"):
+        numhg.run_file(other, "drafts.jsonl", output, resume=True)
+    numhg.run_file(verifier, "drafts.jsonl", output, resume=True)
+    assert (asked, output.read_text()) == (["60 Die"], "supported\nunsupported\n")
+    assert "earlier release's weights" in caplog.text
+
+
 def test_the_codes_of_version_1s_categories_never_change():
     codes = json.dumps(json.loads(_VERSION_1_CATEGORIES.read_bytes()))
     assert hashlib.sha256(codes.encode()).hexdigest().startswith("4f09e9631e56a1dc")

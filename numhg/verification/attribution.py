@@ -10,26 +10,22 @@ from dataclasses import dataclass
 
 from calc.arithmetic import earlier_of
 from calc.article import Article
-from calc.dates import MONTH
 from calc.derivation import Derivation
 from calc.nouns import counted, is_people, may_be_people
 from calc.numerals import Numeral
 from numhg.ranking.context import stems
 from numhg.ranking.topics import FATES, fate, topics_in, words_of
 from numhg.verification.claims import Claim
+from numhg.verification.periods import (
+    CLAUSE_BREAK,
+    claimed_length,
+    claimed_period,
+    clause_of,
+    length_of,
+    period_in,
+)
 
 _NEIGHBOURS = 6
-_CLAUSE_BREAK = re.compile(r"[;—]|,\s(?!\d)|\s(?:and|but|while|from|to|than|versus|compared)\s")
-_PERIOD = re.compile(
-    r"(?i)\b(this|last|next) (?:year|month|week|quarter|season)\b"
-    r"|\ba (?:year|month) (?:ago|earlier)|\bin ((?:19|20)\d\d)\b"
-)
-_QUARTER = re.compile(
-    r"(?i)\b(?:(?:first|second|third|fourth|final|last|\d\w\w|the)[- ](?:quarter|qtr)|quarterly|Q[1-4])\b"
-)
-_WHOLE_YEAR = re.compile(
-    r"(?i)\b(?:(?:full|whole|calendar)[- ]year|for the year|(?:all|whole) of \d{4}|as a whole)\b"
-)
 _ROUGHLY = r"(?: (?:about|just|only|nearly|some))? $"
 _COMPARED_WITH = re.compile(
     rf"(?i)\b(?:(?:up|down|rise|fall|drop) from|compared (?:to|with)){_ROUGHLY}"
@@ -74,12 +70,16 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
     if source.rule.shifts_year and first.kind == "implied":  # `610 in 2019`, from `610 last year`.
         figures = {numeral.value for numeral in claim.slot.others}
         beside = (n for n in article.numerals if n.value in figures)
-        return any(first.text in _clause(numeral, article) for numeral in beside)
-    if source.is_stated and (length := _said_length(claim)) and _length(first, article) == length:
-        if any(_length(n, article) not in (None, length) for n in _rivals(first, article)):
+        return any(first.text in clause_of(numeral, article) for numeral in beside)
+    if (
+        source.is_stated
+        and (length := claimed_length(claim))
+        and length_of(first, article) == length
+    ):
+        if any(length_of(n, article) not in (None, length) for n in _rivals(first, article)):
             return True
-    said = _said_period(claim, article)
-    if not (said and source.is_stated and _period(_clause(first, article), article) == said):
+    said = claimed_period(claim, article)
+    if not (said and source.is_stated and period_in(clause_of(first, article), article) == said):
         return False
     rivals = _rivals(first, article)
     return any(_is_former(first, n, article) or _is_former(n, first, article) for n in rivals)
@@ -107,23 +107,23 @@ def _misattributions(
         yield Misattribution(f"{origin.text} counts {noun} in the article", None)
 
     own_fate, own_noun = _fate(origin, article), _noun(article.after(origin, 40))
-    said, then = _said_period(claim, article), _period(_clause(origin, article), article)
+    said, then = claimed_period(claim, article), period_in(clause_of(origin, article), article)
     noun = None if wanted and wanted == own_fate else _noun(slot.after)
     for rival in _rivals(origin, article):
         if wanted and own_fate and own_fate != wanted == _fate(rival, article):
             reason = f"{origin.text} is the article's count of the {own_fate}, not of the {wanted}"
             yield Misattribution(reason, rival)
         if noun and own_noun and noun == _noun(article.after(rival, 40)):
-            beside = stems(words_of(_CLAUSE_BREAK.split(article.after(origin, 60))[0]))
+            beside = stems(words_of(CLAUSE_BREAK.split(article.after(origin, 60))[0]))
             is_apart = noun not in beside and own_noun not in stems(words_of(slot.filled(" ")))
             if is_apart and article.sentence_of(rival) == article.sentence_of(origin):
                 yield Misattribution(f"{origin.text} counts something else in the article", rival)
         if said and then and said != then:
-            if _period(_clause(rival, article), article) in (said, None):
+            if period_in(clause_of(rival, article), article) in (said, None):
                 reason = f"the article gives {origin.text} for {then}, not for {said}"
                 yield Misattribution(reason, rival)
-        if (length := _said_length(claim)) and _length(rival, article) == length:
-            if (own := _length(origin, article)) not in (None, length):
+        if (length := claimed_length(claim)) and length_of(rival, article) == length:
+            if (own := length_of(origin, article)) not in (None, length):
                 yield Misattribution(f"the article gives {origin.text} for {own}", rival)
         is_present = not _LOOKS_BACK.search(slot.filled("")) and not (said and said == then)
         if is_present and not slot.others and _is_former(origin, rival, article):
@@ -204,43 +204,3 @@ def _fates(source: Derivation, article: Article) -> set[str | None]:
 def _joint_fates(claim: Claim) -> set[str]:
     joined = re.match(r"(?i)\w? (?:people )?[a-z]+(?: or | and |/|, )[a-z]+", claim.slot.after)
     return topics_in(words_of(joined[0])) & FATES if joined else set()
-
-
-def _clause(numeral: Numeral, article: Article) -> str:
-    after = _CLAUSE_BREAK.split(article.after(numeral, 80))[0]
-    before = re.sub(r"(?i)^((?:this|last|next) \w+|in \d{4}),", r"\1", article.before(numeral, 80))
-    return f"{after} {_CLAUSE_BREAK.split(before)[-1]}"
-
-
-def _said_length(claim: Claim) -> str | None:
-    """A headline that names a year, and no part of one, speaks of the whole."""
-    words = claim.slot.filled("")
-    if _QUARTER.search(words):
-        return "a quarter"
-    is_yearly = _WHOLE_YEAR.search(words) or re.search(
-        r"(?i)\b(?:in (?:19|20)\d\d|last year)\b", words
-    )
-    return "the whole year" if is_yearly and not re.search(MONTH, words) else None
-
-
-def _length(numeral: Numeral, article: Article) -> str | None:
-    clause = _clause(numeral, article)
-    lengths = {"a quarter": _QUARTER, "the whole year": _WHOLE_YEAR}
-    found = [length for length, words in lengths.items() if words.search(clause)]
-    return found[0] if len(found) == 1 else None
-
-
-def _said_period(claim: Claim, article: Article) -> str | None:
-    """With two figures in a headline, its `last year` may belong to either."""
-    is_alone = all(numeral.kind == "year" for numeral in claim.slot.others)
-    return _period(claim.slot.filled(""), article) if is_alone else None
-
-
-def _period(text: str, article: Article) -> str | None:
-    """`this year`, `last year`, `next year` or a year further off. A month or week counts alike."""
-    if not (match := _PERIOD.search(text)):
-        return None
-    if not match[2]:
-        return match[0].lower() if match[1] else f"last {match[0].lower().split()[1]}"
-    nearby = {0: "this year", -1: "last year", 1: "next year"}
-    return nearby.get(int(match[2]) - article.date.year, match[2]) if article.date else match[2]

@@ -12,11 +12,12 @@ from numhg.ranking.ranker import Ranker
 from numhg.ranking.slot import check_length
 from numhg.verification.claims import Claim, claims
 from numhg.verification.corrections import corrected
-from numhg.verification.figures import Judge
+from numhg.verification.figures import Figure
 from numhg.verification.findings import Finding, Verdict, unsupported
 from numhg.verification.labels import check_label
 from numhg.verification.multiples import check_multiple
 from numhg.verification.results import check_score
+from numhg.verification.support import Support
 from numhg.verification.trends import opposite_trend
 
 MAX_SUMMARY = 5000
@@ -46,9 +47,8 @@ class Checker:
     """Checks any number of headlines against one article."""
 
     def __init__(self, article: Article, ranker: Ranker, threshold: float) -> None:
-        self.article = article
+        self.article, self.ranker, self.threshold = article, ranker, threshold
         self.forms = [(exact, tuple(forms(exact))) for exact in exact_values(article)]
-        self._judge = Judge(article, self.forms, ranker, threshold)
         self._found: dict[str, list[Finding]] = {}
 
     def check(self, headline: str) -> tuple[NumeralCheck, ...]:
@@ -77,7 +77,8 @@ class Checker:
         elif claim.numeral.is_label:
             finding = check_label(claim, self.article)
         else:
-            finding = self._judge.check(claim)
+            support = Support(claim, self.article, self.forms)
+            finding = Figure(support, self.ranker).finding(self.threshold)
         if not finding or (finding.verdict != "supported" and not claim.score):
             others = [found for other in claim.otherwise for found in self._on(other)]
             if len(others) > 1 or (others and others[0].verdict == "supported"):

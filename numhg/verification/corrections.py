@@ -1,7 +1,6 @@
 """What to write in place of a wrong numeral."""
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 
 from calc.currencies import SIGN_OF, dollar_sign, money_after
@@ -12,6 +11,7 @@ from mhnhg.t5.spelling import is_title_case
 from numhg.ranking.slot import ordinal_suffix
 from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding
+from numhg.verification.support import Forms
 
 _PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "penny": "pence"}
 _PLURALS |= {unit: unit for unit in "mph kph won yuan rand baht naira ringgit rupiah".split()}
@@ -19,10 +19,6 @@ _HEDGE = re.compile(
     r"(?i)\b(?:just )?(?:nearly|almost|under|over|(?:more|less|fewer) than"
     r"|at least|up to|above|below) $"
 )
-
-
-# Each of an article's exact values, with the ways in which a headline would write it.
-Forms = Sequence[tuple[Derivation, tuple[Derivation, ...]]]
 
 
 def as_stated(numeral: Numeral | None, claim: Claim, forms: Forms) -> Derivation | None:

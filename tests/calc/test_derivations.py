@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from calc.article import read_article
 from calc.evaluation import calculate
 from calc.listing import derivations
-from calc.spacing import plain_spaces
 
 TODAY = "(Mar 4, 2019  11:30 AM CST) "
 
@@ -76,6 +75,7 @@ def test_derivations_grow_linearly_with_numerals():
 
 PIECES = (
     "0 1 7 12 09 1987 2,500 3.50 .5 1/2 9/11 1/0 ½ 2½ -4 $ € % K million dozen hundred a half "
+    "lakh m hundreds several II feet inches "
     "and one two twenty third thirds quarter century decades years days ago in of from to each "
     f"May Feb. last year both twice minus U2 5pm 3:16 , . ( ) ５ {'9' * 29} {'9' * 40}"
 ).split()
@@ -89,10 +89,11 @@ texts = st.lists(
     st.sampled_from(["", TODAY]), texts.map(lambda pairs: "".join(map("".join, pairs))) | st.text()
 )
 def test_every_derivations_formula_gives_its_value_without_the_article(dateline, body):
-    for derivation in derivations(read_article(dateline + body)):
+    article = read_article(dateline + body)
+    for derivation in derivations(article):
         assert calculate(str(derivation.formula)) == derivation.text
         for numeral in derivation.evidence:
-            assert plain_spaces(dateline + body)[numeral.start : numeral.end] == numeral.text
+            assert article.text[numeral.start : numeral.end] == numeral.text
 
 
 def test_the_gold_answer_is_among_few_values(shared):

@@ -141,6 +141,69 @@ def test_years_are_counted_from_a_given_date(verifier):
     assert verifier.verify(article, headline).flagged
 
 
+@pytest.mark.parametrize(
+    ("article", "headline", "correction"),
+    [
+        ("The lab will cost 30 billion won.", "Lab to Cost $30B", "Lab to Cost 30B Won"),
+        ("The mill sold for Rs 450 crore.", "Mill Sold for Rs. 450", "Mill Sold for Rs 450 Crore"),
+        ("The lab raised $25MM.", "Lab Raises $25", "Lab Raises $25M"),
+        ("The bridge cost C$40 million.", "Bridge Cost US$40M", "Bridge Cost C$40M"),
+        ("The bridge cost £3m.", "Bridge cost $3m", "Bridge cost £3m"),
+        ("Sales fell 5%.", "Sales Rise 5%", None),
+        ("The fair drew 340 artists.", "Fair Drew Artists in 2019", None),
+        ("One barn had 14 cows, and one had 19 cows.", "Barn Had 57 Cows", None),
+    ],
+)
+def test_a_correction_needs_one_clear_figure(verifier, article, headline, correction):
+    (check,) = verifier.verify(article, headline).numerals
+    assert (check.verdict != "supported", check.corrected_headline) == (True, correction)
+
+
+def test_a_summary_is_checked_sentence_by_sentence(verifier):
+    article = " ".join([BUDGET, FIRE, CROWD])
+    summary = "Nothing was said of it at the time, and nobody asked. " * 80 + article
+    assert verifier.verify(article, summary).verdict == "supported"
+    checks = verifier.verify(article, summary.replace("$4.2 million", "$4.2 billion")).numerals
+    assert [check.text for check in checks if check.reason] == ["$4.2 billion"]
+    with pytest.raises(numhg.InputError, match="limit is 5,000"):
+        verifier.verify(article, summary + "x" * 1000)
+
+
+def test_an_article_is_read_up_to_2000_numerals(verifier):
+    result = verifier.verify("The flight was G7. " * 2000 + "Then it was G8.", "G7, then G8")
+    assert [check.verdict for check in result.numerals] == ["supported", "unsupported"]
+    assert result.warnings == ("only the article's first 2,000 numerals were read",)
+
+
+@pytest.mark.parametrize(
+    ("article", "is_warned"),
+    [
+        ("El gobierno gastará 3 millones de euros en el puente.", True),
+        ("De gemeente betaalt 3 miljoen euro voor de brug of de tunnel.", True),
+        ("政府将拨款3亿元修桥。", True),
+        ("Brindle Foods profits rose 3% amid strong overseas demand.", False),
+        ("Nguyen Van Thanh beat José Álvarez 3-1 in Ho Chi Minh City.", False),
+    ],
+)
+def test_an_article_that_is_not_english_gets_a_warning(verifier, article, is_warned):
+    assert ("English" in "".join(verifier.verify(article, "3").warnings)) == is_warned
+
+
+def test_a_date_column_beats_the_option_and_loses_to_a_dateline(tmp_path):
+    article, headline = "A ring lost in 1990 has been found.", "Ring Found After 31 Years"
+    dates = ["2021-05-01", "May 1, 2021", "", "03/04/2021", "soon"]
+    rows = [{"news": article, "headline": headline, "Date": date} for date in dates]
+    rows.append(rows[0] | {"news": f"(May 1, 2005) {article}"})
+    (tmp_path / "in.json").write_text(json.dumps(rows))
+    options = numhg.VerifyOptions(method="symbolic", date=datetime.date(2000, 1, 1))
+    numhg.run_file(numhg.Verifier(options), tmp_path / "in.json", tmp_path / "out.json")
+    results = json.loads((tmp_path / "out.json").read_bytes())
+    assert [row["verdict"] for row in results] == ["supported"] * 2 + ["unsupported"] * 4
+    warnings = ["".join(row.get("warnings", ())) for row in results]
+    assert [bool(warning) for warning in warnings] == [False] * 3 + [True] * 2 + [False]
+    assert "day or its month first" in warnings[3] and "'soon' cannot be read" in warnings[4]
+
+
 PIECES = [
     *"0179 $%,.-/'½K",
     "nearly ",
@@ -152,6 +215,7 @@ PIECES = [
     "May ",
     "pm",
     "9" * 35,
+    *(" crore", "m", " and a half", " feet ", " hundreds of ", " rose ", " to ", "&nbsp;", "\n"),
 ]
 scraps = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join)
 
