@@ -15,7 +15,7 @@ _ADVERBS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"
 _ADVERBS |= {"monthly": "month", "quarterly": "quarter", "yearly": "year", "annually": "year"}
 _ADVERBS |= {"annual": "year", "annum": "year", "bpd": "day"}
 _PER = re.compile(
-    r"(?i)(?:[- ](?!(?:in|for|after|over|from|to|than|within|and|at|on|by|with|as)\b)"
+    r"(?i)[a-z]?(?:[- ](?!(?:in|for|after|over|from|to|than|within|and|at|on|by|with|as)\b)"
     r"[\w.]+){0,4}?(?:[- ](?:an?|per|each|every)[- ]|/)(?=([a-z]+))"
 )
 _NO_RATE = re.compile(r"(?i)[- ](?:ago|earlier|later|before|after|early|old|on|and a half)\b")

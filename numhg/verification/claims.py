@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 
 from calc.numerals import Numeral
 from calc.quantities import Quantity, read_quantity
@@ -95,7 +96,8 @@ class Claim:
 
 def claims(headline: str) -> list[Claim]:
     """Every numeral but the pronoun `one`, idioms like `second chance`, and hints like `both`."""
-    numerals = list({n.start: n for n in reversed(find_numerals(headline))}.values())[::-1]
+    starting = groupby(find_numerals(headline), key=lambda numeral: numeral.start)
+    numerals = [max(alike, key=lambda numeral: bool(numeral.digits)) for _, alike in starting]
     spans = sentence_spans(headline) if len(headline) > _ONE_SENTENCE else [(0, len(headline))]
 
     def claim(numeral: Numeral) -> Claim:

@@ -92,6 +92,8 @@ class Figure:
         wrong, part = miss.source, miss.objection.part
         if not (wrong.is_stated and restated(claimed, wrong)) or part == "kind":
             return False
+        if part == "unit" and not wrong.is_stated_cardinal:  # `first` is no `1 Point`.
+            return False
         # One that says what the headline does loses only to an earlier and clearly better fit.
         affirming = [d for d in given if affirms(claimed, d, self.article, part)]
         if any(

@@ -34,7 +34,11 @@ class Support:
         for other in self._in_the_claims_unit():
             if (other.origin.start, other.unit) not in known:
                 self._consider(other, ())
-        self.given = [source for source in self.sources if source.is_given]
+        # 17 years are about two decades, which gives no `2 Bands`.
+        is_count = claim.quantity.noun is not None
+        self.given = [
+            d for d in self.sources if d.is_stated or (d.is_given and not (is_count and d.unit))
+        ]
         self.stated = [source for source in self.sources if source.is_stated]
 
     def backs(self, form: Derivation) -> bool:

@@ -12,7 +12,7 @@ from calc.spacing import spaced
 
 def last_quantity(text):
     article = read_article(text)
-    return article.quantity(article.numerals[-1])
+    return article.quantity([n for n in article.numerals if n.kind != "implied"][-1])
 
 
 @pytest.mark.parametrize(
