@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from numhg.records.fields import ReadOptions as ReadOptions
     from numhg.running.runner import run_file as run_file
     from numhg.running.submission import submit as submit
-    from numhg.training.runs import train as train
+    from numhg.training.command import train as train
     from numhg.verification.verifier import Verifier as Verifier
 else:  # Hidden from type checkers, which would otherwise accept any name.
     _HOMES = {
@@ -46,7 +46,7 @@ else:  # Hidden from type checkers, which would otherwise accept any name.
         "numhg.records.fields": "ReadOptions",
         "numhg.running.runner": "run_file",
         "numhg.running.submission": "submit",
-        "numhg.training.runs": "train",
+        "numhg.training.command": "train",
         "numhg.verification.verifier": "Verifier",
     }
     _HOME_OF = {name: module for module, names in _HOMES.items() for name in names.split()}

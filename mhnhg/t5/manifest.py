@@ -7,9 +7,32 @@ from typing import Literal
 
 from calc.errors import ModelError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 Setting = Literal["shared", "paper"]
+
+
+@dataclass
+class Progress:
+    """How far a run has come."""
+
+    steps: int = 0
+    examples: int = 0
+    seconds: float = 0.0
+    skipped: int = 0
+    """The batches at the start of its order, which the model that it continues had seen."""
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """All that a run needs to go on from its model folder."""
+
+    run: str
+    """A digest of the data and of every setting but the budget."""
+    order: str
+    """A digest of what decides the order of the batches."""
+    is_finished: bool
+    progress: Progress
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +64,7 @@ class Manifest:
     examples_seen: int
     command: str
     settings: Settings = field(default_factory=Settings)
+    bookmark: Bookmark | None = None
     format_version: int = FORMAT_VERSION
 
     def write(self, folder: Path) -> None:
@@ -58,6 +82,8 @@ class Manifest:
                 )
             given = stored.pop("settings", {})
             known = {f.name: given[f.name] for f in fields(Settings) if f.name in given}
+            if mark := stored.get("bookmark"):
+                stored["bookmark"] = Bookmark(**mark | {"progress": Progress(**mark["progress"])})
             return cls(**stored, settings=Settings(**known))
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError(f"{folder / MANIFEST} is damaged: {error!r}") from error

@@ -1,6 +1,9 @@
 """A training run's state in one safetensors file, which is replaced atomically."""
 
+import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -10,15 +13,30 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 
 from calc.errors import InputError, ModelError
+from mhnhg.t5.manifest import Progress
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
-@dataclass
-class Progress:
-    steps: int = 0
-    examples: int = 0
-    seconds: float = 0.0
+def digest_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def stored_state(path: Path) -> dict[str, Any]:
+    """The recipe and the progress in a checkpoint."""
+    with _reading(path), safe_open(path, "pt") as file:
+        state = dict(json.loads(file.metadata()["state"]))
+    if state["format_version"] > FORMAT_VERSION:
+        raise ModelError(f"{path} was written by a newer numhg: upgrade numhg")
+    return state
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise ModelError(f"{path} is damaged ({error}): delete it to start over") from error
 
 
 @dataclass(frozen=True)
@@ -39,20 +57,13 @@ class Checkpoint:
         save_file(tensors, partial, metadata={"state": json.dumps(state)})
         partial.replace(self.path)
 
-    def restore(self) -> Progress:
+    def restore(self) -> Progress | None:
         """Load the saved state, if there is any, and say how far it had come."""
         if not self.path.exists():
-            return Progress()
-        try:
-            with safe_open(self.path, "pt") as file:
-                state = json.loads(file.metadata()["state"])
+            return None
+        state = stored_state(self.path)
+        with _reading(self.path):
             tensors = load_file(self.path)
-        except (SafetensorError, KeyError, TypeError, ValueError) as error:
-            raise ModelError(
-                f"{self.path} is damaged ({error}): delete it to start over"
-            ) from error
-        if state["format_version"] > FORMAT_VERSION:
-            raise ModelError(f"{self.path} was written by a newer numhg: upgrade numhg")
         if changed := [key for key, was in state["recipe"].items() if self.recipe.get(key) != was]:
             raise InputError(
                 f"{self.path} belongs to a run with other settings ({', '.join(changed)}): "
@@ -66,4 +77,6 @@ class Checkpoint:
             else:
                 placed = tensor if key == "step" else tensor.to(weight.device)
                 self.optimizer.state[weight][key] = placed.clone()
-        return Progress(state["steps"], state["examples"], state["seconds"])
+        return Progress(
+            state["steps"], state["examples"], state["seconds"], state.get("skipped", 0)
+        )

@@ -1,11 +1,13 @@
 """The trainer's options, apart from it so that reading them does not import torch."""
 
-from dataclasses import dataclass
-from typing import get_args
+from dataclasses import asdict, dataclass
+from typing import Any, get_args
 
 from calc.errors import InputError
 from mhnhg.search.requests import SEARCHES, read_searches
 from mhnhg.t5.manifest import Setting
+
+_FREE = ("epochs", "minutes", "checkpoint_minutes", "device", "pause_after")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,9 +44,11 @@ class TrainOptions:
     checkpoint_minutes: float = 5.0
     device: str = "auto"
     seed: int = 0
+    pause_after: float | None = None
+    """Minutes, after which this call writes the model folder and returns. The next one goes on."""
 
     def __post_init__(self) -> None:
-        for name in ("epochs", "minutes", "batch_size", "learning_rate"):
+        for name in ("epochs", "minutes", "batch_size", "learning_rate", "pause_after"):
             if (value := getattr(self, name)) is not None and not value > 0:
                 raise InputError(f"{name} must be above 0, not {value}")
         for name, least in (("lora_rank", 0), ("encoder_layers", 0), ("article_tokens", 32)):
@@ -55,3 +59,7 @@ class TrainOptions:
         read_searches(self.searches)
         if not 0 <= self.dropout < 1:
             raise InputError(f"dropout must be from 0 to below 1, not {self.dropout}")
+
+    def recipe(self) -> dict[str, Any]:
+        """What a run must keep. The budget is left out, so that any run can be given more."""
+        return {name: value for name, value in asdict(self).items() if name not in _FREE}

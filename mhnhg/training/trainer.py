@@ -1,18 +1,16 @@
 """The one trainer: within a budget, resumable, and on any number of processes."""
 
-import hashlib
 import itertools
-import json
 import logging
 import math
 import os
-import time
+import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from time import monotonic
 
 import torch
 from accelerate import Accelerator
@@ -24,21 +22,23 @@ from calc.errors import InputError
 from mhnhg.t5.batch_size import BatchSize
 from mhnhg.t5.folder import CHECKPOINT, ModelFolder
 from mhnhg.t5.loading import choose_device, precision
+from mhnhg.t5.manifest import Progress
 from mhnhg.training.batches import Passes, shuffled_batches
-from mhnhg.training.checkpoint import Checkpoint, Progress
+from mhnhg.training.checkpoint import Checkpoint, digest_of
 from mhnhg.training.learners import Example, Learner, TextLearner
 from mhnhg.training.options import TrainOptions
 
 log = logging.getLogger(__name__)
 
 _WARMUP = 0.03
+_STEPS_TO_WARM = 4
 _MINUTES_BETWEEN_VALIDATIONS = 45
 
 
 @dataclass(frozen=True)
 class Outcome:
-    examples_seen: int
-    minutes: float
+    progress: Progress
+    is_finished: bool
     validation_loss: float | None
     is_main_process: bool
 
@@ -50,8 +50,9 @@ def fit(
     output: Path,
     options: TrainOptions,
     make_learner: Callable[[ModelFolder, TrainOptions, torch.device], Learner] = TextLearner,
+    start: Progress | None = None,
 ) -> Outcome:
-    """Train, from the checkpoint in `output` if it holds one."""
+    """Train, from the checkpoint in `output` if it holds one, or else from `base` at `start`."""
     device = choose_device(options.device)
     bfloat16 = precision(device) == torch.bfloat16 or (options.bfloat16 and device.type == "cpu")
     # accelerate keeps its device and precision for the life of a process, which may train twice.
@@ -65,8 +66,9 @@ def fit(
     weights = {name: w for name, w in learner.network.named_parameters() if w.requires_grad}
     peak = options.learning_rate or (1e-3 if options.lora_rank else 1e-4)
     optimizer = torch.optim.AdamW(weights.values(), peak, betas=(0.9, 0.98), weight_decay=0.0)
-    checkpoint = Checkpoint(output / CHECKPOINT, _recipe(training, options), weights, optimizer)
-    progress = checkpoint.restore()
+    recipe = {"data": digest_of(list(training))} | options.recipe()
+    checkpoint = Checkpoint(output / CHECKPOINT, recipe, weights, optimizer)
+    progress = checkpoint.restore() or replace(start or Progress())
     if progress.steps:
         log.info("Resuming after %d examples.", progress.examples)
 
@@ -79,6 +81,7 @@ def fit(
     batches = shuffled_batches(list(map(len, data["input_ids"])), options.batch_size, options.seed)
     spent = _spent(progress, len(data), options)
     saved_at = validated_at = progress.seconds
+    pause_at = progress.seconds + 60 * (options.pause_after or math.inf)
     bar = tqdm(
         total=100,
         initial=min(100, int(100 * spent)),
@@ -86,19 +89,20 @@ def fit(
         bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}",
         disable=None if accelerator.is_main_process else True,
     )
-    for batch in itertools.islice(batches, progress.steps, None):
-        if spent >= 1:
+    for batch in itertools.islice(batches, progress.skipped + progress.steps, None):
+        if spent >= 1 or progress.seconds >= pause_at:
             break
-        started = time.monotonic()
+        started = monotonic()
         set_seed(options.seed + progress.steps)  # So that a resumed run drops the same units.
         midway = min(1.0, spent + 0.5 * len(batch) / len(data) / (options.epochs or math.inf))
-        optimizer.param_groups[0]["lr"] = peak * max(0.02, min(midway / _WARMUP, 1 - midway))
+        rate = peak * max(0.02, min(midway / _WARMUP, 1 - midway))
+        optimizer.param_groups[0]["lr"] = rate * _warmth(optimizer, progress)
         loss = passes.learn([data[i] for i in batch])
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()
 
         # Every process must agree on the time, or they would stop at different steps.
-        seconds = torch.tensor(time.monotonic() - started, device=device)
+        seconds = torch.tensor(monotonic() - started, device=device)
         progress.seconds += float(accelerator.reduce(seconds, "mean"))
         progress.steps += 1
         progress.examples += len(batch)
@@ -107,29 +111,36 @@ def fit(
         bar.update(min(100, int(100 * spent)) - bar.n)
         if not accelerator.is_main_process:
             continue
-        if spent >= 1 or progress.seconds - saved_at >= 60 * options.checkpoint_minutes:
+        is_last = spent >= 1 or progress.seconds >= pause_at
+        if is_last or progress.seconds - saved_at >= 60 * options.checkpoint_minutes:
             checkpoint.save(progress)
             saved_at = progress.seconds
             log.info("%d examples, %.0f%% of the budget: saved.", progress.examples, 100 * spent)
-        if spent < 1 and progress.seconds - validated_at >= 60 * _MINUTES_BETWEEN_VALIDATIONS:
+        if not is_last and progress.seconds - validated_at >= 60 * _MINUTES_BETWEEN_VALIDATIONS:
             passes.validate(held_out)
             validated_at = progress.seconds
     bar.close()
 
     validation_loss = None
     if accelerator.is_main_process:
-        learner.save(output)
+        _save(learner, output)
         validation_loss = passes.validate(held_out)
     accelerator.wait_for_everyone()
-    minutes = progress.seconds / 60
-    return Outcome(progress.examples, minutes, validation_loss, accelerator.is_main_process)
+    return Outcome(progress, spent >= 1, validation_loss, accelerator.is_main_process)
 
 
-def _recipe(training: Sequence[Example], options: TrainOptions) -> dict[str, Any]:
-    """The budget is left out, so that a finished or interrupted run can be given more."""
-    free = ("epochs", "minutes", "checkpoint_minutes", "device")
-    digest = hashlib.sha256(json.dumps(list(training)).encode()).hexdigest()
-    return {"data": digest} | {k: v for k, v in asdict(options).items() if k not in free}
+def _warmth(optimizer: torch.optim.Optimizer, progress: Progress) -> float:
+    """Adam's first steps are its wildest, so it is eased in where its state was lost."""
+    taken = max((int(state.get("step", 0)) for state in optimizer.state.values()), default=0)
+    return min(1.0, (taken + 1) / _STEPS_TO_WARM) if taken < progress.steps else 1.0
+
+
+def _save(learner: Learner, output: Path) -> None:
+    """By way of another folder, because the weights in use may be mapped from this one."""
+    with tempfile.TemporaryDirectory(dir=output, prefix=".") as draft:
+        learner.save(Path(draft))
+        for path in Path(draft).iterdir():
+            path.replace(output / path.name)
 
 
 def _spent(progress: Progress, size: int, options: TrainOptions) -> float:

@@ -20,7 +20,7 @@ from numhg.records.fields import ReadOptions
     minutes="The budget in minutes of training.",
     lora_rank="0 trains all weights.",
     encoder_layers="How many top encoder layers get LoRA.",
-    article_tokens="Longer articles keep their relevant sentences.",
+    article_tokens="A longer article keeps its lead and the sentences most like it.",
     batch_size="Examples a step, over all processes.",
     learning_rate="By default 1e-3 for LoRA, 1e-4 for all weights.",
     dropout="T5's dropout. Worth having after several passes.",
@@ -31,6 +31,7 @@ from numhg.records.fields import ReadOptions
     all_nodes="Decode all of MH-NHG's nodes at each step.",
     formula_model="For a ranker: the formula model, if not the shipped one.",
     checkpoint_minutes="How often to save.",
+    pause_after="Write the model and stop after so many minutes. The same command goes on.",
 )
 @expand(ReadOptions, without="lines")
 def train(
@@ -47,4 +48,6 @@ def train(
 ) -> None:
     """Train a model. After a kill, the same command resumes."""
     trained = numhg.train(task, data, output, options, targets=targets, read=read)
+    if not trained.is_finished:
+        say("Paused. The same command continues this run.")
     say(f"Trained on {trained.examples_seen} examples. Use it with --model {trained.folder}")

@@ -14,15 +14,21 @@ from scipy.special import logsumexp
 from tqdm import tqdm
 
 from calc.article import Article
-from calc.errors import InputError
+from calc.errors import InputError, ModelError
+from calc.intake import take_article
 from calc.listing import derivations
+from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.manifest import Settings
+from numhg.models import Model, named
 from numhg.ranking.features import features
 from numhg.ranking.proposals import Proposer
-from numhg.ranking.ranker import Ranker, contenders_with, shortlist
+from numhg.ranking.ranker import Ranker, contenders_with, judges_of, shortlist
 from numhg.ranking.scorer import Question
 from numhg.ranking.slot import Slot
 from numhg.ranking.trees import Trees, matrix
+from numhg.training.runs import Run, Trained
+from numhg.training.splits import Split
+from numhg.training.tasks import Fields, only_slot
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +64,31 @@ class Labelled:
     article: Article
     slot: Slot
     answer: str
+
+
+def train_ranker(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
+    def labelled(row: Fields) -> Labelled:
+        slot = only_slot(row["masked headline"])
+        article, _ = take_article(row["news"], row.get("date"))
+        return Labelled(article, slot, row["ans"].strip())
+
+    fit, stack = ([labelled(row) for row in parts[split]] for split in ("fit", "stack"))
+    device = run.options.device
+    folder = named(run.options.formula_model or "shipped:base", "formula")
+    if folder.task not in (None, "formula"):
+        raise ModelError(f"{folder.name} is a {folder.task} model, not a formula one")
+    proposer = Proposer(Model("formula", folder, device))
+    judges = judges_of(Model("headline", base, device), proposer)
+    learner = TreeLearner(run.options.seed)
+    learner.add(fit)
+    trees = learner.fit()
+    blends = fit_blends(Ranker(trees, judges), proposer, stack)
+    if stack:  # The blend has had its unseen rows, so the trees may now learn from them too.
+        learner.add(stack)
+        trees = learner.fit()
+    trees.save(run.output)
+    run.write_manifest(base, len(fit) + len(stack), blends)
+    return Trained(run.output, len(fit) + len(stack), None)
 
 
 def _varied(rows: Sequence[Labelled], chance: random.Random) -> Iterator[Labelled]:

@@ -1,10 +1,8 @@
 """What each neural task learns from: its fields, and the example that it makes of them."""
 
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import astuple, dataclass
 
-from calc.dates import find_dateline
 from calc.errors import InputError
 from calc.formula import parse
 from mhnhg.t5.spelling import article_case, fold
@@ -17,36 +15,30 @@ Fields = Mapping[str, str]
 
 
 @dataclass(frozen=True)
+class Window:
+    """How much of an article is shown, and what guides the choice. By default, nothing does."""
+
+    tokens: int
+    about: str = ""
+    anchors: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
 class Task:
     needs: tuple[str, ...]
-    example: Callable[[Model, Fields, int], tuple[str, str]]
-    """(model, row, article tokens) to (source, target)."""
+    example: Callable[[Model, Fields, Window], tuple[str, str]]
+    """A row as a source and a target."""
 
 
-def _headline(model: Model, row: Fields, tokens: int) -> tuple[str, str]:
+def _headline(model: Model, row: Fields, window: Window) -> tuple[str, str]:
     article, headline = row["news"], row["headline"]
-    shown = excerpt(article, model.tokenizer, tokens, about=headline, anchors=_operand_offsets(row))
+    shown = excerpt(article, model.tokenizer, *astuple(window))
     return model.prompt.format(article=shown.text), article_case(fold(headline), fold(article))
 
 
-def _operand_offsets(row: Fields) -> list[int]:
-    """Where the gold formula's operands first occur.
-
-    An excerpt that lost them would teach the model to invent numbers.
-    """
-    dateline = find_dateline(row["news"])
-    operands = re.findall(r"(?<=Trans\()[^()]+|\d(?:[\d,.]*\d)?", row.get("calculation", ""))
-    patterns = [
-        re.compile(rf"(?<![\w,.]){re.escape(operand.strip())}(?![,.]?\d)", re.IGNORECASE)
-        for operand in operands
-    ]
-    found = (pattern.search(row["news"], dateline.end if dateline else 0) for pattern in patterns)
-    return [match.start() for match in found if match]
-
-
-def _blank(model: Model, row: Fields, tokens: int) -> str:
+def _blank(model: Model, row: Fields, window: Window) -> str:
     slot = only_slot(row["masked headline"])
-    return blank_source(model, row["news"], slot, tokens, _operand_offsets(row))
+    return blank_source(model, row["news"], slot, window.tokens, window.anchors)
 
 
 def only_slot(masked_headline: str) -> Slot:
@@ -63,14 +55,14 @@ def _gold_formula(row: Fields) -> str:
 _BLANK = ("news", "masked headline")
 _HEADLINE = Task(("news", "headline"), _headline)
 _ANSWER = Task(
-    (*_BLANK, "ans"), lambda model, row, tokens: (_blank(model, row, tokens), row["ans"])
+    (*_BLANK, "ans"), lambda model, row, window: (_blank(model, row, window), row["ans"])
 )
 TASKS = {
     "headline": _HEADLINE,
     "mhnhg": _HEADLINE,
     "formula": Task(
         (*_BLANK, "calculation"),
-        lambda model, row, tokens: (_blank(model, row, tokens), _gold_formula(row)),
+        lambda model, row, window: (_blank(model, row, window), _gold_formula(row)),
     ),
     "value": Task(
         ("calculation", "ans"),

@@ -30,7 +30,7 @@ def logits(network):
 def test_a_model_learns_and_is_the_same_after_reloading(tiny_t5, tmp_path, rank):
     options = TrainOptions(epochs=150, lora_rank=rank, learning_rate=0.01, device="cpu")
     outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options)
-    assert outcome.examples_seen == 600
+    assert outcome.progress.examples == 600
     Manifest("headline", str(tiny_t5), None, None, "", 600, "").write(tmp_path)
     folder = resolve(tmp_path)
     network, tokenizer = load_network(folder, CPU), load_tokenizer(folder)
@@ -76,7 +76,7 @@ def test_a_killed_run_resumes_to_the_same_weights(tiny_t5, tmp_path, monkeypatch
 
 def test_a_budget_in_minutes_ends_the_run(tiny_t5, tmp_path):
     options = TrainOptions(minutes=1e-6, epochs=1000, batch_size=2, device="cpu")
-    assert fit(resolve(tiny_t5), PAIRS, [], tmp_path, options).examples_seen == 2
+    assert fit(resolve(tiny_t5), PAIRS, [], tmp_path, options).progress.examples == 2
 
 
 def test_a_batch_that_does_not_fit_is_learned_in_parts(tiny_t5, tmp_path, monkeypatch):

@@ -1,0 +1,65 @@
+"""The train command's work: from labelled rows to a model folder."""
+
+from pathlib import Path
+from typing import get_args
+
+from calc.errors import ModelError
+from mhnhg.t5.folder import ModelFolder
+from mhnhg.training.options import TrainOptions
+from numhg.models import named, writes_headlines
+from numhg.options import TrainedTask, check_choice
+from numhg.records.fields import ReadOptions
+from numhg.training.labelled import read_labelled
+from numhg.training.runs import Run, Trained, command_of
+from numhg.training.tasks import TASKS
+
+_DEFAULT_BASES = {
+    "masked-lm": "distilbert/distilroberta-base",
+    "mhnhg": "shipped:headline-base",
+    "ranker": "shipped:base",
+}
+_DEFAULT_BASE = "google/flan-t5-base"
+
+
+def train(
+    task: TrainedTask,
+    data: str | Path,
+    output: str | Path,
+    options: TrainOptions | None = None,
+    *,
+    targets: str | Path | None = None,
+    read: ReadOptions | None = None,
+) -> Trained:
+    """Train a model for `task` into the folder `output`. The same call again resumes it.
+
+    With `targets`, a file of headlines one a line, `data` holds their articles one a line.
+    """
+    check_choice("task", task, get_args(TrainedTask))
+    options, output = options or TrainOptions(), Path(output)
+    needs = ("news", "masked headline", "ans") if task == "ranker" else TASKS[task].needs
+    parts, digest = read_labelled(data, targets, needs, options.split, read, task == "mhnhg")
+    run = Run(task, output, options, digest, command_of(task, data, targets, options))
+    if not (base := run.so_far()):
+        run.check_output(base := _base(task, options))
+    if task == "ranker":
+        from numhg.training.rankers import train_ranker
+
+        return train_ranker(run, base, parts)
+    from numhg.training.networks import train_network
+
+    return train_network(run, base, parts)
+
+
+def _base(task: str, options: TrainOptions) -> ModelFolder:
+    base_task = "headline" if task == "ranker" else task
+    base = named(options.base or _DEFAULT_BASES.get(task, _DEFAULT_BASE), base_task)
+    fits = writes_headlines(base) and base_task in ("headline", "mhnhg")
+    if base.task not in (None, base_task) and not fits:
+        raise ModelError(
+            f"{base.name} is a {base.task} model, "
+            f"and --base needs a {base_task} model or a plain checkpoint"
+        )
+    was = base.settings.setting
+    if task == "mhnhg" and was and was != options.setting:
+        raise ModelError(f"{base.name} has the setting {was}: continue it with --setting {was}")
+    return base

@@ -1,0 +1,112 @@
+"""Training a network for one of the tasks."""
+
+import json
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from calc.errors import FormulaError, InputError
+from mhnhg.model.network import JOINT_LAYERS
+from mhnhg.t5.folder import CHECKPOINT, ModelFolder
+from mhnhg.t5.manifest import Settings
+from mhnhg.training.checkpoint import digest_of, stored_state
+from mhnhg.training.learners import Example, FusionLearner, Learner, TextLearner
+from mhnhg.training.options import TrainOptions
+from mhnhg.training.trainer import fit
+from numhg.headlines.hypotheses import hypotheses_of
+from numhg.headlines.style import style_of
+from numhg.models import Model
+from numhg.training.released import guided_window
+from numhg.training.runs import Run, Trained
+from numhg.training.splits import Split
+from numhg.training.tasks import TASKS, Fields, Window
+
+log = logging.getLogger(__name__)
+_VALIDATION_ROWS = 96
+
+
+def train_network(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
+    """`base` is the output itself, where an earlier part of the run is continued."""
+    options, start = run.options, run.start(base)
+    model = Model(run.task, base, options.device, options.int8)
+    rows = parts["fit"]
+    learner: Callable[..., Learner] = partial(TextLearner, masked_lm=run.task == "masked-lm")
+    if run.task == "mhnhg":
+        # On articles that the base has learned, its hypotheses are too good, and get copied.
+        rows = parts["stack"] if options.split else rows
+        if not rows:
+            raise InputError("no row is in the stack split: give more rows, or --no-split")
+        learner = partial(FusionLearner, hypotheses=_hypotheses_from(model, options))
+    held_out = _examples(model, parts["tune"][:_VALIDATION_ROWS], options.article_tokens)
+    examples = _training_examples(model, rows, run)
+    outcome = fit(base, examples, held_out, run.output, options, learner, start)
+
+    seen, history = outcome.progress.examples, []
+    if earlier := base.manifest:
+        seen += earlier.examples_seen - start.examples if earlier.task == run.task else 0
+        history = earlier.settings.continued_from + [earlier.command] * (base.path != run.output)
+    writes = run.task in ("headline", "mhnhg")
+    settings = replace(
+        style_of([row["headline"] for row in rows]) if writes else Settings(),
+        minutes=round(outcome.progress.seconds / 60, 1),
+        validation_loss=outcome.validation_loss,
+        continued_from=history,
+    )
+    if run.task == "mhnhg":
+        joint = base.settings.joint_layers or JOINT_LAYERS
+        settings = replace(settings, setting=options.setting, joint_layers=joint)
+    if outcome.is_main_process:
+        bookmark = run.bookmark(outcome.is_finished, outcome.progress)
+        run.write_manifest(base, seen, settings, model.prompt, bookmark)
+    return Trained(run.output, seen, outcome.validation_loss, outcome.is_finished)
+
+
+def _training_examples(model: Model, rows: list[Fields], run: Run) -> list[Example]:
+    tokens, checkpoint = run.options.article_tokens, run.output / CHECKPOINT
+    examples = _examples(model, rows, tokens)
+    stored = stored_state(checkpoint)["recipe"]["data"] if checkpoint.exists() else None
+    if stored not in (None, digest_of(examples)):
+        if digest_of(guided := _examples(model, rows, tokens, guided_window)) == stored:
+            log.warning("This run began in an earlier release, and keeps that one's excerpts.")
+            return guided
+    return examples
+
+
+def _examples(
+    model: Model,
+    rows: list[Fields],
+    tokens: int,
+    window: Callable[[Fields, int], Window] = lambda _, tokens: Window(tokens),
+) -> list[Example]:
+    """For MH-NHG, the whole article and any hypotheses that were given follow the pair."""
+    examples: list[Example] = []
+    for row in rows:
+        try:
+            pair = TASKS[model.task].example(model, row, window(row, tokens))
+        except FormulaError as error:
+            log.warning("The formula %s is left out: %s", row["calculation"], error)
+            continue
+        more = [row["news"], *json.loads(row["hypotheses"])] if model.task == "mhnhg" else []
+        examples.append((*pair, *more))
+    return examples
+
+
+def _hypotheses_from(
+    model: Model, options: TrainOptions
+) -> Callable[[list[Example]], list[list[str]]]:
+    """They come from the whole article, as those of `generate` do."""
+    made: dict[str, list[str]] = {}
+
+    def hypotheses(examples: list[Example]) -> list[list[str]]:
+        lacking = [news for _, _, news, *given in examples if not given and news not in made]
+        if lacking and model.folder.settings.setting == "paper":
+            raise InputError(
+                "a model of the paper setting writes no hypotheses: "
+                "train on the output of `numhg hypotheses`"
+            )
+        found = hypotheses_of(model, lacking, options.searches, options.seed) if lacking else []
+        made.update({news: [h.text for h in own] for news, own in zip(lacking, found, strict=True)})
+        return [given or made[news] for _, _, news, *given in examples]
+
+    return hypotheses

@@ -1,0 +1,96 @@
+"""A run goes on from its model folder alone, and never learns from an input that gold chose."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+import numhg
+from mhnhg.t5.folder import CHECKPOINT, resolve
+from mhnhg.training import batches
+from numhg.models import Model
+from numhg.training.networks import _examples
+
+ROWS = [{"news": f"It has {n} cats{'.' * (n % 5)}", "headline": f"{n} cats"} for n in range(10, 58)]
+
+
+@pytest.fixture
+def data(tmp_path):
+    (tmp_path / "rows.json").write_text(json.dumps(ROWS))
+    return tmp_path / "rows.json"
+
+
+@pytest.fixture
+def steps(monkeypatch):
+    """Each step's rows. A step takes a minute."""
+    seen, learn = [], batches.Passes.learn
+
+    def recording(self, batch):
+        seen.append([row["input_ids"] for row in batch])
+        return learn(self, batch)
+
+    monkeypatch.setattr(batches.Passes, "learn", recording)
+    monkeypatch.setattr("mhnhg.training.trainer.monotonic", lambda: 60.0 * len(seen))
+    return seen
+
+
+def weights(folder):
+    (path,) = folder.glob("*model.safetensors")
+    return torch.cat([w.float().flatten() for _, w in sorted(load_file(path).items())])
+
+
+@pytest.mark.parametrize("rank", [8, 0])
+def test_a_run_in_three_parts_ends_close_to_an_unbroken_one(tiny_t5, data, tmp_path, steps, rank):
+    options = numhg.TrainOptions(
+        base=str(tiny_t5), epochs=4, batch_size=2, lora_rank=rank, split=False, device="cpu"
+    )
+    numhg.train("headline", data, tmp_path / "first", replace(options, pause_after=1))
+    steps.clear()
+    numhg.train("headline", data, tmp_path / "whole", options)
+    unbroken, parts = list(steps), []
+    steps.clear()
+    for part in range(3):
+        folder = tmp_path / f"machine {part}"
+        if part:
+            shutil.move(tmp_path / f"machine {part - 1}", folder)
+            (folder / CHECKPOINT).unlink()
+        parts.append(numhg.train("headline", data, folder, replace(options, pause_after=32)))
+
+    assert [(p.examples_seen, p.is_finished) for p in parts] == [
+        (64, False),
+        (128, False),
+        (192, True),
+    ]
+    assert steps == unbroken
+    whole = weights(tmp_path / "whole")
+    assert (weights(folder) - whole).norm() < 0.25 * (weights(tmp_path / "first") - whole).norm()
+    assert resolve(folder).settings.continued_from == []
+
+
+def test_a_new_run_begins_with_the_rows_that_its_base_has_not_seen(tiny_t5, data, tmp_path, steps):
+    options = numhg.TrainOptions(base=str(tiny_t5), epochs=0.5, split=False, device="cpu")
+    numhg.train("headline", data, tmp_path / "one", options)
+    more = replace(options, base=str(tmp_path / "one"))
+    assert numhg.train("headline", data, tmp_path / "two", more).examples_seen == len(ROWS)
+    assert len({tuple(row) for step in steps for row in step}) == len(ROWS)
+
+
+def test_a_paused_run_is_not_overwritten_by_another(tiny_t5, data, tmp_path, steps):
+    options = numhg.TrainOptions(base=str(tiny_t5), pause_after=1, split=False, device="cpu")
+    numhg.train("headline", data, tmp_path / "m", options)
+    (tmp_path / "m" / CHECKPOINT).unlink()
+    with pytest.raises(numhg.InputError, match="paused run"):
+        numhg.train("headline", data, tmp_path / "m", replace(options, seed=1))
+
+
+@pytest.mark.parametrize("task", ["headline", "mhnhg", "formula", "answer"])
+def test_no_input_depends_on_the_gold(tiny_t5, task):
+    news = "A fair opened. It has 12 cats. Rain fell. It has 30 hens."
+    golds = [("12 Cats", "Copy(12)", "12"), ("30 Hens", "Copy(30)", "30")]
+    shared = {"news": news, "masked headline": "Fair Shows ____", "hypotheses": "[]"}
+    rows = [shared | dict(zip(("headline", "calculation", "ans"), g, strict=True)) for g in golds]
+    one, other = _examples(Model(task, resolve(tiny_t5), "cpu"), rows, 34)
+    assert one[0] == other[0] and one[1] != other[1] and news not in one[0]
