@@ -12,6 +12,7 @@ from calc.derivation import Derivation
 from calc.units import same_unit
 from numhg.ranking.ranker import Ranker, shortlist
 from numhg.ranking.scorer import Question
+from numhg.verification.periods import is_superseded
 from numhg.verification.support import Support
 
 _UNDECIDED = (0.004, 0.6)  # Outside these, T5's opinion seldom changes the verdict.
@@ -73,6 +74,9 @@ class Contest:
         is_the_same = other.is_given and any(d.origin is other.origin for d in support.given)
         if support.backs(other) or is_the_same:
             return False
+        if other.is_stated and claim.quantity.movement.role == "level":  # `Slows to` no older one.
+            if any(is_superseded(other.origin, d.origin, support.article) for d in support.stated):
+                return False
         if claim.is_dated and support.stated and not other.is_year:
             return False
         if claim.numeral.is_rank and other.is_stated and not other.origin.is_rank:

@@ -18,7 +18,7 @@ from numhg.verification.support import NearMiss, Support
 from numhg.verification.ties import Ties
 
 _TIED = 0.5  # The probability of a figure that the article's words tie to the claim.
-_SERIOUS, _WORTH_GUESSING, _CLEAR = 0.05, 0.3, 0.8  # The ranker's belief in a rival.
+_SERIOUS, _WORTH_GUESSING, _LEANING, _SURE = 0.05, 0.3, 0.6, 0.8  # The ranker's belief in a rival.
 _CLEARLY_CLOSER = 0.5
 _MISSES_WEIGHED = 8
 
@@ -90,9 +90,9 @@ class Figure:
         """Whether the claim is this very figure with a part wrong, though others agree with it."""
         claimed, given = self.claim.quantity, self.support.given
         wrong, part = miss.source, miss.objection.part
-        if not (wrong.is_stated and restated(claimed, wrong)) or part == "kind":
+        if not (wrong.is_stated and restated(claimed, wrong)):
             return False
-        if part == "unit" and not wrong.is_stated_cardinal:  # `first` is no `1 Point`.
+        if part == "kind" or miss.is_a_mere_word:
             return False
         # One that says what the headline does loses only to an earlier and clearly better fit.
         affirming = [d for d in given if affirms(claimed, d, self.article, part)]
@@ -112,9 +112,10 @@ class Figure:
     def _unsupported(self) -> Finding:
         claim, amount = self.claim, self.claim.quantity.amount
 
-        def distance(miss: NearMiss) -> tuple[bool, Fraction, bool]:
+        def distance(miss: NearMiss) -> tuple[bool, bool, Fraction, bool]:
             source = miss.source
-            return not source.is_stated, abs(abs(source.quantity) - amount), not source.unit
+            gap = abs(abs(source.quantity) - amount)
+            return miss.is_a_mere_word, not source.is_stated, gap, not source.unit
 
         closest = min(self.support.misses, key=distance, default=None)
         rescaled = in_another_scale(claim, self.support.forms)
@@ -133,7 +134,8 @@ class Figure:
             return self._guessing(finding)
         if part not in ("unit", "currency", "sign", "hedge") or source.origin.is_rank:
             return finding  # A word is wrong, and the figure is right.
-        is_same = source.is_stated and abs(source.quantity) == claim.quantity.amount
+        is_plain = source.is_stated or source.rule.is_change
+        is_same = is_plain and abs(source.quantity) == claim.quantity.amount
         is_clear = part == "hedge" or (is_same and self._ties.strength(source) > 0)
         drops_hedge = same_unit(source.unit, claim.numeral.unit)
         return replace(finding, right=source, is_clear=is_clear, drops_hedge=drops_hedge)
@@ -145,5 +147,12 @@ class Figure:
             return finding
         if right.is_year != (self.claim.numeral.kind == "year"):
             return finding
-        is_clear = belief >= _CLEAR and right.is_stated and self._ties.strength(right) >= 1
-        return replace(finding, right=right, is_clear=is_clear)
+        return replace(finding, right=right, is_clear=self._is_clear(right, belief))
+
+    def _is_clear(self, right: Derivation, belief: float) -> bool:
+        """The ranker is sure, or it leans to a figure that alone stands by the claim's words."""
+        if not right.is_stated or belief < _LEANING:
+            return False
+        others = (d for d, _ in self._contest.rivals() if d.is_stated and d.text != right.text)
+        closest = 0 if belief >= _SURE else max(map(self._ties.strength, others), default=0) + 1
+        return self._ties.strength(right) >= closest + 1

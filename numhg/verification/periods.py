@@ -19,6 +19,14 @@ _QUARTER = re.compile(
 _WHOLE_YEAR = re.compile(
     r"(?i)\b(?:(?:full|whole|calendar)[- ]year|for the year|(?:all|whole) of \d{4}|as a whole)\b"
 )
+_BEFORE_THAT = re.compile(r"(?i)\b(?:(?:year|month|week|quarter) (?:before|earlier)|previous)\b")
+
+
+def is_superseded(old: Numeral, new: Numeral, article: Article) -> bool:
+    """`2.2% last year, after 3% the year before`."""
+    is_beside = new.start < old.start and article.sentence_of(old) == article.sentence_of(new)
+    dated = [bool(_BEFORE_THAT.search(clause_of(numeral, article))) for numeral in (old, new)]
+    return is_beside and dated == [True, False]
 
 
 def clause_of(numeral: Numeral, article: Article) -> str:

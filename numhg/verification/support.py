@@ -18,6 +18,12 @@ class NearMiss(NamedTuple):
     source: Derivation
     objection: Objection
 
+    @property
+    def is_a_mere_word(self) -> bool:
+        """`first`, for `1 Point`."""
+        is_figure = self.source.origin.kind not in ("ordinal", "implied")
+        return self.objection.part == "unit" and not (is_figure or self.source.unit)
+
 
 class Support:
     def __init__(self, claim: Claim, article: Article, forms: Forms) -> None:

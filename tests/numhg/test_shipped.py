@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 
@@ -55,6 +56,25 @@ def test_the_default_method_is_mhnhg(writer, samples):
     result = writer.write((samples / "article.txt").read_text(encoding="utf-8"))
     assert len(result.nodes) == 4 and sum(n.weight for n in result.nodes) == pytest.approx(1)
     assert "640K" in result.headline
+
+
+def test_the_headline_model_catches_a_swap_between_like_counts():
+    article = (
+        "A quake killed 212 people on Monday, and destroyed 3,000 homes. Rescuers pulled 9 "
+        "children from a school. The army sent 400 soldiers."
+    )
+    verify = numhg.Verifier().verify
+    verdicts = [verify(article, f"Army Sends {n} Soldiers to Quake Zone") for n in (400, 212)]
+    assert [result.flagged for result in verdicts] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("amount", "never"),
+    [("30 billion won", r"\$30"), ("Rs 450 crore", r"450(?! crore)"), ("$25MM", r"\$25(?! ?m)")],
+)
+def test_no_headline_loses_a_currency_or_a_scale(writer, amount, never):
+    article = f"The shipbuilder Hanbit will spend {amount} on a new dock, it said on Monday."
+    assert not re.search(never, writer.write(article).headline, re.IGNORECASE)
 
 
 @pytest.mark.slow
