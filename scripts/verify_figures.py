@@ -1,0 +1,66 @@
+"""How `numhg verify` does on real news, on kinds of claim, and on NumHG.
+
+    python scripts/verify_figures.py RESULTS [OTHER_RESULTS]
+
+A folder of results holds the output of `numhg verify` for dev.jsonl, dev-slips.jsonl, kinds.jsonl
+and dev-corrupted.jsonl, under those names. With a second, their paired differences are given too.
+"""
+
+import argparse
+import json
+from collections import defaultdict
+from pathlib import Path
+
+from numhg.metrics.statistics import difference, proportion
+
+Outcomes = dict[str, dict[int, bool]]
+
+
+def outcomes(folder: Path) -> Outcomes:
+    """For each measure, whether it holds for each row that it covers."""
+
+    def rows(name: str) -> list[tuple[int, dict, bool]]:
+        read = map(json.loads, (folder / f"{name}.jsonl").read_bytes().splitlines())
+        return [(i, r, r["verdict"] in ("doubtful", "unsupported")) for i, r in enumerate(read)]
+
+    found: Outcomes = defaultdict(dict)
+    passed = set()
+    for at, row, flagged in rows("dev"):
+        found["Real news: true headlines flagged"][at] = flagged
+        corrected = any(numeral["corrected_headline"] for numeral in row["numerals"])
+        found["Real news: true headlines given a correction"][at] = corrected
+        passed |= set() if flagged else {row["headline"]}
+    for at, row, flagged in rows("dev-slips"):
+        if row["true"] in passed:
+            found[f"Real news: {row['kind']} slips flagged"][at] = flagged
+    for at, row, flagged in rows("kinds"):
+        is_wrong = row["expect"] == "flagged"
+        name = "wrong headlines flagged" if is_wrong else "true headlines passed"
+        found[f"Kinds: {name}"][at] = flagged == is_wrong
+    for at, row, flagged in rows("dev-corrupted"):
+        is_wrong = row["kind"] != "gold"
+        name = f"{row['kind']} slips flagged" if is_wrong else "true headlines passed"
+        found[f"NumHG: {name}"][at] = flagged == is_wrong
+    return found
+
+
+def show(systems: list[Outcomes]) -> None:
+    for name, first in systems[0].items():
+        cells = []
+        for own in (system[name] for system in systems):
+            share = proportion(sum(own.values()), len(own))
+            interval = f"{share.value:.1f} ({share.low:.1f} to {share.high:.1f})"
+            cells.append(f"{interval}, {sum(own.values())} of {len(own)}")
+        for other in (system[name] for system in systems[1:]):
+            both = sorted(first.keys() & other.keys())
+            gap = difference([first[at] for at in both], [other[at] for at in both])
+            cells.append(f"{gap.value:+.1f} ({gap.low:.1f} to {gap.high:.1f})")
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("results", type=Path, nargs="+")
+    show([outcomes(folder) for folder in parser.parse_args().results])
