@@ -15,8 +15,10 @@ $(VENV)/installed: pyproject.toml
 	touch $@
 
 demo: setup
-	$(BIN)/numhg blank data/blanks.json
-	$(BIN)/numhg generate data/headlines.json
+	$(BIN)/numhg blank data/blanks.json --readable
+	$(BIN)/numhg generate data/headlines.json --readable
+	@# It exits 1, because two of these drafts are wrong.
+	$(BIN)/numhg verify data/drafts.jsonl --readable || test $$? = 1
 
 test: setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile

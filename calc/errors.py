@@ -1,5 +1,7 @@
 """The one exception family of all three packages."""
 
+from typing import Any, get_args
+
 
 class NumhgError(Exception):
     """Anything that the user can put right. The message names the cause."""
@@ -23,3 +25,11 @@ class FormulaError(NumhgError):
 
     def __str__(self) -> str:
         return f"{self.reason} (at character {self.position + 1})"
+
+
+def expect(name: str, value: object, kind: Any) -> None:
+    """For what callers pass in, whom no type checker need have stopped."""
+    if not isinstance(value, kind):
+        wanted = next(iter(get_args(kind)), kind).__name__
+        wanted = {"str": "text", "Real": "a number"}.get(wanted, f"a {wanted}")
+        raise InputError(f"{name} must be {wanted}, not {type(value).__name__}")

@@ -11,7 +11,7 @@ import sympy
 
 from calc.dates import MONTH, month_number
 from calc.decimals import rounded, spell
-from calc.errors import FormulaError
+from calc.errors import FormulaError, expect
 from calc.formula import Call, Formula, Operand, parse
 from calc.numerals import MAX_DIGITS, SCALE_LETTERS, Numeral
 from calc.scanning import find_numerals, roman_value
@@ -55,6 +55,8 @@ def evaluate(formula: Formula | str, article: str = "") -> Value:
 
 def calculate(formula: str, article: str = "") -> str:
     """A formula's value, as a headline would spell it. `article` settles ambiguous commas."""
+    expect("the formula", formula, str)
+    expect("the article", article, str)
     return evaluate(formula, article).text
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from calc.article import MAX_NUMERALS, Article, read_article
 from calc.dates import read_date
-from calc.errors import InputError
+from calc.errors import InputError, expect
 
 Day = datetime.date | str | None
 """A day of publication as a user gives it."""
@@ -23,6 +23,7 @@ def take_article(
     text: str, date: Day = None, default: datetime.date | None = None, title: str = ""
 ) -> tuple[Article, tuple[str, ...]]:
     """The article and its warnings. Its dateline beats `date`, which beats `default`."""
+    expect("the article", text, str)
     warnings = []
     try:
         default = read_date(date) or default

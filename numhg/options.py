@@ -3,10 +3,12 @@
 import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
+from numbers import Real
+from os import PathLike
 from pathlib import Path
-from typing import Literal, get_args, get_origin
+from typing import Literal, TypeVar, get_args, get_origin
 
-from calc.errors import InputError
+from calc.errors import InputError, expect
 from mhnhg.search.requests import SEARCHES, read_searches
 
 Size = Literal["base", "large"]
@@ -14,12 +16,14 @@ Device = Literal["auto", "cpu", "cuda", "mps"]
 BlankMethod = Literal["ranked", "two-step", "two-step-neural", "one-step", "masked-lm"]
 GenerateMethod = Literal["mhnhg", "base"]
 VerifyMethod = Literal["ranked", "symbolic"]
+Style = Literal["title", "sentence"]
 Numerals = Literal["auto", "one"]
 ScoredTask = Literal["blank", "generate"]
 TrainedTask = Literal["headline", "mhnhg", "formula", "value", "answer", "masked-lm", "ranker"]
 WEIGHTS = Path(__file__).parent / "weights"
 METRICS = ("numerals", "rouge", "bertscore", "moverscore")
 MAX_HEADLINES = 32
+Options = TypeVar("Options")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,11 +42,29 @@ class ModelOptions:
     """On a CPU, run the models in int8. False runs them in float32, which is slower."""
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            if get_origin(field.type) is Literal:
-                check_choice(field.name, getattr(self, field.name), get_args(field.type))
+        options_of(type(self), self)
         if isinstance(self.models, str | Path):
             raise InputError(f"models takes a list: write models=[{str(self.models)!r}]")
+        expect("date", self.date, datetime.date | None)
+
+
+def options_of(kind: type[Options], given: Options | None) -> Options:
+    """The defaults, or `given` if it has what `kind` has."""
+    if given is None:
+        return kind()
+    for field in fields(kind):  # type: ignore[arg-type]
+        if isinstance(given, type) or not hasattr(given, field.name):
+            raise InputError(f"the options must be a {kind.__name__}, not {given!r:.60}")
+        if get_origin(field.type) is Literal:
+            check_choice(field.name, getattr(given, field.name), get_args(field.type))
+        elif field.type in (int, float, int | None, float | None):
+            expect(field.name, getattr(given, field.name), Real | None)
+    return given
+
+
+def path_of(name: str | PathLike[str]) -> Path:
+    expect("a file's name", name, str | PathLike)
+    return Path(name)
 
 
 def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
@@ -78,6 +100,9 @@ class GenerateOptions(ModelOptions):
     max_words: int | None = None
     searches: str = SEARCHES
     """How MH-NHG's hypotheses are made, such as `greedy,beam:3`."""
+    style: Style = "title"
+    """`title` is the style of the model's training headlines."""
+    max_chars: int | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -85,8 +110,9 @@ class GenerateOptions(ModelOptions):
         read_searches(self.searches)
         if not 1 <= self.n <= MAX_HEADLINES:
             raise InputError(f"n must be from 1 to {MAX_HEADLINES}, not {self.n}")
-        if self.max_words is not None and self.max_words < 1:
-            raise InputError(f"max_words must be at least 1, not {self.max_words}")
+        for name in ("max_words", "max_chars"):
+            if (limit := getattr(self, name)) is not None and limit < 1:
+                raise InputError(f"{name} must be at least 1, not {limit}")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 import shutil
 import string
@@ -84,6 +85,10 @@ def copy_of(tmp_path):
 def cli(monkeypatch, capsys):
     """Run the command line in this process. Gives the exit code, standard output and errors."""
     from numhg.cli.app import main
+
+    for logger in map(logging.getLogger, ("numhg", "mhnhg")):  # `main` sets these for good.
+        monkeypatch.setattr(logger, "handlers", [])
+        monkeypatch.setattr(logger, "propagate", True)
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["numhg", *map(str, arguments)])

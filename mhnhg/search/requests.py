@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from calc.errors import InputError
+from calc.errors import InputError, expect
 
 Kind = Literal["greedy", "sampling", "beam", "stochastic-beam"]
 SEARCHES = ",".join(get_args(Kind))
@@ -47,6 +47,7 @@ class Search:
 
 def read_searches(text: str, seed: int = 0) -> list[Search]:
     """`greedy,beam:3` is one greedy hypothesis, and the best three of a beam search."""
+    expect("searches", text, str)
     kinds: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
     searches: dict[Kind, Search] = {}
     for part in text.lower().replace("_", "-").split(","):

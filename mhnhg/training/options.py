@@ -54,6 +54,8 @@ class TrainOptions:
         for name, least in (("lora_rank", 0), ("encoder_layers", 0), ("article_tokens", 32)):
             if getattr(self, name) < least:
                 raise InputError(f"{name} must be at least {least}, not {getattr(self, name)}")
+        if not 0 <= self.seed < 2**31:
+            raise InputError(f"seed must be from 0 to {2**31 - 1}, not {self.seed}")
         if self.setting not in get_args(Setting):
             raise InputError(f"setting must be shared or paper, not {self.setting!r}")
         read_searches(self.searches)

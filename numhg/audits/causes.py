@@ -15,7 +15,10 @@ from calc.evaluation import evaluate, gives
 from calc.formula import ARITHMETIC, Call, Formula, calls, parse
 from calc.grounding import is_grounded
 from calc.listing import derivations
-from numhg.metrics.inputs import GoldRow
+from calc.numerals import Numeral
+from calc.scanning import find_numerals
+from calc.units import TELLING, same_unit
+from numhg.metrics.gold import GoldRow
 from numhg.metrics.numerals import same_value, value_of
 
 Cause = Literal[
@@ -42,6 +45,19 @@ def parsed(text: str, article: str) -> Formula | None:
     return formula if isinstance(formula, Call) else None
 
 
+def numeral_in(headline: str, number: str) -> Numeral | None:
+    return next((n for n in find_numerals(headline) if n.digits == number), None)
+
+
+def _may_be_alike(one: str | None, other: str | None) -> bool:
+    """A headline may leave out a unit, but not a currency or a percent sign."""
+    return same_unit(one, other) or (not (one and other) and (one or other) not in TELLING)
+
+
+def _sources(listed: Sequence[Derivation]) -> set[tuple[int, Fraction]]:
+    return {(d.origin.start, d.quantity) for d in listed if d.is_stated}
+
+
 @dataclass
 class Case:
     """A gold row, with what the calculator makes of it."""
@@ -65,18 +81,16 @@ class Case:
         """By its text, so that a gold formula with a bracket missing still counts."""
         return any(operation in self.gold.formula for operation in ARITHMETIC)
 
-    def giving(self, number: str) -> list[Derivation]:
-        value = value_of(number)
-        return [d for d in self.derivations if d.figure == value]
+    def giving(self, number: str, headline: str = "") -> list[Derivation]:
+        """With a `headline`, those in the unit and the scale that it gives the number."""
+        value, own = value_of(number), numeral_in(headline, number)
+        found = [d for d in self.derivations if d.figure == value]
+        if own is None:
+            return found
+        return [d for d in found if d.scale == own.scale and _may_be_alike(d.unit, own.unit)]
 
-    def source(self, number: str, formula: Formula | None) -> Derivation | None:
-        """The derivation behind a number: the formula's own if there is one, or the plainest."""
-        found = self.giving(number)
-        own = [d for d in found if formula and operand_values(d.formula) == operand_values(formula)]
-        return next(iter(own or [d for d in found if d.is_stated]), None)
-
-    def cause(self, numbers: Sequence[str], formula: Formula | None) -> Cause:
-        """`numbers` is a wrong answer, or a wrong headline's numerals. The first cause wins."""
+    def cause(self, numbers: Sequence[str], formula: Formula | None, headline: str = "") -> Cause:
+        """`numbers` is a wrong answer, or a wrong `headline`'s numerals. The first cause wins."""
         gold = self.gold
         if not numbers:
             return "numeral missing"
@@ -92,15 +106,26 @@ class Case:
             return "numeral missing"
         if value is None or wanted is None:
             return "wrong number chosen" if number in gold.article else "not in the article"
-        if self._is_rounding(number, value, wanted):
+        stated = [d for d in self.giving(number, headline) if d.is_stated]
+        own, theirs = numeral_in(headline, number), numeral_in(gold.text, gold.numeral)
+        if own and theirs:
+            is_shared = self._is_the_source(stated)
+            is_vague = is_shared and _may_be_alike(own.unit, theirs.unit)
+            if not (same_unit(own.unit, theirs.unit) or is_vague):  # Two different quantities.
+                return (
+                    "wrong number chosen" if self.giving(number, headline) else "not in the article"
+                )
+            if is_shared and own.scale != theirs.scale and own.value != theirs.value:
+                return "rounding"
+        is_in_scale = not (own and theirs) or own.scale == theirs.scale
+        if is_in_scale and self._is_rounding(value, wanted, stated):
             return "rounding"
         if formula and not gives(str(formula), number):
             is_right = self.formula and equivalent(formula, self.formula)
             if is_right or is_grounded(formula, self.article):
                 return "arithmetic slip"
-        stated = [d for d in self.giving(number) if d.is_stated]
         is_shifted = wanted and value / wanted in _POWERS_OF_TEN
-        if is_shifted and (not stated or self._share_a_source(number)):
+        if is_shifted and (not stated or self._is_the_source(stated)):
             return "scale"
         return self._wrong_choice(number, value, wanted, formula, bool(stated))
 
@@ -111,18 +136,15 @@ class Case:
         except FormulaError:
             return False
 
-    def _share_a_source(self, number: str) -> bool:
-        def sources(text: str) -> set[tuple[int, Fraction]]:
-            return {(d.origin.start, d.quantity) for d in self.giving(text) if d.is_stated}
+    def _is_the_source(self, stated: list[Derivation]) -> bool:
+        return not _sources(stated).isdisjoint(_sources(self.giving(self.gold.numeral)))
 
-        return bool(sources(number) & sources(self.gold.numeral))
-
-    def _is_rounding(self, number: str, value: Fraction, wanted: Fraction) -> bool:
+    def _is_rounding(self, value: Fraction, wanted: Fraction, stated: list[Derivation]) -> bool:
         if not wanted or not Fraction(1, 2) <= value / wanted <= 2:
             return False
-        if self._share_a_source(number):
+        if self._is_the_source(stated):
             return True
-        if any(d.is_stated and d.rounding == "exact" for d in self.giving(number)):
+        if any(d.rounding == "exact" for d in stated):
             return False  # The article has this number too.
         inner = [wanted, value]
         for node in calls(self.formula) if self.formula else ():

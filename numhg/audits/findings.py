@@ -1,17 +1,19 @@
 """One system's accuracy by operation and depth, and a cause for each error."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from calc.equivalence import equivalent
 from calc.formula import Call, Formula, depth
 from numhg.audits.causes import Case, Cause, parsed
-from numhg.metrics.inputs import Predictions
 from numhg.metrics.numerals import official_numerals
+from numhg.metrics.predictions import Predictions
 from numhg.metrics.scoring import RowScores
-from numhg.metrics.statistics import Estimate, proportion
+from numhg.metrics.statistics import Difference, Estimate, difference_of_shares, proportion
 from numhg.options import ScoredTask
+
+GROUPINGS = {"kind": "Kind", "operation": "Operation", "depth": "Depth"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,16 @@ class SystemAudit:
     """Gold operation, to predicted operation, to rows."""
     findings: list[Finding]
     per_row: RowScores
+    label: str
+    """What tables call it: the name that was given, or else its file's stem."""
+    verification: dict[str, Estimate]
+    """The shares that `verify` flagged. Empty unless the predictions are its output."""
+    differences: dict[str, dict[str, Difference]] = field(default_factory=dict)
+    """The first system's accuracy less this one's, for each group of each of `GROUPINGS`."""
+
+    def accuracy_by(self, grouping: str) -> dict[str, Estimate]:
+        kinds = {"all": self.accuracy} | self.by_group
+        return {"kind": kinds, "operation": self.by_operation, "depth": self.by_depth}[grouping]
 
 
 def operation_of(case: Case) -> str:
@@ -56,7 +68,13 @@ def _operation(formula: Formula | None, text: str) -> str | None:
     return formula.operation if isinstance(formula, Call) else "malformed" if text else None
 
 
-def _group(case: Case) -> str:
+def groups_of(case: Case) -> dict[str, str]:
+    """For each of `GROUPINGS`."""
+    steps = str(depth(case.formula)) if case.formula else "unknown"
+    return {"kind": _kind(case), "operation": operation_of(case), "depth": steps}
+
+
+def _kind(case: Case) -> str:
     if not case.gold.formula:
         return "unknown"
     return "arithmetic" if case.needs_arithmetic else "copied" if case.gold.is_copy else "restated"
@@ -66,7 +84,8 @@ def _finding(case: Case, text: str, written: str, task: ScoredTask) -> Finding:
     numbers = official_numerals(text) if task == "generate" else [text] if text else []
     formula = parsed(written, case.gold.article) if written else None
     same = bool(formula and case.formula and equivalent(formula, case.formula))
-    cause = None if numbers == [case.gold.numeral] else case.cause(numbers, formula)
+    headline = text if task == "generate" else ""
+    cause = None if numbers == [case.gold.numeral] else case.cause(numbers, formula, headline)
     is_right = same if case.gold.formula else None
     return Finding(text, numbers, written, _operation(formula, written), is_right, cause)
 
@@ -78,10 +97,10 @@ def audit_system(
         _finding(*row, task) for row in zip(cases, system.texts, system.formulas, strict=True)
     ]
 
-    def by(key: Callable[[Case], str]) -> dict[str, Estimate]:
+    def by(grouping: str) -> dict[str, Estimate]:
         groups = defaultdict(list)
         for case, finding in zip(cases, findings, strict=True):
-            groups[key(case)].append(finding.right)
+            groups[groups_of(case)[grouping]].append(finding.right)
         ordered = sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
         return {name: _share(rights) for name, rights in ordered}
 
@@ -95,13 +114,13 @@ def audit_system(
             formulas["value accuracy given a right formula"] = _share(given)
         for case, finding in zip(cases, findings, strict=True):
             confusion[operation_of(case)][finding.operation or "none"] += 1
-    by_operation = by(operation_of)
-    by_depth = by(lambda case: str(depth(case.formula)) if case.formula else "unknown")
+    by_operation = by("operation")
+    by_depth = by("depth")
     distributions = {k: v for k, v in scores.items() if "accuracy" not in k}
     return SystemAudit(
         system.name,
         _share([finding.right for finding in findings]),
-        by(_group),
+        by("kind"),
         by_operation,
         {name: by_depth[name] for name in sorted(by_depth, key=lambda name: (len(name), name))},
         dict(Counter(str(f.cause) for f in findings if f.cause).most_common()),
@@ -109,7 +128,30 @@ def audit_system(
         {name: dict(confusion[name]) for name in by_operation if name in confusion},
         findings,
         distributions | ({"confidence": system.confidences} if system.confidences else {}),
+        system.label,
+        _verification(system.verdicts),
     )
+
+
+def compared(system: SystemAudit, first: SystemAudit, cases: list[Case]) -> SystemAudit:
+    rows = list(zip(map(groups_of, cases), first.findings, system.findings, strict=True))
+
+    def gap(grouping: str, name: str) -> Difference:
+        pairs = [(a.right, b.right) for own, a, b in rows if name in ("all", own[grouping])]
+        return difference_of_shares(*zip(*pairs, strict=True))
+
+    gaps = {by: {name: gap(by, name) for name in system.accuracy_by(by)} for by in GROUPINGS}
+    return replace(system, differences=gaps)
+
+
+def _verification(verdicts: list[list[str]]) -> dict[str, Estimate]:
+    if not (numerals := [verdict for row in verdicts for verdict in row]):
+        return {}
+    return {
+        "unsupported numerals": _share([verdict == "unsupported" for verdict in numerals]),
+        "doubtful numerals": _share([verdict == "doubtful" for verdict in numerals]),
+        "flagged headlines": _share([bool(set(row) - {"supported"}) for row in verdicts]),
+    }
 
 
 def _share(rights: Sequence[bool]) -> Estimate:

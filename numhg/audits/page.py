@@ -2,14 +2,19 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from numhg.audits.causes import Case, parsed
-from numhg.audits.findings import Finding, SystemAudit, operation_of
-from numhg.metrics.inputs import Gold
+from numhg.audits.findings import GROUPINGS, Finding, SystemAudit, groups_of
+from numhg.audits.operands import Located, Span, locate
+from numhg.audits.tables import confusion
+from numhg.metrics.gold import Gold
 from numhg.metrics.numerals import value_of
 from numhg.metrics.tables import LABELS
 
@@ -25,36 +30,51 @@ def render(gold: Gold, cases: Sequence[Case], systems: Sequence[SystemAudit]) ->
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    rows = [
-        {
-            "case": case,
-            "operation": operation_of(case),
-            "findings": (findings := [system.findings[index] for system in systems]),
-            "article": list(_highlighted(case, findings)),
-        }
-        for index, case in enumerate(cases)
-    ]
+    rows = [_row(case, [s.findings[at] for s in systems], gold) for at, case in enumerate(cases)]
     causes = list(dict.fromkeys(cause for system in systems for cause in system.causes))
-    most = max((count for system in systems for count in system.causes.values()), default=1)
-    charts = list(_histograms(cases, systems))
+    folder = files("numhg.audits")
     return templates.get_template("page.html").render(
-        gold=gold, systems=systems, rows=rows, causes=causes, most=most, histograms=charts
+        gold=gold,
+        gold_name=Path(gold.name).name,
+        systems=systems,
+        rows=rows,
+        groupings=GROUPINGS,
+        causes=causes,
+        histograms=list(_histograms(cases, systems)),
+        confusions=[confusion(system) for system in systems if system.confusion],
+        **{kind: Markup((folder / f"page.{kind}").read_text("utf-8")) for kind in ("css", "js")},
     )
 
 
-def _highlighted(case: Case, findings: Sequence[Finding]) -> Iterator[tuple[str, str]]:
-    """The article in pieces, each with what it is evidence for: `gold`, `chosen` or nothing."""
-    text = case.gold.article
-    marks = [""] * len(text)
-    wrong = [
-        (n, parsed(f.formula, text), "chosen") for f in findings if not f.right for n in f.numbers
-    ]
-    for number, formula, mark in (*wrong, (case.gold.numeral, case.formula, "gold")):
-        source = case.source(number, formula)
-        for numeral in source.evidence if source else ():
-            marks[numeral.start : numeral.end] = [mark] * (numeral.end - numeral.start)
-    for mark, run in itertools.groupby(zip(marks, text, strict=True), key=lambda pair: pair[0]):
-        yield "".join(character for _, character in run), mark
+def _row(case: Case, findings: Sequence[Finding], gold: Gold) -> dict[str, Any]:
+    row, is_blank = case.gold, gold.task == "blank"
+
+    def located(finding: Finding) -> list[Located]:
+        formula = parsed(finding.formula, row.article)
+        headline = row.masked_headline if is_blank else finding.prediction
+        return [locate(case, number, formula, headline) for number in finding.numbers]
+
+    headline = row.masked_headline if is_blank else row.text
+    truth = [locate(case, row.numeral, case.formula, headline)] if row.numeral else []
+    marks = [truth, *([] if finding.right else located(finding) for finding in findings)]
+    spans = [[span for part in own for span in part.spans] for own in marks]
+    return {
+        "gold": row,
+        "groups": groups_of(case),
+        "findings": findings,
+        "disagree": len({tuple(finding.numbers) for finding in findings}) > 1,
+        "article": list(_pieces(row.article, spans)),
+        "found": [[row.article[start:end] for start, end in own] for own in spans],
+        "missing": [[text for part in own for text in part.missing] for own in marks],
+    }
+
+
+def _pieces(text: str, spans: Sequence[Sequence[Span]]) -> Iterator[tuple[str, str]]:
+    """The article, each piece with whose evidence it is. The first `spans` are the gold's."""
+    edges = sorted({0, len(text), *(edge for own in spans for span in own for edge in span)})
+    for start, end in itertools.pairwise(edges):
+        is_gold, *chosen = (any(a <= start < b for a, b in own) for own in spans)
+        yield text[start:end], " ".join(["gold"] * is_gold + ["chosen"] * any(chosen))
 
 
 def _histograms(cases: Sequence[Case], systems: Sequence[SystemAudit]) -> Iterator[dict[str, Any]]:

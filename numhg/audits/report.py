@@ -8,9 +8,12 @@ from typing import Any
 from calc.errors import InputError
 from calc.formula import depth
 from numhg.audits.causes import Case
-from numhg.audits.findings import SystemAudit, audit_system, operation_of
-from numhg.metrics.inputs import Gold, read_gold, read_systems
+from numhg.audits.findings import SystemAudit, audit_system, compared, operation_of
+from numhg.audits.tables import tables
+from numhg.metrics.gold import Gold, read_gold
+from numhg.metrics.predictions import options_for_gold, read_systems
 from numhg.metrics.scoring import score_rows
+from numhg.metrics.typesetting import Table
 from numhg.options import Device, ScoredTask
 from numhg.records.fields import ReadOptions
 
@@ -32,6 +35,9 @@ class Audit:
             "gold": self.gold.digest(),
             "systems": systems,
         }
+
+    def tables(self) -> list[Table]:
+        return list(tables(self.systems))
 
     def as_html(self) -> str:
         from numhg.audits.page import render
@@ -68,17 +74,20 @@ def audit(
     metrics: Sequence[str] = ("rouge",),
     device: Device = "auto",
     read: ReadOptions | None = None,
+    names: Sequence[str] = (),
 ) -> Audit:
     """Audit each file of predictions.
 
     `formulas` are files with one formula a line, for the `.txt` predictions in turn. `metrics`
     are those whose distributions the page shows, for headlines.
     """
-    truth = read_gold(gold, task, operations, read)
+    truth = read_gold(gold, task, operations, options_for_gold(gold, predictions, read))
     if not any(row.article for row in truth.rows):
         raise InputError(f"{truth.name} has no articles, which an audit needs to find causes")
     cases = [Case(row) for row in truth.rows]
-    systems = read_systems(predictions, truth, read, formulas)
+    systems = read_systems(predictions, truth, read, names, formulas)
     scores = score_rows(systems, truth, metrics, device)
-    audits = [audit_system(*pair, cases, truth.task) for pair in zip(systems, scores, strict=True)]
-    return Audit(truth, cases, audits)
+    first, *others = (
+        audit_system(*p, cases, truth.task) for p in zip(systems, scores, strict=True)
+    )
+    return Audit(truth, cases, [first, *(compared(other, first, cases) for other in others)])

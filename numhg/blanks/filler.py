@@ -8,7 +8,7 @@ from calc.intake import Day, take_article
 from calc.listing import derivations
 from numhg.blanks.methods import METHODS, Answer, Tools
 from numhg.models import choose_models, neural_models
-from numhg.options import BlankOptions
+from numhg.options import BlankOptions, options_of
 from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.scorer import Question
@@ -31,7 +31,7 @@ class BlankFiller:
     """Fills the numbers into masked headlines. Make one and keep it: it holds the models."""
 
     def __init__(self, options: BlankOptions | None = None) -> None:
-        self.options = options = options or BlankOptions()
+        self.options = options = options_of(BlankOptions, options)
         self._method, tasks = METHODS[options.method]
         self.folders = choose_models(options, (*tasks, "ranker"))
         if options.method == "ranked" and not self.folders["ranker"].settings.joint_blend:

@@ -6,14 +6,29 @@ import io
 import logging
 import os
 import sys
-from typing import Annotated
+import traceback
+from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
+from typer.core import TyperCommand
 
-from calc.errors import NumhgError
+from calc.errors import InputError, NumhgError
 from numhg import __version__
 from numhg.cli import calculator, evaluation, jobs, training
-from numhg.cli.messages import Notes, say
+from numhg.cli.messages import Notes, emit, say
+
+_INPUTS = ("text", "gold", "blank", "generate", "file", "targets", "pre_path", "predictions")
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of a flag given twice the last would count, and the first one's rows be lost."""
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for flag in given:
+            if flag.name in _INPUTS and given.count(flag) > 1:
+                raise InputError(f"{flag.opts[0]} takes one value, and was given more")
+        return super().parse_args(ctx, args)
+
 
 app = Typer(
     help="News headlines whose numbers are right, and can be shown to be right.",
@@ -24,16 +39,16 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (jobs.blank, jobs.generate, jobs.verify):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 # So that a formula may begin with a minus sign.
-app.command(context_settings={"ignore_unknown_options": True})(calculator.calc)
+app.command(cls=_Command, context_settings={"ignore_unknown_options": True})(calculator.calc)
 for command in (evaluation.score, evaluation.audit, jobs.submit, jobs.hypotheses, training.train):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"numhg {__version__}")
+        emit(f"numhg {__version__}")
         raise Exit
 
 
@@ -67,4 +82,7 @@ def main() -> None:
         sys.exit(2)
     except OSError as error:
         say(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+        sys.exit(2)
+    except Exception:  # Python's own exit code would say that a headline was flagged.
+        say(f"{traceback.format_exc()}Error: numhg did not foresee this. Please report it.")
         sys.exit(2)

@@ -12,7 +12,7 @@ from numhg.cli.messages import emit, say
 from numhg.records.fields import ReadOptions
 
 
-@flags.expand(ReadOptions, without="columns lines")
+@flags.expand(ReadOptions, without="columns lines format")
 def calc(
     *,
     formula: Annotated[

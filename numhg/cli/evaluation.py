@@ -1,6 +1,7 @@
 """score and audit."""
 
 import json
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from numhg.cli import flags
 from numhg.cli.messages import emit, say
 from numhg.options import METRICS, ScoredTask
 from numhg.records.fields import ReadOptions
-from numhg.records.writing import check_output, replacing, write_rows
+from numhg.records.writing import claimed, replacing, write_rows
 
 Predictions = Annotated[
     list[str] | None,
@@ -23,10 +24,15 @@ Operations = Annotated[
     str | None, Option(metavar="FILE", help="The blank task's file, for headlines' gold numerals.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Markdown = Annotated[bool, Option("--markdown", help="Print Markdown tables.")]
+Latex = Annotated[bool, Option("--latex", help="Print LaTeX tables.")]
+Names = Annotated[
+    list[str] | None, Option("--name", help="Each system's name, in order. By default, its stem.")
+]
 _TABLES = (".json", ".jsonl", ".csv", ".tsv")
 
 
-@flags.expand(ReadOptions, without="lines")
+@flags.expand(ReadOptions, without="lines format")
 def score(
     *,
     predictions: Predictions = None,
@@ -37,8 +43,9 @@ def score(
     metrics: Annotated[str, Option(help="For headlines.")] = ",".join(METRICS),
     operations: Operations = None,
     as_json: Json = False,
-    markdown: Annotated[bool, Option("--markdown", help="Print Markdown rows.")] = False,
-    latex: Annotated[bool, Option("--latex", help="Print LaTeX rows.")] = False,
+    markdown: Markdown = False,
+    latex: Latex = False,
+    names: Names = None,
     per_row: Annotated[Path | None, Option(help="Save each row's scores.")] = None,
     pre_path: Annotated[
         str | None, Option("--pre_path", help="The official scorer's name for PRED.")
@@ -54,41 +61,47 @@ def score(
     read: ReadOptions,
 ) -> None:
     """Score predictions as the official scorer does, with intervals and paired tests."""
-    from numhg.cli.tables import show_scores
-    from numhg.metrics import tables
+    from numhg.cli.tables import show
+    from numhg.metrics import tables, typesetting
 
     files = [*(predictions or ()), *filter(None, [pre_path])]
     if gold is None:
         raise InputError("name the gold file with --gold")
     if (num_gt_path is None) != (num_type_path is None):
         raise InputError("--num_gt_path and --num_type_path go together")
-    if as_json + markdown + latex > 1:
-        raise InputError("choose one of --json, --markdown and --latex")
-    if per_row:
-        check_output(per_row, _paths(*files, gold, operations, num_gt_path, num_type_path), _TABLES)
-    systems = numhg.score(
-        files,
-        gold,
-        task=task,
-        metrics=_names(metrics),
-        operations=operations,
-        official_numerals=(num_gt_path, num_type_path) if num_gt_path and num_type_path else None,
-        device=device,
-        seed=seed,
-        read=read,
-    )
-    if per_row:
-        write_rows(per_row, lambda: (row for system in systems for row in system.rows()))
+    _check_form(as_json, markdown, latex)
+    official = (num_gt_path, num_type_path) if num_gt_path and num_type_path else None
+    inputs = _paths(*files, gold, operations, num_gt_path, num_type_path)
+    with claimed(per_row, inputs, _TABLES) if per_row else nullcontext():
+        systems = numhg.score(
+            files,
+            gold,
+            task=task,
+            metrics=_names(metrics),
+            operations=operations,
+            official_numerals=official,
+            device=device,
+            seed=seed,
+            read=read,
+            names=names or (),
+        )
+        if per_row:
+            write_rows(per_row, lambda: (row for system in systems for row in system.rows()))
+    signature = systems[0].signature
     if as_json:
         results = [system.as_dict() for system in systems]
         emit(json.dumps(results[0] if len(results) == 1 else {"systems": results}, indent=2))
-    elif markdown or latex:
-        emit(tables.markdown(systems) if markdown else tables.latex(systems))
+    elif markdown:
+        emit(f"{typesetting.markdown(tables.by_system(systems), intervals=False)}\n\n`{signature}`")
+    elif latex:
+        emit(f"% {signature}\n{typesetting.latex(tables.by_system(systems))}")
     else:
-        show_scores(systems)
+        for table in tables.by_metric(systems):
+            show(table)
+        emit(signature)
 
 
-@flags.expand(ReadOptions, without="lines")
+@flags.expand(ReadOptions, without="lines format")
 def audit(
     *,
     gold: Annotated[str, Option(help="Gold rows, with their articles.")],
@@ -100,6 +113,9 @@ def audit(
         Option(metavar="FILE", help="Formulas, one a line, for each .txt PRED in turn."),
     ] = None,
     as_json: Json = False,
+    markdown: Markdown = False,
+    latex: Latex = False,
+    names: Names = None,
     csv: Annotated[Path | None, Option(help="Write each row's cause.")] = None,
     html: Annotated[Path | None, Option(help="Write a page with charts and evidence.")] = None,
     metrics: Annotated[str, Option(help="Whose distributions the page shows.")] = "rouge",
@@ -107,33 +123,47 @@ def audit(
     read: ReadOptions,
 ) -> None:
     """Show where a system's numbers go wrong, and why."""
-    from numhg.cli.tables import show_audit
+    from numhg.cli.tables import show
+    from numhg.metrics import typesetting
 
+    _check_form(as_json, markdown, latex)
     inputs = _paths(*(predictions or ()), gold, operations, *(formulas or ()))
-    for path, suffixes in ((csv, (".csv",)), (html, (".html", ".htm"))):
-        if path:
-            check_output(path, inputs, suffixes)
-    report = numhg.audit(
-        predictions or (),
-        gold,
-        task=task,
-        operations=operations,
-        formulas=formulas or (),
-        metrics=_names(metrics),
-        device=device,
-        read=read,
-    )
-    if csv:
-        write_rows(csv, report.rows)
-        say(f"Wrote {csv}")
-    if html:
-        with replacing(html) as file:
-            file.write(report.as_html())
-        say(f"Wrote {html}")
+    with (
+        claimed(csv, inputs, (".csv",)) if csv else nullcontext(),
+        claimed(html, inputs, (".html", ".htm")) if html else nullcontext(),
+    ):
+        report = numhg.audit(
+            predictions or (),
+            gold,
+            task=task,
+            operations=operations,
+            formulas=formulas or (),
+            metrics=_names(metrics),
+            device=device,
+            read=read,
+            names=names or (),
+        )
+        if csv:
+            write_rows(csv, report.rows)
+            say(f"Wrote {csv}")
+        if html:
+            with replacing(html) as file:
+                file.write(report.as_html())
+            say(f"Wrote {html}")
     if as_json:
         emit(json.dumps(report.as_dict(), indent=2))
+    elif markdown or latex:
+        emit(
+            "\n\n".join(map(typesetting.latex if latex else typesetting.markdown, report.tables()))
+        )
     else:
-        show_audit(report)
+        for table in report.tables():
+            show(table)
+
+
+def _check_form(*asked: bool) -> None:
+    if sum(asked) > 1:
+        raise InputError("choose one of --json, --markdown and --latex")
 
 
 def _names(metrics: str) -> list[str]:

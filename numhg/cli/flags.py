@@ -26,7 +26,10 @@ _SHARED: dict[str, object] = {
         Path | None, Option("--output", "-o", help="A .json, .jsonl, .csv, .tsv or .txt file.")
     ],
     "text": "One article, in place of IN.",
-    "headline": "The headline, for one article.",
+    "headline": Annotated[
+        list[str] | None, Option(help="The headline, for one article. May be repeated.")
+    ],
+    "readable": "Print as for a terminal, even in a pipe.",
     "explain": "Add confidence, evidence and alternatives.",
     "resume": Resume,
     "ray": Annotated[
@@ -53,6 +56,10 @@ _SHARED: dict[str, object] = {
         ),
     ],
     "lines": "A text file holds one article a line.",
+    "format": Annotated[
+        str | None,
+        Option(metavar="NAME", help="The input's usual ending. With jsonl, a pipe is live."),
+    ],
 }
 
 
@@ -63,7 +70,12 @@ def _columns(typed: list[str]) -> dict[str, str]:
 
 
 # For the fields whose flags have another type than they do.
-_CONVERTERS: dict[str, Any] = {"models": list, "date": datetime.datetime.date, "columns": _columns}
+_CONVERTERS: dict[str, Any] = {
+    "models": list,
+    "headline": list,
+    "date": datetime.datetime.date,
+    "columns": _columns,
+}
 
 
 def expand(

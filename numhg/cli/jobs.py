@@ -12,7 +12,7 @@ from numhg.cli.request import Request, finish, report, run
 from numhg.records.fields import ReadOptions
 
 
-@expand(Request)
+@expand(Request, without="predictions")
 @expand(BlankOptions, method="How to find the number.")
 @expand(ReadOptions, without="lines")
 def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
@@ -20,13 +20,15 @@ def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
     run(numhg.BlankFiller(options), request, read)
 
 
-@expand(Request, without="headline")
+@expand(Request, without="headline predictions")
 @expand(
     GenerateOptions,
     method="mhnhg by default; base is faster, and the default with a headline --model.",
     numerals="one asks for exactly one numeral, as the shared task does.",
     n="How many distinct headlines.",
-    max_words="The longest headline.",
+    max_words="The longest headline, in words.",
+    max_chars="The longest headline, in characters.",
+    style="sentence also keeps the article's way of writing amounts.",
 )
 @expand(ReadOptions)
 def generate(request: Request, options: GenerateOptions, read: ReadOptions) -> None:
@@ -34,7 +36,7 @@ def generate(request: Request, options: GenerateOptions, read: ReadOptions) -> N
     run(numhg.HeadlineWriter(options), request, read)
 
 
-@expand(Request, without="headline explain")
+@expand(Request, without="headline explain predictions")
 @expand(
     HypothesisOptions,
     without="date",
@@ -49,13 +51,19 @@ def hypotheses(request: Request, options: HypothesisOptions, read: ReadOptions) 
     run(numhg.HypothesisWriter(options), request, read)
 
 
-@expand(Request)
+@expand(
+    Request,
+    predictions=Annotated[
+        str | None,
+        Option(metavar="FILE", help="Headlines to check, one a line, for the rows of IN."),
+    ],
+)
 @expand(
     VerifyOptions,
     method="symbolic is fast, and needs no download.",
     threshold="A numeral less likely than this is doubtful.",
 )
-@expand(ReadOptions, without="lines")
+@expand(ReadOptions)
 def verify(request: Request, options: VerifyOptions, read: ReadOptions) -> None:
     """Check each headline's numerals against its article. Exits 1 if one is flagged."""
     run(numhg.Verifier(options), request, read)
@@ -79,5 +87,5 @@ def submit(
         output, blank=blank, generate=generate, options=options, read=read, resume=resume
     )
     for task, summary in summaries.items():
-        report(summary, f"{output / task}.json and .txt")
+        report(summary, f"{output / task}.json and .txt", with_warnings=True)
     finish(*summaries.values())

@@ -8,6 +8,7 @@ import sys
 import typer
 
 _CLOSED_PIPE = 141
+COLUMNS = 80
 
 
 def printable(text: str) -> str:
@@ -35,3 +36,13 @@ def emit(result: str) -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise typer.Exit(_CLOSED_PIPE) from None
+
+
+def emit_rich(*parts: object, soft_wrap: bool = False) -> None:
+    """Print text with styles, or a table, in no more than 80 columns where there is no terminal."""
+    from rich.console import Console
+
+    console = Console(width=None if sys.stdout.isatty() else COLUMNS, soft_wrap=soft_wrap)
+    with console.capture() as drawn:
+        console.print(*parts, sep="\n")
+    emit(drawn.get().removesuffix("\n"))

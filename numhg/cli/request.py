@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -15,6 +16,7 @@ from numhg.cli.messages import emit, say
 from numhg.records.fields import ReadOptions, Record
 
 if TYPE_CHECKING:
+    from numhg.running.chunks import Done
     from numhg.running.jobs import Tool
     from numhg.running.runner import Summary
 
@@ -24,96 +26,123 @@ class Request:
     source: str | None = None
     output: Path | None = None
     text: str | None = None
-    headline: str | None = None
+    headline: Sequence[str] = ()
     explain: bool = False
     resume: bool = False
     ray: str | None = None
+    readable: bool = False
+    predictions: str | None = None
 
     def __post_init__(self) -> None:
         if (self.source is None) == (self.text is None):
             raise InputError("give either a file (- for standard input) or --text ARTICLE")
-        if self.resume and (self.output is None or (self.text, self.headline) != (None, None)):
+        if self.predictions and (self.text is not None or self.headline):
+            raise InputError("--predictions goes with a file of articles, and no --headline")
+        if self.resume and (self.output is None or self.text is not None or self.headline):
             raise InputError("--resume needs a file of rows, and the -o of the stopped run")
 
 
 def run(tool: Tool, request: Request, read: ReadOptions) -> None:
-    from numhg.records.reading import is_text, open_source
+    from numhg.records.predicted import open_rows
+    from numhg.records.reading import ending_of
     from numhg.running.jobs import job_of
     from numhg.running.runner import count_rows, run_file
 
-    job = job_of(tool)
-    needs_headline = len(job.reads) > 1 and is_text(request.source or "")
-    if request.source is None or request.headline is not None or needs_headline:
+    job, source, predictions = job_of(tool), request.source, request.predictions
+    ending = "" if predictions or Path(source or "").is_dir() else ending_of(source or "", read)
+    if source is None or request.headline or (len(job.reads) > 1 and ending == ".txt"):
         summary = _run_one(tool, request, read)
     elif request.output:
-        how = {"explain": request.explain, "resume": request.resume}
-        summary = run_file(tool, request.source, request.output, read=read, ray=request.ray, **how)
+        how = {name: getattr(request, name) for name in ("explain", "resume", "ray", "predictions")}
+        summary = run_file(tool, source, request.output, read=read, **how)
+    elif source == "-" and ending in (".jsonl", ".ndjson") and not request.ray:
+        summary = _print(_live(tool, request, read), None, request)
     else:
-        with open_source(request.source, read) as source:
-            total = count_rows(job, source)
-            summary = _print(tool, job.records(source), total, request)
+        with open_rows(source, read, predictions) as opened:
+            total = count_rows(job, opened)
+            summary = _print(_results(tool, job.records(opened), request), total, request)
     if request.output or summary.rows > 1 or summary.failed:
-        report(summary, request.output)
+        lost = request.output is not None and request.output.suffix.lower() == ".txt"
+        report(summary, request.output, with_warnings=lost)
     finish(summary)
 
 
-def _run_one(tool: Tool, request: Request, read: ReadOptions) -> Summary:
-    """One article, typed or in a text file, with a typed headline where the job needs one."""
-    from numhg.records.reading import open_source
-    from numhg.records.writing import check_output
-    from numhg.running.jobs import job_of
-    from numhg.running.runner import Summary, run_chunks, suffixes_for, write_output
+def _results(tool: Tool, records: Iterable[Record], request: Request) -> Iterator[Done]:
+    from numhg.running.runner import run_chunks
 
-    job, article, inputs = job_of(tool), request.text, []
+    return chain.from_iterable(run_chunks(tool, records, request.explain, request.ray))
+
+
+def _live(tool: Tool, request: Request, read: ReadOptions) -> Iterator[Done]:
+    """A row's result is given before the next row is awaited."""
+    from numhg.running.jobs import job_of
+
+    for record in job_of(tool).live_records(sys.stdin.buffer, read):
+        yield from _results(tool, [record], request)
+
+
+def _run_one(tool: Tool, request: Request, read: ReadOptions) -> Summary:
+    """One article, typed or in a file, with each typed headline where the job needs one."""
+    from numhg.records.reading import open_source
+    from numhg.records.writing import claimed
+    from numhg.running.jobs import job_of
+    from numhg.running.runner import Summary, suffixes_for, write_output
+
+    job, inputs = job_of(tool), []
+    article: dict[str, Any] = {"news": request.text}
     if request.source is not None:
         with open_source(request.source, read) as source:
-            if not source.is_text:
+            if not (source.is_text or source.is_page) or (read.lines and request.headline):
                 raise InputError(
-                    f"--headline goes with one article: --text, or a .txt file, not {source.name}"
+                    "--headline goes with one article: --text, a .txt file, a web page or "
+                    f"Markdown, not {source.name}"
                 )
-            article, inputs = next(source.records(["news"])).get("news"), source.files()
-    if len(job.reads) > 1 and request.headline is None:
+            (record,), inputs = source.records(["news"]), source.files
+            if record.error:
+                raise InputError(f"{source.name}: {record.error}")
+            article = {name: v for name, v in record.columns.items() if name != "headline" and v}
+    if len(job.reads) > 1 and not request.headline:
         raise InputError(f"{request.source or '--text'} needs --headline: it is an article alone")
-    columns = dict(zip(job.reads, (article, request.headline), strict=False))
-    record = Record(1, columns, {name: name for name in columns})
+    rows = [article | {job.reads[-1]: headline} for headline in request.headline] or [article]
+    records = [Record(i, row, {name: name for name in row}) for i, row in enumerate(rows, 1)]
     if request.output is None:
-        return _print(tool, [record], 1, request)
-    check_output(request.output, inputs, suffixes_for(job))
-    ((done,),) = run_chunks(tool, [record], request.explain, request.ray)
-    write_output(request.output, job, lambda: [done.entry()])
+        return _print(_results(tool, records, request), len(records), request)
+    with claimed(request.output, inputs, suffixes_for(job)):
+        results = list(_results(tool, records, request))
+        write_output(request.output, job, lambda: (done.entry() for done in results))
     summary = Summary()
-    summary.count(done.fields)
+    for done in results:
+        summary.count(done.fields)
     return summary
 
 
-def _print(tool: Tool, records: Iterable[Record], total: int, request: Request) -> Summary:
+def _print(results: Iterable[Done], total: int | None, request: Request) -> Summary:
     from tqdm import tqdm
 
     from numhg.records.writing import json_line
-    from numhg.running.runner import Summary, run_chunks
+    from numhg.running.runner import Summary
 
-    summary, is_terminal = Summary(), sys.stdout.isatty()
-    with tqdm(total=total, unit="row", disable=True if is_terminal or total == 1 else None) as bar:
-        for chunk in run_chunks(tool, records, request.explain, request.ray):
-            for done in chunk:
-                summary.count(done.fields)
-                if is_terminal:
-                    from numhg.cli.results import show
+    summary, is_readable = Summary(), request.readable or sys.stdout.isatty()
+    is_quiet = is_readable or total in (None, 1)
+    for done in tqdm(results, total=total, unit="row", disable=is_quiet or None):
+        summary.count(done.fields)
+        if is_readable:
+            from numhg.cli.results import show
 
-                    show(done, request.explain)
-                else:
-                    emit(json_line(done.row()))
-            bar.update(len(chunk))
+            show(done, request.explain)
+        else:
+            emit(json_line(done.row()))
     return summary
 
 
-def report(summary: Summary, destination: object) -> None:
+def report(summary: Summary, destination: object, with_warnings: bool) -> None:
+    """`with_warnings` is for an output that has no room for them."""
     counts = {"flagged": summary.flagged, "with warnings": summary.warned, "failed": summary.failed}
     parts = [f"{summary.rows} row{'s' * (summary.rows != 1)}"]
     parts += [f"{count} {name}" for name, count in counts.items() if count]
     say(", ".join(parts) + (f": {destination}" if destination else "."))
-    for error in summary.first_errors:
-        say(f"  {error}")
+    for note in summary.first_errors + summary.first_warnings * with_warnings:
+        say(f"  {note}")
 
 
 def finish(*summaries: Summary) -> None:

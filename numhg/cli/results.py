@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from rich.console import Console
 from rich.text import Text
 
 from numhg.blanks.filler import FilledHeadline
-from numhg.cli.messages import printable
+from numhg.cli.messages import emit_rich, printable
 from numhg.evidence import Evidence
 from numhg.headlines.hypotheses import Hypotheses
 from numhg.headlines.writer import WrittenHeadline
@@ -37,7 +36,7 @@ def show(done: Done, explain: bool) -> None:
     lines += [
         _text(f"  warning: {warning}", "yellow") for warning in done.fields.get("warnings", ())
     ]
-    Console(soft_wrap=True).print(*lines, sep="\n")
+    emit_rich(*lines, soft_wrap=True)
 
 
 def _text(text: str, style: str = "") -> Text:

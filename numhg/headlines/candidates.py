@@ -1,13 +1,11 @@
 """From a model's raw hypotheses to checked headlines, with their repairs."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from calc.decimals import spell
 from mhnhg.search.requests import Hypothesis
-from mhnhg.t5.manifest import Settings
 from mhnhg.t5.spelling import unfold
-from numhg.headlines.style import in_style
 from numhg.metrics.numerals import official_numerals
 from numhg.ranking.slot import MAX_HEADLINE, ordinal_suffix
 from numhg.verification.checker import Checker, NumeralCheck
@@ -33,21 +31,23 @@ class Candidate:
 
 
 def candidates(
-    hypotheses: Iterable[Hypothesis], checker: Checker, style: Settings, one_numeral: bool
+    hypotheses: Iterable[Hypothesis],
+    checker: Checker,
+    styled: Callable[[str], str],
+    one_numeral: bool,
 ) -> list[Candidate]:
     """Hypotheses that differ only in case are one candidate."""
     found: dict[str, Candidate] = {}
     for hypothesis in hypotheses:
         text = unfold(hypothesis.text, checker.article.text)[:MAX_HEADLINE].strip()
-        text = in_style(text, style)
         if one_numeral and not official_numerals(text):
             text = _with_digits(text)
+        text = styled(text)
         if not text or text.lower() in found:
             continue
         merit = hypothesis.log_probability / hypothesis.tokens - _WORD_COST * len(text.split())
         found[text.lower()] = Candidate(text, merit, checker.check(text))
-        repair = checker.repair(text)
-        if repair and repair.lower() not in found:
+        if (repair := styled(checker.repair(text) or text)).lower() not in found:
             repaired = Candidate(repair, merit, checker.check(repair))
             if not repaired.flagged:
                 found[repair.lower()] = repaired

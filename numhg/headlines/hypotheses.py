@@ -1,7 +1,7 @@
 """The hypotheses job, and reading its results back."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.spelling import article_case, fold, is_title_case
 from mhnhg.t5.window import excerpt
 from numhg.models import Model, named, shipped, writes_headlines
-from numhg.options import HypothesisOptions
+from numhg.options import HypothesisOptions, options_of
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class HypothesisWriter:
     """Writes draft headlines, unchecked, for MH-NHG to fuse. Every one of `models` takes part."""
 
     def __init__(self, options: HypothesisOptions | None = None) -> None:
-        self.options = options = options or HypothesisOptions()
+        self.options = options = options_of(HypothesisOptions, options)
         folders = [named(name, "headline") for name in options.models]
         folders = folders or [shipped("headline", options.size)]
         self.folders = {f"headline {index}": folder for index, folder in enumerate(folders, 1)}
@@ -50,6 +50,7 @@ class HypothesisWriter:
         return self.write_many([article])[0]
 
     def write_many(self, articles: Sequence[str]) -> list[Hypotheses]:
+        check_articles(articles)
         for article in articles:
             take_article(article)
         found: list[list[ModelHypothesis]] = [[] for _ in articles]
@@ -62,6 +63,11 @@ class HypothesisWriter:
             Hypotheses(tuple(own), (CUT,) * excerpt(article, self._models[0].tokenizer).cut)
             for article, own in zip(articles, found, strict=True)
         ]
+
+
+def check_articles(articles: Sequence[str]) -> None:
+    if isinstance(articles, str | bytes) or not isinstance(articles, Sized):
+        raise InputError(f"articles must be a list of texts, not {type(articles).__name__}")
 
 
 def hypotheses_of(

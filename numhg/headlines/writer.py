@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 from calc.article import Article
 from calc.errors import InputError
 from calc.intake import Day, take_article
 from mhnhg.search.requests import Hypothesis, Node, Search
-from mhnhg.t5.spelling import SMALL_WORDS
 from numhg.headlines.candidates import Candidate, candidates
 from numhg.headlines.drafting import Draft, Drafter
-from numhg.headlines.hypotheses import CUT, ModelHypothesis, given_nodes
+from numhg.headlines.hypotheses import CUT, ModelHypothesis, check_articles, given_nodes
+from numhg.headlines.length import Length
+from numhg.headlines.sentence_style import in_sentence_style
+from numhg.headlines.style import in_style
 from numhg.metrics.numerals import official_numerals
-from numhg.options import GenerateOptions, VerifyOptions
+from numhg.options import GenerateOptions, VerifyOptions, options_of
 from numhg.ranking.ranker import Ranker
 from numhg.verification.checker import Checker, NumeralCheck
 
@@ -48,9 +51,10 @@ class HeadlineWriter:
     """Writes headlines whose numerals are checked. Make one and keep it: it holds the models."""
 
     def __init__(self, options: GenerateOptions | None = None) -> None:
-        self.options = options = options or GenerateOptions()
+        self.options = options = options_of(GenerateOptions, options)
         self._drafter = Drafter(options)
         self.folders = self._drafter.folders
+        self._length = Length(options.max_words, options.max_chars)
         self._ranker = Ranker.load(self.folders["ranker"])
 
     def write(self, article: str, hypotheses: Given = None, date: Day = None) -> WrittenHeadline:
@@ -64,6 +68,7 @@ class HeadlineWriter:
         dates: Sequence[Day] | None = None,
     ) -> list[WrittenHeadline]:
         """Faster than `write` in a loop, because the model takes the articles in batches."""
+        check_articles(articles)
         if hypotheses is not None and len(hypotheses) != len(articles):
             raise InputError(f"{len(articles)} articles have {len(hypotheses)} sets of hypotheses")
         if dates is not None and len(dates) != len(articles):
@@ -95,10 +100,23 @@ class HeadlineWriter:
     def _is_enough(self, work: _Work, more: list[Hypothesis]) -> bool:
         """Add `more` to the work, and say whether enough candidates are then fit to print."""
         work.hypotheses += more
-        style, one = self._drafter.main.folder.settings, self.options.numerals == "one"
-        work.pool = candidates(work.hypotheses, work.checker, style, one)
+        styled = partial(self._styled, article=work.checker.article)
+        work.pool = candidates(
+            work.hypotheses, work.checker, styled, self.options.numerals == "one"
+        )
         faults = (self._faults(candidate, work.checker.article) for candidate in work.pool)
         return sum(not any(own[:-1]) for own in faults) >= self.options.n
+
+    def _styled(self, headline: str, article: Article) -> str:
+        if self.options.style == "sentence":
+            return in_sentence_style(headline, article, self._common_words)
+        return in_style(headline, self._drafter.main.folder.settings)
+
+    @cached_property
+    def _common_words(self) -> frozenset[str]:
+        """T5's vocabulary has a whole token for each frequent word, in its usual case."""
+        tokens = self._drafter.main.tokenizer.get_vocab()
+        return frozenset(token[1:] for token in tokens if token[0] == "▁" and token.islower())
 
     def _finish(self, work: _Work, warnings: tuple[str, ...]) -> WrittenHeadline:
         pool, checker, draft, article = work.pool, work.checker, work.draft, work.checker.article
@@ -108,7 +126,7 @@ class HeadlineWriter:
         chosen: dict[str, Candidate] = {}
         for candidate in sorted(pool, key=lambda c: (self._faults(c, article), -c.merit)):
             if len(chosen) < self.options.n:
-                shortened = self._shortened(candidate, checker)
+                shortened = self._length.shortened(candidate, checker)
                 chosen.setdefault(shortened.text.lower(), shortened)
         best, *others = chosen.values()
         return WrittenHeadline(
@@ -122,10 +140,9 @@ class HeadlineWriter:
 
     def _faults(self, candidate: Candidate, article: Article) -> tuple[bool, ...]:
         """The worst first. No merit makes up for one. All but the last call for a new search."""
-        limit = self.options.max_words
         is_forced = bool(candidate.checks) and all(n.kind == "implied" for n in article.numerals)
         return (
-            limit is not None and len(candidate.text.split()) > limit,
+            not self._length.allows(candidate.text),
             candidate.unsupported,
             len(official_numerals(candidate.text)) != 1
             if self.options.numerals == "one"
@@ -135,7 +152,7 @@ class HeadlineWriter:
 
     def _retries(self, checker: Checker, search: Search) -> Iterator[Search]:
         """Other searches to try, in turn, while too few candidates are fit to print."""
-        if self.options.max_words:
+        if self.options.max_words or self.options.max_chars:
             yield replace(search, width=3 * search.width)
         if self.options.numerals == "auto":
             yield replace(search, digits=False)
@@ -148,16 +165,6 @@ class HeadlineWriter:
         for figure in list(figures)[:2]:
             yield replace(search, prefix=figure)
 
-    def _shortened(self, candidate: Candidate, checker: Checker) -> Candidate:
-        words = candidate.text.split()
-        if self.options.max_words is None or len(words) <= self.options.max_words:
-            return candidate
-        words = words[: self.options.max_words]
-        while len(words) > 1 and words[-1].lower() in SMALL_WORDS:
-            words.pop()
-        text = " ".join(words).rstrip(",;:") or words[0]
-        return replace(candidate, text=text, checks=checker.check(text))
-
     def _warnings(self, chosen: list[Candidate], whole: set[str], is_cut: bool) -> Iterator[str]:
         if is_cut:
             yield CUT
@@ -167,7 +174,7 @@ class HeadlineWriter:
                 if check.verdict != "supported":
                     yield f"{check.text}{where} is {check.verdict}: {check.reason}"
         if chosen[0].text not in whole:
-            yield f"no whole headline had {self.options.max_words} words or fewer, so one was cut"
+            yield f"no whole headline had {self._length} or fewer, so one was cut"
         if self.options.numerals == "one" and len(official_numerals(chosen[0].text)) != 1:
             yield "no headline with exactly one supported numeral was found"
         if len(chosen) < self.options.n:

@@ -6,11 +6,10 @@ from importlib.resources import files
 from typing import Any
 
 import bert_score
-import torch
 
 from mhnhg.t5.batch_size import BatchSize
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import choose_device, precision, reading_model
+from mhnhg.t5.loading import choose_device, reading_model
 
 MODEL = "FacebookAI/roberta-large"
 LAYER = 17
@@ -22,7 +21,7 @@ def open_scorer(device: str) -> Any:
     # bert-score looks for its baseline by the model's name, and finds none for a path.
     baseline = files("bert_score") / "rescale_baseline" / "en" / "roberta-large.tsv"
     with reading_model(folder):
-        return bert_score.BERTScorer(
+        scorer = bert_score.BERTScorer(
             # It also takes any model whose path holds "t5" for a T5, as a cache's path may.
             model_type=MODEL if "t5" in str(folder.path) else str(folder.path),
             num_layers=LAYER,
@@ -31,6 +30,11 @@ def open_scorer(device: str) -> Any:
             baseline_path=str(baseline),
             device=str(chosen),
         )
+    scorer._model.float()  # Rescaling magnifies any rounding sixfold.
+    # A tokenizer with no limit has 1e30 for one. RoBERTa's first two positions are not for text.
+    limit = scorer._model.config.max_position_embeddings - 2
+    scorer._tokenizer.model_max_length = min(scorer._tokenizer.model_max_length, limit)
+    return scorer
 
 
 def bertscore(
@@ -52,13 +56,11 @@ def bertscore(
     if filled:
         candidates = [systems[system][row] for system, row in filled]
         gold, scorer = [references[row] for _, row in filled], open_scorer(device)
-        is_half = precision(choose_device(device)) == torch.bfloat16
         with warnings.catch_warnings():  # It reads its baseline, and never writes to it.
             warnings.filterwarnings("ignore", "The given NumPy array is not writable")
-            with torch.autocast("cuda", torch.bfloat16, is_half):
-                columns = BatchSize(_BATCH).attempt(
-                    lambda size: scorer.score(candidates, gold, batch_size=size)
-                )
+            columns = BatchSize(_BATCH).attempt(
+                lambda size: scorer.score(candidates, gold, batch_size=size)
+            )
         for name, column in zip(names, columns, strict=True):
             for (system, row), value in zip(filled, column.tolist(), strict=True):
                 scores[system][name][row] = value

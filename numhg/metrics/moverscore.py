@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from mhnhg.t5.batch_size import BatchSize
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import choose_device, load_tokenizer, precision, reading_model
+from mhnhg.t5.loading import choose_device, load_tokenizer, reading_model
 from mhnhg.t5.parts import Network
 from mhnhg.t5.tokenizer import Tokenizer
 
@@ -31,7 +31,7 @@ def moverscore(
     tokenizer = load_tokenizer(folder)
     with reading_model(folder):
         network = transformers.AutoModel.from_pretrained(folder.path)
-    network.to(chosen := choose_device(device), precision(chosen))
+    network.to(choose_device(device), torch.float32)
     texts = list(dict.fromkeys(text for part in (references, *systems) for text in part))
     tokens = dict(zip(texts, tokenizer(texts, truncation=True)["input_ids"], strict=True))
     vectors = _vectors(network.eval(), tokenizer, tokens)

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from calc.errors import InputError
-from numhg.metrics.inputs import Gold, Predictions, read_gold, read_systems, with_official_numerals
+from numhg.metrics.gold import Gold, read_gold, with_official_numerals
 from numhg.metrics.numerals import has_only_numeral, same_value
+from numhg.metrics.predictions import Predictions, options_for_gold, read_systems
 from numhg.metrics.statistics import RESAMPLES, Difference, Estimate, difference, estimate
 from numhg.options import METRICS, Device, ScoredTask, check_choice
 from numhg.records.fields import ReadOptions
@@ -36,6 +37,8 @@ class Scores:
     per_row: RowScores
     differences: dict[str, Difference]
     """The first system less this one. Empty for the first."""
+    label: str
+    """What tables call it: the name that was given, or else its file's stem."""
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """Each row's scores, on a 0-100 scale."""
@@ -45,7 +48,8 @@ class Scores:
             yield {"row": number, "system": self.name} | scores
 
     def as_dict(self) -> dict[str, Any]:
-        result = {"system": self.name, "rows": len(next(iter(self.per_row.values())))}
+        result: dict[str, Any] = {"system": self.name, "label": self.label}
+        result["rows"] = len(next(iter(self.per_row.values())))
         result |= _nested({name: round(e.value, 4) for name, e in self.metrics.items()})
         result["intervals"] = _nested({name: _interval(e) for name, e in self.metrics.items()})
         if self.differences:
@@ -64,6 +68,7 @@ def score(
     device: Device = "auto",
     seed: int = 0,
     read: ReadOptions | None = None,
+    names: Sequence[str] = (),
 ) -> list[Scores]:
     """Score each file of predictions, and compare the first with each of the others.
 
@@ -71,10 +76,10 @@ def score(
     """
     if seed < 0:
         raise InputError(f"seed must be at least 0, not {seed}")
-    truth = read_gold(gold, task, operations, read)
+    truth = read_gold(gold, task, operations, options_for_gold(gold, predictions, read))
     if official_numerals:
         truth = with_official_numerals(truth, *official_numerals, read)
-    systems = read_systems(predictions, truth, read)
+    systems = read_systems(predictions, truth, read, names)
     rows = score_rows(systems, truth, metrics, device)
     signature = _signature(truth, metrics, seed)
     results: list[Scores] = []
@@ -82,7 +87,7 @@ def score(
         own, first = _applicable(per_row), _applicable(rows[0])
         metric = {name: estimate(column, seed) for name, column in own.items()}
         gaps = {name: difference(first[name], own[name], seed) for name in own if results}
-        results.append(Scores(system.name, signature, metric, per_row, gaps))
+        results.append(Scores(system.name, signature, metric, per_row, gaps, system.label))
     return results
 
 

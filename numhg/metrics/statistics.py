@@ -51,6 +51,19 @@ def difference(one: Sequence[float], other: Sequence[float], seed: int = 0) -> D
     )
 
 
+def difference_of_shares(one: Sequence[bool], other: Sequence[bool]) -> Difference:
+    """Paired, for groups too small to resample: Bonett and Price's interval, McNemar's test."""
+    from scipy.stats import binomtest
+
+    rows, pairs = len(one), list(zip(one, other, strict=True))
+    won, lost = pairs.count((True, False)), pairs.count((False, True))
+    middle, discordant = (won - lost) / (rows + 2), (won + lost + 2) / (rows + 2)
+    reach = 1.96 * ((discordant - middle**2) / (rows + 2)) ** 0.5
+    low, high = 100 * max(-1, middle - reach), 100 * min(1, middle + reach)
+    p_value = float(binomtest(won, won + lost).pvalue) if won + lost else 1.0
+    return Difference(100 * (won - lost) / rows, low, high, rows, p_value)
+
+
 def _resampled_means(values: NDArray[np.float64], seed: int) -> list[float]:
     chance = np.random.default_rng(seed)
     return [chance.choice(values, len(values)).mean() for _ in range(RESAMPLES)]

@@ -1,9 +1,9 @@
-"""Scores as rows for a paper."""
+"""Scores as tables."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from numhg.metrics.scoring import Scores
+from numhg.metrics.typesetting import Table
 
 LABELS = {
     "accuracy": "Accuracy",
@@ -19,26 +19,23 @@ LABELS = {
     "bertscore.f1": "BERTScore F1",
     "moverscore": "MoverScore",
 }
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 
 
-def markdown(systems: Sequence[Scores]) -> str:
-    header, *rows = _cells(systems)
-    rows = [[re.sub(r"[\\`*_|<\[]", r"\\\g<0>", cell) for cell in row] for row in rows]
-    lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
-    return "\n".join([*lines, "", f"`{systems[0].signature}`"])
+def by_system(systems: Sequence[Scores]) -> Table:
+    """A row for each system, as papers have it."""
+    header = ["System", *(LABELS[name] for name in systems[0].metrics)]
+    return Table(
+        "Scores, with 95% intervals", header, [[s.label, *s.metrics.values()] for s in systems]
+    )
 
 
-def latex(systems: Sequence[Scores]) -> str:
-    def escaped(cell: str) -> str:
-        return re.sub(r"[\\~^&%$#_{}]", lambda m: _LATEX.get(m[0], "\\" + m[0]), cell)
-
-    header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in _cells(systems))
-    return "\n".join([f"% {systems[0].signature}", f"% {header}", *rows])
-
-
-def _cells(systems: Sequence[Scores]) -> list[list[str]]:
-    rows = [
-        [" ".join(s.name.split()), *(f"{e.value:.2f}" for e in s.metrics.values())] for s in systems
-    ]
-    return [["System", *(LABELS[name] for name in systems[0].metrics)], *rows]
+def by_metric(systems: Sequence[Scores]) -> Iterator[Table]:
+    first, *others = systems
+    header = ["Metric (95% interval)", *(system.label for system in systems)]
+    yield Table(
+        "Scores", header, [[LABELS[m], *(s.metrics[m] for s in systems)] for m in first.metrics]
+    )
+    for other in others:
+        header = ["Paired", f"{first.label} less {other.label}", "p"]
+        gaps = other.differences.items()
+        yield Table("Differences", header, [[LABELS[m], d, f"{d.p_value:.3f}"] for m, d in gaps])

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from calc.errors import InputError
+from calc.errors import InputError, expect
 from calc.nouns import counted
 from calc.numerals import Numeral
 from calc.quantities import Quantity, read_quantity
@@ -75,6 +75,7 @@ def split_at_blanks(masked_headline: str) -> list[str]:
 
 
 def check_length(headline: str, limit: int) -> None:
+    expect("the headline", headline, str)
     if len(headline) > limit:
         raise InputError(f"the headline has {len(headline):,} characters; the limit is {limit:,}")
 

@@ -7,6 +7,9 @@ from typing import Any
 
 from calc.errors import InputError
 
+TABLES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
+PAGES = (".html", ".htm", ".md", ".markdown")
+SUFFIXES = (*TABLES, ".txt", *PAGES)
 _ALIASES = {
     "news": ("text", "article", "body", "content", "document", "story"),
     "headline": ("summary", "title"),
@@ -28,6 +31,14 @@ def _key(name: str) -> str:
 _FIELD_OF = {_key(name): known for known, names in _ALIASES.items() for name in (known, *names)}
 
 
+def is_column(column: str, name: str) -> bool:
+    return _key(column) == _key(name)
+
+
+def field_of(column: str) -> str | None:
+    return _FIELD_OF.get(_key(column))
+
+
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     encoding: str = "utf-8"
@@ -35,17 +46,30 @@ class ReadOptions:
     """Field to column, for columns with unusual names: `{"news": "body_text"}`."""
     lines: bool = False
     """A text file holds one article a line, and not one in all."""
+    format: str | None = None
+    """The input's format, by its usual ending, where its name does not say: `jsonl`."""
 
     def __post_init__(self) -> None:
         try:
             "".encode(self.encoding)
-        except LookupError:
+        except (LookupError, TypeError):
             raise InputError(f"there is no encoding {self.encoding!r}") from None
+        if self.format is not None and self.ending not in SUFFIXES:
+            known = ", ".join(suffix[1:] for suffix in SUFFIXES)
+            raise InputError(f"there is no format {self.format!r}; the formats are {known}")
         for name in self.columns:
             if _key(name) not in _FIELD_OF:
                 raise InputError(
                     f"there is no field {name!r}; the fields are {', '.join(_ALIASES)}"
                 )
+
+    @property
+    def ending(self) -> str | None:
+        return self.format and "." + self.format.lower().removeprefix(".")
+
+    def column_for(self, name: str) -> str | None:
+        """The column that `columns` names for a field."""
+        return next((c for f, c in self.columns.items() if field_of(f) == name), None)
 
 
 @dataclass(frozen=True)
@@ -85,12 +109,12 @@ def columns_for(
 ) -> dict[str, list[str]]:
     """The columns that could hold each of `fields`. A named column outranks every alias."""
     named = {_FIELD_OF[_key(name)]: _key(column) for name, column in options.columns.items()}
-    field_of = {k: f for k, f in _FIELD_OF.items() if f not in named} | {
+    holds = {k: f for k, f in _FIELD_OF.items() if f not in named} | {
         k: f for f, k in named.items()
     }
     found: dict[str, list[str]] = {}
     for column in header:
-        if (name := field_of.get(_key(column), "")) in fields:
+        if (name := holds.get(_key(column), "")) in fields:
             found.setdefault(name, []).append(column)
     return found
 

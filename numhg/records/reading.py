@@ -3,27 +3,48 @@
 import codecs
 import hashlib
 import itertools
+import logging
+import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TextIO
 
 from calc.errors import InputError
-from numhg.records import formats
-from numhg.records.fields import ReadOptions, Record, columns_for, field_names
+from numhg.options import options_of, path_of
+from numhg.records.arrow import dataset_rows, parquet_rows
+from numhg.records.delimited import delimited_rows
+from numhg.records.fields import (
+    PAGES,
+    SUFFIXES,
+    TABLES,
+    ReadOptions,
+    Record,
+    columns_for,
+    field_names,
+)
+from numhg.records.objects import json_lines_rows, json_rows
+from numhg.records.pages import markdown_row, web_page_row
+from numhg.records.rows import HeaderScore, Row
 
-SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".parquet", ".txt")
+log = logging.getLogger(__name__)
 _DATASET_MARKS = ("state.json", "dataset_dict.json")
 
 
-def is_text(path: str | Path) -> bool:
-    """Line-aligned corpora, such as Gigaword, come with these endings too."""
-    return Path(path).suffix.lower() in (".txt", ".src", ".tgt", ".source", ".target")
+def ending_of(path: str | Path, options: ReadOptions | None = None) -> str:
+    """Line-aligned corpora, such as Gigaword, are text under endings of their own."""
+    ending = (options and options.ending) or Path(path).suffix.lower()
+    return ".txt" if ending in (".src", ".tgt", ".source", ".target") else ending
+
+
+def codec_of(options: ReadOptions) -> str:
+    """UTF-8 may have a byte-order mark."""
+    return "utf-8-sig" if codecs.lookup(options.encoding).name == "utf-8" else options.encoding
 
 
 @dataclass(frozen=True)
@@ -36,23 +57,37 @@ class Source:
 
     @property
     def is_text(self) -> bool:
-        return is_text(self.path)
+        return ending_of(self.path, self.options) == ".txt" and not self.path.is_dir()
+
+    @property
+    def is_page(self) -> bool:
+        return ending_of(self.path, self.options) in PAGES and not self.path.is_dir()
 
     @property
     def _is_dataset(self) -> bool:
         return any((self.path / mark).exists() for mark in _DATASET_MARKS)
 
+    @cached_property
     def files(self) -> list[Path]:
         if not self.path.is_dir():
             return [self.path]
         if self._is_dataset:
             return sorted(path for path in self.path.rglob("*") if path.is_file())
-        visible = (path for path in self.path.iterdir() if not path.name.startswith((".", "~$")))
-        return sorted(p for p in visible if p.suffix.lower() in SUFFIXES)
+        endings = {
+            path: self.options.ending or path.suffix.lower()
+            for path in sorted(self.path.iterdir())
+            if path.is_file() and not path.name.startswith((".", "~$"))
+            if not (path.stem.lower() == "readme" and path.suffix.lower() in PAGES)
+        }
+        wanted: Sequence[str] = SUFFIXES
+        if set(endings.values()) & set(TABLES) and set(endings.values()) & set(PAGES):
+            log.warning("%s holds tables, so its web pages and Markdown are left out.", self.name)
+            wanted = (*TABLES, ".txt")
+        return [path for path, ending in endings.items() if ending in wanted]
 
     def digest(self) -> str:
         digest = hashlib.sha256()
-        for path in self.files():
+        for path in self.files:
             with path.open("rb") as file:
                 while block := file.read(2**20):
                     digest.update(block)
@@ -80,61 +115,96 @@ class Source:
             if missing := [name for name in needs if name not in present]:
                 if list(seen) == ["unread"]:
                     raise InputError(f"no row can be read: {first_error}")
-                if self.is_text:
-                    raise InputError(
-                        f"plain text is an article alone, and {missing[0]!r} is needed too"
-                    )
+                if self.is_text or self.is_page:
+                    raise InputError(f"it is an article alone, and {missing[0]!r} is needed too")
                 raise InputError(
                     f"no column holds {missing[0]!r}; its columns are "
                     f"{', '.join(repr(name[:40]) for name in list(seen)[:12])}. "
                     f"Name one with --column '{missing[0]}=NAME'"
                 )
 
-    def lines(self) -> list[str]:
-        """Every line, empty ones too. Only a line feed or a carriage return ends one."""
-        with self._named_errors(), self._open(self.path) as file:
-            return [_checked(line).rstrip("\r\n") for line in file]
+    def lines(self, expected: int | None = None) -> list[str]:
+        """Every line, empty ones too, but for those at the end beyond the `expected` count.
 
-    def _rows(self, fields: Sequence[str]) -> Iterator[formats.Row]:
-        if not self.path.is_dir():
-            yield from self._file_rows(self.path, fields)
-        elif self._is_dataset:
-            yield from formats.dataset_rows(self.path)
-        else:
-            for path in self.files():
-                with Source(path, path.name, self.options)._named_errors():
-                    named = {"file": path.name} if is_text(path) else {}
-                    for row in self._file_rows(path, fields):
-                        yield named | row if isinstance(row, dict) else row
+        Only a line feed or a carriage return ends one.
+        """
+        with self._named_errors(), self._open() as file:
+            lines = [_checked(line).rstrip("\r\n") for line in file]
+        while expected is not None and len(lines) > expected and not lines[-1].strip():
+            lines.pop()
+        return lines
 
-    def _file_rows(self, path: Path, fields: Sequence[str]) -> Iterator[formats.Row]:
+    def guessed_ending(self) -> str:
+        """JSON opens with a bracket, a page with a tag, and a table with a known column."""
+        with self._named_errors(), self._open() as file:
+            top = [line.strip() for line in itertools.islice(filter(str.strip, file), 2)]
+        first, opening = top[0] if top else "", "".join("".join(top).split())[:2]
+        if opening in ("[{", "[]") or first == "{":
+            return ".json"
+        if opening == '{"':
+            return ".jsonl"
+        if first.lower().startswith(("<!doctype html", "<html")):
+            return ".html"
+        cells = [cell.strip('"') for cell in re.split(r"[,;\t|]", first)]
+        is_table = len(first) < 500 and columns_for(
+            cells, ("news", "ans", "headline"), self.options
+        )
+        return ".csv" if is_table else ".txt"
+
+    def _rows(self, fields: Sequence[str]) -> Iterator[Row]:
         def score(cells: Sequence[str]) -> int:
             return len(columns_for((c for c in cells if len(c) < 200), fields, self.options))
 
-        suffix = ".txt" if is_text(path) else path.suffix.lower()
-        if suffix not in SUFFIXES:
-            raise InputError(f"its format is not known: the name must end in {', '.join(SUFFIXES)}")
-        if suffix == ".parquet":
-            yield from formats.parquet_rows(path)
-        elif suffix in (".xlsx", ".xlsm"):
-            yield from formats.excel_rows(path, score)
+        if not self.path.is_dir():
+            yield from self._file_rows(score)
+        elif self._is_dataset:
+            yield from dataset_rows(self.path, score, codec_of(self.options))
         else:
-            with self._open(path) as file:
-                _checked(file.read(200))
-                file.seek(0)
-                if suffix == ".json":
-                    yield from formats.json_rows(file)
-                elif suffix in (".jsonl", ".ndjson"):
-                    yield from formats.json_lines_rows(file)
-                elif suffix == ".txt":
-                    articles = file if self.options.lines else [file.read().replace("\r\n", "\n")]
-                    yield from ({"news": article.strip()} for article in articles)
-                else:
-                    yield from formats.delimited_rows(file, score)
+            for file in (Source(path, path.name, self.options) for path in self.files):
+                named = {"file": file.name} if file.is_text or file.is_page else {}
+                with file._named_errors():
+                    for row in file._file_rows(score):
+                        if isinstance(row, dict):
+                            yield named | row
+                        else:
+                            yield replace(row, columns=named | row.columns)
 
-    def _open(self, path: Path) -> TextIO:
-        is_utf8 = codecs.lookup(self.options.encoding).name == "utf-8"
-        return path.open(encoding="utf-8-sig" if is_utf8 else self.options.encoding, newline="")
+    def _file_rows(self, score: HeaderScore) -> Iterable[Row]:
+        path, ending, codec = self.path, ending_of(self.path, self.options), codec_of(self.options)
+        if ending not in SUFFIXES:
+            raise InputError(
+                f"its format is not known: the name must end in {', '.join(SUFFIXES)}, "
+                "or --format must give one of those"
+            )
+        if ending == ".parquet":
+            return parquet_rows(path, score, codec)
+        if ending in (".xlsx", ".xlsm"):
+            from numhg.records.workbooks import excel_rows
+
+            return excel_rows(path, score)
+        if ending in (".html", ".htm"):
+            is_named = codec != "utf-8-sig"
+            return [web_page_row(path.read_text(codec) if is_named else path.read_bytes())]
+        return self._text_rows(ending, score)
+
+    def _text_rows(self, ending: str, score: HeaderScore) -> Iterator[Row]:
+        with self._open() as file:
+            _checked(file.read(200))
+            file.seek(0)
+            if ending == ".json":
+                yield from json_rows(file)
+            elif ending in (".jsonl", ".ndjson"):
+                yield from json_lines_rows(file)
+            elif ending in PAGES:
+                yield markdown_row(file.read())
+            elif ending == ".txt":
+                articles = file if self.options.lines else [file.read().replace("\r\n", "\n")]
+                yield from ({"news": article.strip()} for article in articles)
+            else:
+                yield from delimited_rows(file, score, "\t" if ending == ".tsv" else ",")
+
+    def _open(self) -> TextIO:
+        return self.path.open(encoding=codec_of(self.options), newline="")
 
     @contextmanager
     def _named_errors(self) -> Iterator[None]:
@@ -160,7 +230,7 @@ def _checked(text: str) -> str:
 @contextmanager
 def open_source(name: str | Path, options: ReadOptions | None = None) -> Iterator[Source]:
     """`-` is standard input. It and pipes are kept in a temporary file, to be read twice."""
-    options, path, is_stdin = options or ReadOptions(), Path(name), str(name) == "-"
+    options, path, is_stdin = options_of(ReadOptions, options), path_of(name), str(name) == "-"
     if not is_stdin and not path.exists():
         raise InputError(f"there is no file {name}")
     if not is_stdin and (path.is_file() or path.is_dir()):
@@ -171,19 +241,5 @@ def open_source(name: str | Path, options: ReadOptions | None = None) -> Iterato
         opened = nullcontext(sys.stdin.buffer) if is_stdin else path.open("rb")
         with opened as pipe, copy.path.open("wb") as target:
             shutil.copyfileobj(pipe, target)
-        suffix = ".txt" if options.lines else _suffix_of(copy)
+        suffix = options.ending or (".txt" if options.lines else copy.guessed_ending())
         yield Source(copy.path.rename(copy.path.with_suffix(suffix)), copy.name, options)
-
-
-def _suffix_of(unnamed: Source) -> str:
-    """JSON opens with a bracket, and a table with a known column; anything else is plain text."""
-    with unnamed._named_errors(), unnamed._open(unnamed.path) as file:
-        top = [line.strip() for line in itertools.islice(filter(str.strip, file), 2)]
-    first, opening = top[0] if top else "", "".join("".join(top).split())[:2]
-    if opening in ("[{", "[]") or first == "{":
-        return ".json"
-    if opening == '{"':
-        return ".jsonl"
-    cells = [cell.strip('"') for cell in first.translate(str.maketrans(";\t|", ",,,")).split(",")]
-    is_table = len(first) < 500 and columns_for(cells, ("news", "ans", "headline"), unnamed.options)
-    return ".csv" if is_table else ".txt"

@@ -1,10 +1,11 @@
 """The one writer. A file appears under its name whole, or not at all."""
 
 import csv
+import itertools
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -23,9 +24,30 @@ def json_line(row: Row) -> str:
     return line.encode(errors="backslashreplace").decode()
 
 
-def check_output(
+@contextmanager
+def alone_at(output: Path, lock: Path) -> Iterator[None]:
+    """Keep other runs from an output. The system lets the lock go when its holder is killed."""
+    from filelock import FileLock, Timeout
+
+    held = FileLock(lock, timeout=0)
+    try:
+        held.acquire()
+    except Timeout:
+        raise InputError(
+            f"another run is writing {output}: wait for it, or choose another output"
+        ) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows removes no open file, and `release` does it there.
+            lock.unlink()
+        held.release()
+
+
+@contextmanager
+def claimed(
     path: Path, inputs: Iterable[Path], suffixes: Iterable[str] = OUTPUT_SUFFIXES
-) -> None:
+) -> Iterator[None]:
     """Refuse, before any work is done, an output that could not or must not be written."""
     if path.suffix.lower() not in suffixes:
         raise InputError(f"the name of the output {path} must end in {', '.join(suffixes)}")
@@ -34,6 +56,8 @@ def check_output(
     if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
         raise InputError(f"the output {path} is an input too: choose another name")
     path.parent.mkdir(parents=True, exist_ok=True)
+    with alone_at(path, path.with_name(f".{path.name}.lock")):
+        yield
 
 
 @contextmanager
@@ -61,9 +85,17 @@ def write_rows(path: Path, rows: Callable[[], Iterable[Row]]) -> None:
             file.write("\n]\n")
         else:
             header = list(dict.fromkeys(column for row in rows() for column in row))
-            table = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
-            table.writerow(map(to_cell, header))
-            table.writerows([to_cell(row.get(column)) for column in header] for row in rows())
+            cells = ([row.get(column) for column in header] for row in rows())
+            _write_table(file, itertools.chain([header], cells), "\t" if suffix == ".tsv" else ",")
+
+
+def _write_table(file: TextIO, grid: Iterable[list[Any]], delimiter: str) -> None:
+    """A row with a tab in a cell is quoted throughout, so that it cannot be taken for several."""
+    plain = csv.writer(file, delimiter=delimiter)
+    quoted = csv.writer(file, delimiter=delimiter, quoting=csv.QUOTE_ALL)
+    for row in grid:
+        cells = list(map(to_cell, row))
+        (quoted if delimiter == "\t" and "\t" in "".join(cells) else plain).writerow(cells)
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -10,8 +10,10 @@ from numhg.records.fields import Record
 from numhg.records.journal import Entry
 from numhg.records.writing import Row
 from numhg.running.jobs import Job, Result, fields_of
+from numhg.running.notes import NOTES
 
-_NOTES = ("warnings", "error")
+# What a fault of ours raises on odd text. A model or a disk that fails stops the run.
+_UNFORESEEN = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Done:
 
     def row(self) -> Row:
         """The input's columns, in their order, with the result in place of any gold."""
-        kept = {k: v for k, v in self.record.columns.items() if k not in _NOTES}
+        kept = {k: v for k, v in self.record.columns.items() if k not in NOTES}
         return kept | {self.record.names.get(name, name): v for name, v in self.fields.items()}
 
     def entry(self) -> Entry:
@@ -41,9 +43,10 @@ def run_chunk(job: Job, records: Sequence[Record], explain: bool) -> list[Done]:
     """If a row is bad, halve the chunk until that row stands alone."""
     try:
         results = job.run([job.inputs(record) for record in records])
-    except InputError as error:
+    except (InputError, *_UNFORESEEN) as error:
         if len(records) == 1:
-            return [Done(records[0], None, dict.fromkeys(job.writes) | {"error": str(error)})]
+            reason = str(error) if isinstance(error, InputError) else f"numhg failed: {error!r}"
+            return [Done(records[0], None, dict.fromkeys(job.writes) | {"error": reason})]
         half = len(records) // 2
         return run_chunk(job, records[:half], explain) + run_chunk(job, records[half:], explain)
     pairs = zip(records, results, strict=True)

@@ -1,14 +1,17 @@
 """Each job as the batch runner sees it: the fields that it reads, and those that it adds."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from typing import Any, BinaryIO
 
+from calc.errors import InputError
 from numhg.blanks.filler import BlankFiller, FilledHeadline
 from numhg.headlines.hypotheses import Hypotheses, HypothesisWriter
 from numhg.headlines.writer import HeadlineWriter, WrittenHeadline
-from numhg.records.fields import Record
+from numhg.records.fields import ReadOptions, Record
+from numhg.records.pipe import live_records
 from numhg.records.reading import Source
+from numhg.running.notes import foreign_note
 from numhg.verification.verifier import Verification, Verifier
 
 Tool = BlankFiller | HeadlineWriter | HypothesisWriter | Verifier
@@ -31,13 +34,26 @@ class Job:
     may_read: tuple[str, ...] = ()
 
     def records(self, source: Source) -> Iterator[Record]:
-        return source.records(self.reads, self.writes + self.may_read)
+        for record in source.records(self.reads, self.writes + self.may_read):
+            if refusal := self._refusal(record):
+                raise InputError(f"{source.name}, row {record.number}: {refusal}")
+            yield record
+
+    def live_records(self, pipe: BinaryIO, read: ReadOptions) -> Iterator[Record]:
+        for record in live_records(pipe, self.reads + self.writes + self.may_read, read):
+            yield replace(record, error=record.error or self._refusal(record))
+
+    def _refusal(self, record: Record) -> str | None:
+        return foreign_note(record, record.names.get(self.writes[-1]))
 
     def inputs(self, record: Record) -> list[Any]:
         return [*map(record.require, self.reads), *map(record.value, self.may_read)]
 
 
 def job_of(tool: Tool) -> Job:
+    if not isinstance(tool, Tool):
+        raise InputError(f"the job must be one such as numhg.Verifier(), not {tool!r:.60}")
+
     def each(work: Callable[..., Result]) -> Callable[[Rows], list[Result]]:
         return lambda rows: [work(*(row[:-1] if row[-1] is None else row)) for row in rows]
 

@@ -8,17 +8,19 @@ from typing import Any
 
 from tqdm import tqdm
 
+from calc.errors import InputError
 from numhg.models import predecessors
-from numhg.options import GenerateOptions
+from numhg.options import GenerateOptions, path_of
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.journal import Entry, Journal
-from numhg.records.reading import Source, open_source
-from numhg.records.writing import OUTPUT_SUFFIXES, check_output, write_lines, write_rows
+from numhg.records.predicted import open_rows
+from numhg.records.reading import Source
+from numhg.records.writing import OUTPUT_SUFFIXES, claimed, write_lines, write_rows
 from numhg.running.chunks import Done, chunks_of, run_chunk
 from numhg.running.cluster import fingerprints, run_on_ray
 from numhg.running.jobs import Job, Tool, job_of
 
-_ERRORS_NAMED = 5
+_NAMED = 5
 
 
 @dataclass
@@ -29,14 +31,17 @@ class Summary:
     warned: int = 0
     failed: int = 0
     first_errors: list[str] = field(default_factory=list)
+    first_warnings: list[str] = field(default_factory=list)
 
     def count(self, result: dict[str, Any]) -> None:
         self.rows += 1
         self.flagged += result.get("verdict") in ("doubtful", "unsupported")
         self.warned += "warnings" in result
         self.failed += "error" in result
-        if "error" in result and self.failed <= _ERRORS_NAMED:
+        if "error" in result and self.failed <= _NAMED:
             self.first_errors.append(f"row {self.rows}: {result['error']}")
+        if "warnings" in result and self.warned <= _NAMED:
+            self.first_warnings.append(f"row {self.rows}: {'; '.join(result['warnings'])}")
 
 
 def run_file(
@@ -48,11 +53,17 @@ def run_file(
     explain: bool = False,
     resume: bool = False,
     ray: str | None = None,
+    predictions: str | Path | None = None,
 ) -> Summary:
-    """Run a job, such as a `BlankFiller`, over a file, here or on the Ray cluster at `ray`."""
-    with open_source(source, read) as opened:
-        check_output(Path(output), opened.files(), suffixes_for(job_of(tool)))
-        return run_source(tool, opened, Path(output), explain, resume, write_output, ray)
+    """Run a job, such as a `BlankFiller`, over a file, here or on the Ray cluster at `ray`.
+
+    A `Verifier` takes its headlines from `predictions`, if given: a text file with one a line.
+    """
+    if predictions is not None and "headline" not in job_of(tool).reads:
+        raise InputError("predictions are for a Verifier")
+    path, suffixes = path_of(output), suffixes_for(job_of(tool))
+    with open_rows(source, read, predictions) as opened, claimed(path, opened.files, suffixes):
+        return run_source(tool, opened, path, explain, resume, write_output, ray)
 
 
 def suffixes_for(job: Job) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,13 @@ from calc.errors import InputError, NumhgError
 from numhg.blanks.filler import BlankFiller
 from numhg.headlines.writer import HeadlineWriter
 from numhg.models import task_of
-from numhg.options import BlankOptions, GenerateOptions, ModelOptions
+from numhg.options import BlankOptions, GenerateOptions, ModelOptions, options_of, path_of
 from numhg.records.fields import ReadOptions
 from numhg.records.journal import Entry
 from numhg.records.reading import Source, open_source
-from numhg.records.writing import check_output, write_rows
+from numhg.records.writing import claimed, write_rows
 from numhg.running.jobs import Job, Tool, job_of
+from numhg.running.notes import NOTES
 from numhg.running.runner import Summary, count_rows, run_source, write_output
 
 
@@ -32,12 +33,14 @@ def submit(
 
     With no `options`, it uses the large models.
     """
-    chosen = options or ModelOptions(size="large")
+    chosen = options_of(ModelOptions, options or ModelOptions(size="large"))
+    folder = path_of(output)
 
     def without(task: str) -> dict[str, Any]:
         """The options, less any model that only the other job uses."""
         models = [name for name in chosen.models if task_of(name, "headline") != task]
-        return asdict(chosen) | {"models": models}
+        shared = {field.name: getattr(chosen, field.name) for field in fields(ModelOptions)}
+        return shared | {"models": models}
 
     tools: dict[str, tuple[Tool, str | Path]] = {}
     if blank:
@@ -54,15 +57,15 @@ def submit(
         sources = {
             task: stack.enter_context(open_source(f, read)) for task, (_, f) in tools.items()
         }
-        inputs = [path for source in sources.values() for path in source.files()]
+        inputs = [path for source in sources.values() for path in source.files]
         for task, (tool, _) in tools.items():
-            count_rows(job_of(tool), sources[task])
             for suffix in (".json", ".txt"):
-                check_output(Path(output, task + suffix), inputs)
+                stack.enter_context(claimed(folder / (task + suffix), inputs))
+            count_rows(job_of(tool), sources[task])
         summaries = {}
         for task, source in sources.items():
             tool, _ = tools.pop(task)  # One model in memory at a time.
-            path = Path(output, f"{task}.json")
+            path = folder / f"{task}.json"
             summaries[task] = run_source(tool, source, path, False, resume, _write_both)
             check_submission(job_of(tool), source, path)
         return summaries
@@ -74,7 +77,7 @@ def _write_both(path: Path, job: Job, entries: Callable[[], Iterable[Entry]]) ->
             yield {
                 name: "" if value is None and name in job.writes else value
                 for name, value in entry["row"].items()
-                if name not in ("warnings", "error")
+                if name not in NOTES
             }
 
     write_rows(path, rows)

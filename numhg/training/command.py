@@ -7,10 +7,10 @@ from calc.errors import ModelError
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.training.options import TrainOptions
 from numhg.models import named, writes_headlines
-from numhg.options import TrainedTask, check_choice
+from numhg.options import TrainedTask, check_choice, options_of, path_of
 from numhg.records.fields import ReadOptions
 from numhg.training.labelled import read_labelled
-from numhg.training.runs import Run, Trained, command_of
+from numhg.training.runs import Run, Trained, command_of, holding
 from numhg.training.tasks import TASKS
 
 _DEFAULT_BASES = {
@@ -35,7 +35,19 @@ def train(
     With `targets`, a file of headlines one a line, `data` holds their articles one a line.
     """
     check_choice("task", task, get_args(TrainedTask))
-    options, output = options or TrainOptions(), Path(output)
+    options, output = options_of(TrainOptions, options), path_of(output)
+    with holding(output):
+        return _train(task, data, output, options, targets, read)
+
+
+def _train(
+    task: TrainedTask,
+    data: str | Path,
+    output: Path,
+    options: TrainOptions,
+    targets: str | Path | None,
+    read: ReadOptions | None,
+) -> Trained:
     needs = ("news", "masked headline", "ans") if task == "ranker" else TASKS[task].needs
     parts, digest = read_labelled(data, targets, needs, options.split, read, task == "mhnhg")
     run = Run(task, output, options, digest, command_of(task, data, targets, options))

@@ -39,7 +39,10 @@ def read_labelled(
 
 
 def _aligned(articles: Source, headlines: Source) -> Iterator[Record]:
-    left, right = articles.lines(), headlines.lines()
+    left, right = articles.lines(0), headlines.lines(0)
+    if len(left) != len(right):  # Either file's last rows may be empty.
+        most = max(len(left), len(right))
+        left, right = articles.lines(most), headlines.lines(most)
     if len(left) != len(right):
         raise InputError(
             f"{articles.name} has {len(left)} lines and {headlines.name} has {len(right)}: "

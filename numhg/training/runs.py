@@ -2,15 +2,20 @@
 
 import hashlib
 import json
+import os
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from calc.errors import InputError
+from calc.errors import InputError, NumhgError
 from mhnhg.t5.folder import CHECKPOINT, ModelFolder, resolve
 from mhnhg.t5.manifest import MANIFEST, Bookmark, Manifest, Progress, Settings
 from mhnhg.training.options import TrainOptions
+from numhg.records.writing import alone_at
 
+_LOCK = ".lock"
 _ORDERING = ("split", "batch_size", "article_tokens", "seed")
 
 
@@ -67,13 +72,12 @@ class Run:
 
     def check_output(self, base: ModelFolder) -> None:
         output = self.output
-        if output.exists() and output.samefile(base.path):
+        if output.samefile(base.path):
             raise InputError(f"the output {output} is the base model too: choose another folder")
         ours = (MANIFEST, CHECKPOINT, Path(CHECKPOINT).with_suffix(".partial").name)
-        held = {path.name for path in output.iterdir()} if output.is_dir() else set()
-        if output.is_file() or (held and held.isdisjoint(ours)):
+        held = {path.name for path in output.iterdir()} - {_LOCK}
+        if held and held.isdisjoint(ours):
             raise InputError(f"{output} holds other files: choose a new or empty folder")
-        output.mkdir(parents=True, exist_ok=True)
 
     def write_manifest(
         self,
@@ -89,6 +93,22 @@ class Run:
         model, revision = (name, full.revision) if prompt else (None, None)
         made = (self.data_sha256, seen, self.command, settings, bookmark)
         Manifest(self.task, model, revision, prompt, *made).write(self.output)
+
+
+@contextmanager
+def holding(output: Path) -> Iterator[None]:
+    """The folder, for this run alone. Of the processes of one launch, the first holds it."""
+    if output.is_file():
+        raise InputError(f"{output} is a file: choose a new or empty folder")
+    is_new, is_first = not output.exists(), os.environ.get("RANK", "0") == "0"
+    output.mkdir(parents=True, exist_ok=True)
+    try:
+        with alone_at(output, output / _LOCK) if is_first else nullcontext():
+            yield
+    except NumhgError:
+        if is_new and not any(output.iterdir()):
+            output.rmdir()
+        raise
 
 
 def command_of(

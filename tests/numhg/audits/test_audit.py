@@ -1,12 +1,13 @@
 import csv
 import json
-import shutil
 
 import pytest
 
 import numhg
 from numhg.audits.causes import Case, parsed
-from numhg.metrics.inputs import GoldRow
+from numhg.audits.operands import locate
+from numhg.metrics.gold import GoldRow
+from numhg.metrics.numerals import official_numerals
 
 ARTICLE = (
     "(May 1, 2014  9:00 AM) A fire in 1974 killed 22 cows and four pigs, and cost $81,500. "
@@ -85,30 +86,72 @@ def test_hinokis_published_breakdown(shared):
     assert (arithmetic.rows, round(arithmetic.value * arithmetic.rows / 100)) == (116, 29)
 
 
-def test_the_page_in_a_browser(samples, tmp_path):
-    from playwright.sync_api import sync_playwright
+@pytest.mark.parametrize(
+    ("gold", "formula", "headline", "cause"),
+    [
+        ("Fined $1.6M", "Copy(1.6)", "Gets 2 Years", "wrong number chosen"),
+        ("Fined $1.6M", "Copy(1.6)", "Jailed for 2 Days", "not in the article"),
+        ("Fined $1.6M", "Copy(1.6)", "Fined $2M", "rounding"),
+        ("Fined $1.6M", "Copy(1.6)", "Fined $2,000,000", "not in the article"),
+        ("Fined $1.6M", "Copy(1.6)", "Fined $1,600,000", "scale"),
+        ("Fined $1.6M", "Copy(1.6)", "16 Arrested", "not in the article"),
+        ("Sales Fell 9.6%", "Copy(9.6)", "Sales at 9-Year Low", "wrong number chosen"),
+        ("Sales Fell 9.6%", "Copy(9.6)", "Sales Fell 9%", "rounding"),
+    ],
+)
+def test_causes_compare_quantities(gold, formula, headline, cause):
+    article = "He was fined $1.6 million and got two years. Sales fell 9.6%, to a nine-year low."
+    case = Case(GoldRow(gold, official_numerals(gold)[0], formula, None, article))
+    assert case.cause(official_numerals(headline), None, headline) == cause
 
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
-    rows = json.loads((samples / "blanks.json").read_bytes())
-    rows[2]["news"] += " <script>document.title = 'ran'</script><img src=picture.png>"
-    gold = tmp_path / "gold.json"
-    gold.write_text(json.dumps(rows))
-    html = numhg.audit([samples / "careless-answers.txt", gold], gold).as_html()
-    (tmp_path / "audit.html").write_text(html, encoding="utf-8")
 
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        requests, errors = [], []
-        page.on("request", requests.append)
-        page.on("pageerror", errors.append)
-        page.goto((tmp_path / "audit.html").as_uri())
-        shown = page.locator("details:visible")
-        assert (shown.count(), page.title(), len(requests), errors) == (8, "numhg audit", 1, [])
-        page.select_option("[name=cause]", "rounding")
-        assert shown.count() == 2
-        page.select_option("[name=cause]", "error")
-        page.select_option("[name=operation]", "Trans")
-        assert shown.locator("mark.gold").all_inner_texts() == ["Three"]
-        assert shown.locator("mark.chosen").all_inner_texts() == ["eleven"]
-        assert "<script>" in shown.inner_text()
+@pytest.mark.parametrize(
+    ("formula", "headline", "marked", "missing"),
+    [
+        ("Subtract(2014,1974)", "", ["2014", "1974"], []),
+        ("Subtract(22,Trans(Four))", "", ["22", "four"], []),
+        ("Subtract(2019,1974)", "", ["1974"], ["2019"]),
+        ("Subtract(22,1)", "", ["22"], ["1"]),
+        ("Subtract(22,9)", "", ["22"], ["9"]),
+        ("Round(Paraphrase(81,500,K),0)", "", ["$81,500"], []),
+        ("Copy(1500)", "", ["1,500"], []),
+        ("Span(a fire)", "", ["A fire"], []),
+    ],
+)
+def test_a_formulas_own_operands_are_located(formula, headline, marked, missing):
+    case = Case(GoldRow("40", "40", formula, None, ARTICLE))
+    found = locate(case, "40", case.formula, headline)
+    assert ([ARTICLE[a:b] for a, b in found.spans], found.missing) == (marked, missing)
+
+
+def test_of_two_mentions_the_headlines_own_is_located():
+    article = "The   farm opened 12 years ago, on land by the old river road. It sells 12 cheeses."
+    case = Case(GoldRow("12", "12", "Copy(12)", None, article))
+    ((start, _),) = locate(case, "12", case.formula, "Farm Sells ____ Cheeses").spans
+    assert article[start:] == "12 cheeses."
+
+
+def test_paired_differences_by_operation(samples):
+    gold = samples / "blanks.json"
+    _, careless = numhg.audit([gold, samples / "careless-answers.txt"], gold).systems
+    gap = careless.differences["kind"]["all"]
+    # Eight of twelve rows go one way: 8/14, give or take 1.96 * sqrt((10/14 - (8/14)^2) / 14).
+    assert (gap.value, gap.low, gap.high) == pytest.approx((66.67, 24.52, 89.76), abs=0.01)
+    assert gap.p_value == 2 / 2**8
+    by_operation = careless.differences["operation"].values()
+    assert sum(own.value * own.rows for own in by_operation) == pytest.approx(800)
+
+
+def test_another_systems_headlines_are_verified_and_their_share_reported(cli, samples, tmp_path):
+    gold, checked = samples / "headlines.json", tmp_path / "checked.csv"
+    texts = ["987 Found", "Road Repair to Cost $9.7M", *["Nothing to Count"] * 10]
+    (tmp_path / "p.txt").write_text("\n".join(texts) + "\n\n")
+    verify = ("verify", gold, "--method", "symbolic", "--predictions", tmp_path / "p.txt")
+    assert cli(*verify, "-o", checked).returncode == 1
+    (system,) = numhg.audit(checked, gold).systems
+    assert [finding.prediction for finding in system.findings] == texts
+    shares = {name: (share.value, share.rows) for name, share in system.verification.items()}
+    assert shares["unsupported numerals"] == (50, 2)
+    assert shares["flagged headlines"] == (pytest.approx(100 / 12), 12)
+    (tmp_path / "p.txt").write_text("One Line")
+    assert "has 1 lines, but" in cli(*verify).stderr

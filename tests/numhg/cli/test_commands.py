@@ -1,6 +1,8 @@
 import io
 import json
+import os
 import resource
+import select
 import signal
 import subprocess
 import sys
@@ -91,6 +93,11 @@ def test_a_terminal_gets_colour_and_evidence_and_no_escape_from_the_article(cli,
         (["generate", "data/article.txt", "--n", "0"], "n must be from 1"),
         (["train", "headline", "data/headlines.json", "-o", "x", "--epochs", "0"], "above 0"),
         (["submit", "-o", "x"], "--blank IN"),
+        (["submit", "-o", "x", "--blank", "a", "--blank", "b"], "--blank takes one value"),
+        ([*SYMBOLIC, "--text", "A.", "--text", "B.", "--headline", "C"], "--text takes one value"),
+        ([*SYMBOLIC, "data/drafts.jsonl", "--format", "doc"], "there is no format 'doc'"),
+        ([*SYMBOLIC, "data/drafts.jsonl", "--seed", "-1"], "--seed"),
+        (["train", "headline", "data/headlines.json", "-o", "x", "--seed", 2**40], "seed must be"),
     ],
 )
 def test_bad_usage_gets_one_message_and_exit_2(cli, samples, monkeypatch, arguments, message):
@@ -107,6 +114,49 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.parametrize("command", ["score", "audit"])
+def test_a_pipe_that_was_never_read_ends_quietly(samples, command):
+    arguments = [command, samples / "careless-answers.txt", "--gold", samples / "blanks.json"]
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        [sys.executable, "-m", "numhg", *arguments], stdout=writer, stderr=subprocess.PIPE
+    )
+    os.close(writer)
+    assert (done.stderr, done.returncode) == (b"", 141)
+
+
+def test_an_unforeseen_error_exits_2(cli, monkeypatch):
+    monkeypatch.setattr("calc.evaluation.evaluate", lambda *_: 1 / 0)
+    done = cli("calc", "Copy(1)")
+    assert done.returncode == 2 and "ZeroDivisionError" in done.stderr
+
+
+def test_a_live_pipe_answers_each_line_before_the_next_and_outlives_bad_ones():
+    good = json.dumps({"news": ARTICLE, "headline": "14 Die"}).encode()
+    bad = [b"{oops", b'{"news": "\xff"}', b'{"news": "A.", "text": "B."}', b"{}", b"[1]"]
+    command = [sys.executable, "-m", "numhg", *SYMBOLIC, "-", "--format", "jsonl"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        answers = []
+        for line in (good, *bad, good):
+            process.stdin.write(line + b"\n"), process.stdin.flush()
+            assert select.select([process.stdout], [], [], 120)[0]
+            answers.append(json.loads(process.stdout.readline()))
+    assert [row["verdict"] for row in answers] == ["supported", *[None] * len(bad), "supported"]
+    assert all(row["error"] for row in answers[1:-1]) and process.returncode == 2
+
+
+def test_readable_results_in_a_pipe(cli):
+    done = cli(*SYMBOLIC, "--text", ARTICLE, "--headline", "14 Die", "--readable")
+    assert done.stdout.startswith("14 Die  [supported]\n  14: supported, Copy(14)\n")
+
+
+def test_warnings_that_an_output_cannot_hold_are_said(cli, tmp_path):
+    (tmp_path / "in.csv").write_text(f"news,headline,date\n{ARTICLE},14 Die,soon\n")
+    done = cli(*SYMBOLIC, tmp_path / "in.csv", "-o", tmp_path / "out.txt")
+    assert "1 with warnings" in done.stderr and "row 1: " in done.stderr
 
 
 def drafts(folder, count):

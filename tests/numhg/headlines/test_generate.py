@@ -108,3 +108,31 @@ def test_a_cut_article_is_reported_and_the_calculator_still_reads_all_of_it(writ
 def test_thousands_follow_the_training_headlines(written, styled):
     assert in_style(written, style_of(["5K flee", "$40K lost", "1,000 hurt"])) == styled
     assert in_style(written, style_of(["5,000 flee"])) == written
+
+
+def test_max_chars(write):
+    assert write(["fire kills 14 cows", "14 cows die"], max_chars=12).headline == "14 cows die"
+    result = write(["fire at a farm kills 14 cows"], max_chars=12)
+    assert result.headline == "fire" and "had 12 characters or fewer" in result.warnings[0]
+    cut = write(["dock costs $4 billion"], article="The dock costs $4 billion.", max_chars=15)
+    assert cut.headline == "dock costs"
+
+
+@pytest.mark.parametrize(
+    ("amount", "written", "styled"),
+    [
+        ("£4.2bn", "£4.2B", "£4.2bn"),
+        ("£4.23bn", "£4.2 billion", "£4.2bn"),
+        ("US$70 million", "$70M", "US$70 million"),
+        ("$640,000", "$640K", "$640,000"),
+        ("$640,000", "$640,000", "$640,000"),
+        ("$65,400", "$65K", "$65,000"),
+    ],
+)
+def test_sentence_style_keeps_the_articles_amounts_and_names(write, amount, written, styled):
+    article = f"A new dock for the Bank of New York will cost {amount}, and NASA will use it."
+    result = write(
+        [f"new dock for bank of new York Will cost {written}"], article=article, style="sentence"
+    )
+    assert result.headline == f"New dock for Bank of New York will cost {styled}"
+    assert result.warnings == ()

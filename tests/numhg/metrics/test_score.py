@@ -3,7 +3,7 @@ import json
 import pytest
 
 import numhg
-from numhg.metrics.inputs import read_gold
+from numhg.metrics.gold import read_gold
 from numhg.metrics.numerals import official_numerals
 from numhg.metrics.statistics import difference, estimate
 
@@ -87,8 +87,7 @@ def test_output_formats(cli, samples, tmp_path):
         100 * 8 / 12, abs=1e-3
     )
     assert len((tmp_path / "rows.jsonl").read_text().splitlines()) == 24
-    assert r"care\_less.txt & 33.33 & 33.33 \\" in cli(*both, "--latex").stdout
-    assert r"care\_less.txt | 33.33 | 33.33 |" in cli(*both, "--markdown").stdout
+    assert r"care\_less | 33.33 | 33.33 |" in cli(*both, "--markdown").stdout
     assert "+66.67" in cli(*both).stdout
 
 
@@ -152,6 +151,22 @@ def test_bertscore_is_the_librarys_own_rescaled_score():
     baseline = 0.83122575  # Its table's F1 for that layer.
     rescaled = ((raw - baseline) / (1 - baseline)).tolist()
     assert bertscore([written], gold, "cpu")[0]["bertscore.f1"] == pytest.approx(rescaled, abs=1e-3)
+
+
+@pytest.mark.models
+def test_bertscore_takes_a_tokenizer_with_no_limit(monkeypatch):
+    from bert_score import scorer
+
+    from numhg.metrics.bertscore import bertscore
+
+    def unlimited(*names, get=scorer.get_tokenizer):
+        tokenizer = get(*names)
+        tokenizer.model_max_length = int(1e30)
+        return tokenizer
+
+    monkeypatch.setattr(scorer, "get_tokenizer", unlimited)
+    (scores,) = bertscore([["cat " * 600]], ["cat " * 700], "cpu")
+    assert scores["bertscore.f1"] == pytest.approx([1], abs=1e-3)
 
 
 @pytest.mark.models

@@ -72,3 +72,55 @@ def test_an_output_never_overwrites_its_input(verifier, tmp_path):
     with pytest.raises(numhg.InputError, match="is an input too"):
         numhg.run_file(verifier, source, tmp_path / "link.jsonl")
     assert json.loads(source.read_text()) == GOOD
+
+
+def test_a_second_run_to_one_output_is_refused_and_the_first_is_whole(
+    verifier, tiny_t5, tmp_path, monkeypatch
+):
+    source, output = jsonl(tmp_path / "in.jsonl", [GOOD, WRONG]), tmp_path / "generate.txt"
+    verify, other = verifier.verify, numhg.Verifier(verifier.options)
+    second_runs = [
+        lambda: numhg.run_file(other, source, output, resume=True),
+        lambda: numhg.submit(
+            tmp_path, generate=source, options=numhg.ModelOptions(models=[tiny_t5])
+        ),
+    ]
+
+    def interrupted(*row):
+        with pytest.raises(numhg.InputError, match="another run is writing"):
+            second_runs.pop()()
+        return verify(*row)
+
+    monkeypatch.setattr(verifier, "verify", interrupted)
+    numhg.run_file(verifier, source, output)
+    assert (output.read_text(), second_runs) == ("supported\nunsupported\n", [])
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["generate.txt", "in.jsonl"]
+
+
+@pytest.mark.parametrize("note", [{"error": "typo in lead"}, {"warnings": "graphic"}, {"error": 0}])
+def test_a_users_own_note_is_not_deleted(verifier, tmp_path, note):
+    source = jsonl(tmp_path / "in.jsonl", [GOOD, GOOD | note])
+    with pytest.raises(numhg.InputError, match=f"row 2: the column '{next(iter(note))}'"):
+        numhg.run_file(verifier, source, tmp_path / "out.json")
+
+
+@pytest.mark.parametrize("ending", [".csv", ".jsonl"])
+def test_an_earlier_runs_notes_are_dropped(verifier, tmp_path, ending):
+    source = jsonl(tmp_path / "in.jsonl", [GOOD | {"date": "soon"}, GOOD | {"headline": " "}])
+    first = tmp_path / f"first{ending}"
+    summary = numhg.run_file(verifier, source, first)
+    assert (summary.warned, summary.failed) == (1, 1)
+    mended = first.read_text().replace("soon", "2020-01-01")
+    first.write_text(mended.replace('" "', '"14 Die"').replace(", ,", ",14 Die,"))
+    numhg.run_file(verifier, first, tmp_path / "second.json")
+    rows = json.loads((tmp_path / "second.json").read_bytes())
+    assert [row.keys() & {"warnings", "error"} for row in rows] == [set(), set()]
+
+
+def test_a_fault_of_ours_fails_its_row_alone(verifier, tmp_path, monkeypatch):
+    verify = verifier.verify
+    monkeypatch.setattr(verifier, "verify", lambda a, h: verify(a, h) if "14" in h else 1 / 0)
+    source = jsonl(tmp_path / "in.jsonl", [WRONG, GOOD])
+    summary = numhg.run_file(verifier, source, tmp_path / "out.txt")
+    assert "ZeroDivisionError" in summary.first_errors[0]
+    assert (tmp_path / "out.txt").read_text() == "\nsupported\n"

@@ -94,3 +94,16 @@ def test_no_input_depends_on_the_gold(tiny_t5, task):
     rows = [shared | dict(zip(("headline", "calculation", "ans"), g, strict=True)) for g in golds]
     one, other = _examples(Model(task, resolve(tiny_t5), "cpu"), rows, 34)
     assert one[0] == other[0] and one[1] != other[1] and news not in one[0]
+
+
+def test_a_second_run_into_one_folder_is_refused(tiny_t5, data, tmp_path, monkeypatch):
+    options, refusals = numhg.TrainOptions(base=str(tiny_t5), epochs=0.1, device="cpu"), []
+
+    def learn(*_):
+        with pytest.raises(numhg.InputError, match="another run is writing") as refusal:
+            numhg.train("headline", data, tmp_path / "m", options)
+        refusals.append(refusal)
+        return 0.0
+
+    monkeypatch.setattr(batches.Passes, "learn", learn)
+    assert numhg.train("headline", data, tmp_path / "m", options).is_finished and refusals

@@ -239,3 +239,16 @@ def test_symbolic_imports_no_torch():
         ".verify('It has 3 cats.', '3 Cats'); sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+ODD = ["2 MİLLİON", "fıve", "ſix", "3K", "٣", "²", "½", "Ⅷ", "İ", "ß", "0/0", "1e9", "\ud800", "\0"]
+any_text = st.lists(st.sampled_from(PIECES + ODD) | st.text(max_size=4), max_size=8).map("".join)
+
+
+@given(any_text, any_text)
+def test_no_text_makes_verify_raise(verifier, article, headline):
+    for pair in (
+        (f"It has {article}", f"A {headline}"),
+        (f"A {headline}", f"A {headline.upper()}"),
+    ):
+        assert all(pair[1][c.start : c.end] for c in verifier.verify(*pair).numerals)

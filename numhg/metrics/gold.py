@@ -1,9 +1,8 @@
-"""Gold rows and predictions, read for `score` and `audit`."""
+"""Gold rows, read for `score` and `audit`."""
 
 import hashlib
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
@@ -12,10 +11,10 @@ from calc.errors import InputError
 from numhg.metrics.numerals import official_numerals
 from numhg.options import ScoredTask, check_choice
 from numhg.records.fields import ReadOptions, Record
-from numhg.records.reading import is_text, open_source
+from numhg.records.reading import open_source
 
 _FIELDS = ("news", "headline", "masked headline", "calculation", "ans")
-_RESULT = {"blank": "ans", "generate": "headline"}
+RESULT = {"blank": "ans", "generate": "headline"}
 
 
 @dataclass(frozen=True)
@@ -41,16 +40,6 @@ class Gold:
         return hashlib.sha256(json.dumps(scored).encode()).hexdigest()[:12]
 
 
-@dataclass(frozen=True)
-class Predictions:
-    name: str
-    texts: list[str]
-    formulas: list[str]
-    """Empty where a row has none."""
-    confidences: list[float]
-    """Those that `--explain` wrote, if it was used."""
-
-
 def read_gold(
     path: str | Path,
     task: ScoredTask | None = None,
@@ -62,9 +51,9 @@ def read_gold(
     with open_source(path, read) as source:
         if source.is_text:
             task = task or "generate"
-            name = _RESULT[task]
+            name = RESULT[task]
             records = [
-                Record(i, {name: line}, {name: name}) for i, line in enumerate(source.lines(), 1)
+                Record(i, {name: line}, {name: name}) for i, line in enumerate(source.lines(0), 1)
             ]
         else:
             records = list(source.records((), _FIELDS))
@@ -87,7 +76,7 @@ def with_official_numerals(
     gold: Gold, numerals: str | Path, types: str | Path, read: ReadOptions | None
 ) -> Gold:
     """Take gold numerals and their types from the official scorer's two files."""
-    values, kinds = _lines(numerals, gold, read), _lines(types, gold, read)
+    values, kinds = lines_for(gold, numerals, read), lines_for(gold, types, read)
     if bad := next((i for i, kind in enumerate(kinds, 1) if not kind.isdecimal()), None):
         raise InputError(f"line {bad} of {types} is {kinds[bad - 1]!r}: a type is 0 for copy, or 1")
     rows = [
@@ -95,58 +84,6 @@ def with_official_numerals(
         for row, value, kind in zip(gold.rows, values, kinds, strict=True)
     ]
     return Gold(gold.name, gold.task, rows, "official-files")
-
-
-def read_predictions(
-    path: str | Path, gold: Gold, read: ReadOptions | None, formulas: str | Path | None = None
-) -> Predictions:
-    field = _RESULT[gold.task]
-    with open_source(path, read) as source:
-        if source.is_text:
-            texts, records = source.lines(), []
-        else:
-            records = list(source.records([field], ("news", "calculation")))
-            texts = [_text(record, field) for record in records]
-    _check_count(source.name, len(texts), gold)
-    for record, row in zip(records, gold.rows, strict=False):
-        if row.article and record.get("news") and record.get("news").split() != row.article.split():
-            raise InputError(
-                f"row {record.number} of {source.name} has another article than that row of "
-                f"{gold.name}: the rows must be the same, in the same order"
-            )
-    written = [""] * len(texts)
-    if formulas is not None:
-        written = _lines(formulas, gold, read)
-    elif records and gold.task == "blank":
-        written = [_text(record, "calculation") for record in records]
-    given = (str(record.columns.get("confidence")) for record in records)
-    confidences = [float(text) for text in given if re.fullmatch(r"[01](?:\.\d+)?", text)]
-    return Predictions(source.name, [text.strip() for text in texts], written, confidences)
-
-
-def read_systems(
-    paths: str | Path | Sequence[str | Path],
-    gold: Gold,
-    read: ReadOptions | None,
-    formulas: Sequence[str | Path] = (),
-) -> list[Predictions]:
-    """Each file of `formulas` goes with the next text file of predictions, which can hold none."""
-    paths = [paths] if isinstance(paths, str | Path) else list(paths)
-    if not paths:
-        raise InputError("give at least one file of predictions")
-    plain = [index for index, path in enumerate(paths) if is_text(path)]
-    if len(formulas) > len(plain):
-        raise InputError(
-            f"{len(formulas)} files of formulas were given for {len(plain)} .txt predictions"
-        )
-    paired = dict(zip(plain, formulas, strict=False))
-    return [read_predictions(path, gold, read, paired.get(i)) for i, path in enumerate(paths)]
-
-
-def _text(record: Record, field: str) -> str:
-    """Several blanks in a headline give a list."""
-    value = record.value(field)
-    return " | ".join(map(str, value)) if isinstance(value, list) else record.get(field)
 
 
 def _task_of(records: list[Record], name: str) -> ScoredTask:
@@ -162,7 +99,7 @@ def _task_of(records: list[Record], name: str) -> ScoredTask:
 
 def _gold_row(record: Record, task: ScoredTask, name: str) -> GoldRow:
     try:
-        text, formula = record.require(_RESULT[task]).strip(), record.get("calculation").strip()
+        text, formula = record.require(RESULT[task]).strip(), record.get("calculation").strip()
         is_copy = bool(re.fullmatch(r"Copy\s*\([^()]*\)", formula)) if formula else None
         context = (record.get("news"), record.get("masked headline"))
         return GoldRow(text, record.get("ans").strip(), formula, is_copy, *context)
@@ -182,13 +119,13 @@ def _joined(rows: list[GoldRow], blanks: Gold) -> list[GoldRow]:
     return joined
 
 
-def _lines(path: str | Path, gold: Gold, read: ReadOptions | None) -> list[str]:
+def lines_for(gold: Gold, path: str | Path, read: ReadOptions | None) -> list[str]:
     with open_source(path, read) as source:
-        lines = [line.strip() for line in source.lines()]
-    _check_count(source.name, len(lines), gold)
+        lines = [line.strip() for line in source.lines(len(gold.rows))]
+    check_count(source.name, len(lines), gold)
     return lines
 
 
-def _check_count(name: str, count: int, gold: Gold) -> None:
+def check_count(name: str, count: int, gold: Gold) -> None:
     if count != len(gold.rows):
         raise InputError(f"{name} has {count} rows, but {gold.name} has {len(gold.rows)}")

@@ -1,0 +1,34 @@
+"""A limit on a headline's length, and cutting one down to it."""
+
+from dataclasses import dataclass, replace
+
+from mhnhg.t5.spelling import SMALL_WORDS
+from numhg.headlines.candidates import Candidate
+from numhg.verification.checker import Checker
+
+
+@dataclass(frozen=True)
+class Length:
+    words: int | None
+    characters: int | None
+
+    def __str__(self) -> str:
+        return " and ".join(f"{most} {unit}" for unit, most in vars(self).items() if most)
+
+    def allows(self, headline: str) -> bool:
+        sizes = (self.words, len(headline.split())), (self.characters, len(headline))
+        return all(most is None or size <= most for most, size in sizes)
+
+    def shortened(self, candidate: Candidate, checker: Checker) -> Candidate:
+        """The longest opening that fits, and that does not part a figure from its scale."""
+        if self.allows(candidate.text):
+            return candidate
+        words = candidate.text.split()
+        openings = [
+            " ".join(words[:count]).rstrip(",;:") or words[0]
+            for count in range(len(words), 0, -1)
+            if count == 1 or words[count - 1].lower() not in SMALL_WORDS
+        ]
+        fitting = list(filter(self.allows, openings)) or [words[0][: self.characters]]
+        cut = [replace(candidate, text=text, checks=checker.check(text)) for text in fitting]
+        return next((own for own in cut if own.flagged <= candidate.flagged), cut[0])
