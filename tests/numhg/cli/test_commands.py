@@ -64,10 +64,10 @@ def test_a_terminal_gets_colour_and_evidence_and_no_escape_from_the_article(cli,
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
     out = cli(
-        *SYMBOLIC, "--text", "Fire \x1b[2J [bold] killed 14 cows.", "--headline", "Fire Kills 41"
+        *SYMBOLIC, "--text", "\x1b[2J [bold] A fire killed 14 cows.", "--headline", "Fire Kills 41"
     ).stdout
     assert "\x1b[1;31m41" in out
-    assert "[bold] killed" in out and "\x1b[2J" not in out
+    assert "[bold] A fire" in out and "\x1b[2J" not in out
     assert "suggestion: Fire Kills 14" in out
 
 
