@@ -200,9 +200,8 @@ def _hedge(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
         holds = (given.amount > claim.amount) == (hedge in ABOVE) or bool(is_rounded)
     elif stated and stated != "about":
         holds = (stated in ABOVE) == (hedge in ABOVE)
-        holds = holds or (
-            hedge == "up to" and claim.before.lower().endswith(" up to ") and not claim.noun
-        )
+        may_be_a_rise = claim.before.lower().endswith(" up to ") and not claim.noun
+        holds = holds or (hedge == "up to" and may_be_a_rise and not origin.range_end)
     else:
         is_strict = hedge == "nearly" or (
             hedge in ("over", "under") and _SURELY_A_HEDGE.search(claim.before)
@@ -230,8 +229,11 @@ def _dimension(per: str) -> str:
 
 def _direction(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
     own, theirs = claim.movement, given.movement
-    if own.word == "down" and own.role == "level" and given.before.lower().endswith(" up to "):
-        return "the article says up to"
+    if own.word == "down" and own.role == "level" and theirs.direction != "down":
+        if given.hedge == "up to" or given.before.lower().endswith(" up to "):
+            return "the article says up to"
+        if given.numeral.range_end == "high" and not theirs.role:
+            return f"{given.numeral.text} is the top of the article's range"
     if not (own.direction and theirs.direction) or own.direction == theirs.direction:
         return None
     if own.of_a_rate != theirs.of_a_rate or given.numeral.negative:

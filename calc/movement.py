@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from calc.directions import COMPARATIVES, DIRECTION_OF, LOOSE, MOVES, NOUNS, VERBS, Direction
 
@@ -27,6 +27,9 @@ _TO_OF_ANOTHER_KIND = frozenset(
 )
 # These subjects are themselves a rate of change: `inflation rose to 5%` is `prices rose 5%`.
 _RATES = frozenset("inflation growth cpi rpi deflation pace".split())
+_REAL_TERMS = re.compile(
+    r"\b(?:for|after|excluding|(?:impact|effects?) of) inflation|inflation[- ]adjusted"
+)
 _BREAKS = frozenset("; : — ( ) but while after as despite although though because when".split())
 _LINKS = frozenset("in of on at to for from by with and or as than , ; : ( ) — . #".split())
 _TOKEN = re.compile(r"[a-z]+(?:['’]s)?|\d[\d,./]*(?<![,.])[a-z]*|[,;:()—]")
@@ -42,6 +45,7 @@ _PHRASAL = re.compile(
     r"|clean|open|draw|drew|call|track|mow|shoot|shot|tear|tor|sell|sold|free|eat|tie|cough|add|pull|bring|brought)"
     r"(?:e|e?s|e?d|n|en|\w?ing|\wed)?"
 )
+_AFTER_A_TREND = frozenset(["", *"# from sharply slightly in during by again".split()])
 _OUTCOMES = {
     word: outcome
     for outcome, words in {
@@ -78,7 +82,7 @@ def _tokens(text: str) -> list[str]:
 
 def _leading(before: str) -> list[str]:
     """The words of the clause before a figure, less those that only hedge or colour it."""
-    words = _tokens(_HEDGE_PHRASE.sub("", before[-160:].lower()))
+    words = _tokens(_HEDGE_PHRASE.sub("", _REAL_TERMS.sub("", before[-160:].lower())))
     while words and (
         words[-1] in _FILLERS or (words[-1] == "," and words[-2:-1] and words[-2] in _FILLERS)
     ):
@@ -187,14 +191,28 @@ def read_movement(before: str, after: str, is_share: bool, is_measured: bool) ->
     return moved("level", None, is_firm=False) if last in _ARRIVALS else Movement()
 
 
-def trends(sentence: str) -> Iterator[tuple[str, Direction, list[str]]]:
-    """Each plain word for rising or falling, its direction, and the words that lead up to it."""
+class Trend(NamedTuple):
+    word: str
+    direction: Direction
+    leading: list[str]
+    following: list[str]
+    """Only after `in`."""
+
+
+def trends(sentence: str) -> Iterator[Trend]:
+    """Each plain word for rising or falling, with the words that may say what moved."""
     words = _tokens(sentence.lower())
     for at, word in enumerate(words):
-        is_particle = word in ("up", "down")
-        is_plain = not is_particle or words[at + 1 : at + 2] in (["from"], ["sharply"])
-        if word in MOVES and is_plain:
-            yield word, MOVES[word], words[max(0, at - 16) : at]
+        leading, following = words[max(0, at - 30) : at], words[at + 1 : at + 5]
+        if word in ("up", "down"):
+            is_phrasal = at and _PHRASAL.fullmatch(words[at - 1])
+            if is_phrasal or "".join(following[:1]) not in _AFTER_A_TREND:
+                continue
+        if word in NOUNS and word not in _OUTCOMES and following[:1] == ["in"]:
+            # `a leap in profit` has its subject after it, and `sales fall in May` before.
+            yield Trend(word, NOUNS[word], leading, following[1:])
+        elif word in MOVES:
+            yield Trend(word, MOVES[word], leading, [])
 
 
 def read_outcome(before: str, after: str, is_money: bool) -> str | None:

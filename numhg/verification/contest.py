@@ -31,6 +31,10 @@ class Contest:
             for d in support.listed
             if not (unit and d.unit) or same_unit(d.unit, unit) or support.backs(d)
         ]
+        self._is_a_known_year = claim.numeral.kind == "year" and any(
+            d.is_year and (d.is_stated or d.evidence == (support.article.year,))
+            for d in support.sources
+        )
         self._question = Question(support.article, claim.slot, fitting)
         self._options = ranker.rank(self._question) if claim.is_figure else []
 
@@ -47,7 +51,7 @@ class Contest:
     def _probability(self) -> float:
         support = self._support
         own = sum(option.probability_of(support.backs) for option in self._options)
-        if not support.given:
+        if not (support.given or self._is_a_known_year):
             return min(own, 1)  # A computed figure must beat "none of these" as well.
         # Belief is spread thinner over an article with many figures, and a slip is no likelier.
         own *= math.sqrt(len({n.figure for n in support.article.numerals}) / _USUAL_FIGURES) or 1
@@ -79,6 +83,10 @@ class Contest:
                 return False
         if claim.is_dated and support.stated and not other.is_year:
             return False
+        if self._is_a_known_year:  # Only the article's own words speak against it.
+            is_worded = other.is_year and any(n.kind != "dateline" for n in other.evidence)
+            if not (is_worded or other.is_stated_cardinal):
+                return False
         if claim.numeral.is_rank and other.is_stated and not other.origin.is_rank:
             if any(source.origin.is_rank for source in support.stated):
                 return False

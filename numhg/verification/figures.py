@@ -101,7 +101,10 @@ class Figure:
         ):
             return False
         best = max(map(self._ties.strength, given), default=0)
-        return self._ties.strength(wrong) >= best + _CLEARLY_CLOSER * bool(affirming)
+        margin = _CLEARLY_CLOSER * bool(affirming)
+        if part == "direction" and self.article.sentence_of(wrong.origin) == 0:
+            margin = -4 * margin  # The lead has the news, and the headline's verb ties the other.
+        return self._ties.strength(wrong) >= best + margin
 
     def _tied(self) -> Derivation | None:
         rivals = [rival for rival, belief in self._contest.rivals() if belief >= _SERIOUS]
