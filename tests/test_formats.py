@@ -94,3 +94,19 @@ def test_version_2s_trees_read_their_own_categories():
     swapped = codes.read_text().replace('"day"', '"x"').replace('"week"', '"day"')
     codes.write_text(swapped.replace('"x"', '"week"'))
     assert best() == "33"
+
+
+@pytest.mark.parametrize("has_checkpoint", [True, False])
+def test_version_3s_paused_run(has_checkpoint, caplog):
+    folder = Path("../3/headline")
+    if not has_checkpoint:
+        (folder / "checkpoint.safetensors").unlink()
+    options = numhg.TrainOptions(
+        base="base", epochs=150, lora_rank=4, learning_rate=0.02, split=False, device="cpu"
+    )
+    with caplog.at_level("INFO", "mhnhg"):
+        trained = numhg.train("headline", "headlines.json", folder, options)
+    assert "Resuming after 57 examples" in caplog.text
+    assert (trained.examples_seen, trained.is_finished) == (150, True)
+    options = numhg.GenerateOptions(models=[str(folder), "ranker"], int8=False)
+    assert numhg.HeadlineWriter(options).write("Fire killed six cows.").headline == "6 die"
