@@ -10,9 +10,9 @@ from calc.units import PERIODS
 
 # How far the true amount may lie from a hedged figure, as a share of that figure.
 _REACH = {"about": 0.15, "nearly": 0.2, "under": 0.5, "up to": 0.1, "over": 0.3, "at least": 0.2}
-_ROUND_NUMBER_REACH = 0.06
-_TRUNCATION_REACH = 0.2
-_SMALLEST_ROUNDED = 0.85  # 968 may be `1K`, and 520 may not.
+_ROUND_NUMBER_REACH = Fraction(6, 100)
+_TRUNCATION_REACH = Fraction(1, 5)
+_SMALLEST_ROUNDED = Fraction(85, 100)  # 968 may be `1K`, and 520 may not.
 _SHARE_REACH, _SHARE_POINTS = 0.12, 4  # `A quarter` is 22% to 28%, and `half` 46% to 54%.
 
 
