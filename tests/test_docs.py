@@ -1,7 +1,10 @@
 """The manual's examples run as written."""
 
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -33,10 +36,12 @@ def test_a_command(cli, beside_the_samples, command):
 
 
 @pytest.mark.models
-def test_the_python_example(beside_the_samples):
-    page = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["api.md", "commands.md"])
+def test_a_python_example(beside_the_samples, name):
+    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     (code,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(code, {})
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    subprocess.run([sys.executable, "-c", code], env=os.environ | {"PATH": path}, check=True)
 
 
 def test_the_table_of_formulas():
