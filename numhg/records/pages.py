@@ -35,7 +35,7 @@ def markdown_row(source: str) -> Row:
     from markdown_it import MarkdownIt
 
     try:
-        stated, body = frontmatter.parse(source)
+        stated, body = frontmatter.parse(re.sub(r"\r\n?", "\n", source))
     except (yaml.YAMLError, ValueError) as error:
         return BadRow({"news": source}, f"its front matter cannot be read: {_squeezed(str(error))}")
     about = {str(key).lower(): value for key, value in stated.items()}

@@ -22,6 +22,9 @@ FILES = {
     "a.html": PAGE.encode("cp1252"),
     "b.md": f"---\ndate: 2019-03-25\n---\n# {TITLE}\n\n{PARAGRAPHS}\n<!-- 41? -->".encode(),
     "c.md": f"---\r\ntitle: {TITLE}\r\ndate: 2019-03-25\r\n---\r\n{PARAGRAPHS}".encode("utf-8-sig"),
+    "cr.md": f"---\ntitle: {TITLE}\ndate: 2019-03-25\n---\n{PARAGRAPHS}".replace(
+        "\n", "\r"
+    ).encode(),
 }
 
 
