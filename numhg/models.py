@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from mhnhg.t5.parts import T5, Network
     from mhnhg.t5.tokenizer import Tokenizer
 
+TREES = ("ranker", "planner")
+"""The tasks whose models are no networks."""
 _SHIPPED = "shipped:"
 # For a plain checkpoint. A trained model's own is in its manifest.
 _PROMPTS = {
@@ -45,9 +47,9 @@ def shipped(task: str, size: str) -> ModelFolder:
     return resolve(_home(task, size))
 
 
-def predecessors(folder: ModelFolder) -> list[str]:
-    """The fingerprints that a shipped folder had in earlier releases."""
-    earlier: dict[str, list[str]] = json.loads((WEIGHTS / "superseded.json").read_bytes())
+def predecessors(folder: ModelFolder) -> list[str | None]:
+    """The fingerprints that a shipped folder had in earlier releases. None: before it shipped."""
+    earlier: dict[str, list[str | None]] = json.loads((WEIGHTS / "superseded.json").read_bytes())
     is_shipped = folder.path.resolve().parent == WEIGHTS.resolve()
     return earlier.get(folder.path.name, []) if is_shipped else []
 
@@ -76,7 +78,7 @@ def choose_models(options: ModelOptions, tasks: Sequence[str]) -> dict[str, Mode
     for name in options.models:
         folder = named(name, tasks[0])
         task = folder.task or tasks[0]
-        if task not in tasks or (task == "ranker" and not folder.task):
+        if task not in tasks or (task in TREES and not folder.task):
             kind = f"a {task} model" if folder.task else "a plain checkpoint"
             raise ModelError(f"{name} is {kind}, and this method uses: {', '.join(tasks)}")
         if task in chosen:
@@ -86,7 +88,7 @@ def choose_models(options: ModelOptions, tasks: Sequence[str]) -> dict[str, Mode
 
 
 def neural_models(folders: Mapping[str, ModelFolder], options: ModelOptions) -> dict[str, Model]:
-    neural = [task for task in folders if task != "ranker"]
+    neural = [task for task in folders if task not in TREES]
     return {task: Model(task, folders[task], options.device, options.int8) for task in neural}
 
 
@@ -121,7 +123,7 @@ class Model:
 
     @cached_property
     def torch_beams(self) -> TorchBeams:
-        """For hypotheses, which must be rounded as MH-NHG rounds its own."""
+        """For hypotheses, which must be rounded as MH-NHG rounds its own, and held searches."""
         from mhnhg.search.torch_engine import TorchBeams
 
         return TorchBeams(self._load(rotated=True), self.tokenizer)

@@ -19,7 +19,9 @@ VerifyMethod = Literal["ranked", "symbolic"]
 Style = Literal["title", "sentence"]
 Numerals = Literal["auto", "one"]
 ScoredTask = Literal["blank", "generate"]
-TrainedTask = Literal["headline", "mhnhg", "formula", "value", "answer", "masked-lm", "ranker"]
+TrainedTask = Literal[
+    "headline", "mhnhg", "formula", "value", "answer", "masked-lm", "ranker", "planner"
+]
 WEIGHTS = Path(__file__).parent / "weights"
 METRICS = ("numerals", "rouge", "bertscore", "moverscore")
 MAX_HEADLINES = 32
@@ -103,6 +105,8 @@ class GenerateOptions(ModelOptions):
     style: Style = "title"
     """`title` is the style of the model's training headlines."""
     max_chars: int | None = None
+    number: str | None = None
+    """The figure to build each headline round, such as `$640K`, where a row has none of its own."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

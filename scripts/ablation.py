@@ -20,8 +20,8 @@ from mhnhg.search.requests import SEARCHES, Node, Search, read_searches
 from mhnhg.search.torch_engine import Encoded
 from mhnhg.t5.spelling import unfold
 from mhnhg.t5.window import excerpt
+from numhg.headlines.gathering import BEAMS
 from numhg.headlines.style import in_style
-from numhg.headlines.writer import BEAMS
 from numhg.metrics.statistics import difference
 from numhg.models import Model, named
 

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numhg
-from numhg.headlines.writer import BEAMS
+from numhg.headlines.gathering import BEAMS
 from numhg.models import Model, shipped
 
 Rows = list[dict[str, str]]

@@ -42,16 +42,14 @@ class CTranslate2Beams:
     def search(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
         tokenizer = self.tokenizer
         encoded = tokenizer(list(sources), verbose=False)["input_ids"]
-        prefix = tokenizer.tokenize(search.prefix)
         results = self.translator.translate_batch(
             [tokenizer.convert_ids_to_tokens(ids) for ids in encoded],
-            target_prefix=[prefix] * len(sources) if prefix else None,
             max_batch_size=_BATCH,
             beam_size=search.width,
             num_hypotheses=search.width,
             patience=2,  # Or short endings fill the list before the best hypothesis has ended.
             max_input_length=0,
-            max_decoding_length=search.max_tokens + len(prefix),
+            max_decoding_length=search.max_tokens,
             suppress_sequences=[[token] for token in forbidden_tokens(tokenizer, search.digits)],
             return_scores=True,
             return_end_token=True,

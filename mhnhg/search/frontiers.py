@@ -57,40 +57,23 @@ class Beam(Frontier):
     """Ranks whole hypotheses by their mean log probability, and stops as transformers does."""
 
     def extend(self, scores: Tensor, is_last: bool) -> None:
-        children = self._children(scores, *self._totals(scores).topk(self._few(scores)))
-        children.sort(key=lambda path: -path.priority)
+        self._go_on(self._set_aside(self._best(scores), is_last), is_last)
+
+    def _best(self, scores: Tensor) -> list[Path]:
+        few = min(self.width + 1, scores.shape[1])
+        children = self._children(scores, *self._totals(scores).topk(few))
+        return sorted(children, key=lambda path: -path.priority)
+
+    def _set_aside(self, children: list[Path], is_last: bool) -> list[Path]:
+        """Keep those that have ended, and give the best of the others."""
         self.ended += [p for p in children[: self.width] if is_last or p.tokens[-1] == self.end]
         self.ended = sorted(self.ended, key=lambda path: -path.mean)[: self.width]
-        live = [path for path in children if path.tokens[-1] != self.end][: self.width]
+        return [path for path in children if path.tokens[-1] != self.end][: self.width]
+
+    def _go_on(self, live: list[Path], is_last: bool) -> None:
         is_full = len(self.ended) == self.width
         is_hopeless = is_full and all(path.mean <= self.ended[-1].mean for path in live)
         self.live = [] if is_last or is_hopeless else live
-
-    def _few(self, scores: Tensor) -> int:
-        return min(self.width + 1, scores.shape[1])
-
-
-class RequiringBeam(Beam):
-    """A beam search whose hypotheses each hold one of the `required` tokens, at any place.
-
-    Openings that have none yet wait in a beam of their own, as in grid beam search (Hokamp and
-    Liu, 2017), so that they cannot crowd out the others.
-    """
-
-    def __init__(self, width: int, end: int, required: Tensor) -> None:
-        """`required` is [vocabulary], and true at those tokens."""
-        super().__init__(width, end)
-        self._required = required
-
-    def extend(self, scores: Tensor, is_last: bool) -> None:
-        has_one = torch.stack([self._required[list(path.tokens)].any() for path in self.live])
-        meets = has_one[:, None] | self._required
-        lacking = scores.masked_fill(meets, -math.inf)
-        lacking[:, self.end] = -math.inf
-        waiting = self._children(lacking, *self._totals(lacking).topk(self._few(scores)))
-        super().extend(scores.masked_fill(~meets, -math.inf), is_last)
-        if self.live:
-            self.live += sorted(waiting, key=lambda path: -path.priority)[: self.width]
 
 
 class StochasticBeam(Frontier):

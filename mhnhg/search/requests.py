@@ -35,14 +35,12 @@ class Search:
     max_tokens: int = 32
     digits: bool = True
     """False forbids every token that holds a digit."""
-    prefix: str = ""
-    """What each hypothesis must begin with."""
     kind: Kind = "beam"
     keep: int | None = None
     """How many of the `width` hypotheses to give, if not all."""
     seed: int = 0
-    needs_digit: bool = False
-    """For beam search in torch: every hypothesis holds a digit."""
+    figure: str = ""
+    """For beam search in torch: every hypothesis holds this, such as `640K`, and no other digit."""
 
 
 def read_searches(text: str, seed: int = 0) -> list[Search]:

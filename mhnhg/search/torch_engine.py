@@ -3,11 +3,13 @@
 import hashlib
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import torch
 from torch import Tensor
 
-from mhnhg.search.frontiers import Beam, Frontier, Greedy, RequiringBeam, StochasticBeam
+from mhnhg.search.frontiers import Beam, Frontier, Greedy, StochasticBeam
+from mhnhg.search.holding import HeldBeam, Spellings
 from mhnhg.search.requests import Hypothesis, Search
 from mhnhg.t5.batch_size import BatchSize
 from mhnhg.t5.decoder import Decoder, Tokens
@@ -33,16 +35,21 @@ class TorchBeams:
     def search(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
         return self.search_all(sources, [search])
 
-    @torch.inference_mode()
     def search_all(
         self, sources: Sequence[str], searches: Sequence[Search]
     ) -> list[list[Hypothesis]]:
         """Each source's hypotheses: the first search's, the best first, and then the next's."""
+        return self.search_each([(source, searches) for source in sources])
+
+    @torch.inference_mode()
+    def search_each(self, asked: Sequence[tuple[str, Sequence[Search]]]) -> list[list[Hypothesis]]:
+        """As `search_all`, where each source has searches of its own."""
         network, tokenizer = self.network, self.tokenizer
-        encoded = [
-            (s, encode(network, token_ids(tokenizer, s, network.device))[0]) for s in sources
-        ]
-        return self.decode(encoded, searches)
+
+        def encoded(source: str) -> Encoded:
+            return source, encode(network, token_ids(tokenizer, source, network.device))[0]
+
+        return self.decode_each([(encoded(source), searches) for source, searches in asked])
 
     def decode(
         self, articles: Sequence[Encoded], searches: Sequence[Search]
@@ -60,20 +67,14 @@ class TorchBeams:
             [(search, frontier) for search in own for frontier in self._open(search, source)]
             for (source, _), own in articles
         ]
-        prefixes = {
-            search.prefix: self.tokenizer(search.prefix, add_special_tokens=False)["input_ids"]
-            for _, own in articles
-            for search in own
-        }
         step = 0
         while any(openings := [_openings(own) for own in frontiers]):
             for own, scores in zip(frontiers, decoder.advance(openings), strict=True):
                 parts = torch.split(scores, [len(frontier.live) for _, frontier in own])
                 for (search, frontier), part in zip(own, parts, strict=True):
                     if frontier.live:
-                        forced = prefixes[search.prefix]
-                        is_last = step + 1 == search.max_tokens + len(forced)
-                        frontier.extend(self._allowed(part, search, forced, step), is_last)
+                        is_last = step + 1 == search.max_tokens
+                        frontier.extend(self._allowed(part, search, step), is_last)
             step += 1
         return [
             [
@@ -97,9 +98,14 @@ class TorchBeams:
             return [StochasticBeam(1, end, generator(index)) for index in range(search.width)]
         if search.kind == "stochastic-beam":
             return [StochasticBeam(search.width, end, generator(0))]
-        if search.needs_digit:
-            return [RequiringBeam(search.width, end, self._bans[False] != self._bans[True])]
+        if search.figure:
+            moves = self._spellings.moves(search.figure).to(self.network.device)
+            return [HeldBeam(search.width, end, moves)]
         return [Greedy(1, end) if search.kind == "greedy" else Beam(search.width, end)]
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self.tokenizer.get_vocab(), self.network.config.vocab_size)
 
     def _ban(self, digits: bool) -> Tensor:
         """[vocabulary], to add to the scores. The output layer is wider than the tokenizer."""
@@ -108,13 +114,9 @@ class TorchBeams:
         ban[len(self.tokenizer) :] = ban[self.tokenizer.pad_token_id] = -math.inf
         return ban
 
-    def _allowed(self, scores: Tensor, search: Search, forced: list[int], step: int) -> Tensor:
-        if step < len(forced):
-            allowed = torch.full_like(scores, -math.inf)
-            allowed[:, forced[step]] = scores[:, forced[step]]
-            return allowed
+    def _allowed(self, scores: Tensor, search: Search, step: int) -> Tensor:
         allowed = scores + self._bans[search.digits]
-        if step == len(forced):
+        if not step:
             allowed[:, self.tokenizer.eos_token_id] = -math.inf
         return allowed
 

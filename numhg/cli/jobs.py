@@ -29,6 +29,7 @@ def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
     max_words="The longest headline, in words.",
     max_chars="The longest headline, in characters.",
     style="sentence also keeps the article's way of writing amounts.",
+    number="The figure to build on, such as '$640K'. For a file: --column number=NAME.",
 )
 @expand(ReadOptions)
 def generate(request: Request, options: GenerateOptions, read: ReadOptions) -> None:

@@ -62,6 +62,8 @@ def _written(result: WrittenHeadline, explain: bool) -> Iterator[Text]:
     yield from (_text(f"  or: {other}") for other in result.alternatives)
     if explain:
         yield from _checks(result.numerals)
+        for plan in result.plans:
+            yield _text(f"  {plan.probability:6.0%}  plan: {plan.figure} = {plan.formula}", "dim")
         for node in result.nodes:
             yield _text(f"  {node.weight:6.0%}  {node.text}  ({node.search or 'given'})", "dim")
         for hypothesis in () if result.nodes else result.hypotheses:

@@ -1,25 +1,26 @@
 """From a model's raw hypotheses to checked headlines, with their repairs."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from calc.decimals import spell
 from mhnhg.search.requests import Hypothesis
 from mhnhg.t5.spelling import unfold
+from numhg.headlines.names import Names
 from numhg.metrics.numerals import official_numerals
 from numhg.ranking.slot import MAX_HEADLINE, ordinal_suffix
 from numhg.verification.checker import Checker, NumeralCheck
 from numhg.verification.claims import claims
 
-_WORD_COST = 0.02  # A mean favours long copied phrases. Chosen on the `tune` split.
-
 
 @dataclass(frozen=True)
 class Candidate:
     text: str
-    merit: float
-    """The mean log probability of the hypothesis that it came from, less a cost a word."""
+    hypothesis: Hypothesis
     checks: tuple[NumeralCheck, ...]
+    strangers: tuple[str, ...] = ()
+    """Its names that the article lacks."""
+    is_repaired: bool = False
 
     @property
     def flagged(self) -> bool:
@@ -33,6 +34,7 @@ class Candidate:
 def candidates(
     hypotheses: Iterable[Hypothesis],
     checker: Checker,
+    names: Names,
     styled: Callable[[str], str],
     one_numeral: bool,
 ) -> list[Candidate]:
@@ -41,20 +43,22 @@ def candidates(
     for hypothesis in hypotheses:
         text = unfold(hypothesis.text, checker.article.text)[:MAX_HEADLINE].strip()
         if one_numeral and not official_numerals(text):
-            text = _with_digits(text)
+            text = with_digits(text)
         text = styled(text)
         if not text or text.lower() in found:
             continue
-        merit = hypothesis.log_probability / hypothesis.tokens - _WORD_COST * len(text.split())
-        found[text.lower()] = Candidate(text, merit, checker.check(text))
+        candidate = Candidate(text, hypothesis, checker.check(text), names.lacking(hypothesis.text))
+        found[text.lower()] = candidate
         if (repair := styled(checker.repair(text) or text)).lower() not in found:
-            repaired = Candidate(repair, merit, checker.check(repair))
+            repaired = replace(
+                candidate, text=repair, checks=checker.check(repair), is_repaired=True
+            )
             if not repaired.flagged:
                 found[repair.lower()] = repaired
     return list(found.values())
 
 
-def _with_digits(headline: str) -> str:
+def with_digits(headline: str) -> str:
     """Write the first number word in digits."""
     for claim in claims(headline):
         numeral = (claim.otherwise or (claim,))[-1].numeral

@@ -1,6 +1,6 @@
 """The two ways to get an article's unchecked headlines: MH-NHG, and the base model alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,8 +22,8 @@ class Draft:
 
 
 class Drafter:
-    def __init__(self, options: GenerateOptions) -> None:
-        self.options, self.folders = options, _folders(options)
+    def __init__(self, options: GenerateOptions, folders: Mapping[str, ModelFolder]) -> None:
+        self.options, self.folders = options, folders
         self.models = neural_models(self.folders, options)
         self.main = self.models.get("mhnhg") or self.models["headline"]
 
@@ -48,9 +48,14 @@ class Drafter:
         ]
 
     def search_again(self, asked: Sequence[tuple[Draft, Search]]) -> list[list[Hypothesis]]:
-        if self.main.task == "headline":
-            return [self.main.beams.search([draft.read], search)[0] for draft, search in asked]
-        return self.main.fuser.beams.decode_each([(draft.read, [s]) for draft, s in asked])
+        if self.main.task == "mhnhg":
+            return self.main.fuser.beams.decode_each([(draft.read, [s]) for draft, s in asked])
+        held = [(draft.read, [search]) for draft, search in asked if search.figure]
+        found = iter(self.main.torch_beams.search_each(held) if held else ())
+        return [
+            next(found) if search.figure else self.main.beams.search([draft.read], search)[0]
+            for draft, search in asked
+        ]
 
     def _from_another_model(
         self, articles: Sequence[str], given: Sequence[Sequence[Node]]
@@ -63,13 +68,13 @@ class Drafter:
         return [nodes or [Node(h.text, h.search) for h in next(made)] for nodes in given]
 
 
-def _folders(options: GenerateOptions) -> dict[str, ModelFolder]:
+def folders_for(options: GenerateOptions) -> dict[str, ModelFolder]:
     """A `shared` MH-NHG writes its own hypotheses, unless a headline model is named."""
     tasks = {task_of(name, "headline") for name in options.models}
     only_headline = "headline" in tasks and "mhnhg" not in tasks
     if options.method == "base" or (options.method is None and only_headline):
-        return choose_models(options, ("headline", "ranker"))
-    chosen = choose_models(options, ("headline", "mhnhg", "ranker"))
+        return choose_models(options, ("headline", "ranker", "planner"))
+    chosen = choose_models(options, ("headline", "mhnhg", "ranker", "planner"))
     if "headline" not in tasks and writes_headlines(chosen["mhnhg"]):
         del chosen["headline"]
     return chosen

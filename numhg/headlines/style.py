@@ -2,9 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
+from calc.article import Article
 from mhnhg.t5.manifest import Settings
 from mhnhg.t5.spelling import is_title_case, title_case
+from numhg.headlines.names import Names
+from numhg.headlines.sentence_style import in_sentence_style
+from numhg.models import Model
+from numhg.options import Style
 
 _WHOLE_THOUSANDS = re.compile(r"(?<![\w,.])([1-9]\d{0,2}),000(?![,.]?\d|\w)")
 _WITH_K = re.compile(r"\dK\b")
@@ -23,3 +29,31 @@ def in_style(headline: str, settings: Settings) -> str:
     if settings.thousands_as_k:
         headline = _WHOLE_THOUSANDS.sub(r"\1K", headline)
     return title_case(headline) if settings.title_case else headline
+
+
+class House:
+    """How one writer spells its headlines."""
+
+    def __init__(self, model: Model, style: Style) -> None:
+        self._model, self._style = model, style
+
+    def styled(self, headline: str, article: Article) -> str:
+        if self._style == "sentence":
+            return in_sentence_style(headline, article, self._common)
+        return self.as_trained(headline)
+
+    def as_trained(self, headline: str) -> str:
+        return in_style(headline, self._model.folder.settings)
+
+    def names_in(self, article: Article) -> Names:
+        return Names(article.text, self._common, self._words)
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        """T5's vocabulary has a whole token for each frequent word, in its usual case."""
+        tokens = self._model.tokenizer.get_vocab()
+        return frozenset(token[1:] for token in tokens if token[0] == "▁")
+
+    @cached_property
+    def _common(self) -> frozenset[str]:
+        return frozenset(filter(str.islower, self._words))

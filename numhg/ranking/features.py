@@ -60,8 +60,8 @@ _NAMED_WORDS = frozenset(
 def features(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Table:
     context, fit = Context(article, slot), _Fit(article, slot, listed)
     table = {name: [value] * len(listed) for name, value in _of_slot(article, slot).items()}
-    table |= _columns([fit.of(d) for d in listed])
-    table |= _columns([context.mention(d.origin).features for d in listed])
+    table |= columns([fit.of(d) for d in listed])
+    table |= columns([context.mention(d.origin).features for d in listed])
     return (
         table
         | _of_parts(article, slot, listed)
@@ -70,9 +70,9 @@ def features(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Tabl
     )
 
 
-def _columns(rows: Sequence[Row]) -> Table:
-    columns = zip(*(row.values() for row in rows), strict=True)
-    return dict(zip(rows[0], map(list, columns), strict=True))
+def columns(rows: Sequence[Row]) -> Table:
+    values = zip(*(row.values() for row in rows), strict=True)
+    return dict(zip(rows[0], map(list, values), strict=True))
 
 
 def _of_parts(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Table:
@@ -80,9 +80,9 @@ def _of_parts(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Tab
     wanted = _parts(slot.quantity)
     is_said = any(wanted)  # Most slots say none of them, and the article need not be read again.
     given = [_parts(quantity_of(d, article)) if is_said else wanted for d in listed]
-    columns = dict(zip(_PARTS, zip(*given, strict=True), strict=True))
-    table: Table = {"role": [role or "none" for role in columns["role"]]}
-    for (name, column), own in zip(columns.items(), wanted, strict=True):
+    parts = dict(zip(_PARTS, zip(*given, strict=True), strict=True))
+    table: Table = {"role": [role or "none" for role in parts["role"]]}
+    for (name, column), own in zip(parts.items(), wanted, strict=True):
         table[f"{name}_agrees"] = [(its == own) * 2 - 1 if its and own else 0 for its in column]
     return table
 

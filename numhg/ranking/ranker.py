@@ -38,6 +38,20 @@ class Option:
         return self.probability * sum(share for d, share in self.shares if wanted(d))
 
 
+def options_from(listed: Sequence[Derivation], log_odds: Scores) -> list[Option]:
+    odds = np.exp(log_odds)
+    weights, total = odds.tolist(), 1 + float(odds.sum())
+    grouped: defaultdict[str, list[int]] = defaultdict(list)
+    for index in np.argsort(-odds, kind="stable").tolist():
+        grouped[listed[index].text].append(index)
+    options = []
+    for text, members in grouped.items():
+        weight = sum(weights[index] for index in members)
+        shares = tuple((listed[index], weights[index] / weight) for index in members)
+        options.append(Option(text, weight / total, shares))
+    return sorted(options, key=lambda option: -option.probability)
+
+
 def shortlist(options: Sequence[Option]) -> list[Option]:
     """The options worth a model's time: none, when the trees are sure."""
     total = sum(option.probability for option in options)
@@ -79,17 +93,7 @@ class Ranker:
         """The trees' options, the likeliest first. What they lack of 1 is for "none of these"."""
         if not (listed := question.listed):
             return []
-        odds = np.exp(self.trees.score(question, listed))
-        weights, total = odds.tolist(), 1 + float(odds.sum())
-        grouped: defaultdict[str, list[int]] = defaultdict(list)
-        for index in np.argsort(-odds, kind="stable").tolist():
-            grouped[listed[index].text].append(index)
-        options = []
-        for text, members in grouped.items():
-            weight = sum(weights[index] for index in members)
-            shares = tuple((listed[index], weights[index] / weight) for index in members)
-            options.append(Option(text, weight / total, shares))
-        return sorted(options, key=lambda option: -option.probability)
+        return options_from(listed, self.trees.score(question, listed))
 
     def blend(
         self, question: Question, options: Sequence[Option], contenders: Sequence[Option]

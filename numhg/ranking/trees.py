@@ -44,13 +44,19 @@ class Trees:
 
     def score(self, question: Question, candidates: Sequence[Derivation]) -> Scores:
         """Each candidate's log odds against "none of these"."""
-        table = features(question.article, question.slot, candidates)
+        return self.log_odds(features(question.article, question.slot, candidates))
+
+    def log_odds(self, table: Table) -> Scores:
         try:
             own = {name: table[name] for name in self._names}
             rows = matrix(own, lambda name, category: self._codes[name].get(category, _UNSEEN))
         except KeyError as error:
-            raise ModelError(f"the ranker does not fit this numhg's feature {error}") from None
+            raise ModelError(f"the trees do not fit this numhg's feature {error}") from None
         return np.asarray(self._booster.predict(rows, raw_score=True, num_threads=1))
+
+    def categories(self, names: Sequence[str]) -> set[str]:
+        """Every value of these features that training met."""
+        return {category for name in names for category in self._codes.get(name, ())}
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "Trees":
@@ -62,7 +68,8 @@ class Trees:
             text = gzip.decompress((folder.path / TREES).read_bytes()).decode()
             return cls(Booster(model_str=text), json.loads(codes.read_bytes()))
         except (OSError, EOFError, ValueError, zlib.error, LightGBMError) as error:
-            raise ModelError(f"the ranker {folder.name} cannot be loaded: {error}") from error
+            message = f"the {folder.task} {folder.name} cannot be loaded: {error}"
+            raise ModelError(message) from error
 
     def save(self, folder: Path) -> None:
         text = self._booster.model_to_string()

@@ -21,7 +21,9 @@ _ALIASES = {
     "numerals": (),
     "hypotheses": (),
     "error": (),
+    "number": (),
 }
+_ONLY_BY_NAME = ("number",)  # A column called so is as likely to number the rows.
 
 
 def _key(name: str) -> str:
@@ -36,7 +38,8 @@ def is_column(column: str, name: str) -> bool:
 
 
 def field_of(column: str) -> str | None:
-    return _FIELD_OF.get(_key(column))
+    """The field that a column holds by its name alone."""
+    return None if (name := _FIELD_OF.get(_key(column))) in _ONLY_BY_NAME else name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +72,7 @@ class ReadOptions:
 
     def column_for(self, name: str) -> str | None:
         """The column that `columns` names for a field."""
-        return next((c for f, c in self.columns.items() if field_of(f) == name), None)
+        return next((c for f, c in self.columns.items() if _FIELD_OF[_key(f)] == name), None)
 
 
 @dataclass(frozen=True)
@@ -109,9 +112,8 @@ def columns_for(
 ) -> dict[str, list[str]]:
     """The columns that could hold each of `fields`. A named column outranks every alias."""
     named = {_FIELD_OF[_key(name)]: _key(column) for name, column in options.columns.items()}
-    holds = {k: f for k, f in _FIELD_OF.items() if f not in named} | {
-        k: f for f, k in named.items()
-    }
+    holds = {k: f for k, f in _FIELD_OF.items() if f not in named and field_of(k)}
+    holds |= {k: f for f, k in named.items()}
     found: dict[str, list[str]] = {}
     for column in header:
         if (name := holds.get(_key(column), "")) in fields:

@@ -19,7 +19,7 @@ class Journal:
     """JSON Lines: a description of the run, and then one line for each chunk of rows."""
 
     def __init__(
-        self, output: Path, run: dict[str, Any], predecessors: Mapping[str, Sequence[str]]
+        self, output: Path, run: dict[str, Any], predecessors: Mapping[str, Sequence[str | None]]
     ) -> None:
         """`predecessors`: for each task, the models whose finished rows this run may keep."""
         self.predecessors = predecessors
@@ -54,9 +54,9 @@ class Journal:
     def _follows(self, models: object) -> bool:
         """Whether the run's models differ from these only by a new release of the shipped ones."""
         own = self.run["model"]
-        if not isinstance(models, dict) or models == own or models.keys() != own.keys():
+        if not isinstance(models, dict) or models == own or models.keys() - own.keys():
             return False
-        return all(was in (own[task], *self.predecessors[task]) for task, was in models.items())
+        return all(models.get(task) in (own[task], *self.predecessors[task]) for task in own)
 
     def append(self, entries: Iterable[Entry]) -> None:
         with self.path.open("a", encoding="utf-8", newline="") as file:

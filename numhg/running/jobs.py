@@ -18,7 +18,7 @@ Tool = BlankFiller | HeadlineWriter | HypothesisWriter | Verifier
 Result = FilledHeadline | WrittenHeadline | Hypotheses | Verification
 Rows = Sequence[Sequence[Any]]
 _BATCHED = 64
-_ARGUMENTS = {"date": "dates", "hypotheses": "hypotheses"}
+_ARGUMENTS = {"date": "dates", "hypotheses": "hypotheses", "number": "numbers"}
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def job_of(tool: Tool) -> Job:
     if isinstance(tool, HypothesisWriter):
         may_read: tuple[str, ...] = ()
         return Job(("news",), ("hypotheses",), None, write, _BATCHED)
-    may_read = ("date", "hypotheses") if "mhnhg" in tool.folders else ("date",)
+    may_read = ("date", "number", *["hypotheses"] * ("mhnhg" in tool.folders))
     return Job(("news",), ("headline",), "headline", write, _BATCHED, may_read)
 
 
@@ -95,6 +95,7 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
             fields["confidence"] = round(lowest, 4)
             fields["numerals"] = [_plain(check) for check in result.numerals]
             fields["hypotheses"] = [_plain(h) for h in result.nodes or result.hypotheses]
+            fields["plans"] = [_plain(plan) for plan in result.plans]
             if result.nodes:
                 fields["beams"] = [_plain(hypothesis) for hypothesis in result.hypotheses]
     else:

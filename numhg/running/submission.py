@@ -36,15 +36,15 @@ def submit(
     chosen = options_of(ModelOptions, options or ModelOptions(size="large"))
     folder = path_of(output)
 
-    def without(task: str) -> dict[str, Any]:
+    def without(*tasks: str) -> dict[str, Any]:
         """The options, less any model that only the other job uses."""
-        models = [name for name in chosen.models if task_of(name, "headline") != task]
+        models = [name for name in chosen.models if task_of(name, "headline") not in tasks]
         shared = {field.name: getattr(chosen, field.name) for field in fields(ModelOptions)}
         return shared | {"models": models}
 
     tools: dict[str, tuple[Tool, str | Path]] = {}
     if blank:
-        tools["blank"] = BlankFiller(BlankOptions(**without("mhnhg"))), blank
+        tools["blank"] = BlankFiller(BlankOptions(**without("mhnhg", "planner"))), blank
     if generate:
         tools["generate"] = (
             HeadlineWriter(GenerateOptions(numerals="one", **without("formula"))),

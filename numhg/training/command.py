@@ -6,7 +6,7 @@ from typing import get_args
 from calc.errors import ModelError
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.training.options import TrainOptions
-from numhg.models import named, writes_headlines
+from numhg.models import TREES, named, writes_headlines
 from numhg.options import TrainedTask, check_choice, options_of, path_of
 from numhg.records.fields import ReadOptions
 from numhg.training.labelled import read_labelled
@@ -17,7 +17,9 @@ _DEFAULT_BASES = {
     "masked-lm": "distilbert/distilroberta-base",
     "mhnhg": "shipped:headline-base",
     "ranker": "shipped:base",
+    "planner": "shipped:base",
 }
+_TREES_NEED = {"ranker": ("news", "masked headline", "ans"), "planner": ("news", "headline")}
 _DEFAULT_BASE = "google/flan-t5-base"
 
 
@@ -48,7 +50,7 @@ def _train(
     targets: str | Path | None,
     read: ReadOptions | None,
 ) -> Trained:
-    needs = ("news", "masked headline", "ans") if task == "ranker" else TASKS[task].needs
+    needs = _TREES_NEED.get(task) or TASKS[task].needs
     parts, digest = read_labelled(data, targets, needs, options.split, read, task == "mhnhg")
     run = Run(task, output, options, digest, command_of(task, data, targets, options))
     if not (base := run.so_far()):
@@ -57,13 +59,17 @@ def _train(
         from numhg.training.rankers import train_ranker
 
         return train_ranker(run, base, parts)
+    if task == "planner":
+        from numhg.training.planners import train_planner
+
+        return train_planner(run, base, parts)
     from numhg.training.networks import train_network
 
     return train_network(run, base, parts)
 
 
 def _base(task: str, options: TrainOptions) -> ModelFolder:
-    base_task = "headline" if task == "ranker" else task
+    base_task = "headline" if task in TREES else task
     base = named(options.base or _DEFAULT_BASES.get(task, _DEFAULT_BASE), base_task)
     fits = writes_headlines(base) and base_task in ("headline", "mhnhg")
     if base.task not in (None, base_task) and not fits:

@@ -32,7 +32,7 @@ def read_labelled(
             records = source.records(needs, others + ["hypotheses"] * with_hypotheses)
             return _split(_rows(records, needs), held_out), source.digest()
         if tuple(needs) != ("news", "headline"):
-            raise InputError("--targets is for the tasks headline and mhnhg")
+            raise InputError("--targets is for the tasks headline, mhnhg and planner")
         with open_source(targets, read) as headlines:
             digest = hashlib.sha256((source.digest() + headlines.digest()).encode()).hexdigest()
             return _split(_rows(_aligned(source, headlines), needs), held_out), digest

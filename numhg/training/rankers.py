@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
@@ -14,7 +13,7 @@ from scipy.special import logsumexp
 from tqdm import tqdm
 
 from calc.article import Article
-from calc.errors import InputError, ModelError
+from calc.errors import ModelError
 from calc.intake import take_article
 from calc.listing import derivations
 from mhnhg.t5.folder import ModelFolder
@@ -25,7 +24,7 @@ from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker, contenders_with, judges_of, shortlist
 from numhg.ranking.scorer import Question
 from numhg.ranking.slot import Slot
-from numhg.ranking.trees import Trees, matrix
+from numhg.training.boosting import TreeLearner
 from numhg.training.runs import Run, Trained
 from numhg.training.splits import Split
 from numhg.training.tasks import Fields, only_slot
@@ -33,22 +32,6 @@ from numhg.training.tasks import Fields, only_slot
 log = logging.getLogger(__name__)
 
 _ROUNDS = 300  # Twice as many are no more accurate, and slow `verify` by a quarter.
-_TREE_SETTINGS = {
-    "learning_rate": 0.15,
-    "num_leaves": 31,
-    "min_data_in_leaf": 30,
-    "min_sum_hessian_in_leaf": 1,
-    "lambda_l2": 10,
-    "max_delta_step": 2,
-    "feature_fraction": 0.2,
-    "extra_trees": True,
-    "cat_smooth": 20,
-    "max_bin": 63,
-    "deterministic": True,
-    "force_col_wise": True,
-    "feature_pre_filter": False,
-    "verbose": -1,
-}
 _BLEND_ROWS = 900  # Plenty for a few weights.
 _WITH_SECOND_NUMERAL = 0.2
 _WITH_WRONG_ARTICLE = 0.03
@@ -80,12 +63,12 @@ def train_ranker(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) 
     proposer = Proposer(Model("formula", folder, device))
     judges = judges_of(Model("headline", base, device), proposer)
     learner = TreeLearner(run.options.seed)
-    learner.add(fit)
-    trees = learner.fit()
+    teach(learner, fit)
+    trees = learner.fit(_ROUNDS)
     blends = fit_blends(Ranker(trees, judges), proposer, stack)
     if stack:  # The blend has had its unseen rows, so the trees may now learn from them too.
-        learner.add(stack)
-        trees = learner.fit()
+        teach(learner, stack)
+        trees = learner.fit(_ROUNDS)
     trees.save(run.output)
     run.write_manifest(base, len(fit) + len(stack), blends)
     return Trained(run.output, len(fit) + len(stack), None)
@@ -126,52 +109,11 @@ def _with_second_numeral(row: Labelled, chance: random.Random) -> Slot:
     return Slot(slot.before, f"{slot.after}; {phrase}")
 
 
-class TreeLearner:
-    """Holds each blank's derivations as features, and which give its answer. Perhaps none does."""
-
-    def __init__(self, seed: int) -> None:
-        self.seed = seed
-        self._names: list[str] = []
-        self._codes: dict[str, dict[str, int]] = {}
-        self._tables: list[NDArray[np.float32]] = []
-        self._right: list[bool] = []
-
-    def add(self, rows: Sequence[Labelled]) -> None:
-        for row in _varied(rows, random.Random(self.seed)):
-            if listed := derivations(row.article):
-                table = features(row.article, row.slot, listed)
-                self._names = list(table)
-                self._tables.append(matrix(table, self._code))
-                self._right += [derivation.text == row.answer for derivation in listed]
-
-    def _code(self, feature: str, category: str) -> int:
-        codes = self._codes.setdefault(feature, {})
-        return codes.setdefault(category, len(codes))
-
-    def fit(self) -> Trees:
-        """Maximise the right answer's probability, summed over the derivations that give it."""
-        if not any(self._right):
-            raise InputError(
-                "no row's answer can be derived from its article: there is nothing to learn"
-            )
-        right, sizes = np.array(self._right), np.array([len(table) for table in self._tables])
-        starts = np.cumsum(sizes) - sizes
-
-        def total(values: Floats) -> Floats:
-            return np.repeat(np.add.reduceat(values, starts), sizes)
-
-        def objective(scores: Floats, _: object) -> tuple[Floats, Floats]:
-            weights = np.exp(scores)
-            believed = weights / (1 + total(weights))
-            wanted = weights * right / np.maximum(total(weights * right), 1e-300)
-            return believed - wanted, np.maximum(believed * (1 - believed), 1e-6)
-
-        table, categorical = np.vstack(self._tables), list(self._codes)
-        data = lightgbm.Dataset(
-            table, right, feature_name=self._names, categorical_feature=categorical
-        )
-        settings = _TREE_SETTINGS | {"objective": objective, "seed": self.seed}
-        return Trees(lightgbm.train(settings, data, _ROUNDS), self._codes)
+def teach(learner: TreeLearner, rows: Sequence[Labelled]) -> None:
+    for row in _varied(rows, random.Random(learner.seed)):
+        if listed := derivations(row.article):
+            right = [derivation.text == row.answer for derivation in listed]
+            learner.add(features(row.article, row.slot, listed), right)
 
 
 def fit_blends(ranker: Ranker, proposer: Proposer, rows: Sequence[Labelled]) -> Settings:

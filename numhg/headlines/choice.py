@@ -1,0 +1,61 @@
+"""The terms of the final choice among an article's candidates. A planner holds their weights."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calc.article import Article
+from numhg.headlines.candidates import Candidate
+from numhg.ranking.ranker import Option
+
+Terms = dict[str, NDArray[np.float64]]
+# Where training starts from, and stays if there are too few rows to move it.
+PRIOR = {"plan": 0.5, "mean": 3.0, "words": -0.06}
+_UNPLANNED = 0.002
+_WORD = re.compile(r"[^\W_]+")
+_STEM = 5
+
+
+def terms(
+    candidates: Sequence[Candidate],
+    figures: Sequence[Sequence[str]],
+    plans: Sequence[Option],
+    article: Article,
+) -> Terms:
+    """`figures` are each candidate's numerals, spelled as plans spell them."""
+    planned = {plan.text: plan.probability for plan in plans}
+    # Trees that learned from headlines which all have a number must not force one on the rest.
+    unnumbered = max([1 - sum(planned.values()), *planned.values()])
+    belief = [max((planned.get(f, 0) for f in own), default=unnumbered) for own in figures]
+    total = np.array([candidate.hypothesis.log_probability for candidate in candidates])
+    share = np.exp(total - total.max()) + 1e-9
+    share /= share.sum()
+    words = [_words(candidate.text) for candidate in candidates]
+    pairs = [list(pairwise(own)) for own in words]
+    story, lead = set(_words(article.text)), set(_words(article.text[: article.sentences[0][1]]))
+    return {
+        "plan": np.log(np.array(belief) + _UNPLANNED),
+        "likelihood": total,
+        "mean": total / [candidate.hypothesis.tokens for candidate in candidates],
+        "figure_share": np.log(np.array([[a == b for b in figures] for a in figures]) @ share),
+        "agreement": _overlaps(words) @ share,
+        "pair_agreement": _overlaps(pairs) @ share,
+        "plain_agreement": _overlaps(words).mean(axis=1),
+        "words": np.array([len(candidate.text.split()) for candidate in candidates], float),
+        "in_article": np.array([len(story & set(own)) / max(1, len(own)) for own in words]),
+        "in_lead": np.array([len(lead & set(own)) / max(1, len(own)) for own in words]),
+        "repaired": np.array([candidate.is_repaired for candidate in candidates], float),
+    }
+
+
+def _words(text: str) -> list[str]:
+    return [word[:_STEM] for word in _WORD.findall(text.lower())]
+
+
+def _overlaps(texts: Sequence[Sequence[object]]) -> NDArray[np.float64]:
+    """[texts, texts]: the F1 of each pair's parts."""
+    sets = list(map(set, texts))
+    return np.array([[2 * len(a & b) / max(1, len(a) + len(b)) for b in sets] for a in sets])

@@ -1,0 +1,44 @@
+"""Filling each article's pool: a first search, and then those that the pool asks for."""
+
+from collections.abc import Sequence
+
+from calc.article import Article
+from mhnhg.search.requests import Node, Search
+from numhg.headlines.drafting import Draft, Drafter
+from numhg.headlines.plans import Planner
+from numhg.headlines.pool import Pool
+from numhg.headlines.style import House
+from numhg.headlines.wanted import Number, Wanted
+from numhg.options import VerifyOptions
+from numhg.ranking.ranker import Ranker
+from numhg.verification.checker import Checker
+
+BEAMS = 8
+
+
+class Gatherer:
+    def __init__(self, drafter: Drafter, planner: Planner) -> None:
+        self._drafter, self._planner, self._options = drafter, planner, drafter.options
+        self._ranker = Ranker.load(drafter.folders["ranker"])
+        self._house = House(drafter.main, self._options.style)
+
+    def open(self, article: Article, number: Number = None) -> Pool:
+        checker = Checker(article, self._ranker, VerifyOptions.threshold)
+        if wanted := Wanted.read(number):
+            wanted.check(checker)
+        return Pool(checker, wanted, self._house, self._planner, self._options)
+
+    def fill(
+        self, pools: Sequence[Pool], articles: Sequence[str], given: Sequence[Sequence[Node]]
+    ) -> list[Draft]:
+        first = Search(max(BEAMS, 2 * self._options.n))
+        drafts = self._drafter.draft(articles, given, first)
+        for pool, draft in zip(pools, drafts, strict=True):
+            pool.add(draft.beams)
+        further = [pool.further_searches(first) for pool in pools]
+        # Further searches share a batch too.
+        while asked := {at: s for at, own in enumerate(further) if (s := next(own, None))}:
+            found = self._drafter.search_again([(drafts[at], s) for at, s in asked.items()])
+            for at, hypotheses in zip(asked, found, strict=True):
+                pools[at].add(hypotheses)
+        return drafts

@@ -1,0 +1,36 @@
+"""Names in a headline that its article lacks."""
+
+import re
+from collections.abc import Container
+
+from mhnhg.t5.spelling import fold, is_title_case
+
+_WORD = re.compile(r"(?<![\w'])[A-Za-z]{2,}(?!\w)")
+_SHARED = 4  # Letters that make `China` of `Chinese`, and `Calif.` of `California`.
+
+
+class Names:
+    def __init__(self, article: str, common: Container[str], proper: Container[str]) -> None:
+        """`common` and `proper`: the frequent words in lower case, and with a capital."""
+        self._common, self._proper = common, proper
+        text = fold(article)
+        words = re.findall("[a-z]+", f"{text} {text.replace('.', '')}".lower())
+        self._openings = {word[:size] for word in words for size in range(2, _SHARED + 1)}
+        self._words = set(words)
+        self._initials = "".join(word[0] for word in re.findall(r"[A-Z][a-z]*|[.,;]", text))
+
+    def lacking(self, hypothesis: str) -> tuple[str, ...]:
+        """A model writes in the article's case, so its capitals are names, unless all are."""
+        is_cased = not is_title_case(hypothesis)
+        words = dict.fromkeys(_WORD.findall(fold(hypothesis)))
+        return tuple(w for w in words if self._is_name(w, is_cased) and not self._is_given(w))
+
+    def _is_name(self, word: str, is_cased: bool) -> bool:
+        if word.lower() in self._common and not word.isupper():
+            return False
+        return word.title() in self._proper or word.isupper() or (is_cased and not word.islower())
+
+    def _is_given(self, word: str) -> bool:
+        if word.isupper():
+            return word.lower() in self._words or word in self._initials
+        return word.lower()[:_SHARED] in self._openings
