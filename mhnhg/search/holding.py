@@ -63,7 +63,11 @@ class HeldBeam(Beam):
             for path in self._best(unfinished.masked_fill(~bank, -math.inf))[: self.width]
         ]
         finished = self._best(scores.masked_fill(after != self._whole, -math.inf))
-        self._go_on(self._set_aside(finished, is_last) + waiting, is_last)
+        live = self._set_aside(finished, is_last) + waiting
+        if len(self.ended) == self.width:  # Or an unlikely figure is put off to the last token.
+            least = min(path.log_probability for path in self.ended)
+            live = [path for path in live if path.log_probability > least]
+        self._go_on(live, is_last)
 
     def _written(self, path: Path) -> int:
         return reduce(lambda done, token: int(self._moves[done, token]), path.tokens, 0)

@@ -20,7 +20,7 @@ from numhg.verification.checker import Checker
 
 _HELD_BEAMS = 4
 _RIVALS = 2
-_WORTH_A_SEARCH = 0.0  # A plan's probability, over that of the best plan that a beam has.
+_WORTH_A_SEARCH = 0.3  # A plan's probability, over that of the best plan that a beam has.
 _WORTH_AN_ALTERNATIVE = 0.01
 _LAST_RESORTS = 4
 

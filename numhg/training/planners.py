@@ -33,7 +33,16 @@ from numhg.training.tasks import Fields
 
 log = logging.getLogger(__name__)
 
-_ROUNDS = 300
+_ROUNDS = 400
+_TREE_SETTINGS = {
+    "extra_trees": False,
+    "learning_rate": 0.06,
+    "feature_fraction": 0.3,
+    "lambda_l2": 30,
+    "cat_l2": 50,
+    "max_cat_threshold": 16,
+}
+_CHOICE_ROWS = 900  # Plenty for a few weights.
 _KNOWN_FROM = 60  # Articles in which a word must stand beside a numeral.
 _BATCH = 64
 _NUMERAL_WORTH = 0.25  # In ROUGE-L.
@@ -56,15 +65,16 @@ def train_planner(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]])
     fit, stack = ([story(row) for row in parts[split]] for split in ("fit", "stack"))
     learner, known = TreeLearner(run.options.seed), _known_words(fit)
     _teach(learner, fit, known)
-    trees, weights = learner.fit(_ROUNDS), PRIOR
+    trees, weights = learner.fit(_ROUNDS, **_TREE_SETTINGS), PRIOR
     if stack:
         is_one = all(len(official_numerals(own.headline)) == 1 for own in stack)
         device = cast(Device, run.options.device)
         options = GenerateOptions(device=device, numerals="one" if is_one else "auto")
         drafter = Drafter(options, {"headline": base, "ranker": shipped("ranker", options.size)})
-        weights = fit_choice(list(_cases(Gatherer(drafter, Planner(trees, PRIOR)), stack)))
+        gatherer = Gatherer(drafter, Planner(trees, PRIOR))
+        weights = fit_choice(list(_cases(gatherer, stack[:_CHOICE_ROWS])))
         _teach(learner, stack, known)  # The choice has had its unseen rows.
-        trees = learner.fit(_ROUNDS)
+        trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)
     trees.save(run.output)
     run.write_manifest(base, len(fit) + len(stack), Settings(blend=weights))
     return Trained(run.output, len(fit) + len(stack), None)
