@@ -74,7 +74,7 @@ def test_the_int8_output_layer_is_exact_for_the_likely_tokens():
 
 
 @pytest.mark.parametrize("quantised", [False, True])
-def test_a_search_obeys_its_prefix_and_its_ban_on_digits(model, quantised):
+def test_a_search_obeys_its_ban_on_digits(model, quantised):
     beams = open_beams(model[0], model[2], "cpu", quantised)
 
     def texts(**options):
@@ -82,7 +82,6 @@ def test_a_search_obeys_its_prefix_and_its_ban_on_digits(model, quantised):
 
     assert any(character.isdigit() for character in "".join(texts()))
     assert not any(character.isdigit() for character in "".join(texts(digits=False)))
-    assert all(text.startswith("42") for text in texts(prefix="42"))
 
 
 def test_the_int8_copy_keeps_the_models_probabilities(model):

@@ -1,12 +1,14 @@
 import itertools
 import math
+import re
 from collections import Counter
 
 import pytest
 import torch
 
 from calc.errors import ModelError
-from mhnhg.search.frontiers import RequiringBeam, StochasticBeam
+from mhnhg.search.frontiers import StochasticBeam
+from mhnhg.search.holding import HeldBeam, Spellings
 from mhnhg.search.requests import Search, read_searches
 from mhnhg.search.torch_engine import TorchBeams
 from mhnhg.t5.decoder import Decoder
@@ -100,26 +102,51 @@ def test_a_mix_is_seeded_and_equals_its_searches_run_apart(beams):
     assert texts(beams.search_all(SOURCES, read_searches(MIX, seed=1))) != apart
 
 
-def test_a_search_that_needs_a_digit_finds_the_best_hypothesis_that_has_one():
-    """Token 0 ends, and token 3 is required. It is unlikely everywhere, and least so after 1, 2."""
-    usual, search = [0.3, 0.4, 0.299, 0.001], RequiringBeam(3, 0, torch.arange(4) == 3)
+def test_a_held_search_finds_the_best_place_for_its_figure():
+    """The figure is unlikely everywhere, and least so after `a b`."""
+    moves = Spellings({"</s>": 0, "▁a": 1, "▁b": 2, "▁7": 3}, 4).moves("7")
+    usual, search = [0.3, 0.4, 0.299, 0.001], HeldBeam(3, 0, moves)
     table = {(1, 2): [0.5, 0.2, 0.2, 0.1], (1, 2, 3): [0.97, 0.01, 0.01, 0.01]}
     for step in range(5):
-        scores = torch.tensor([table.get(path.tokens, usual) for path in search.live]).log()
-        search.extend(scores, is_last=step == 4)
+        if search.live:
+            scores = torch.tensor([table.get(path.tokens, usual) for path in search.live]).log()
+            search.extend(scores, is_last=step == 4)
     assert search.ended[0].tokens == (1, 2, 3, 0)
-    assert len(search.ended) == 3 and all(3 in path.tokens for path in search.ended)
+    assert [path.tokens.count(3) for path in search.ended] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("tokens", "is_held"),
+    [
+        ("▁$ 6 40 K ▁left", True),
+        ("▁left ▁$6 4 0 K", True),
+        ("▁64 0 Km", True),
+        ("▁64 ▁left 0 K", False),
+        ("▁64 0", False),
+        ("▁64 40 K", False),
+        ("▁64 0 K ▁64", False),
+        ("4 ▁64 0 K", False),
+        ("▁left", False),
+    ],
+)
+def test_a_figure_may_be_cut_into_tokens_in_any_way(tokens, is_held):
+    vocabulary = "▁$ ▁$6 ▁64 6 4 0 40 K Km ▁left".split()
+    moves = Spellings({token: at for at, token in enumerate(vocabulary)}, 10).moves("640K")
+    written = 0
+    for token in tokens.split():
+        written = written if written < 0 else int(moves[written, vocabulary.index(token)])
+    assert (written == len("640K")) == is_held
 
 
 def test_each_article_may_have_a_search_of_its_own(beams):
-    searches = [Search(3, 4, needs_digit=True), Search(2, 4, prefix="42"), Search(2, 6)]
+    searches = [Search(3, 6, figure="42"), Search(2, 4, digits=False), Search(2, 6)]
     ids = [torch.tensor([beams.tokenizer(source)["input_ids"]]) for source in SOURCES]
     encoded = [(s, encode(beams.network, own)[0]) for s, own in zip(SOURCES, ids, strict=True)]
     together = texts(beams.decode_each([(e, [s]) for e, s in zip(encoded, searches, strict=True)]))
     assert together == [
         texts(beams.search([one], s))[0] for one, s in zip(SOURCES, searches, strict=True)
     ]
-    assert [any(map(str.isdigit, text)) for text in together[0]] == [True] * 3
+    assert [re.findall(r"\d+", text) for text in together[0]] == [["42"]] * 3
 
 
 def test_a_batch_halves_when_memory_runs_out(beams, monkeypatch):

@@ -2,32 +2,7 @@
 
 import pytest
 
-import numhg
-from mhnhg.search.requests import Hypothesis
 from numhg.headlines.style import in_style, style_of
-from numhg.models import Model
-
-ARTICLE = "A barn fire killed 14 cows on Tomás Ibáñez's farm. It caused $200,000 in damage."
-
-
-@pytest.fixture
-def write(tiny_t5, monkeypatch):
-    def run(*searches, article=ARTICLE, **options):
-        """The model answers each search with the next list of texts."""
-        answers = iter(searches)
-
-        class Scripted:
-            def search(self, sources, search):
-                run.searches.append(search)
-                texts = next(answers, [])
-                return [[Hypothesis(text, -5.0 - i, 8) for i, text in enumerate(texts)]]
-
-        run.searches = []
-        monkeypatch.setattr(Model, "beams", Scripted())
-        writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[tiny_t5], **options))
-        return writer.write(article)
-
-    return run
 
 
 def test_a_supported_numeral_beats_a_likelier_invention(write):
@@ -56,7 +31,7 @@ def test_what_cannot_be_repaired_is_marked(write):
 def test_auto_forces_no_numeral_into_an_article_that_has_none(write):
     result = write(["7 cows die"], ["cows die"], article="Cows died when lightning hit.")
     assert result.headline == "cows die"
-    assert [search.digits for search in write.searches] == [True, False]
+    assert [search.digits for search in write.searches if not search.figure] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +39,6 @@ def test_auto_forces_no_numeral_into_an_article_that_has_none(write):
     [
         ([["barn burns", "14 cows die; $200K lost", "14 cows die"]], "14 cows die"),
         ([["fourteen cows die"]], "14 cows die"),
-        ([["barn burns"], ["14 cows lost"]], "14 cows lost"),
     ],
 )
 def test_one_numeral(write, searches, headline):
@@ -91,7 +65,7 @@ def test_max_words(write):
 
 def test_a_cut_article_is_reported_and_the_calculator_still_reads_all_of_it(write):
     result = write(
-        ["fire kills 63 goats"], article=ARTICLE + " It rained." * 200 + " 63 goats died."
+        ["fire kills 63 goats"], article=write.article + " It rained." * 200 + " 63 goats died."
     )
     assert result.numerals[0].verdict == "supported"
     assert "the article was cut" in result.warnings[0]

@@ -5,12 +5,14 @@ import socket
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
 
 import numhg
 from mhnhg.t5.folder import resolve
+from numhg.training.planners import fit_choice
 from numhg.training.splits import split_of
 
 ROWS = [
@@ -119,6 +121,33 @@ def test_a_ranker_learns_its_own_data(tiny_t5, trained, tmp_path):
     assert (
         filler.fill("It has 150 cats, 333 dogs and 777 hens.", "____ Cats").headline == "777 Cats"
     )
+
+
+def test_a_planner_learns_from_headlines_alone(tiny_t5, tmp_path):
+    """The headline's number here is always the last, which the shipped planner does not expect."""
+    rows = [
+        {
+            "news": f"It has {n} cats, {n + 200} dogs and {n + 500} hens.",
+            "headline": f"{n + 500} Up",
+        }
+        for n in range(101, 201)
+    ]
+    (tmp_path / "rows.json").write_text(json.dumps(rows))
+    options = numhg.TrainOptions(base=str(tiny_t5))
+    numhg.train("planner", tmp_path / "rows.json", tmp_path / "m", options)
+
+    def best(*models):
+        writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[tiny_t5, *models]))
+        return writer.write("It has 150 cats, 333 dogs and 677 hens.").plans[0].figure
+
+    assert best(tmp_path / "m") == "677" != best()
+
+
+def test_the_choice_learns_which_term_tells_the_better_headline():
+    chance = np.random.default_rng(0)
+    cases = [{"useful": chance.random(6), "noise": chance.random(6)} for _ in range(60)]
+    weights = fit_choice([(terms, terms["useful"]) for terms in cases])
+    assert weights["useful"] > 5 and abs(weights["noise"]) < 0.5
 
 
 def test_two_processes_under_accelerate_learn_what_one_does(cli, tiny_t5, labelled, tmp_path):

@@ -1,0 +1,33 @@
+import pytest
+
+import numhg
+from mhnhg.search.requests import Hypothesis
+from numhg.models import Model
+
+ARTICLE = "A barn fire killed 14 cows on Tomás Ibáñez's farm. It caused $200,000 in damage."
+
+
+@pytest.fixture
+def write(tiny_t5, monkeypatch):
+    def run(*searches, article=ARTICLE, held=None, **options):
+        """The model answers each free search with the next list of texts, and one that is held to
+        a figure with those in `held`."""
+        answers = iter(searches)
+
+        class Scripted:
+            def search(self, sources, search):
+                run.searches.append(search)
+                texts = (held or {}).get(search.figure, []) if search.figure else next(answers, [])
+                return [[Hypothesis(text, -5.0 - i, 8) for i, text in enumerate(texts)]]
+
+            def search_each(self, asked):
+                return [self.search([source], search)[0] for source, (search,) in asked]
+
+        run.searches = []
+        monkeypatch.setattr(Model, "beams", Scripted())
+        monkeypatch.setattr(Model, "torch_beams", Scripted())
+        writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[tiny_t5], **options))
+        return writer.write(article)
+
+    run.article = ARTICLE
+    return run
