@@ -29,6 +29,7 @@ ship mhnhg-base mhnhg --base shipped:headline-base --epochs 0.33 "${short[@]}" -
 ship mhnhg-large mhnhg --base "$work/excerpts-large" --epochs 0.048 "${short[@]}" \
     --learning-rate 0.0003 --int8
 ship headline-large headline --base shipped:mhnhg-large --learning-rate 0.0006 --int8 --pause-after 45
+ship planner planner --base shipped:base
 
 python "$(dirname "$0")/ranker_rows.py" "$data" "$news" -o "$work/rows.jsonl"
 data=$work/rows.jsonl

@@ -66,7 +66,7 @@ class Pool:
 
     def _styled(self, headline: str) -> str:
         styled = self._house.styled(headline, self.article)
-        return self.wanted.respelled(styled) if self.wanted else styled
+        return self.wanted.respelled(styled, headline) if self.wanted else styled
 
     def figures(self, candidate: Candidate) -> tuple[str, ...]:
         """Its numerals as plans spell them, whatever the style."""

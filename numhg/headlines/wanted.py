@@ -54,11 +54,14 @@ class Wanted:
         pattern = rf"(?i)(?<!\d)(?<!\d[.,]){re.escape(self.text)}(?![.,]?\d)"
         return bool(re.search(pattern, headline))
 
-    def respelled(self, headline: str) -> str:
+    def respelled(self, headline: str, unstyled: str) -> str:
         """The same amount, as the user spelled it."""
         if self.is_in(headline):
             return headline
         own = self.numeral
+        if self._is_bare:  # The model's `$640K` holds 640, and a style's `$640,000` does not.
+            written = (claim.numeral for claim in claims(unstyled))
+            own = next((numeral for numeral in written if numeral.digits == self.text), own)
         for theirs in (claim.numeral for claim in claims(headline)):
             is_alike = not (own.unit and theirs.unit) or same_unit(own.unit, theirs.unit)
             if abs(theirs.value) == abs(own.value) and is_alike and theirs.digits:

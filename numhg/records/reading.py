@@ -27,6 +27,7 @@ from numhg.records.fields import (
     Record,
     columns_for,
     field_names,
+    is_column,
 )
 from numhg.records.objects import json_lines_rows, json_rows
 from numhg.records.pages import markdown_row, web_page_row
@@ -122,6 +123,9 @@ class Source:
                     f"{', '.join(repr(name[:40]) for name in list(seen)[:12])}. "
                     f"Name one with --column '{missing[0]}=NAME'"
                 )
+            named = self.options.column_for("number") if "number" in others else None
+            if named and not any(is_column(column, named) for column in seen):
+                raise InputError(f"no column is called {named!r}, which was to hold the number")
 
     def lines(self, expected: int | None = None) -> list[str]:
         """Every line, empty ones too, but for those at the end beyond the `expected` count.

@@ -95,7 +95,8 @@ def test_a_column_gives_the_number_only_when_asked(cli, tiny_t5, tmp_path):
     (path := tmp_path / "rows.json").write_text(json.dumps(rows))
 
     def results(*flags, code):
-        cli("generate", path, "--model", tiny_t5, "-o", tmp_path / "out.json", *flags, code=code)
+        run = cli("generate", path, "--model", tiny_t5, "-o", tmp_path / "out.json", *flags)
+        assert run.returncode == code
         return json.loads((tmp_path / "out.json").read_text())
 
     assert all(row["headline"] for row in results(code=0))
@@ -103,6 +104,8 @@ def test_a_column_gives_the_number_only_when_asked(cli, tiny_t5, tmp_path):
     assert "61" in held["headline"] and "52" in default["headline"]
     assert "the nearest that it gives is 52" in refused["error"]
     assert results("--explain", code=0)[0]["plans"][0]["formula"] == "Copy(52)"
+    misspelt = cli("generate", path, "--model", tiny_t5, "--column", "number=figure")
+    assert misspelt.returncode == 2 and "no column is called 'figure'" in misspelt.stderr
 
 
 def test_a_name_that_the_article_lacks_loses_and_is_warned_of(write):
