@@ -20,7 +20,6 @@ class Candidate:
     checks: tuple[NumeralCheck, ...]
     strangers: tuple[str, ...] = ()
     """Its names that the article lacks."""
-    is_repaired: bool = False
 
     @property
     def flagged(self) -> bool:
@@ -50,9 +49,7 @@ def candidates(
         candidate = Candidate(text, hypothesis, checker.check(text), names.lacking(hypothesis.text))
         found[text.lower()] = candidate
         if (repair := styled(checker.repair(text) or text)).lower() not in found:
-            repaired = replace(
-                candidate, text=repair, checks=checker.check(repair), is_repaired=True
-            )
+            repaired = replace(candidate, text=repair, checks=checker.check(repair))
             if not repaired.flagged:
                 found[repair.lower()] = repaired
     return list(found.values())

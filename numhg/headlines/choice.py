@@ -13,7 +13,7 @@ from numhg.ranking.ranker import Option
 
 Terms = dict[str, NDArray[np.float64]]
 # Where training starts from, and stays if there are too few rows to move it.
-PRIOR = {"plan": 0.5, "mean": 3.0, "words": -0.06}
+PRIOR = {"plan": 1.0, "mean": 6.0, "words": -0.12}
 _UNPLANNED = 0.002
 _WORD = re.compile(r"[^\W_]+")
 _STEM = 5
@@ -40,14 +40,11 @@ def terms(
         "plan": np.log(np.array(belief) + _UNPLANNED),
         "likelihood": total,
         "mean": total / [candidate.hypothesis.tokens for candidate in candidates],
-        "figure_share": np.log(np.array([[a == b for b in figures] for a in figures]) @ share),
         "agreement": _overlaps(words) @ share,
         "pair_agreement": _overlaps(pairs) @ share,
-        "plain_agreement": _overlaps(words).mean(axis=1),
         "words": np.array([len(candidate.text.split()) for candidate in candidates], float),
         "in_article": np.array([len(story & set(own)) / max(1, len(own)) for own in words]),
         "in_lead": np.array([len(lead & set(own)) / max(1, len(own)) for own in words]),
-        "repaired": np.array([candidate.is_repaired for candidate in candidates], float),
     }
 
 

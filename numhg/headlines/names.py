@@ -7,6 +7,8 @@ from mhnhg.t5.spelling import fold, is_title_case
 
 _WORD = re.compile(r"(?<![\w'])[A-Za-z]{2,}(?!\w)")
 _SHARED = 4  # Letters that make `China` of `Chinese`, and `Calif.` of `California`.
+_SHORT = 4  # T5 knows some short words, such as `dies` and `he`, only with a capital.
+_NO_NAMES = ("ok", "oks", "tv")
 
 
 class Names:
@@ -17,7 +19,9 @@ class Names:
         words = re.findall("[a-z]+", f"{text} {text.replace('.', '')}".lower())
         self._openings = {word[:size] for word in words for size in range(2, _SHARED + 1)}
         self._words = set(words)
-        self._initials = "".join(word[0] for word in re.findall(r"[A-Z][a-z]*|[.,;]", text))
+        capitals = re.findall(r"[A-Z][a-z]*|\bof\b|[.,;]", text)
+        initials = "".join(word[0] for word in capitals)
+        self._initials = f"{initials.upper()} {initials.replace('o', '')}"
 
     def lacking(self, hypothesis: str) -> tuple[str, ...]:
         """A model writes in the article's case, so its capitals are names, unless all are."""
@@ -26,9 +30,10 @@ class Names:
         return tuple(w for w in words if self._is_name(w, is_cased) and not self._is_given(w))
 
     def _is_name(self, word: str, is_cased: bool) -> bool:
-        if word.lower() in self._common and not word.isupper():
+        if word.lower() in _NO_NAMES or (word.lower() in self._common and not word.isupper()):
             return False
-        return word.title() in self._proper or word.isupper() or (is_cased and not word.islower())
+        is_proper = len(word) > _SHORT and word.title() in self._proper
+        return is_proper or word.isupper() or (is_cased and not word.islower())
 
     def _is_given(self, word: str) -> bool:
         if word.isupper():

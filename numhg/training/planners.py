@@ -8,7 +8,7 @@ from typing import cast
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 from tqdm import tqdm
 
 from calc.article import Article
@@ -46,7 +46,7 @@ _CHOICE_ROWS = 900  # Plenty for a few weights.
 _KNOWN_FROM = 60  # Articles in which a word must stand beside a numeral.
 _BATCH = 64
 _NUMERAL_WORTH = 0.25  # In ROUGE-L.
-_TEMPERATURE = 0.1
+_PULL = 0.075  # Towards the prior.
 
 Case = tuple[Terms, Floats]  # The soundest candidates' terms, and what each is worth.
 
@@ -114,16 +114,15 @@ def case_of(pool: Pool, gold: str) -> Case:
 
 
 def fit_choice(cases: Sequence[Case]) -> dict[str, float]:
-    """Weights whose softmax over each article's candidates follows that of their worth."""
+    """Weights for the greatest expected worth, under a softmax over each article's candidates."""
     names = list(cases[0][0] if cases else PRIOR)
     prior = np.array([PRIOR.get(name, 0.0) for name in names])
     tables = [np.column_stack(list(terms.values())) for terms, _ in cases]
-    aims = [softmax(worth / _TEMPERATURE) for _, worth in cases]
 
     def loss(weights: Floats) -> float:
-        pairs = zip(tables, aims, strict=True)
-        surprise = -sum(aim @ log_softmax(table @ weights) for table, aim in pairs)
-        return float(surprise + 0.1 * np.sum((weights - prior) ** 2))
+        pairs = zip(tables, cases, strict=True)
+        expected = sum(softmax(table @ weights) @ worth for table, (_, worth) in pairs)
+        return float(_PULL * np.sum((weights - prior) ** 2) - expected)
 
     weights = minimize(loss, prior).x
     for name, own in ("Before", prior), ("After", weights):

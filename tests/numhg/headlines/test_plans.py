@@ -125,12 +125,14 @@ def test_a_name_that_the_article_lacks_loses_and_is_warned_of(write):
         ("NYC, US and UN react", ()),
         ("FBI reacts to Ibanez", ("FBI",)),
         ("Janitor Stuns Texas With Bequest", ("Texas",)),
+        ("DOJ, or DJ, OKs gift after janitor dies", ()),
         ("Gift is worth $640K, or 4.2bn", ()),
     ],
 )
 def test_names(hypothesis, lacking):
     article = (
         "Walter Osei, of California, left money to Chinese readers in New York City. "
-        "The U.S. envoy to the United Nations, Tomás Ibáñez, thanked him."
+        "The U.S. envoy to the United Nations, Tomás Ibáñez, thanked him. "
+        "So did the Department of Justice."
     )
-    assert Names(article, {"gift"}, {"Texas", "Gift"}).lacking(hypothesis) == lacking
+    assert Names(article, {"gift"}, {"Texas", "Gift", "Dies"}).lacking(hypothesis) == lacking
