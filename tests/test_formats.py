@@ -110,3 +110,9 @@ def test_version_3s_paused_run(has_checkpoint, caplog):
     assert (trained.examples_seen, trained.is_finished) == (150, True)
     options = numhg.GenerateOptions(models=[str(folder), "ranker"], int8=False)
     assert numhg.HeadlineWriter(options).write("Fire killed six cows.").headline == "6 die"
+
+
+def test_version_3s_planner():
+    """It learned that the headline's figure is the last."""
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=["headline", "../3-planner"]))
+    assert writer.write("It has 150 cats, 333 dogs and 677 hens.").plans[0].figure == "677"

@@ -99,7 +99,7 @@ class Pool:
         merits = np.column_stack(list(own.values())) @ [self._weights.get(name, 0) for name in own]
         pairs = zip(self.candidates, merits, strict=True)
         by_merit = [c for c, _ in sorted(pairs, key=lambda p: (self.faults(p[0]), -p[1]))]
-        figures = list(map(self.figures, by_merit))
+        figures = [set(self.figures(candidate)) for candidate in by_merit]
         repeats = {c: figures[at] in figures[:at] for at, c in enumerate(by_merit)}
         return sorted(by_merit, key=lambda c: (self.faults(c), repeats[c]))
 

@@ -48,6 +48,12 @@ def test_alternatives_have_different_figures(write):
     assert result.alternatives == ("repairs to cost $640K",)
 
 
+def test_the_same_figures_in_another_order_are_no_alternative(write):
+    beams = ["mayor, 61, mourns 52", "52 mourned by mayor, 61", "repairs are going to cost $640K"]
+    result = write(beams, article=QUAKE, n=2)
+    assert beams[2] in (result.headline, *result.alternatives)
+
+
 @pytest.mark.parametrize(
     ("number", "figure", "written", "headline"),
     [
