@@ -1,6 +1,6 @@
 """The blank job."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from calc.article import Article
@@ -15,6 +15,7 @@ from numhg.ranking.scorer import Question
 from numhg.ranking.slot import BLANK, Slot, split_at_blanks
 
 _LOW_CONFIDENCE = 0.5
+_REPEATS = 0.2  # What is left of an answer's odds once another blank has taken it.
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,17 @@ class BlankFiller:
                 if i not in settled
             }
             surest = max(tried, key=lambda i: sum(answer.confidence for answer in tried[i][:1]))
-            settled[surest] = tried[surest]
+            settled[surest] = _without_repeating(tried[surest], settled.values())
         return [settled[i] for i in range(count)]
+
+
+def _without_repeating(answers: list[Answer], settled: Iterable[list[Answer]]) -> list[Answer]:
+    """One mention in the article seldom fills two blanks."""
+    taken = {(own[0].value, own[0].evidence) for own in settled if own}
+    if len(answers) < 2 or (answers[0].value, answers[0].evidence) not in taken:
+        return answers
+    first, second, *rest = answers
+    return [second, first, *rest] if second.confidence > _REPEATS * first.confidence else answers
 
 
 def _slot(parts: Sequence[str], values: Sequence[str], at: int) -> Slot:

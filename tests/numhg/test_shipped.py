@@ -107,6 +107,8 @@ def test_several_blanks(filler, blank):
     article = "Three people were killed and eleven injured when a bus with 42 seats overturned."
     filled = filler.fill(article, f"{blank} Hurt, {blank} Dead in Bus Crash")
     assert filled.headline == "11 Hurt, 3 Dead in Bus Crash"
+    twice = "Eleven people were killed and eleven injured when a bus with 42 seats overturned."
+    assert filler.fill(twice, f"{blank} Dead, {blank} Hurt").headline == "11 Dead, 11 Hurt"
 
 
 @pytest.mark.parametrize("article", ["Nothing happened.", "The mayor opened a library on Monday."])

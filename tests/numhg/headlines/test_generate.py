@@ -1,18 +1,32 @@
 """The choice and repair of headlines, given hypotheses that a scripted model supplies."""
 
+from dataclasses import replace
+
 import pytest
 
+from numhg.headlines.plans import Planner
 from numhg.headlines.style import in_style, style_of
+from numhg.models import shipped
 
 
 def test_a_supported_numeral_beats_a_likelier_invention(write):
     assert write(["X99 barn burns", "fire kills 14 cows"]).headline == "fire kills 14 cows"
 
 
-def test_a_much_shorter_headline_beats_a_slightly_likelier_one(write):
-    long = "a barn fire on a farm has killed 14 of the cows"
-    assert write([long, "fire kills 14"]).headline == "fire kills 14"
-    assert write(["fire kills 14 cows", "fire kills 14"]).headline == "fire kills 14 cows"
+@pytest.mark.parametrize(
+    ("weights", "chosen"),
+    [
+        ({"likelihood": 1}, 0),
+        ({"words": -1}, 1),
+        ({"in_lead": 1}, 2),
+        ({"likelihood": 1, "words": -1}, 1),
+    ],
+)
+def test_the_planners_weights_choose_among_sound_beams(write, monkeypatch, weights, chosen):
+    planner = replace(Planner.load(shipped("planner", "base")), weights=weights)
+    monkeypatch.setattr(Planner, "load", lambda folder: planner)
+    beams = ["a big blaze has cost the lives of 14", "blaze kills 14", "barn fire killed 14 cows"]
+    assert write(beams).headline == beams[chosen]
 
 
 def test_a_wrong_numeral_is_repaired_and_accents_come_back(write):
