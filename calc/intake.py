@@ -2,7 +2,8 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Sized
+from typing import Any
 
 from calc.article import MAX_NUMERALS, Article, read_article
 from calc.dates import read_date
@@ -53,3 +54,18 @@ def _is_english(sample: str) -> bool:
 
     ranked = py3langid.rank(" ".join(words))
     return not words or bool(ranked[0][1] - dict(ranked)["en"] < _MARGIN)
+
+
+def check_articles(articles: Sequence[str]) -> None:
+    if isinstance(articles, str | bytes) or not isinstance(articles, Sized):
+        raise InputError(f"articles must be a list of texts, not {type(articles).__name__}")
+
+
+def one_each(cells: Sequence[object] | None, name: str, articles: Sequence[str]) -> Sequence[Any]:
+    if cells is None:
+        return [None] * len(articles)
+    if isinstance(cells, str):
+        raise InputError(f"the {name} must be a list, with one for each article")
+    if len(cells) != len(articles):
+        raise InputError(f"{len(articles)} articles have {len(cells)} {name}")
+    return cells

@@ -14,9 +14,9 @@ from numhg.options import WEIGHTS, ModelOptions, Size
 
 if TYPE_CHECKING:
     from mhnhg.model.inference import Fuser
-    from mhnhg.search.runtime import Beams
-    from mhnhg.search.torch_engine import TorchBeams
-    from mhnhg.t5.parts import T5, Network
+    from mhnhg.search.engine import Searcher
+    from mhnhg.t5.parts import Network
+    from mhnhg.t5.runtime import Runtime
     from mhnhg.t5.tokenizer import Tokenizer
 
 TREES = ("ranker", "planner")
@@ -57,7 +57,7 @@ def predecessors(folder: ModelFolder) -> list[str | None]:
 def named(name: str | Path, task: str) -> ModelFolder:
     """A folder, a hub id, `shipped:TASK-SIZE`, or `shipped:SIZE` for a model of `task`."""
     if not str(name).startswith(_SHIPPED):
-        return resolve(name)
+        return resolve(name, is_t5=task != "masked-lm")
     other, _, size = str(name).removeprefix(_SHIPPED).rpartition("-")
     return shipped(other or task, size)
 
@@ -101,43 +101,32 @@ class Model:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        from mhnhg.t5.loading import load_tokenizer
+        from mhnhg.t5.pretrained import load_tokenizer
 
         return load_tokenizer(self.folder)
 
     @cached_property
-    def network(self) -> T5:
-        return self._load(rotated=self.task == "mhnhg")
+    def network(self) -> Runtime:
+        from mhnhg.t5.devices import choose_device
+        from mhnhg.t5.loading import load_t5
+
+        return load_t5(self.folder, choose_device(self.device), self.int8)
 
     @cached_property
     def masked_lm(self) -> Network:
-        from mhnhg.t5.loading import choose_device, load_masked_lm
+        from mhnhg.t5.devices import choose_device
+        from mhnhg.t5.loading import load_masked_lm
 
         return load_masked_lm(self.folder, choose_device(self.device))
 
-    def _load(self, rotated: bool) -> T5:
-        """MH-NHG's two searches in a row compound int8's errors, and ranking does not."""
-        from mhnhg.t5.loading import choose_device, load_network
-
-        return load_network(self.folder, choose_device(self.device), self.int8, rotated)
-
     @cached_property
-    def torch_beams(self) -> TorchBeams:
-        """For hypotheses, which must be rounded as MH-NHG rounds its own, and held searches."""
-        from mhnhg.search.torch_engine import TorchBeams
+    def searcher(self) -> Searcher:
+        from mhnhg.search.engine import Searcher
 
-        return TorchBeams(self._load(rotated=True), self.tokenizer)
+        return Searcher(self.network, self.tokenizer)
 
     @cached_property
     def fuser(self) -> Fuser:
         from mhnhg.model.inference import Fuser
 
-        return Fuser(self.folder, self.network, self.tokenizer)
-
-    @cached_property
-    def beams(self) -> Beams:
-        """Headlines lose to plain int8, and the short answers of other tasks are not seen to."""
-        from mhnhg.search.runtime import open_beams
-
-        smoothed = self.task == "headline"
-        return open_beams(self.folder, self.tokenizer, self.device, self.int8, smoothed)
+        return Fuser(self.folder, self.searcher)

@@ -1,4 +1,4 @@
-"""MH-NHG on T5: its nodes (equation 1), what its decoder reads (11-15), and its loss (17).
+"""MH-NHG on T5: its nodes (equation 1), and what its decoder reads (11-15).
 
 `paper` encodes each node jointly, and decodes from G alone. `shared` encodes the article once, and
 joins it to each hypothesis in the top layers only. Its decoder reads the plain article states plus
@@ -9,18 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
+from calc.errors import ModelError
 from mhnhg.model.fusion import Fusion, Matrix
-from mhnhg.t5.encoder import lower_states, upper_states
+from mhnhg.t5.encoder import IGNORED, Encoder, padded
+from mhnhg.t5.folder import FUSION, ModelFolder
 from mhnhg.t5.manifest import Setting
-from mhnhg.t5.parts import T5
 
-FUSION = "fusion.safetensors"
 JOINT_LAYERS = 2
-IGNORED = -100
 _SELF_SCORE = 24.0  # Enough for a token's attention to single it out from several hundred.
 
 
@@ -61,18 +60,20 @@ class Nodes:
 
 
 class MultiHypothesis(nn.Module):
-    def __init__(self, t5: T5, setting: Setting, joint_layers: int = JOINT_LAYERS) -> None:
+    def __init__(
+        self, encoder: Encoder, setting: Setting, joint_layers: int = JOINT_LAYERS
+    ) -> None:
         super().__init__()
-        self.t5, self.setting = t5, setting
-        self.joint_layers = min(joint_layers, t5.config.num_layers)
-        d, norm = t5.config.d_model, t5.encoder.final_layer_norm.weight.detach().float()
+        self.encoder, self.setting = encoder, setting
+        self.joint_layers = min(joint_layers, len(encoder.layers))
+        d, norm = len(encoder.gains), encoder.gains.detach().float()
         self.fusion = Fusion(d, _SELF_SCORE * d**0.5 / float(norm.square().sum()))
         self.gate = Matrix(d, 0.0) if setting == "shared" else None
 
     def article_states(self, ids: Tensor, present: Tensor | None) -> tuple[Tensor, Tensor]:
         """The article alone: beneath the joint layers, and at the encoder's output."""
-        lower = lower_states(self.t5, ids, present, self.joint_layers)
-        return lower, upper_states(self.t5, lower, present, self.joint_layers)
+        lower = self.encoder.lower_states(ids, present, self.joint_layers)
+        return lower, self.encoder.upper_states(lower, present, self.joint_layers)
 
     def nodes(self, inputs: Inputs, article: tuple[Tensor, Tensor] | None = None) -> Nodes:
         """Equation 1, and the node weights. `article` is `article_states`, if that is at hand."""
@@ -84,11 +85,11 @@ class MultiHypothesis(nn.Module):
         ids, in_hypotheses = inputs.hypotheses.flatten(0, 1), inputs.in_hypotheses.flatten(0, 1)
         present, top, plain = joined(inputs.in_article, in_hypotheses), self.joint_layers, None
         if self.setting == "paper":
-            lower = lower_states(self.t5, joined(inputs.article, ids), present, top)
+            lower = self.encoder.lower_states(joined(inputs.article, ids), present, top)
         else:
             beneath, plain = article or self.article_states(inputs.article, inputs.in_article)
-            lower = joined(beneath, lower_states(self.t5, ids, in_hypotheses, top))
-        states = upper_states(self.t5, lower, present, top)
+            lower = joined(beneath, self.encoder.lower_states(ids, in_hypotheses, top))
+        states = self.encoder.upper_states(lower, present, top)
         states, present = (x.reshape(batch, count, *x.shape[1:]) for x in (states, present))
         weights = self.fusion.node_weights(states, present, inputs.article.shape[1])
         return Nodes(states, present, weights, plain)
@@ -103,45 +104,24 @@ class MultiHypothesis(nn.Module):
             return fused, present
         return nodes.plain[:, None] + self.gate(fused), present
 
-    def token_losses(self, nodes: Nodes, chosen: Tensor, labels: Tensor) -> Tensor:
-        """-log P of each of `labels`, from each chosen node: [batch, k, headline tokens]."""
-        memory, present = self.memory(nodes, chosen)
-        labels = labels.repeat_interleave(chosen.shape[1], 0)
-        logits = self.t5(
-            encoder_outputs=(memory.flatten(0, 1),),
-            attention_mask=present.flatten(0, 1),
-            decoder_input_ids=self.t5.prepare_decoder_input_ids_from_labels(labels),
-            use_cache=False,
-        ).logits
-        losses = nn.functional.cross_entropy(
-            logits.flatten(0, 1).float(), labels.flatten(), reduction="none"
-        )
-        return losses.reshape(*chosen.shape, -1)
-
-    def forward(self, inputs: Inputs, labels: Tensor, all_nodes: bool = True) -> Tensor:
-        """Equation 17, as a mean over each article's nodes and a sum over the batch's tokens.
-
-        Without `all_nodes`, one node is drawn for each article, which has the same expectation.
-        """
-        nodes, real = self.nodes(inputs), inputs.in_hypotheses.any(-1)
-        if not all_nodes:
-            return self.token_losses(nodes, real.float().multinomial(1), labels).sum()
-        every = torch.arange(real.shape[1], device=real.device).expand_as(real)
-        losses = self.token_losses(nodes, every, labels).sum(-1)
-        return ((losses * real).sum(1) / real.sum(1)).sum()
-
     def save_fusion(self, folder: Path) -> None:
         save_file({name: w.detach().half() for name, w in self._own().items()}, folder / FUSION)
 
-    def load_fusion(self, folder: Path) -> None:
-        saved = load_file(folder / FUSION)
-        for name, weight in self._own().items():
-            weight.data.copy_(saved[name])
+    def load_fusion(self, folder: ModelFolder) -> None:
+        try:
+            saved = load_file(folder.path / FUSION)
+            for name, weight in self._own().items():
+                weight.data.copy_(saved[name])
+        except (OSError, KeyError, RuntimeError, SafetensorError) as error:
+            raise ModelError(f"the model {folder.name} cannot be loaded: {error}") from error
 
     def _own(self) -> dict[str, nn.Parameter]:
         return {name: w for name, w in self.named_parameters() if not name.startswith("t5.")}
 
 
-def padded(rows: list[list[int]], device: torch.device, side: str = "right") -> Tensor:
-    tensors = [torch.tensor(row, dtype=torch.long) for row in rows]
-    return pad_sequence(tensors, True, IGNORED, side).to(device)
+def form_of(folder: ModelFolder) -> tuple[Setting, int]:
+    """A trained network's setting, and its joint layers."""
+    setting, joint_layers = folder.settings.setting, folder.settings.joint_layers
+    if setting is None or joint_layers is None:
+        raise ModelError(f"{folder.name} is damaged: its manifest lacks setting or joint_layers")
+    return setting, joint_layers

@@ -1,47 +1,42 @@
 """A beam search that is held to one figure: it writes that once, and no other digit."""
 
-import math
+import heapq
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import reduce
 
-import torch
-from torch import Tensor
-
 from mhnhg.search.frontiers import Beam, Path
+from mhnhg.search.offers import Offer, Wish
 
 _DIGIT = re.compile(r"\d")
-_BARRED = -1
+Moves = Sequence[Mapping[int, int]]
+"""For each count of a figure's characters that are written, from none to all: the tokens that
+write more of it, and the count after each."""
 
 
 class Spellings:
     """A vocabulary by its characters, so that a figure may be cut into tokens in any way."""
 
-    def __init__(self, vocabulary: Mapping[str, int], size: int) -> None:
-        self._size = size
+    def __init__(self, vocabulary: Mapping[str, int]) -> None:
         self._by_initial: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
         self._with_digit: list[tuple[str, int]] = []
-        for token, index in vocabulary.items():
+        for token, index in sorted(vocabulary.items()):
             text = token.replace("▁", " ")
             self._by_initial[text[0]].append((text, index))
             if digit := _DIGIT.search(text):
                 self._with_digit.append((text[digit.start() :], index))
 
-    def moves(self, figure: str) -> Tensor:
-        """[characters + 1, vocabulary]: how much of `figure`, which opens with a digit, is written
-        after each token, given how much was before it."""
-        whole = len(figure)
-        moves = torch.full((whole + 1, self._size), _BARRED)
-        moves[0], moves[whole] = 0, whole
-        moves[:, [index for _, index in self._with_digit]] = _BARRED
-        for done in range(whole):
+    def moves(self, figure: str) -> Moves:
+        """`figure` opens with a digit."""
+        moves: list[dict[int, int]] = [{} for _ in range(len(figure) + 1)]
+        for done in range(len(figure)):
             rest = figure[done:]
             for text, index in self._by_initial[rest[0]] if done else self._with_digit:
                 if rest.startswith(text):
-                    moves[done, index] = done + len(text)
+                    moves[done][index] = done + len(text)
                 elif text.startswith(rest) and not _DIGIT.search(text, len(rest)):
-                    moves[done, index] = whole
+                    moves[done][index] = len(figure)
         return moves
 
 
@@ -49,25 +44,32 @@ class HeldBeam(Beam):
     """Openings before the figure, in it and after it each have a beam of their own, as in grid beam
     search (Hokamp and Liu, 2017), so that those which put it off cannot crowd out the others."""
 
-    def __init__(self, width: int, end: int, moves: Tensor) -> None:
+    def __init__(self, width: int, end: int, moves: Moves) -> None:
         super().__init__(width, end)
         self._moves, self._whole = moves, len(moves) - 1
+        self.most_live = 3 * width
 
-    def extend(self, scores: Tensor, is_last: bool) -> None:
-        after = self._moves[list(map(self._written, self.live))]
-        unfinished = scores.clone()
-        unfinished[:, self.end] = -math.inf
-        waiting = [
-            path
-            for bank in (after == 0, (after > 0) & (after < self._whole))
-            for path in self._best(unfinished.masked_fill(~bank, -math.inf))[: self.width]
-        ]
-        finished = self._best(scores.masked_fill(after != self._whole, -math.inf))
-        live = self._set_aside(finished, is_last) + waiting
+    def wish(self, path: Path) -> Wish:
+        done = self._written(path)
+        free = self.width + 1 if done in (0, self._whole) else 0
+        return Wish(free, digits=False, named=list(self._moves[done]))
+
+    def extend(self, offers: Sequence[Offer], is_last: bool) -> None:
+        before: list[Path] = []
+        within: list[Path] = []
+        after: list[Path] = []
+        for path, offer in zip(self.live, offers, strict=True):
+            done = self._written(path)
+            (after if done else before).extend(map(path.then, offer.tokens, offer.scores))
+            moves = list(zip(offer.named, self._moves[done].items(), strict=True))
+            for bank, ends in ((within, False), (after, True)):
+                own = [(s, token) for s, (token, to) in moves if (to == self._whole) == ends]
+                bank += [path.then(token, s) for s, token in heapq.nlargest(self.width, own)]
+        live = self._set_aside(after, is_last) + self._unended(before) + self._unended(within)
         if len(self.ended) == self.width:  # Or an unlikely figure is put off to the last token.
             least = min(path.log_probability for path in self.ended)
             live = [path for path in live if path.log_probability > least]
         self._go_on(live, is_last)
 
     def _written(self, path: Path) -> int:
-        return reduce(lambda done, token: int(self._moves[done, token]), path.tokens, 0)
+        return reduce(lambda done, token: self._moves[done].get(token, done), path.tokens, 0)

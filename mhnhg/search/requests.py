@@ -40,7 +40,7 @@ class Search:
     """How many of the `width` hypotheses to give, if not all."""
     seed: int = 0
     figure: str = ""
-    """For beam search in torch: every hypothesis holds this, such as `640K`, and no other digit."""
+    """For beam search: every hypothesis holds this, such as `640K`, and no other digit."""
 
 
 def read_searches(text: str, seed: int = 0) -> list[Search]:

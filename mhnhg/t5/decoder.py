@@ -1,93 +1,112 @@
-"""T5's decoder, a token at a time, doing no work twice.
+"""T5's decoder over a tree of openings, doing no work twice.
 
-All of an article's hypotheses, of whatever search, read one set of cross-attention keys, and
-those with the same opening are one row. Nothing is padded.
+An article's openings, of whatever search, share one set of cross-attention keys and one static
+cache. Each opening adds its last token to that cache and sees only its own ancestors there, so
+beams that change places move nothing. Nothing is read back from the device.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.utils.rnn import pad_sequence
 
-from mhnhg.t5.parts import T5, Sublayer
+from mhnhg.t5.encoder import ABSENT
+from mhnhg.t5.runtime import Runtime
 
 Tokens = tuple[int, ...]
 
 
 class Decoder:
-    def __init__(self, t5: T5, output: nn.Module, memories: Sequence[Tensor]) -> None:
-        """`output` gives logits. `memories` is what is read of each article: [tokens, d]."""
-        self._t5, self._blocks, self._output = t5, t5.decoder.block, output
-        self._heads = t5.config.num_heads
-        self._rows: dict[tuple[int, Tokens], int] = {}
-        self._past: dict[tuple[int, str], Tensor] = {}  # [steps, rows, heads, d_kv]
-        self._cross = [
-            [
-                [self._split(part(memory)).transpose(0, 1)[None].contiguous() for part in parts]
-                for memory in memories
-            ]
-            for attention in (block.layer[1].EncDecAttention for block in self._blocks)
-            for parts in [(attention.k, attention.v)]
-        ]
+    def __init__(self, t5: Runtime, memories: Sequence[Tensor], room: int) -> None:
+        """`memories` is what is read of each article: [tokens, d]. `room` is the sum, over all
+        calls of `advance`, of the most openings that one article has in each."""
+        self._t5, size = t5, t5.together.size
+        self._groups = {
+            range(at, min(at + size, len(memories))): _Group(t5, memories[at : at + size], room)
+            for at in range(0, len(memories), size)
+        }
 
-    def advance(self, openings: Sequence[Sequence[Tokens]]) -> list[Tensor]:
-        """For each article, [its openings, vocabulary]: the next token's log probabilities.
+    def advance(self, openings: Sequence[Sequence[Tokens]]) -> tuple[Tensor, list[list[int]]]:
+        """The next token's log probabilities, [rows, vocabulary], and each opening's row.
 
-        Openings are empty at first. After that, each is one of the last call's, and a token more.
+        An opening is empty, or is one that was given before it, with a token more.
         """
-        t5, device = self._t5, self._t5.device
-        distinct = [list(dict.fromkeys(tokens)) for tokens in openings]
-        rows = [(article, tokens) for article, own in enumerate(distinct) for tokens in own]
-        step, start = len(rows[0][1]), t5.config.decoder_start_token_id
-        parents = [self._rows[article, tokens[:-1]] for article, tokens in rows if step]
-        self._parents = torch.tensor(parents, dtype=torch.long, device=device)
-        self._rows = {row: index for index, row in enumerate(rows)}
+        t5, groups = self._t5, []
+        last: list[int] = []
+        rows: list[list[int]] = []
+        for members, group in self._groups.items():
+            distinct = [list(dict.fromkeys(openings[article])) for article in members]
+            width = max(map(len, distinct))
+            for article, own in zip(members, distinct, strict=True):
+                row_of = {tokens: len(last) + at for at, tokens in enumerate(own)}
+                rows.append([row_of[tokens] for tokens in openings[article]])
+                last += [tokens[-1] if tokens else t5.start_token for tokens in own]
+                last += [t5.start_token] * (width - len(own))
+            if width:
+                group.grow(distinct, width)
+                groups.append(group)
 
-        last = torch.tensor([tokens[-1] if step else start for _, tokens in rows], device=device)
-        states = t5.decoder.embed_tokens(last)  # [rows, d]
-        bias = self._blocks[0].layer[0].SelfAttention.compute_bias(step + 1, step + 1)[:, :, -1:]
-        for layer, block in enumerate(self._blocks):
-            own, cross, feed_forward = block.layer
-            states = states + self._attend_to_past(layer, own, states, bias.contiguous())
-            states = states + self._attend_to_articles(layer, cross, states, distinct)
-            states = feed_forward(states)
-        states = t5.decoder.final_layer_norm(states)
-        if t5.config.scale_decoder_outputs:
-            states = states * t5.config.d_model**-0.5
-        scores = self._output(states).float().log_softmax(-1)
-        return [
-            scores[[self._rows[article, tokens] for tokens in own]]
-            for article, own in enumerate(openings)
-        ]
+        def shared_out(states: Tensor) -> Iterator[tuple[_Group, Tensor]]:
+            return zip(groups, torch.split(states, [g.rows for g in groups]), strict=True)
 
-    def _split(self, states: Tensor) -> Tensor:
-        return states.reshape(len(states), self._heads, -1)
+        states = t5.encoder.embed(torch.tensor(last, device=t5.device))  # [rows, d]
+        for at, layer in enumerate(t5.layers):
+            mixed = [g.attend_to_past(at, own) for g, own in shared_out(layer.project(states))]
+            states = layer.mix(torch.cat(mixed)).add_(states)
+            mixed = [g.attend_to_articles(at, own) for g, own in shared_out(layer.ask(states))]
+            states = layer.feed_forward(layer.mix_read(torch.cat(mixed)).add_(states))
+        return t5.logits(states).float().log_softmax(-1), rows
 
-    def _attend_to_past(self, layer: int, own: Sublayer, states: Tensor, bias: Tensor) -> Tensor:
-        attention, normed = own.SelfAttention, own.layer_norm(states)
-        seen = []
-        for name in ("k", "v"):
-            newest = self._split(getattr(attention, name)(normed))
-            grown = newest.new_empty(bias.shape[-1], *newest.shape)
-            if len(grown) > 1:
-                torch.index_select(self._past[layer, name], 1, self._parents, out=grown[:-1])
-            grown[-1] = newest
-            self._past[layer, name] = grown
-            seen.append(grown.permute(1, 2, 0, 3))
-        query = self._split(attention.q(normed))[:, :, None]
-        mixed = scaled_dot_product_attention(query, seen[0], seen[1], bias, scale=1.0)
-        return attention.o(mixed.flatten(1))
 
-    def _attend_to_articles(
-        self, layer: int, cross: Sublayer, states: Tensor, openings: list[list[Tokens]]
-    ) -> Tensor:
-        attention = cross.EncDecAttention
-        queries = self._split(attention.q(cross.layer_norm(states))).transpose(0, 1)[None]
-        parts = torch.split(queries, [len(own) for own in openings], dim=2)
-        mixed = [
-            scaled_dot_product_attention(query, key, value, scale=1.0)
-            for query, (key, value) in zip(parts, self._cross[layer], strict=True)
-            if query.shape[2]
-        ]
-        return attention.o(torch.cat(mixed, dim=2)[0].transpose(0, 1).flatten(1))
+class _Group:
+    """Articles that are padded to one shape, and share each attention call."""
+
+    def __init__(self, t5: Runtime, memories: Sequence[Tensor], room: int) -> None:
+        memory = pad_sequence(list(memories), batch_first=True)
+        self._t5, self._articles = t5, len(memories)
+        self._heads = len(t5.bias(torch.zeros(1, dtype=torch.long, device=t5.device)))
+        self._read = [self._split(layer.read(memory), 2).contiguous() for layer in t5.layers]
+        self._absent = None
+        if len(memories) > 1:
+            zeros = [memory.new_zeros(len(own)) for own in memories]
+            self._absent = pad_sequence(zeros, True, ABSENT)[:, None, None]
+        *_, heads, _, d_kv = self._read[0].shape
+        self._past = memory.new_empty(len(t5.layers), 2, len(memories), heads, room, d_kv)
+        self._used = self.rows = 0
+        self._lines: list[dict[Tokens, tuple[int, ...]]] = [{} for _ in memories]
+
+    def grow(self, openings: Sequence[Sequence[Tokens]], width: int) -> None:
+        """Give each opening a place in the cache, and a bias that shows it its ancestors alone."""
+        lines = []  # An opening's own place, its parent's, and so on.
+        for known, own in zip(self._lines, openings, strict=True):
+            for place, tokens in enumerate(own, self._used):
+                known[tokens] = (place, *(known[tokens[:-1]] if tokens else ()))
+            lines += [known[tokens] for tokens in own] + [()] * (width - len(own))
+        self._new = slice(self._used, self._used + width)
+        self._used, self.rows = self._new.stop, len(lines)
+        depth, device = max(map(len, lines)), self._t5.device
+        nowhere = (self._used,) * depth
+        places = torch.tensor([(*line, *nowhere)[:depth] for line in lines], device=device)
+        places = places.view(self._articles, 1, width, depth).expand(-1, self._heads, -1, -1)
+        near = self._t5.bias(-torch.arange(depth, device=device))[None, :, None].expand_as(places)
+        bias = near.new_full((*places.shape[:3], self._used + 1), ABSENT).scatter_(3, places, near)
+        self._bias = bias[..., :-1].contiguous()
+
+    def attend_to_past(self, layer: int, projected: Tensor) -> Tensor:
+        parts, past = self._split(projected, 3), self._past[layer]
+        past[:, :, :, self._new] = parts[1:]
+        return self._attend(parts[0], past[:, :, :, : self._used], self._bias)
+
+    def attend_to_articles(self, layer: int, queries: Tensor) -> Tensor:
+        return self._attend(self._split(queries, 1)[0], self._read[layer], self._absent)
+
+    def _split(self, states: Tensor, parts: int) -> Tensor:
+        """To [parts, articles, heads, tokens, d_kv]."""
+        d_kv = states.shape[-1] // parts // self._heads
+        return states.view(self._articles, -1, parts, self._heads, d_kv).permute(2, 0, 3, 1, 4)
+
+    def _attend(self, queries: Tensor, pair: Tensor, bias: Tensor | None) -> Tensor:
+        mixed = scaled_dot_product_attention(queries, pair[0], pair[1], bias, scale=1.0)
+        return mixed.transpose(1, 2).reshape(self.rows, -1)

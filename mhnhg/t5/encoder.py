@@ -1,54 +1,90 @@
 """T5's encoder, a few layers at a time, so that MH-NHG can join two texts part of the way up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.utils.rnn import pad_sequence
 
-from mhnhg.t5.parts import T5, Block, Stack
-from mhnhg.t5.tokenizer import Tokenizer
+from mhnhg.t5.parts import T5, Block, Layer
 
-
-def encode(t5: T5, ids: Tensor, present: Tensor | None = None) -> Tensor:
-    """[texts, tokens] to [texts, tokens, d]. `present` is false at padding."""
-    return upper_states(t5, lower_states(t5, ids, present, 0), present, 0)
+ABSENT = -1e9  # Not the least float32, which would become infinite in bfloat16.
+IGNORED = -100
 
 
-def lower_states(t5: T5, ids: Tensor, present: Tensor | None, top: int) -> Tensor:
-    """The states beneath the `top` layers."""
-    encoder = t5.encoder
-    blocks = encoder.block[: len(encoder.block) - top]
-    return _through(encoder, blocks, encoder.dropout(encoder.embed_tokens(ids)), present)
+@dataclass(frozen=True)
+class EncoderLayer:
+    project: Layer
+    """The norm, and then queries, keys and values side by side."""
+    mix: Layer
+    feed_forward: Layer
+    """With its norm and its residual."""
 
 
-def upper_states(t5: T5, states: Tensor, present: Tensor | None, top: int) -> Tensor:
-    """The encoder's output, from the states beneath its `top` layers."""
-    encoder = t5.encoder
-    states = _through(encoder, encoder.block[len(encoder.block) - top :], states, present)
-    return encoder.dropout(encoder.final_layer_norm(states))
+@dataclass(frozen=True)
+class Encoder:
+    """`present` is [texts, tokens], and false at padding."""
 
+    embed: Layer
+    layers: Sequence[EncoderLayer]
+    norm: Layer
+    gains: Tensor
+    """The last norm's weights, [d]."""
+    position_bias: Callable[[int], Tensor]
+    """From a length to [1, heads, length, length]."""
 
-def _through(
-    encoder: Stack, blocks: Sequence[Block], states: Tensor, present: Tensor | None
-) -> Tensor:
-    if not len(blocks):
-        return states
-    length = states.shape[1]
-    bias = encoder.block[0].layer[0].SelfAttention.compute_bias(length, length).contiguous()
-    if present is not None:
-        # Not the least float32, which would become infinite in bfloat16.
-        bias = bias.masked_fill(~present[:, None, None, :], -1e9)
-    for block in blocks:
-        own, feed_forward = block.layer
-        attention, normed = own.SelfAttention, own.layer_norm(states)
-        query, key, value = (
-            torch.unflatten(part(normed), -1, (attention.n_heads, -1)).transpose(1, 2)
-            for part in (attention.q, attention.k, attention.v)
+    @classmethod
+    def within(cls, t5: T5) -> "Encoder":
+        """The layers of a transformers model that is being trained, and no copy of them."""
+        stack = t5.encoder
+        first = stack.block[0].layer[0].SelfAttention
+        return cls(
+            lambda ids: stack.dropout(stack.embed_tokens(ids)),
+            list(map(_layer_within, stack.block)),
+            lambda states: stack.dropout(stack.final_layer_norm(states)),
+            stack.final_layer_norm.weight,
+            lambda length: first.compute_bias(length, length).contiguous(),
         )
-        mixed = _attend(query, key, value, bias)
-        states = feed_forward(states + own.dropout(attention.o(mixed.transpose(1, 2).flatten(2))))
-    return states
+
+    def __call__(self, ids: Tensor, present: Tensor | None = None) -> Tensor:
+        """[texts, tokens] to [texts, tokens, d]."""
+        return self.upper_states(self.lower_states(ids, present, 0), present, 0)
+
+    def lower_states(self, ids: Tensor, present: Tensor | None, top: int) -> Tensor:
+        """The states beneath the `top` layers."""
+        return self._through(self.layers[: len(self.layers) - top], self.embed(ids), present)
+
+    def upper_states(self, states: Tensor, present: Tensor | None, top: int) -> Tensor:
+        """The encoder's output, from the states beneath its `top` layers."""
+        return self.norm(self._through(self.layers[len(self.layers) - top :], states, present))
+
+    def _through(
+        self, layers: Sequence[EncoderLayer], states: Tensor, present: Tensor | None
+    ) -> Tensor:
+        if not layers:
+            return states
+        bias = self.position_bias(states.shape[1])
+        if present is not None:
+            bias = bias.masked_fill(~present[:, None, None, :], ABSENT)
+        for layer in layers:
+            parts = torch.unflatten(layer.project(states), -1, (3, bias.shape[1], -1))
+            query, key, value = parts.permute(2, 0, 3, 1, 4)
+            mixed = _attend(query, key, value, bias).transpose(1, 2).flatten(2)
+            states = layer.feed_forward(states + layer.mix(mixed))
+        return states
+
+
+def _layer_within(block: Block) -> EncoderLayer:
+    own, feed_forward = block.layer
+    attention = own.SelfAttention
+
+    def project(states: Tensor) -> Tensor:
+        normed = own.layer_norm(states)
+        return torch.cat([attention.q(normed), attention.k(normed), attention.v(normed)], -1)
+
+    return EncoderLayer(project, lambda mixed: own.dropout(attention.o(mixed)), feed_forward)
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
@@ -57,6 +93,6 @@ def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
     return scaled_dot_product_attention(query, key, value, bias.to(query.dtype), scale=1.0)
 
 
-def token_ids(tokenizer: Tokenizer, text: str, device: torch.device) -> Tensor:
-    """[1, tokens], ending in `</s>`."""
-    return torch.tensor([tokenizer(text, verbose=False)["input_ids"]], device=device)
+def padded(rows: Sequence[Sequence[int]], device: torch.device, side: str = "right") -> Tensor:
+    tensors = [torch.tensor(row, dtype=torch.long) for row in rows]
+    return pad_sequence(tensors, True, IGNORED, side).to(device)

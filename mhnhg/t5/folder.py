@@ -1,6 +1,9 @@
 """Model folders: what they hold, and the one resolver from a name to a folder."""
 
 import hashlib
+import json
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +12,8 @@ from calc.errors import ModelError
 from mhnhg.t5.manifest import MANIFEST, Manifest, Settings
 
 CHECKPOINT = "checkpoint.safetensors"
+FUSION = "fusion.safetensors"
+_CONFIG = "config.json"
 # Data only: nothing that could be imported is ever downloaded.
 _MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.txt.gz"]
 
@@ -44,13 +49,12 @@ class ModelFolder:
 
     def fingerprint(self) -> str:
         """Changes whenever the weights or their settings do."""
-        if self.revision:
-            return self.revision
-        digest = hashlib.sha256()
-        for path in self.files():
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()
+        return self.revision or _digest(self.files())
+
+    def t5_fingerprint(self) -> str:
+        """Of the T5 alone, so that an MH-NHG has that of the headline model which it holds."""
+        own = self.revision or _digest(p for p in self.files() if p.name not in (MANIFEST, FUSION))
+        return f"{own} {self.base().t5_fingerprint()}" if self.is_adapter else own
 
     def base(self) -> "ModelFolder":
         """The folder that holds the full weights and the tokenizer."""
@@ -64,39 +68,74 @@ class ModelFolder:
         )
 
 
-def resolve(name: str | Path, revision: str | None = None) -> ModelFolder:
-    """Open a folder, or a hub id, which is downloaded once and then read from the cache."""
-    path = Path(name) if Path(name).is_dir() else _snapshot(str(name), revision)
+def _digest(paths: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def resolve(name: str | Path, revision: str | None = None, is_t5: bool = False) -> ModelFolder:
+    """Open a folder, or a hub id, which is downloaded once and then read from the cache.
+
+    With `is_t5`, a plain checkpoint of another kind is refused before its weights are downloaded.
+    """
+    path = Path(name) if Path(name).is_dir() else _snapshot(str(name), revision, is_t5)
     manifest = Manifest.read(path) if (path / MANIFEST).exists() else None
-    if manifest is None and not (path / "config.json").exists():
-        raise ModelError(f"{name} is not a model folder: it has no {MANIFEST} and no config.json")
+    if manifest is None and not (path / _CONFIG).exists():
+        raise ModelError(f"{name} is not a model folder: it has no {MANIFEST} and no {_CONFIG}")
+    if is_t5 and manifest is None:
+        check_is_t5(str(name), path)
     return ModelFolder(str(name), path, manifest)
 
 
-def _snapshot(name: str, revision: str | None) -> Path:
+def check_is_t5(name: str, path: Path) -> None:
+    """Its relatives umT5 and LongT5 would load, but they attend in other ways."""
+    try:
+        kind = json.loads((path / _CONFIG).read_bytes())["model_type"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"the model {name} cannot be loaded: {_CONFIG}: {error!r}") from error
+    if kind not in ("t5", "mt5"):
+        raise ModelError(f"{name} is a {kind} model, and T5 is needed: T5, Flan-T5 or mT5")
+
+
+def _snapshot(name: str, revision: str | None, is_t5: bool) -> Path:
     from huggingface_hub import errors, snapshot_download
 
     download = partial(snapshot_download, name, revision=revision, ignore_patterns=["*/*"])
 
-    def fetch(patterns: list[str], cached: bool) -> Path:
+    def fetch(patterns: list[str], cached: bool = False) -> Path:
         return Path(download(allow_patterns=patterns, local_files_only=cached))
 
     try:
-        try:
-            path = fetch(_MODEL_FILES, cached=True)
-            if _has_weights(path):
+        with suppress(errors.LocalEntryNotFoundError):
+            if _has_weights(path := fetch(_MODEL_FILES, cached=True)):
                 return path
-        except errors.LocalEntryNotFoundError:
-            pass
-        path = fetch(_MODEL_FILES, cached=False)
+        if is_t5 and not ((path := fetch([_CONFIG, MANIFEST])) / MANIFEST).exists():
+            check_is_t5(name, path)
+        path = fetch(_MODEL_FILES)
         # Older checkpoints have no safetensors. transformers reads these with weights_only=True.
-        return path if _has_weights(path) else fetch(["pytorch_model*.bin"], cached=False)
+        return path if _has_weights(path) else fetch(["pytorch_model*.bin"])
+    except ModelError:
+        raise
     except errors.HFValidationError as error:
         raise ModelError(f"there is no model folder {name}") from error
     except Exception as error:  # The hub's client raises its HTTP library's own errors too.
+        if revision is None and (pinned := _newest_in_cache(name)):
+            return pinned
         raise ModelError(
             f"{name} is not a folder or in the cache, and could not be downloaded: {error}"
         ) from error
+
+
+def _newest_in_cache(name: str) -> Path | None:
+    """The hub's client does not find a model by name if it was fetched at a pinned revision."""
+    from huggingface_hub import constants
+
+    snapshots = Path(constants.HF_HUB_CACHE, "--".join(["models", *name.split("/")]), "snapshots")
+    whole = filter(_has_weights, snapshots.glob("*"))
+    return max(whole, key=lambda path: path.stat().st_mtime, default=None)
 
 
 def _has_weights(path: Path) -> bool:

@@ -1,121 +1,111 @@
-"""Linear layers in int8 inside torch, for the work that CTranslate2 cannot do."""
+"""Linear layers in int8, for a CPU."""
 
+import logging
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from functools import cache
+from typing import NamedTuple
 
 import torch
+from torch import Tensor, nn
 
-from mhnhg.t5.parts import Weighted
-
+log = logging.getLogger(__name__)
 # Without VNNI, the kernel adds pairs of products in 16 bits. Weights of seven bits keep that from
 # overflowing, and leave all eight to the activations, which have the outliers.
 _LARGEST_WEIGHT = 63
-_EXACT_LOGITS = 24
 _ROTATED_TOGETHER = 64
+_TINY = 1e-12
 
 
-class Int8Linear(torch.nn.Module):
-    """Each token has its own scale, so a result does not depend on its batch.
+class Rounded(NamedTuple):
+    """A weight matrix in int8, with a scale for each output.
 
-    A few of T5's activations are far larger than the rest, which then round to little. `rotated`
-    turns weights and inputs by one orthogonal matrix: that keeps their product, and spreads the
-    large ones out.
+    A few of T5's activations are far larger than the rest, which then round to little. Where it is
+    `rotated`, weights and inputs are turned by one orthogonal matrix: that keeps their product, and
+    spreads the large ones out.
     """
 
-    weight = None  # T5's feed-forward layer looks for one, to match its type.
+    whole: Tensor
+    scales: Tensor
+    rotated: bool
 
-    def __init__(self, weight: torch.Tensor, rotated: bool = False) -> None:
+    @classmethod
+    def of(cls, weight: Tensor, rotated: bool = False) -> "Rounded":
+        weight = _rotate(weight.detach()) if rotated else weight.detach()
+        scales = (weight.abs().amax(1) / _LARGEST_WEIGHT).clamp(min=_TINY)
+        return cls((weight / scales[:, None]).round_().to(torch.int8), scales, rotated)
+
+
+class Int8Linear(nn.Module):
+    """Each token has its own scale, so a result does not depend on its batch. Made by `packed`."""
+
+    weight = None  # transformers' feed-forward layer looks for one, to match its type.
+
+    def __init__(self, rounded: Rounded) -> None:
         super().__init__()
-        self.rotation = _hadamard(math.gcd(weight.shape[1], _ROTATED_TOGETHER)) if rotated else None
-        weight = self._rotate(weight)
-        scales = (torch.maximum(weight.amax(1), -weight.amin(1)) / _LARGEST_WEIGHT).clamp(min=1e-12)
+        whole, scales, self.rotated = rounded
         zeros = torch.zeros(len(scales), dtype=torch.long)
-        whole = torch.quantize_per_channel(weight, scales.double(), zeros, 0, torch.qint8)
-        self.packed = torch.ops.quantized.linear_prepack(whole, None)
+        tensor = torch._make_per_channel_quantized_tensor(whole, scales.double(), zeros, 0)
+        self.packed = torch.ops.quantized.linear_prepack(tensor, None)
+        self.multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
 
-    def forward(self, states: torch.Tensor) -> torch.Tensor:
-        rows = self._rotate(states.reshape(-1, states.shape[-1]).float())
-        scales = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-12)
-        # The kernel takes one range for all rows. A last row of 1 and -1 makes it the same always.
-        scaled = rows.new_empty(len(rows) + 1, rows.shape[1])
-        torch.div(rows, scales, out=scaled[:-1])
-        scaled[-1], scaled[-1, 0] = 1, -1
-        product: torch.Tensor = torch.ops.quantized.linear_dynamic(scaled, self.packed, False)
-        return product[:-1].mul_(scales).view(*states.shape[:-1], -1)
-
-    def _rotate(self, rows: torch.Tensor) -> torch.Tensor:
-        if self.rotation is None:
-            return rows
-        return (rows.reshape(-1, len(self.rotation)) @ self.rotation).view(rows.shape)
+    def forward(self, states: Tensor) -> Tensor:
+        rows = _rotate(states.float()) if self.rotated else states.float()
+        scaled = rows.abs()
+        scales = scaled.amax(-1, keepdim=True).clamp_(min=_TINY)
+        product: Tensor = self.multiply(
+            torch.div(rows, scales, out=scaled), 1 / 127, 128, self.packed
+        )
+        return product.mul_(scales)
 
 
-def _hadamard(size: int) -> torch.Tensor:
-    """Orthogonal, with entries of one magnitude. `size` is a power of two."""
-    if size == 1:
-        return torch.ones(1, 1)
-    return torch.kron(torch.tensor([[1, 1], [1, -1]]) / math.sqrt(2), _hadamard(size // 2))
+def packed(weights: Sequence[Rounded]) -> list[Int8Linear]:
+    """Packing one layer uses one core, and is the slowest part of loading a model."""
+    with warnings.catch_warnings(), ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        # The successor of these kernels is slower on the few rows of a search.
+        warnings.filterwarnings("ignore", ".*deprecated")
+        return list(pool.map(Int8Linear, weights))
 
 
-class Int8Output(torch.nn.Module):
-    """An output layer for searches: int8 finds the likely tokens, whose logits are then exact."""
-
-    def __init__(self, layer: Weighted) -> None:
-        super().__init__()
-        self.rough, self.exact = _in_int8([layer], rotated=True)[0], layer.weight
-
-    def forward(self, states: torch.Tensor) -> torch.Tensor:
-        """[rows, d] to [rows, vocabulary]."""
-        logits: torch.Tensor = self.rough(states)
-        likely = logits.topk(min(_EXACT_LOGITS, logits.shape[1]), sorted=False).indices
-        exact = torch.nn.functional.embedding(likely, self.exact).mul_(states[:, None]).sum(-1)
-        return logits.scatter_(1, likely, exact)
-
-
-def is_quantised(network: torch.nn.Module) -> bool:
-    return any(isinstance(layer, Int8Linear) for layer in network.modules())
+@cache
+def has_int8() -> bool:
+    """Whether this torch, on this processor, has the kernels and gets a product right with them."""
+    weight = torch.linspace(-1, 1, 512).view(8, 64)
+    try:
+        product = packed([Rounded.of(weight)])[0](weight)
+        if torch.allclose(product, weight @ weight.T, atol=0.5):
+            return True
+    except (AttributeError, RuntimeError, TypeError):
+        pass
+    log.warning("torch has no working int8 kernels for this processor, so float32 is used.")
+    return False
 
 
-def quantise(part: torch.nn.Module, rotated: bool = False) -> None:
-    """Replace the linear layers in part of a T5, if this processor has the kernel.
-
-    No gradient passes through them afterwards. The output layer stays as it is: alone, it would
-    add more error than all the others.
-    """
-    if torch.backends.quantized.engine not in ("x86", "fbgemm"):
-        return
-    places = list(_linear_layers(part))
-    layers = _in_int8([old for *_, old in places], rotated)
+def quantise(part: nn.Module) -> None:
+    """Replace the linear layers in a frozen part of a transformers T5. No gradient passes them."""
+    places = list(_linear_layers(part)) if has_int8() else []
+    layers = packed([Rounded.of(old.weight) for *_, old in places])
     for (parent, name, _), layer in zip(places, layers, strict=True):
         setattr(parent, name, layer)
 
 
-def _linear_layers(parent: torch.nn.Module) -> Iterator[tuple[torch.nn.Module, str, Any]]:
-    """Bare, or under plain LoRA. Any other adapter's layers are left for peft to merge."""
-    for name, child in parent.named_children():
-        if name == "lm_head":
-            continue
-        if hasattr(child, "base_layer"):
-            if getattr(child, "lora_variant", None) == {} and child.lora_A:
+def _linear_layers(part: nn.Module) -> Iterator[tuple[nn.Module, str, nn.Linear]]:
+    for parent in part.modules():
+        for name, child in parent.named_children():
+            if isinstance(child, nn.Linear):
                 yield parent, name, child
-        elif isinstance(child, torch.nn.Linear):
-            yield parent, name, child
-        else:
-            yield from _linear_layers(child)
 
 
-def _in_int8(layers: list[Any], rotated: bool) -> list[Int8Linear]:
-    """Packing one layer uses one core, and is the slowest part of loading a model."""
+def _rotate(rows: Tensor) -> Tensor:
+    size = math.gcd(rows.shape[-1], _ROTATED_TOGETHER)
+    return (rows.reshape(-1, size) @ _hadamard(size)).view(rows.shape)
 
-    @torch.no_grad()
-    def pack(layer: Any) -> Int8Linear:
-        if hasattr(layer, "base_layer"):  # Merging in place would copy the whole mapped file.
-            return Int8Linear(layer.get_delta_weight("default").add_(layer.weight), rotated)
-        return Int8Linear(layer.weight.detach(), rotated)
 
-    with warnings.catch_warnings(), ThreadPoolExecutor(torch.get_num_threads()) as pool:
-        # The successor of these kernels is slower on the few rows of a search.
-        warnings.filterwarnings("ignore", ".*deprecated")
-        return list(pool.map(pack, layers))
+@cache
+def _hadamard(size: int) -> Tensor:
+    """Orthogonal, with entries of one magnitude. `size` is a power of two."""
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(torch.tensor([[1, 1], [1, -1]]) / math.sqrt(2), _hadamard(size // 2))

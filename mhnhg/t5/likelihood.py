@@ -1,34 +1,32 @@
-"""How likely a T5 model finds each of several outputs for one input."""
+"""How likely a T5 model finds each of several outputs for an input."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 
 import torch
 
-from mhnhg.t5.parts import T5
+from mhnhg.t5.decoder import Decoder
+from mhnhg.t5.runtime import Runtime
 from mhnhg.t5.tokenizer import Tokenizer
+
+Asked = tuple[str, Sequence[str]]
 
 
 @torch.inference_mode()
-def log_likelihoods(
-    network: T5, tokenizer: Tokenizer, source: str, targets: Sequence[str]
-) -> list[float]:
-    """log P(target | source), for each target.
+def log_likelihoods(t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Asked]) -> list[list[float]]:
+    """log P(target | source), for each source and each of its targets.
 
-    T5's positions are relative, so the targets can stand end to end in one decoder input, each
-    masked from the others. They then share the encoding and the cross-attention keys.
+    One pass of the decoder reads them all, and an opening that targets share only once.
     """
-    device, start = network.device, network.config.decoder_start_token_id
-    pieces = tokenizer(list(targets), verbose=False)["input_ids"]
-    labels = torch.tensor([token for piece in pieces for token in piece], device=device)
-    inputs = [token for piece in pieces for token in (start, *piece[:-1])]
-    owner = torch.tensor([i for i, piece in enumerate(pieces) for _ in piece], device=device)
-    visible = (owner[:, None] == owner[None, :]).tril()  # [tokens, tokens]
-    mask = torch.zeros(visible.shape, dtype=network.dtype, device=device)
-    logits = network(
-        input_ids=torch.tensor([tokenizer(source, verbose=False)["input_ids"]], device=device),
-        decoder_input_ids=torch.tensor([inputs], device=device),
-        decoder_attention_mask=mask.masked_fill(~visible, torch.finfo(mask.dtype).min)[None, None],
-        use_cache=False,
-    ).logits[0]
-    losses = torch.nn.functional.cross_entropy(logits.float(), labels, reduction="none")
-    return [-float(part.sum()) for part in torch.split(losses, [len(piece) for piece in pieces])]
+    return t5.together.map(partial(_score, t5, tokenizer), asked, lambda pair: len(pair[0]))
+
+
+def _score(t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Asked]) -> list[list[float]]:
+    memories = t5.encode(tokenizer([source for source, _ in asked], verbose=False)["input_ids"])
+    targets = [tokenizer(list(own), verbose=False)["input_ids"] for _, own in asked]
+    openings = [[tuple(ids[:n]) for ids in own for n in range(len(ids))] for own in targets]
+    scores, rows = Decoder(t5, memories, max(map(len, openings))).advance(openings)
+    tokens = [token for own in targets for ids in own for token in ids]
+    each = iter(scores[[row for own in rows for row in own], tokens].tolist())
+    return [[sum(islice(each, len(ids))) for ids in own] for own in targets]

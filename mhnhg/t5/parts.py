@@ -30,12 +30,12 @@ class Network(nn.Module):
 
 class Config(Protocol):
     d_model: int
-    num_heads: int
     num_layers: int
-    vocab_size: int
     decoder_start_token_id: int
     is_gated_act: bool
-    scale_decoder_outputs: bool
+    dense_act_fn: str
+    layer_norm_epsilon: float
+    relative_attention_max_distance: int
     _attn_implementation: str
 
 
@@ -51,11 +51,14 @@ class Attention(nn.Module):
     k: Weighted
     v: Weighted
     o: Weighted
-    n_heads: int
     compute_bias: Callable[[int, int], Tensor]
 
 
-class GatedDense(nn.Module):
+class Dense(nn.Module):
+    """A gated one has `wi_0` and `wi_1`, and any other has `wi`."""
+
+    wi: Weighted
+    wi_0: Weighted
     wi_1: Weighted
     wo: Weighted
 
@@ -68,7 +71,7 @@ class Sublayer(nn.Module):
     dropout: Layer
     SelfAttention: Attention
     EncDecAttention: Attention
-    DenseReluDense: GatedDense
+    DenseReluDense: Dense
 
 
 class Block(nn.Module):
@@ -87,5 +90,6 @@ class T5(Network):
     config: Config
     encoder: Stack
     decoder: Stack
+    shared: Weighted
     lm_head: Weighted
     prepare_decoder_input_ids_from_labels: Layer

@@ -10,10 +10,11 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 
 from calc.errors import InputError, ModelError
 from mhnhg.t5.manifest import Progress
+from mhnhg.t5.saving import save_tensors
 
 FORMAT_VERSION = 2
 
@@ -53,9 +54,7 @@ class Checkpoint:
         for name, weight in self.weights.items():
             tensors |= {f"{key}/{name}": v for key, v in self.optimizer.state[weight].items()}
         state = {"format_version": FORMAT_VERSION, "recipe": self.recipe, **asdict(progress)}
-        partial = self.path.with_suffix(".partial")
-        save_file(tensors, partial, metadata={"state": json.dumps(state)})
-        partial.replace(self.path)
+        save_tensors(tensors, self.path, {"state": json.dumps(state)})
 
     def restore(self) -> Progress | None:
         """Load the saved state, if there is any, and say how far it had come."""

@@ -11,15 +11,16 @@ from peft.tuners.lora import LoraLayer
 from safetensors.torch import save_file
 from transformers import DataCollatorForSeq2Seq
 
-from mhnhg.model.inference import hypothesis_ids, with_fusion
-from mhnhg.model.network import IGNORED, Inputs, MultiHypothesis, padded
-from mhnhg.t5.encoder import encode
+from mhnhg.model.inference import hypothesis_ids
+from mhnhg.model.loss import Trainable
+from mhnhg.model.network import Inputs, form_of
+from mhnhg.t5.encoder import IGNORED, Encoder, padded
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.int8 import quantise
-from mhnhg.t5.loading import load_tokenizer, load_trainable, merged
 from mhnhg.t5.manifest import MANIFEST
 from mhnhg.t5.masked_lm import encode_masked
 from mhnhg.t5.parts import T5, Network
+from mhnhg.t5.pretrained import load_tokenizer, load_trainable, merged
 from mhnhg.t5.tokenizer import Tokenizer
 from mhnhg.training.options import TrainOptions
 
@@ -71,7 +72,7 @@ class TextLearner:
         batch = DataCollatorForSeq2Seq(self.tokenizer)(rows).to(self.network.device)
         if not self.masked_lm:
             present = batch["attention_mask"].bool()
-            states = encode(cast(T5, self.network), batch.pop("input_ids"), present)
+            states = Encoder.within(cast(T5, self.network))(batch.pop("input_ids"), present)
             if torch.is_autocast_enabled("cpu"):  # Once, and not in every layer of the decoder.
                 states = states.bfloat16()
             batch.update(encoder_outputs=(states,), use_cache=False)
@@ -100,9 +101,11 @@ class FusionLearner:
             t5 = _with_trainable_weights(base, options, masked_lm=False)
         self.t5 = cast(T5, t5)
         if base.task == "mhnhg":
-            self.network = with_fusion(self.t5, base).to(device)
+            self.network = Trainable(self.t5, *form_of(base))
+            self.network.load_fusion(base)
         else:
-            self.network = MultiHypothesis(self.t5, options.setting).to(device)
+            self.network = Trainable(self.t5, options.setting)
+        self.network.to(device)
         _narrow_frozen_layers(self.t5, options)
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:

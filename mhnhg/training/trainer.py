@@ -19,10 +19,10 @@ from datasets import Dataset
 from tqdm import tqdm
 
 from calc.errors import InputError
-from mhnhg.t5.batch_size import BatchSize
+from mhnhg.t5.devices import BatchSize, choose_device, needing_memory, precision
 from mhnhg.t5.folder import CHECKPOINT, ModelFolder
-from mhnhg.t5.loading import choose_device, precision
 from mhnhg.t5.manifest import Progress
+from mhnhg.t5.saving import publish
 from mhnhg.training.batches import Passes, shuffled_batches
 from mhnhg.training.checkpoint import Checkpoint, digest_of
 from mhnhg.training.learners import Example, Learner, TextLearner
@@ -62,7 +62,8 @@ def fit(
     device = accelerator.device if is_launched else device
     autocast = partial(torch.autocast, device.type, torch.bfloat16) if bfloat16 else nullcontext
     set_seed(options.seed)
-    learner = make_learner(base, options, device)
+    with needing_memory(f"the model {base.name}"):
+        learner = make_learner(base, options, device)
     weights = {name: w for name, w in learner.network.named_parameters() if w.requires_grad}
     peak = options.learning_rate or (1e-3 if options.lora_rank else 1e-4)
     optimizer = torch.optim.AdamW(weights.values(), peak, betas=(0.9, 0.98), weight_decay=0.0)
@@ -140,7 +141,7 @@ def _save(learner: Learner, output: Path) -> None:
     with tempfile.TemporaryDirectory(dir=output, prefix=".") as draft:
         learner.save(Path(draft))
         for path in Path(draft).iterdir():
-            path.replace(output / path.name)
+            publish(path, output / path.name)
 
 
 def _spent(progress: Progress, size: int, options: TrainOptions) -> float:

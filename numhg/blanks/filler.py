@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from calc.article import Article
-from calc.intake import Day, take_article
+from calc.intake import Day, check_articles, one_each, take_article
 from calc.listing import derivations
 from numhg.blanks.methods import METHODS, Answer, Tools
 from numhg.models import choose_models, neural_models
@@ -44,31 +44,63 @@ class BlankFiller:
 
     def fill(self, article: str, masked_headline: str, date: Day = None) -> FilledHeadline:
         """`date` is the day of publication, for an article that has no dateline."""
-        parts = split_at_blanks(masked_headline)
-        read, warnings = take_article(article, date, self.options.date)
-        found = self._answers(read, parts)
+        return self.fill_many([article], [masked_headline], [date])[0]
+
+    def fill_many(
+        self,
+        articles: Sequence[str],
+        masked_headlines: Sequence[str],
+        dates: Sequence[Day] | None = None,
+    ) -> list[FilledHeadline]:
+        """Faster than `fill` in a loop, because the models take the blanks in batches."""
+        check_articles(articles)
+        rows = zip(
+            articles,
+            one_each(masked_headlines, "masked headlines", articles),
+            one_each(dates, "dates", articles),
+            strict=True,
+        )
+        fillings = [
+            _Filling(split_at_blanks(masked), *take_article(article, date, self.options.date))
+            for article, masked, date in rows
+        ]
+        while asked := {own: questions for own in fillings if (questions := own.questions())}:
+            flat = [question for questions in asked.values() for question in questions.values()]
+            answers = iter(self._method(self._tools, flat))
+            for own, questions in asked.items():
+                own.settle({at: next(answers) for at in questions})
+        return [own.result() for own in fillings]
+
+
+class _Filling:
+    """One headline's blanks. The surest is settled first, and the others then see its number."""
+
+    def __init__(self, parts: list[str], article: Article, warnings: tuple[str, ...]) -> None:
+        self._parts, self._article, self._warnings = parts, article, warnings
+        self._blanks, self._listed = range(len(parts) - 1), derivations(article)
+        self._settled: dict[int, list[Answer]] = {}
+
+    def questions(self) -> dict[int, Question]:
+        values = ["".join(a.value for a in self._settled.get(i, [])[:1]) for i in self._blanks]
+        return {
+            at: Question(self._article, _slot(self._parts, values, at), self._listed)
+            for at in self._blanks
+            if at not in self._settled
+        }
+
+    def settle(self, tried: dict[int, list[Answer]]) -> None:
+        surest = max(tried, key=lambda at: sum(answer.confidence for answer in tried[at][:1]))
+        self._settled[surest] = _without_repeating(tried[surest], self._settled.values())
+
+    def result(self) -> FilledHeadline:
+        found = [self._settled[at] for at in self._blanks]
         best = [answers[0] if answers else Answer("", "", 0.0) for answers in found]
         return FilledHeadline(
-            _joined(parts, [answer.value or BLANK for answer in best]),
+            _joined(self._parts, [answer.value or BLANK for answer in best]),
             tuple(best),
             tuple(tuple(answers[1:]) for answers in found),
-            (*warnings, *filter(None, map(_warning, best))),
+            (*self._warnings, *filter(None, map(_warning, best))),
         )
-
-    def _answers(self, article: Article, parts: list[str]) -> list[list[Answer]]:
-        """The surest blank is settled first, and the others then see its number."""
-        settled: dict[int, list[Answer]] = {}
-        count, listed = len(parts) - 1, derivations(article)
-        while len(settled) < count:
-            values = ["".join(a.value for a in settled.get(i, [])[:1]) for i in range(count)]
-            tried = {
-                i: self._method(self._tools, Question(article, _slot(parts, values, i), listed))
-                for i in range(count)
-                if i not in settled
-            }
-            surest = max(tried, key=lambda i: sum(answer.confidence for answer in tried[i][:1]))
-            settled[surest] = _without_repeating(tried[surest], settled.values())
-        return [settled[i] for i in range(count)]
 
 
 def _without_repeating(answers: list[Answer], settled: Iterable[list[Answer]]) -> list[Answer]:

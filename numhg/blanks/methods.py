@@ -1,8 +1,9 @@
-"""The ways to find one blank's number. Each gives its answers, the best first."""
+"""The ways to find blanks' numbers. Each gives its answers, the best first."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from calc.derivation import Derivation
 from calc.errors import FormulaError
@@ -12,7 +13,7 @@ from mhnhg.search.requests import Search
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model
 from numhg.ranking.proposals import BEAMS, Proposer, blank_source, written
-from numhg.ranking.ranker import Ranker, contenders_with, shortlist
+from numhg.ranking.ranker import Ranker, shortlists
 from numhg.ranking.scorer import Question
 
 _MASKED_LM_TOKENS = 20
@@ -36,47 +37,55 @@ class Tools:
     proposer: Proposer | None
 
 
-def ranked(tools: Tools, question: Question) -> list[Answer]:
-    options = tools.ranker.rank(question)
-    contenders = shortlist(options)
-    if contenders and tools.proposer:
-        contenders = contenders_with(tools.proposer.proposals(question), options)
-    options = tools.ranker.blend(question, options, contenders)
-    return [_answer(question, o.derivation, o.probability) for o in options[:_ALTERNATIVES]]
+Questions = Sequence[Question]
 
 
-def two_step(tools: Tools, question: Question) -> list[Answer]:
+def ranked(tools: Tools, questions: Questions) -> list[list[Answer]]:
+    blended = tools.ranker.blend(shortlists(tools.ranker, tools.proposer, questions))
+    return [
+        [_answer(question, o.derivation, o.probability) for o in options[:_ALTERNATIVES]]
+        for question, options in zip(questions, blended, strict=True)
+    ]
+
+
+def two_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
     """T5 writes formulas, and the calculator gives their values."""
-    proposed = Proposer(tools.models["formula"]).proposals(question)
-    return [_answer(question, p.derivation, p.probability) for p in proposed]
+    proposed = Proposer(tools.models["formula"]).proposals(questions)
+    return [
+        [_answer(question, p.derivation, p.probability) for p in own]
+        for question, own in zip(questions, proposed, strict=True)
+    ]
 
 
-def two_step_neural(tools: Tools, question: Question) -> list[Answer]:
+def two_step_neural(tools: Tools, questions: Questions) -> list[list[Answer]]:
     """The hinoki paper's form: a second T5, and no calculator, gives the formula's value."""
-    text, probability = written(tools.models["formula"], question)[0]
-    model = tools.models["value"]
-    value = model.beams.search([model.prompt.format(formula=text)], Search(BEAMS))[0][0]
-    try:
-        formula = str(parse(text, question.article.text))
-    except FormulaError:
-        formula = ""
-    return [Answer(value.text, formula, probability * math.exp(value.log_probability))]
+    model, formulas = tools.models["value"], written(tools.models["formula"], questions)
+    sources = [model.prompt.format(formula=own[0][0]) for own in formulas]
+    values, answers = model.searcher.search(sources, Search(BEAMS)), []
+    for question, own, (value, *_) in zip(questions, formulas, values, strict=True):
+        text, probability = own[0]
+        try:
+            formula = str(parse(text, question.article.text))
+        except FormulaError:
+            formula = ""
+        answers.append([Answer(value.text, formula, probability * math.exp(value.log_probability))])
+    return answers
 
 
-def one_step(tools: Tools, question: Question) -> list[Answer]:
-    return _traced(tools, question, written(tools.models["answer"], question))
+def one_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
+    return list(map(partial(_traced, tools), questions, written(tools.models["answer"], questions)))
 
 
-def masked_lm(tools: Tools, question: Question) -> list[Answer]:
+def masked_lm(tools: Tools, questions: Questions) -> list[list[Answer]]:
     from mhnhg.t5.masked_lm import likeliest_tokens
 
     model = tools.models["masked-lm"]
-    source = blank_source(model, question.article.text, question.slot)
-    guesses = likeliest_tokens(model.masked_lm, model.tokenizer, source, _MASKED_LM_TOKENS)
-    return _traced(tools, question, guesses)
+    sources = (blank_source(model, question.article.text, question.slot) for question in questions)
+    guess = partial(likeliest_tokens, model.masked_lm, model.tokenizer, count=_MASKED_LM_TOKENS)
+    return list(map(partial(_traced, tools), questions, map(guess, sources)))
 
 
-Method = Callable[[Tools, Question], list[Answer]]
+Method = Callable[[Tools, Questions], list[list[Answer]]]
 # Each method, and the tasks of the models that it runs.
 METHODS: dict[str, tuple[Method, tuple[str, ...]]] = {
     "ranked": (ranked, ("headline", "formula")),

@@ -1,8 +1,10 @@
 """The two ways to get an article's unchecked headlines: MH-NHG, and the base model alone."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 from mhnhg.search.requests import Hypothesis, Node, Search, read_searches
 from mhnhg.t5.folder import ModelFolder
@@ -11,14 +13,18 @@ from numhg.headlines.hypotheses import hypotheses_of
 from numhg.models import choose_models, neural_models, task_of, writes_headlines
 from numhg.options import GenerateOptions
 
+if TYPE_CHECKING:
+    from mhnhg.model.inference import Fused
+    from mhnhg.search.engine import Encoded
+
 
 @dataclass(frozen=True)
 class Draft:
     beams: list[Hypothesis]
     nodes: list[Node]
     is_cut: bool
-    read: Any
-    """What was searched: the prompt, or MH-NHG's fused article."""
+    read: Encoded
+    """What was searched, for further searches."""
 
 
 class Drafter:
@@ -33,29 +39,23 @@ class Drafter:
         shown = [excerpt(article, self.main.tokenizer) for article in articles]
         sources = [self.main.prompt.format(article=part.text) for part in shown]
         if self.main.task == "headline":
-            written = zip(self.main.beams.search(sources, search), shown, sources, strict=True)
-            return [Draft(found, [], part.cut, source) for found, part, source in written]
-        fuser = self.main.fuser
-        searches = read_searches(self.options.searches, self.options.seed)
-        read = [fuser.read(source) for source in sources]
-        pairs = list(zip(read, self._from_another_model(articles, given), strict=True))
-        own = iter(fuser.hypotheses([article for article, nodes in pairs if not nodes], searches))
-        fused = [fuser.fuse(article, nodes or next(own)) for article, nodes in pairs]
-        beams = fuser.beams.decode([encoded for encoded, _ in fused], [search])
+            read: list[Fused] = [(encoded, []) for encoded in self.main.searcher.encode(sources)]
+        else:
+            read = self._fused(sources, self._from_another_model(articles, given))
+        beams = self.main.searcher.decode([(encoded, [search]) for encoded, _ in read])
         return [
             Draft(found, nodes, part.cut, encoded)
-            for found, part, (encoded, nodes) in zip(beams, shown, fused, strict=True)
+            for found, part, (encoded, nodes) in zip(beams, shown, read, strict=True)
         ]
 
     def search_again(self, asked: Sequence[tuple[Draft, Search]]) -> list[list[Hypothesis]]:
-        if self.main.task == "mhnhg":
-            return self.main.fuser.beams.decode_each([(draft.read, [s]) for draft, s in asked])
-        held = [(draft.read, [search]) for draft, search in asked if search.figure]
-        found = iter(self.main.torch_beams.search_each(held) if held else ())
-        return [
-            next(found) if search.figure else self.main.beams.search([draft.read], search)[0]
-            for draft, search in asked
-        ]
+        return self.main.searcher.decode([(draft.read, [search]) for draft, search in asked])
+
+    def _fused(self, sources: Sequence[str], given: Sequence[Sequence[Node]]) -> list[Fused]:
+        fuser, searches = self.main.fuser, read_searches(self.options.searches, self.options.seed)
+        pairs = list(zip(fuser.read(sources), given, strict=True))
+        own = iter(fuser.hypotheses([article for article, nodes in pairs if not nodes], searches))
+        return fuser.fuse([(article, nodes or next(own)) for article, nodes in pairs])
 
     def _from_another_model(
         self, articles: Sequence[str], given: Sequence[Sequence[Node]]

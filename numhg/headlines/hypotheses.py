@@ -1,13 +1,13 @@
 """The hypotheses job, and reading its results back."""
 
 import json
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from calc.errors import InputError, ModelError
-from calc.intake import take_article
+from calc.intake import check_articles, take_article
 from mhnhg.search.requests import MAX_HYPOTHESES, Hypothesis, Node, read_searches
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.spelling import article_case, fold, is_title_case
@@ -65,16 +65,11 @@ class HypothesisWriter:
         ]
 
 
-def check_articles(articles: Sequence[str]) -> None:
-    if isinstance(articles, str | bytes) or not isinstance(articles, Sized):
-        raise InputError(f"articles must be a list of texts, not {type(articles).__name__}")
-
-
 def hypotheses_of(
     model: Model, articles: Sequence[str], searches: str, seed: int
 ) -> list[list[Hypothesis]]:
     sources = [model.prompt.format(article=excerpt(a, model.tokenizer).text) for a in articles]
-    return model.torch_beams.search_all(sources, read_searches(searches, seed))
+    return model.searcher.search(sources, *read_searches(searches, seed))
 
 
 def _writing_headlines(folder: ModelFolder) -> ModelFolder:

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from calc.errors import InputError
-from calc.intake import Day, take_article
+from calc.intake import Day, check_articles, one_each, take_article
 from mhnhg.search.requests import Hypothesis, Node
 from numhg.headlines.candidates import Candidate
 from numhg.headlines.drafting import Draft, Drafter, folders_for
 from numhg.headlines.gathering import Gatherer
-from numhg.headlines.hypotheses import CUT, ModelHypothesis, check_articles, given_nodes
+from numhg.headlines.hypotheses import CUT, ModelHypothesis, given_nodes
 from numhg.headlines.plans import Plan, Planner
 from numhg.headlines.pool import Pool
 from numhg.headlines.wanted import Number, Wanted
@@ -19,7 +18,6 @@ from numhg.options import GenerateOptions, options_of
 from numhg.verification.checker import NumeralCheck
 
 Given = Sequence[str | ModelHypothesis] | None
-Cell = TypeVar("Cell")
 _PLANS_SHOWN = 5
 
 
@@ -63,10 +61,10 @@ class HeadlineWriter:
     ) -> list[WrittenHeadline]:
         """Faster than `write` in a loop, because the model takes the articles in batches."""
         check_articles(articles)
-        hypotheses = _one_each(hypotheses, "sets of hypotheses", articles)
+        hypotheses = one_each(hypotheses, "sets of hypotheses", articles)
         dates, numbers = (
-            _one_each(dates, "dates", articles),
-            _one_each(numbers, "numbers", articles),
+            one_each(dates, "dates", articles),
+            one_each(numbers, "numbers", articles),
         )
         if not articles:
             return []
@@ -115,15 +113,3 @@ class HeadlineWriter:
             yield "no headline with exactly one supported numeral was found"
         if len(chosen) < self.options.n:
             yield f"only {len(chosen)} distinct headlines were found"
-
-
-def _one_each(
-    cells: Sequence[Cell | None] | None, name: str, articles: Sequence[str]
-) -> Sequence[Cell | None]:
-    if cells is None:
-        return [None] * len(articles)
-    if isinstance(cells, str):
-        raise InputError(f"the {name} must be a list, with one for each article")
-    if len(cells) != len(articles):
-        raise InputError(f"{len(articles)} articles have {len(cells)} {name}")
-    return cells

@@ -7,9 +7,9 @@ from typing import Any
 
 import bert_score
 
-from mhnhg.t5.batch_size import BatchSize
+from mhnhg.t5.devices import BatchSize, choose_device
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import choose_device, reading_model
+from mhnhg.t5.pretrained import reading_model
 
 MODEL = "FacebookAI/roberta-large"
 LAYER = 17

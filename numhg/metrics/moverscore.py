@@ -11,10 +11,10 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from mhnhg.t5.batch_size import BatchSize
+from mhnhg.t5.devices import BatchSize, choose_device
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import choose_device, load_tokenizer, reading_model
 from mhnhg.t5.parts import Network
+from mhnhg.t5.pretrained import load_tokenizer, reading_model
 from mhnhg.t5.tokenizer import Tokenizer
 
 MODEL = "distilbert/distilbert-base-uncased"
@@ -31,7 +31,7 @@ def moverscore(
     tokenizer = load_tokenizer(folder)
     with reading_model(folder):
         network = transformers.AutoModel.from_pretrained(folder.path)
-    network.to(choose_device(device), torch.float32)
+        network.to(choose_device(device), torch.float32)
     texts = list(dict.fromkeys(text for part in (references, *systems) for text in part))
     tokens = dict(zip(texts, tokenizer(texts, truncation=True)["input_ids"], strict=True))
     vectors = _vectors(network.eval(), tokenizer, tokens)
@@ -59,8 +59,8 @@ def _vectors(
         rows = torch.nn.functional.normalize(states, dim=-1).cpu()
         return [row[: len(tokens[text])] for text, row in zip(batch, rows, strict=True)]
 
-    texts = sorted(tokens, key=lambda text: len(tokens[text]))
-    return dict(zip(texts, BatchSize(_BATCH).map(embed, texts), strict=True))
+    vectors = BatchSize(_BATCH).map(embed, list(tokens), lambda text: len(tokens[text]))
+    return dict(zip(tokens, vectors, strict=True))
 
 
 def _weights(corpus: list[list[int]], tokenizer: Tokenizer) -> list[Floats]:

@@ -10,7 +10,7 @@ from calc.derivation import Derivation
 from mhnhg.t5.spelling import article_case, fold
 from mhnhg.t5.window import excerpt
 from numhg.models import Model
-from numhg.ranking.scorer import Question, Scores
+from numhg.ranking.scorer import Asked, Question, Scores
 from numhg.ranking.slot import Slot
 
 _ARTICLE_TOKENS = 176
@@ -21,10 +21,14 @@ _WORD = re.compile(r"\b[A-Z]{2,}\b")
 class Likelihood:
     model: Model
 
-    def score(self, question: Question, candidates: Sequence[Derivation]) -> Scores:
+    def score(self, asked: Sequence[Asked]) -> list[Scores]:
         """The log probability of each filled headline, given the sentences with the evidence."""
         from mhnhg.t5.likelihood import log_likelihoods
 
+        texts = [self._texts(*one) for one in asked]
+        return list(map(np.array, log_likelihoods(self.model.network, self.model.tokenizer, texts)))
+
+    def _texts(self, question: Question, candidates: Sequence[Derivation]) -> tuple[str, list[str]]:
         model, article, slot = self.model, question.article.text, question.slot
         anchors = [numeral.start for candidate in candidates for numeral in candidate.evidence]
         shown = excerpt(article, model.tokenizer, _ARTICLE_TOKENS, slot.filled(" "), anchors)
@@ -37,5 +41,4 @@ class Likelihood:
                     for side in astuple(slot)
                 )
             )
-        headlines = [article_case(fold(slot.filled(d.text)), plain) for d in candidates]
-        return np.array(log_likelihoods(model.network, model.tokenizer, source, headlines))
+        return source, [article_case(fold(slot.filled(d.text)), plain) for d in candidates]

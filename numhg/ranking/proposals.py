@@ -15,11 +15,14 @@ from mhnhg.search.requests import Search
 from mhnhg.t5.spelling import fold
 from mhnhg.t5.window import WINDOW, excerpt
 from numhg.models import Model
-from numhg.ranking.scorer import Question, Scores
+from numhg.ranking.scorer import Asked, Question, Scores
 from numhg.ranking.slot import Slot
 
 BEAMS = 5
 _UNPROPOSED = 0.02
+
+Written = Sequence[tuple[str, float]]
+"""A model's texts, each with its probability."""
 
 
 @dataclass(frozen=True)
@@ -35,38 +38,44 @@ class Proposer:
         self.model = model
         self._made: WeakKeyDictionary[Question, list[Proposal]] = WeakKeyDictionary()
 
-    def score(self, question: Question, candidates: Sequence[Derivation]) -> Scores:
+    def score(self, asked: Sequence[Asked]) -> list[Scores]:
         """The log probability of the proposals that give each candidate's value."""
-        made = self.proposals(question)
-        votes = [
-            sum(p.probability for p in made if p.derivation.text == d.text) for d in candidates
+
+        def votes(made: Sequence[Proposal], text: str) -> float:
+            return _UNPROPOSED + sum(p.probability for p in made if p.derivation.text == text)
+
+        pairs = zip(self.proposals([question for question, _ in asked]), asked, strict=True)
+        return [
+            np.log([votes(made, d.text) for d in candidates]) for made, (_, candidates) in pairs
         ]
-        return np.log([_UNPROPOSED + vote for vote in votes])
 
-    def proposals(self, question: Question) -> list[Proposal]:
+    def proposals(self, questions: Sequence[Question]) -> list[list[Proposal]]:
         """The model's best formulas, without those that fail or that invent an operand."""
-        if question not in self._made:
-            self._made[question] = list(self._propose(question))
-        return self._made[question]
-
-    def _propose(self, question: Question) -> Iterator[Proposal]:
-        from calc.evaluation import evaluate
-
-        article, known = question.article, {str(d.formula): d for d in reversed(question.listed)}
-        for text, probability in written(self.model, question):
-            try:
-                formula = parse(text, article.text)
-                value = evaluate(formula).text
-            except FormulaError:
-                continue
-            if derivation := known.get(str(formula)) or traced(formula, value, article):
-                yield Proposal(derivation, probability)
+        new = [question for question in questions if question not in self._made]
+        for question, formulas in zip(new, written(self.model, new), strict=True):
+            self._made[question] = list(_sound(question, formulas))
+        return [self._made[question] for question in questions]
 
 
-def written(model: Model, question: Question) -> list[tuple[str, float]]:
-    source = blank_source(model, question.article.text, question.slot)
-    hypotheses = model.beams.search([source], Search(BEAMS, max_tokens=64))[0]
-    return [(hypothesis.text, math.exp(hypothesis.log_probability)) for hypothesis in hypotheses]
+def _sound(question: Question, formulas: Written) -> Iterator[Proposal]:
+    from calc.evaluation import evaluate
+
+    article, known = question.article, {str(d.formula): d for d in reversed(question.listed)}
+    for text, probability in formulas:
+        try:
+            formula = parse(text, article.text)
+            value = evaluate(formula).text
+        except FormulaError:
+            continue
+        if derivation := known.get(str(formula)) or traced(formula, value, article):
+            yield Proposal(derivation, probability)
+
+
+def written(model: Model, questions: Sequence[Question]) -> list[Written]:
+    """With no question, the model is not loaded."""
+    sources = [blank_source(model, question.article.text, question.slot) for question in questions]
+    found = model.searcher.search(sources, Search(BEAMS, max_tokens=64)) if sources else []
+    return [[(h.text, math.exp(h.log_probability)) for h in own] for own in found]
 
 
 def blank_source(

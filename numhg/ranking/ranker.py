@@ -20,6 +20,8 @@ _SHORTLIST = 5
 _HOPELESS = 0.004
 _WORTH_JOINING = 0.1
 
+Terms = dict[str, Scores]
+
 
 @dataclass(frozen=True)
 class Option:
@@ -60,7 +62,7 @@ def shortlist(options: Sequence[Option]) -> list[Option]:
     return [option for option in options[:_SHORTLIST] if option.probability >= _HOPELESS * total]
 
 
-def contenders_with(proposed: Sequence[Proposal], options: Sequence[Option]) -> list[Option]:
+def _contenders(proposed: Sequence[Proposal], options: Sequence[Option]) -> list[Option]:
     """The shortlist, and the likely proposals that it lacks, whether the trees have them or not."""
     ranked = {option.text: option for option in options}
     joined = {option.text: option for option in shortlist(options)}
@@ -70,6 +72,23 @@ def contenders_with(proposed: Sequence[Proposal], options: Sequence[Option]) -> 
             unranked = Option(derivation.text, 0.0, ((derivation, 1.0),))
             joined.setdefault(derivation.text, ranked.get(derivation.text, unranked))
     return list(joined.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlist:
+    question: Question
+    options: Sequence[Option]
+    contenders: Sequence[Option]
+
+
+def shortlists(
+    ranker: "Ranker", proposer: Proposer | None, questions: Sequence[Question]
+) -> list[Shortlist]:
+    """The proposer is asked only where the trees are unsure."""
+    ranked = {question: ranker.rank(question) for question in questions}
+    unsure = [question for question in questions if shortlist(ranked[question])]
+    proposed = dict(zip(unsure, proposer.proposals(unsure), strict=True)) if proposer else {}
+    return [Shortlist(q, own, _contenders(proposed.get(q, ()), own)) for q, own in ranked.items()]
 
 
 @dataclass(frozen=True)
@@ -93,40 +112,51 @@ class Ranker:
         """The trees' options, the likeliest first. What they lack of 1 is for "none of these"."""
         if not (listed := question.listed):
             return []
-        return options_from(listed, self.trees.score(question, listed))
+        return options_from(listed, self.trees.score([(question, listed)])[0])
 
-    def blend(
-        self, question: Question, options: Sequence[Option], contenders: Sequence[Option]
-    ) -> list[Option]:
+    def blend(self, shortlists: Sequence[Shortlist]) -> list[list[Option]]:
         """Share out the contenders' probability anew. The other options keep theirs."""
-        if len(contenders) < 2 or not self.judges:
-            return list(options)
-        terms = self.terms(question, contenders)
+        close = [own for own in shortlists if len(own.contenders) > 1 and self.judges]
+        blended = dict(zip(close, map(self._blended, close, self.terms(close)), strict=True))
+        return [blended.get(own) or list(own.options) for own in shortlists]
+
+    def _blended(self, own: Shortlist, terms: Terms) -> list[Option]:
         scores = np.column_stack(list(terms.values())) @ [self.weights.get(t, 0) for t in terms]
         odds = np.exp(scores - scores.max())
-        mass = sum(option.probability for option in contenders) * odds / odds.sum()
-        blended = {option.text: option for option in options}
-        for option, share in zip(contenders, mass, strict=True):
+        mass = sum(option.probability for option in own.contenders) * odds / odds.sum()
+        blended = {option.text: option for option in own.options}
+        for option, share in zip(own.contenders, mass, strict=True):
             blended[option.text] = replace(option, probability=float(share))
         return sorted(blended.values(), key=lambda option: -option.probability)
 
-    def terms(self, question: Question, contenders: Sequence[Option]) -> dict[str, Scores]:
-        forms = [option.derivation for option in contenders]
-        beliefs = np.array([option.probability for option in contenders])
-        beliefs[beliefs == 0] = _HOPELESS * beliefs.max() / 10  # Proposals that no rule derives.
-        opinions = {name: judge.score(question, forms) for name, judge in self.judges.items()}
-        # T5 is good at which amount is meant, and poor at how to round it: it prefers 7K to 7.5K.
-        # So the forms of one amount also get terms in common.
-        alike = np.array([[one.quantity == other.quantity for other in forms] for one in forms])
-        return opinions | {
-            "ranker": np.log(beliefs),
-            "amount_ranker": np.log(alike @ beliefs),
-            "amount_likelihood": np.where(alike, opinions["likelihood"], -np.inf).max(axis=1),
-            "computed": np.array([not form.is_stated for form in forms]),
-            "rounded": np.array([form.rounding != "exact" for form in forms]),
-            "truncated": np.array([form.rounding == "truncate" for form in forms]),
-            "characters": np.array([len(form.text) for form in forms]),
-        }
+    def terms(self, shortlists: Sequence[Shortlist]) -> list[Terms]:
+        """Each judge is asked once, about them all."""
+        if not shortlists:
+            return []
+        asked = [(own.question, [o.derivation for o in own.contenders]) for own in shortlists]
+        opinions = {name: judge.score(asked) for name, judge in self.judges.items()}
+        return [
+            _terms(own.contenders, {name: scores[at] for name, scores in opinions.items()})
+            for at, own in enumerate(shortlists)
+        ]
+
+
+def _terms(contenders: Sequence[Option], opinions: Terms) -> Terms:
+    forms = [option.derivation for option in contenders]
+    beliefs = np.array([option.probability for option in contenders])
+    beliefs[beliefs == 0] = _HOPELESS * beliefs.max() / 10  # Proposals that no rule derives.
+    # T5 is good at which amount is meant, and poor at how to round it: it prefers 7K to 7.5K.
+    # So the forms of one amount also get terms in common.
+    alike = np.array([[one.quantity == other.quantity for other in forms] for one in forms])
+    return opinions | {
+        "ranker": np.log(beliefs),
+        "amount_ranker": np.log(alike @ beliefs),
+        "amount_likelihood": np.where(alike, opinions["likelihood"], -np.inf).max(axis=1),
+        "computed": np.array([not form.is_stated for form in forms]),
+        "rounded": np.array([form.rounding != "exact" for form in forms]),
+        "truncated": np.array([form.rounding == "truncate" for form in forms]),
+        "characters": np.array([len(form.text) for form in forms]),
+    }
 
 
 def judges_of(headline: Model | None, formula: Proposer | None) -> dict[str, Scorer]:

@@ -23,6 +23,10 @@ class Question:
     listed: Sequence[Derivation]
 
 
+Asked = tuple[Question, Sequence[Derivation]]
+"""A question, and its candidates."""
+
+
 class Scorer(Protocol):
-    def score(self, question: Question, candidates: Sequence[Derivation]) -> Scores:
+    def score(self, asked: Sequence[Asked]) -> list[Scores]:
         """One score for each candidate, on a log scale. The higher is the likelier."""

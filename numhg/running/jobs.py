@@ -59,7 +59,10 @@ def job_of(tool: Tool) -> Job:
 
     if isinstance(tool, BlankFiller):
         reads, writes = ("news", "masked headline"), ("calculation", "ans")
-        return Job(reads, writes, "ans", each(tool.fill), may_read=("date",))
+        fill = tool.fill_many
+        return Job(
+            reads, writes, "ans", lambda rows: fill(*zip(*rows, strict=True)), _BATCHED, ("date",)
+        )
     if isinstance(tool, Verifier):
         reads, writes = ("news", "headline"), ("verdict", "numerals")
         return Job(reads, writes, "verdict", each(tool.verify), may_read=("date",))

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from calc.errors import InputError
 from numhg.ranking.features import Table
+from numhg.ranking.forest import Forest
 from numhg.ranking.trees import Trees, matrix
 
 _TREE_SETTINGS = {
     "learning_rate": 0.15,
-    "num_leaves": 31,
+    "num_leaves": 31,  # A `Forest` takes up to 32.
     "min_data_in_leaf": 30,
     "min_sum_hessian_in_leaf": 1,
     "lambda_l2": 10,
@@ -72,4 +73,4 @@ class TreeLearner:
             table, right, feature_name=self._names, categorical_feature=categorical
         )
         chosen = _TREE_SETTINGS | settings | {"objective": objective, "seed": self.seed}
-        return Trees(lightgbm.train(chosen, data, rounds), self._codes)
+        return Trees(Forest(lightgbm.train(chosen, data, rounds).model_to_string()), self._codes)

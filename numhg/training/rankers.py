@@ -21,7 +21,7 @@ from mhnhg.t5.manifest import Settings
 from numhg.models import Model, named
 from numhg.ranking.features import features
 from numhg.ranking.proposals import Proposer
-from numhg.ranking.ranker import Ranker, contenders_with, judges_of, shortlist
+from numhg.ranking.ranker import Ranker, judges_of, shortlist, shortlists
 from numhg.ranking.scorer import Question
 from numhg.ranking.slot import Slot
 from numhg.training.boosting import TreeLearner
@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 _ROUNDS = 300  # Twice as many are no more accurate, and slow `verify` by a quarter.
 _BLEND_ROWS = 900  # Plenty for a few weights.
+_BATCH = 64
 _WITH_SECOND_NUMERAL = 0.2
 _WITH_WRONG_ARTICLE = 0.03
 # Where the blend starts from, and stays if there are too few rows to move it.
@@ -122,17 +123,18 @@ def fit_blends(ranker: Ranker, proposer: Proposer, rows: Sequence[Labelled]) -> 
     joint: list[Case] = []
     sure = 0
     rows = rows[:_BLEND_ROWS]
-    for row in tqdm(rows, desc="Scoring with T5", disable=None):
-        question = Question(row.article, row.slot, derivations(row.article))
-        options = ranker.rank(question)
-        if not (count := len(shortlist(options))):
-            sure += any(option.text == row.answer for option in options[:1])
-            continue
-        contenders = contenders_with(proposer.proposals(question), options)
-        if row.answer in (texts := [option.text for option in contenders]):
-            terms = ranker.terms(question, contenders)
-            joint.append((terms, at := texts.index(row.answer)))
-            if at < count:
+    for start in tqdm(range(0, len(rows), _BATCH), desc="Scoring with T5", disable=None):
+        batch = rows[start : start + _BATCH]
+        questions = [Question(row.article, row.slot, derivations(row.article)) for row in batch]
+        places = {}
+        for row, own in zip(batch, shortlists(ranker, proposer, questions), strict=True):
+            if not own.contenders:
+                sure += any(option.text == row.answer for option in own.options[:1])
+            elif row.answer in (texts := [option.text for option in own.contenders]):
+                places[own] = texts.index(row.answer)
+        for (own, at), terms in zip(places.items(), ranker.terms(list(places)), strict=True):
+            joint.append((terms, at))
+            if at < (count := len(shortlist(own.options))):
                 alone.append(({t: c[:count] for t, c in terms.items() if t != "proposed"}, at))
     trees = sure + sum(at == 0 for _, at in alone)
     log.info("Of %d held-out rows, the trees get %d.", len(rows), trees)

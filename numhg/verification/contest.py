@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from calc.comparison import could_replace
 from calc.derivation import Derivation
 from calc.units import same_unit
-from numhg.ranking.ranker import Ranker, shortlist
+from numhg.ranking.ranker import Ranker, Shortlist, shortlist
 from numhg.ranking.scorer import Question
 from numhg.verification.periods import is_superseded
 from numhg.verification.support import Support
@@ -44,7 +44,7 @@ class Contest:
         own = max(options, key=lambda option: option.probability_of(backs))
         if _UNDECIDED[0] < (probability := self._probability()) < _UNDECIDED[1]:
             contenders = [o for o in shortlist(options) or options[:1] if o is not own] + [own]
-            self._options = self._ranker.blend(self._question, options, contenders)
+            (self._options,) = self._ranker.blend([Shortlist(self._question, options, contenders)])
             probability = self._probability()
         return self._support.source_of(next(d for d, _ in own.shares if backs(d))), probability
 

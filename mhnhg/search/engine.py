@@ -1,0 +1,109 @@
+"""Any mix of searches, over one encoding of each article."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
+from random import Random
+
+import torch
+from torch import Tensor
+
+from mhnhg.search.frontiers import Beam, Frontier, Greedy, StochasticBeam
+from mhnhg.search.holding import HeldBeam, Spellings
+from mhnhg.search.offers import Offers
+from mhnhg.search.requests import Hypothesis, Search
+from mhnhg.t5.decoder import Decoder
+from mhnhg.t5.devices import BatchSize
+from mhnhg.t5.runtime import Runtime
+from mhnhg.t5.tokenizer import Tokenizer, forbidden_tokens
+
+_FEWEST_IN_A_BATCH = 16
+# An article's text, which seeds its sampling, and the [tokens, d] that the decoder reads.
+Encoded = tuple[str, Tensor]
+Asked = tuple[Encoded, Sequence[Search]]
+Running = list[tuple[Search, Frontier]]
+
+
+class Searcher:
+    def __init__(self, t5: Runtime, tokenizer: Tokenizer) -> None:
+        self.t5, self.tokenizer = t5, tokenizer
+        self._batch = BatchSize(max(t5.together.size, _FEWEST_IN_A_BATCH))
+        # The output layer is wider than the tokenizer.
+        unused = [tokenizer.pad_token_id, *range(len(tokenizer), t5.vocabulary)]
+        bans = [
+            [*forbidden_tokens(tokenizer, digits).values(), *unused] for digits in (False, True)
+        ]
+        self._offers = Offers(bans, t5.vocabulary, t5.device)
+
+    def search(self, sources: Sequence[str], *searches: Search) -> list[list[Hypothesis]]:
+        """Each source's hypotheses: the first search's, the best first, and then the next's."""
+        return self.decode([(article, searches) for article in self.encode(sources)])
+
+    @torch.inference_mode()
+    def encode(self, sources: Sequence[str]) -> list[Encoded]:
+        ids = [self.tokenizer(source, verbose=False)["input_ids"] for source in sources]
+        return list(zip(sources, self.t5.encode(ids), strict=True))
+
+    @torch.inference_mode()
+    def decode(self, asked: Sequence[Asked]) -> list[list[Hypothesis]]:
+        """As `search`, where each article is encoded already, and has searches of its own."""
+        return self._batch.map(self._decode, asked, lambda pair: len(pair[0][1]))
+
+    def _decode(self, asked: Sequence[Asked]) -> list[list[Hypothesis]]:
+        running = [
+            [(search, frontier) for search in own for frontier in self._open(search, source)]
+            for (source, _), own in asked
+        ]
+        steps = max(search.max_tokens for _, own in asked for search in own)
+        widest = max(sum(frontier.most_live for _, frontier in own) for own in running)
+        decoder = Decoder(self.t5, [memory for (_, memory), _ in asked], steps * widest)
+        for step in range(steps):
+            if live := [pair for own in running for pair in own if pair[1].live]:
+                openings = [[p.tokens for _, f in own for p in f.live] for own in running]
+                self._step(*decoder.advance(openings), live, step)
+        return [
+            [hypothesis for search in searches for hypothesis in self._best(search, own)]
+            for own, (_, searches) in zip(running, asked, strict=True)
+        ]
+
+    def _step(self, scores: Tensor, rows: list[list[int]], live: Running, step: int) -> None:
+        if not step:
+            scores[:, self.tokenizer.eos_token_id] = -math.inf
+        wishes = [frontier.wish(path) for _, frontier in live for path in frontier.live]
+        offers = iter(self._offers.make(scores, [row for own in rows for row in own], wishes))
+        for search, frontier in live:
+            frontier.extend(list(islice(offers, len(frontier.live))), step + 1 == search.max_tokens)
+
+    def _open(self, search: Search, source: str) -> list[Frontier]:
+        end, digits = self.tokenizer.eos_token_id, search.digits
+
+        def sampler(width: int, index: int) -> Frontier:
+            """Seeded by the article, so that neither its place nor its company matters."""
+            key = f"{search.seed} {search.kind} {index} {source}".encode(errors="replace")
+            return StochasticBeam(width, end, digits, Random(key))
+
+        if search.kind == "sampling":
+            return [sampler(1, index) for index in range(search.width)]
+        if search.kind == "stochastic-beam":
+            return [sampler(search.width, 0)]
+        if search.figure:
+            return [HeldBeam(search.width, end, self._spellings.moves(search.figure))]
+        return [(Greedy if search.kind == "greedy" else Beam)(search.width, end, digits)]
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        forbidden, vocabulary = forbidden_tokens(self.tokenizer, True), self.tokenizer.get_vocab()
+        return Spellings({token: at for token, at in vocabulary.items() if token not in forbidden})
+
+    def _best(self, search: Search, running: Running) -> list[Hypothesis]:
+        ended = [path for own, frontier in running if own is search for path in frontier.ended]
+        return [
+            Hypothesis(
+                self.tokenizer.decode(list(path.tokens), skip_special_tokens=True).strip(),
+                path.log_probability,
+                len(path.tokens),
+                search.kind,
+            )
+            for path in sorted(ended, key=lambda path: -path.mean)[: search.keep]
+        ]

@@ -1,0 +1,88 @@
+"""Which device to use, in what precision, and what to do when its memory runs out."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+import torch
+
+from calc.errors import InputError, ModelError
+
+log = logging.getLogger(__name__)
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# Only CUDA has an error class for it. These are the words of MPS, and of the CPU's allocators.
+_EXHAUSTED = ("out of memory", "invalid buffer size", "allocate memory", "not enough memory")
+
+
+def choose_device(name: str) -> torch.device:
+    available = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
+    if name == "auto":
+        name = next(device for device, present in available.items() if present)
+    if not available.get(name):
+        raise InputError(f"the device {name!r} is not available here: use --device cpu")
+    return torch.device(name)
+
+
+def precision(device: torch.device) -> torch.dtype:
+    """Never float16, in which Flan-T5 overflows."""
+    fast = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if fast else torch.float32
+
+
+class TooLittleMemory(ModelError):
+    pass
+
+
+@contextmanager
+def needing_memory(purpose: str) -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        is_said = any(words in str(error).lower() for words in _EXHAUSTED)
+        if not (is_said or isinstance(error, MemoryError | torch.OutOfMemoryError)):
+            raise
+        raise TooLittleMemory(
+            f"the device has too little memory for {purpose}: "
+            "use a smaller model, or another --device"
+        ) from None
+
+
+class BatchSize:
+    """A batch size that halves when memory runs out, and stays halved."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    def attempt(self, work: Callable[[int], Result]) -> Result:
+        """Call `work` with the size, again and again until it fits."""
+        while True:
+            try:
+                with needing_memory("even one row"):
+                    return work(self.size)
+            except TooLittleMemory:
+                if self.size == 1:
+                    raise
+            self.size //= 2
+            torch.cuda.empty_cache()  # Not in the handler, whose traceback holds the tensors.
+            log.info("Memory ran out, so batches now hold %d.", self.size)
+
+    def map(
+        self,
+        work: Callable[[Sequence[Item]], Sequence[Result]],
+        items: Sequence[Item],
+        length: Callable[[Item], int],
+    ) -> list[Result]:
+        """Items of like length share a batch. The results are in the items' order."""
+        order = sorted(range(len(items)), key=lambda at: -length(items[at]))
+        waiting = [items[at] for at in order]
+        results: list[Result] = []
+        while len(results) < len(items):
+            results.extend(self.attempt(lambda size: work(waiting[len(results) :][:size])))
+        placed = dict(zip(order, results, strict=True))
+        return [placed[at] for at in range(len(items))]
