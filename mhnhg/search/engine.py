@@ -31,10 +31,9 @@ class Searcher:
         self._batch = BatchSize(max(t5.together.size, _FEWEST_IN_A_BATCH))
         # The output layer is wider than the tokenizer.
         unused = [tokenizer.pad_token_id, *range(len(tokenizer), t5.vocabulary)]
-        bans = [
-            [*forbidden_tokens(tokenizer, digits).values(), *unused] for digits in (False, True)
-        ]
-        self._offers = Offers(bans, t5.vocabulary, t5.device)
+        barred = [*forbidden_tokens(tokenizer).values(), *unused]
+        digits = [at for token, at in tokenizer.get_vocab().items() if any(map(str.isdigit, token))]
+        self._offers = Offers(barred, digits, t5.vocabulary, t5.device)
 
     def search(self, sources: Sequence[str], *searches: Search) -> list[list[Hypothesis]]:
         """Each source's hypotheses: the first search's, the best first, and then the next's."""
@@ -93,7 +92,7 @@ class Searcher:
 
     @cached_property
     def _spellings(self) -> Spellings:
-        forbidden, vocabulary = forbidden_tokens(self.tokenizer, True), self.tokenizer.get_vocab()
+        forbidden, vocabulary = forbidden_tokens(self.tokenizer), self.tokenizer.get_vocab()
         return Spellings({token: at for token, at in vocabulary.items() if token not in forbidden})
 
     def _best(self, search: Search, running: Running) -> list[Hypothesis]:

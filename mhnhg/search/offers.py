@@ -40,30 +40,29 @@ class Offer(NamedTuple):
 
 
 class Offers:
-    def __init__(self, forbidden: Sequence[Sequence[int]], size: int, device: torch.device) -> None:
-        """`forbidden` has the tokens to leave out without digits, and then with them."""
-        bans = torch.zeros(len(forbidden), size)
-        for ban, tokens in zip(bans, forbidden, strict=True):
-            ban[list(tokens)] = -math.inf
-        self._bans = bans.to(device)
+    def __init__(
+        self, barred: Sequence[int], digits: Sequence[int], size: int, device: torch.device
+    ) -> None:
+        """`barred` tokens are never among the likeliest, and `digits` only on a wish."""
+        self._size, self._device = size, device
+        self._barred, self._digits = self._sent(barred), self._sent(digits)
+
+    def _sent(self, numbers: object) -> Tensor:
+        return torch.tensor(numbers, dtype=torch.long, device=self._device)
 
     @cached_property
     def _noise(self) -> Tensor:
         """[draws, vocabulary]: windows on one fixed run of Gumbel noise. A draw is then one number,
         which gives the same noise in any batch and on any device."""
-        size = self._bans.shape[1]
-        run = np.random.RandomState(0).gumbel(size=DRAWS + size)
-        return torch.from_numpy(run).to(self._bans.device, torch.float32).unfold(0, size, 1)
+        run = np.random.RandomState(0).gumbel(size=DRAWS + self._size).astype(np.float32)
+        return torch.from_numpy(run).to(self._device).unfold(0, self._size, 1)
 
     def make(self, scores: Tensor, rows: Sequence[int], wishes: Sequence[Wish]) -> list[Offer]:
         """`scores` is [openings, vocabulary], and `rows` has each wish's opening."""
-
-        def sent(numbers: object) -> Tensor:
-            return torch.tensor(numbers, dtype=torch.long, device=scores.device)
-
-        at = sent(rows)
-        allowed = scores.index_select(0, at)
-        allowed += self._bans.index_select(0, sent([wish.digits for wish in wishes]))
+        sent = self._sent
+        allowed = scores.index_select(0, at := sent(rows)).index_fill_(1, self._barred, -math.inf)
+        if wordy := [i for i, wish in enumerate(wishes) if not wish.digits]:
+            allowed[sent(wordy)[:, None], self._digits] = -math.inf
         mass = scores.new_zeros(len(wishes), 1)
         if draws := {i: wish.draw for i, wish in enumerate(wishes) if wish.draw is not None}:
             sampled = sent(list(draws))

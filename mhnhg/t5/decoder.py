@@ -66,14 +66,15 @@ class _Group:
     def __init__(self, t5: Runtime, memories: Sequence[Tensor], room: int) -> None:
         memory = pad_sequence(list(memories), batch_first=True)
         self._t5, self._articles = t5, len(memories)
-        self._heads = len(t5.bias(torch.zeros(1, dtype=torch.long, device=t5.device)))
-        self._read = [self._split(layer.read(memory), 2).contiguous() for layer in t5.layers]
+        shape = (len(t5.layers), 2, len(memories), t5.heads)
+        self._read = memory.new_empty(*shape, memory.shape[1], t5.head_size)
+        self._past = memory.new_empty(*shape, room, t5.head_size)
+        for layer, read in zip(t5.layers, self._read, strict=True):
+            read.copy_(self._split(layer.read(memory), 2))
         self._absent = None
         if len(memories) > 1:
             zeros = [memory.new_zeros(len(own)) for own in memories]
             self._absent = pad_sequence(zeros, True, ABSENT)[:, None, None]
-        *_, heads, _, d_kv = self._read[0].shape
-        self._past = memory.new_empty(len(t5.layers), 2, len(memories), heads, room, d_kv)
         self._used = self.rows = 0
         self._lines: list[dict[Tokens, tuple[int, ...]]] = [{} for _ in memories]
 
@@ -89,7 +90,7 @@ class _Group:
         depth, device = max(map(len, lines)), self._t5.device
         nowhere = (self._used,) * depth
         places = torch.tensor([(*line, *nowhere)[:depth] for line in lines], device=device)
-        places = places.view(self._articles, 1, width, depth).expand(-1, self._heads, -1, -1)
+        places = places.view(self._articles, 1, width, depth).expand(-1, self._t5.heads, -1, -1)
         near = self._t5.bias(-torch.arange(depth, device=device))[None, :, None].expand_as(places)
         bias = near.new_full((*places.shape[:3], self._used + 1), ABSENT).scatter_(3, places, near)
         self._bias = bias[..., :-1].contiguous()
@@ -104,8 +105,8 @@ class _Group:
 
     def _split(self, states: Tensor, parts: int) -> Tensor:
         """To [parts, articles, heads, tokens, d_kv]."""
-        d_kv = states.shape[-1] // parts // self._heads
-        return states.view(self._articles, -1, parts, self._heads, d_kv).permute(2, 0, 3, 1, 4)
+        heads = (self._t5.heads, self._t5.head_size)
+        return states.view(self._articles, -1, parts, *heads).permute(2, 0, 3, 1, 4)
 
     def _attend(self, queries: Tensor, pair: Tensor, bias: Tensor | None) -> Tensor:
         mixed = scaled_dot_product_attention(queries, pair[0], pair[1], bias, scale=1.0)

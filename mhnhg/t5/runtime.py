@@ -46,6 +46,8 @@ class Runtime:
     """The decoder's, from keys' places less their query's to [heads, ...]."""
     start_token: int
     vocabulary: int
+    heads: int
+    head_size: int
     together: BatchSize
     """How many articles are padded to share an attention call. On a CPU it is one: padding there
     costs more than calls do, and would let a row's company change how int8 rounds it."""
@@ -91,6 +93,8 @@ def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> 
         partial(_bias_at, parts.floats["decoder.bias"]),
         build.start_token,
         len(tensors["decoder.output"]),
+        heads := len(tensors["decoder.bias"]),
+        len(tensors["decoder.0.ask"]) // heads,
         BatchSize(1 if device.type == "cpu" else _ON_A_GPU),
     )
 

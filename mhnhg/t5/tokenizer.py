@@ -26,12 +26,10 @@ class Tokenizer(Protocol):
     def save_pretrained(self, folder: Path, /) -> object: ...
 
 
-def forbidden_tokens(tokenizer: Tokenizer, digits: bool) -> dict[str, int]:
-    """`<unk>` and the sentinels, which no reader should see; and digits if they are unwanted."""
+def forbidden_tokens(tokenizer: Tokenizer) -> dict[str, int]:
+    """`<unk>` and the sentinels, which no reader should see."""
     return {
         token: index
         for token, index in tokenizer.get_vocab().items()
-        if token == tokenizer.unk_token
-        or token.startswith("<extra_id_")
-        or (not digits and any(character.isdigit() for character in token))
+        if token == tokenizer.unk_token or token.startswith("<extra_id_")
     }
