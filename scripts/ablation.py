@@ -16,8 +16,8 @@ from rouge_score.rouge_scorer import RougeScorer
 
 import numhg
 from mhnhg.model.inference import Reading
+from mhnhg.search.engine import Encoded
 from mhnhg.search.requests import SEARCHES, Node, Search, read_searches
-from mhnhg.search.torch_engine import Encoded
 from mhnhg.t5.spelling import unfold
 from mhnhg.t5.window import excerpt
 from numhg.headlines.gathering import BEAMS
@@ -36,7 +36,7 @@ def steps(model: Model, articles: list[str]) -> dict[str, Callable[[], list[str]
     @cache
     def read() -> list[Reading]:
         shown = (excerpt(article, model.tokenizer).text for article in articles)
-        return [fuser.read(model.prompt.format(article=text)) for text in shown]
+        return fuser.read([model.prompt.format(article=text) for text in shown])
 
     @cache
     def drafts() -> list[list[str]]:
@@ -44,14 +44,16 @@ def steps(model: Model, articles: list[str]) -> dict[str, Callable[[], list[str]
         return [[node.text for node in own] for own in found]
 
     def best(encoded: list[Encoded]) -> list[str]:
-        return [beams[0].text for beams in fuser.beams.decode(encoded, [Search(BEAMS)])]
+        return [
+            own[0].text for own in fuser.searcher.decode([(e, [Search(BEAMS)]) for e in encoded])
+        ]
 
     def base() -> list[str]:
         return best([article.unfused for article in read()])
 
     def fused(kinds: slice) -> list[str]:
         nodes = [[Node(text, None) for text in own[kinds]] for own in drafts()]
-        return best([encoded for encoded, _ in map(fuser.fuse, read(), nodes)])
+        return best([encoded for encoded, _ in fuser.fuse(list(zip(read(), nodes, strict=True)))])
 
     def consensus() -> list[str]:
         score = RougeScorer(["rougeL"], use_stemmer=True).score

@@ -1,10 +1,11 @@
 """Times numhg and its peers on the first rows of dev. Run it on an idle machine.
 
-    python scripts/bench.py DATA_FOLDER [--rows 32] [--size base] [--batches 1,4,16] [JOB ...]
+    python scripts/bench.py DATA_FOLDER [--rows 200] [--size base] [--batches 4,16] [JOB ...]
 
 Each job runs in a process of its own, so that its peak memory is its own. Loading is not timed,
 except for BERTScore, where both sides load the same model. A peer runs at each batch size, and its
-best is shown. Quality is ROUGE-L for headlines, and accuracy for blanks.
+best is shown. Quality is ROUGE-L for headlines, and accuracy for blanks. The CTranslate2 peer needs
+the extra numhg[bench].
 """
 
 import argparse
@@ -12,33 +13,38 @@ import json
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numhg
+from mhnhg.search.requests import Search
+from mhnhg.t5.folder import ModelFolder, resolve
 from numhg.headlines.gathering import BEAMS
 from numhg.models import Model, shipped
 
 Rows = list[dict[str, str]]
 Work = Callable[[Rows], list[str] | None]
 MAX_TOKENS = 32
+CHUNK = 64  # As the commands read a file.
 
 
 def blank(size: str, int8: bool = True) -> Work:
     filler = numhg.BlankFiller(numhg.BlankOptions(size=size, int8=int8))
-    return lambda rows: [
-        filler.fill(row["news"], row["masked headline"]).answers[0].value for row in rows
-    ]
+
+    def work(rows: Rows) -> list[str]:
+        columns = ([row[name] for row in rows] for name in ("news", "masked headline"))
+        return [filled.answers[0].value for filled in filler.fill_many(*columns)]
+
+    return work
 
 
 def blank_two_large_passes(_: str) -> Work:
     """The hinoki pipeline's shape. It is untrained, so each pass is held to the gold's length."""
-    from mhnhg.t5.folder import resolve
-
-    model = Model("formula", resolve("google/flan-t5-large"), "cpu", int8=False)
+    model = Plain("formula", resolve("google/flan-t5-large"))
 
     def work(rows: Rows) -> None:
         first = [f"{row['masked headline']} {row['news']}" for row in rows]
@@ -61,14 +67,53 @@ def prompts(model: Model, rows: Rows) -> list[str]:
     return [model.prompt.format(article=excerpt(r["news"], model.tokenizer).text) for r in rows]
 
 
-def generated(model: Model, sources: list[str], **options: Any) -> list[str]:
+class Plain(Model):
+    """The same model in transformers, in float32."""
+
+    def __init__(self, task: str, folder: ModelFolder) -> None:
+        super().__init__(task, folder, "cpu")
+
+    @cached_property
+    def network(self) -> Any:
+        from mhnhg.t5.pretrained import load_merged
+
+        return load_merged(self.folder)
+
+
+def generated(model: Plain, sources: list[str], **options: Any) -> list[str]:
     inputs = model.tokenizer(sources, padding=True, return_tensors="pt") if sources else {}
     ids = model.network.generate(**inputs, **{"max_new_tokens": MAX_TOKENS} | options)
     return model.tokenizer.batch_decode(ids, skip_special_tokens=True)
 
 
+def base_search(size: str) -> Work:
+    """What the peers do: the beam search, with no plans, checks or further searches."""
+    model = Model("headline", shipped("headline", size), "cpu")
+    search = model.searcher.search
+    return lambda rows: [own[0].text for own in search(prompts(model, rows), Search(BEAMS))]
+
+
+def encoder_limit(size: str) -> Work:
+    """The least that a row can take: its encoder's matrix products alone, in int8."""
+    import torch
+
+    from mhnhg.t5.int8 import Rounded, packed
+
+    model = Plain("headline", shipped("headline", size))
+    weights = [w for w in model.network.encoder.block.parameters() if w.numel() > 2**16]
+    layers = packed([Rounded.of(weight) for weight in weights])
+
+    def work(rows: Rows) -> None:
+        for ids in model.tokenizer(prompts(model, rows), verbose=False)["input_ids"]:
+            inputs = {width: torch.ones(len(ids), width) for width in {w.shape[1] for w in weights}}
+            for weight, layer in zip(weights, layers, strict=True):
+                layer.multiply(inputs[weight.shape[1]], 1 / 127, 128, layer.packed)
+
+    return work
+
+
 def base_in_transformers(size: str) -> Work:
-    model = Model("headline", shipped("headline", size), "cpu", int8=False)
+    model = Plain("headline", shipped("headline", size))
     return lambda rows: generated(model, prompts(model, rows), num_beams=BEAMS)
 
 
@@ -77,13 +122,19 @@ def base_in_ctranslate2(size: str) -> Work:
     import ctranslate2
     import torch
 
-    from mhnhg.search.ctranslate2_engine import converted
-
-    model = Model("headline", shipped("headline", size), "cpu")
-    tokenizer, path = model.tokenizer, str(converted(model.folder, model.tokenizer))
-    direct = ctranslate2.Translator(
-        path, compute_type="int8", intra_threads=torch.get_num_threads()
-    )
+    model = Plain("headline", shipped("headline", size))
+    tokenizer = model.tokenizer
+    with tempfile.TemporaryDirectory() as scratch:
+        model.network.save_pretrained(scratch)
+        tokenizer.save_pretrained(scratch)
+        convert = [sys.executable, "-m", "ctranslate2.converters.transformers", "--model", scratch]
+        del model.network
+        subprocess.run(
+            [*convert, "--output_dir", f"{scratch}/int8", "--quantization", "int8"], check=True
+        )
+        direct = ctranslate2.Translator(
+            f"{scratch}/int8", compute_type="int8", intra_threads=torch.get_num_threads()
+        )
 
     def work(rows: Rows) -> list[str]:
         sources = [tokenizer.tokenize(p, add_special_tokens=True) for p in prompts(model, rows)]
@@ -98,14 +149,17 @@ def mhnhg_unshared(size: str) -> Work:
     import torch
     from transformers.modeling_outputs import BaseModelOutput
 
-    from mhnhg.model.network import Inputs
+    from mhnhg.model.loss import Trainable
+    from mhnhg.model.network import Inputs, form_of
 
-    model = Model("mhnhg", shipped("mhnhg", size), "cpu", int8=False)
+    model = Plain("mhnhg", shipped("mhnhg", size))
+    network = Trainable(model.network, *form_of(model.folder))
+    network.load_fusion(model.folder)
     searches = [{"num_beams": width, "do_sample": s} for width in (1, 4) for s in (False, True)]
 
     @torch.inference_mode()
     def work(rows: Rows) -> list[str]:
-        network, sources = model.fuser.network, prompts(model, rows)
+        sources = prompts(model, rows)
         drafts = zip(*(generated(model, sources, **search) for search in searches), strict=True)
         hypotheses = [model.tokenizer(list(own))["input_ids"] for own in drafts]
         ids = model.tokenizer(sources)["input_ids"]
@@ -156,8 +210,10 @@ JOBS: dict[str, Callable[[str], Work]] = {
     "blank-float32": partial(blank, int8=False),
     "base": partial(generate, method="base"),
     "base-float32": partial(generate, method="base", int8=False),
+    "base-search": base_search,
     "mhnhg": partial(generate, method="mhnhg"),
     "mhnhg-float32": partial(generate, method="mhnhg", int8=False),
+    "encoder-limit": encoder_limit,
     **PEERS,
     "verify": partial(verify, method="ranked"),
     "verify-symbolic": partial(verify, method="symbolic"),
@@ -198,7 +254,7 @@ def measure(job: str, data: Path, count: int, size: str, batches: list[int]) -> 
     work(rows[-1:] if job in PEERS else rows[-8:])  # Enough for every model to be loaded.
     rows = rows[:count]
     seconds, batch, results = min(
-        timed(work, rows, n) for n in (batches if job in PEERS else [count])
+        timed(work, rows, n) for n in (batches if job in PEERS else [CHUNK])
     )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
@@ -217,9 +273,9 @@ if __name__ == "__main__":
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("jobs", nargs="*", default=list(JOBS), help=", ".join(JOBS))
-    parser.add_argument("--rows", type=int, default=32)
+    parser.add_argument("--rows", type=int, default=200)
     parser.add_argument("--size", default="base")
-    parser.add_argument("--batches", default="1,4,16")
+    parser.add_argument("--batches", default="4,16")
     given = parser.parse_intermixed_args()
     if len(given.jobs) == 1:
         sizes = [int(size) for size in given.batches.split(",")]

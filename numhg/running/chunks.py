@@ -33,6 +33,10 @@ class Done:
         return {"row": self.row(), "fields": self.fields}
 
 
+def failed(job: Job, record: Record, reason: str) -> Done:
+    return Done(record, None, dict.fromkeys(job.writes) | {"error": reason})
+
+
 def chunks_of(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
     remaining = iter(records)
     while chunk := list(itertools.islice(remaining, size)):
@@ -46,7 +50,7 @@ def run_chunk(job: Job, records: Sequence[Record], explain: bool) -> list[Done]:
     except (InputError, *_UNFORESEEN) as error:
         if len(records) == 1:
             reason = str(error) if isinstance(error, InputError) else f"numhg failed: {error!r}"
-            return [Done(records[0], None, dict.fromkeys(job.writes) | {"error": reason})]
+            return [failed(job, records[0], reason)]
         half = len(records) // 2
         return run_chunk(job, records[:half], explain) + run_chunk(job, records[half:], explain)
     pairs = zip(records, results, strict=True)

@@ -5,43 +5,14 @@ import pickle
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from calc.errors import InputError, ModelError, NumhgError
+from calc.errors import InputError, NumhgError
 from numhg.records.fields import Record
-from numhg.running.chunks import Done, chunks_of, run_chunk
-from numhg.running.jobs import Tool, job_of
+from numhg.running.chunks import Done, chunks_of
+from numhg.running.jobs import Tool, fingerprints, job_of
 
 _CORES_A_WORKER = 2
 _ROWS_A_TASK = 16  # Fewer would spend more time in Ray than in the job.
 _MOST_BLOCKS = 100_000
-
-
-class _Worker:
-    """Makes its own tool, because models do not travel: each machine reads its own copy."""
-
-    def __init__(self, kind: Any, options: Any, models: dict[str, str], explain: bool) -> None:
-        self.kind, self.options, self.models, self.explain = kind, options, models, explain
-        self.tool: Tool | None = None
-
-    def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
-        try:
-            job = job_of(self._tool())
-            chunks = chunks_of(pickle.loads(row["records"]), job.chunk)
-            result: object = [done for c in chunks for done in run_chunk(job, c, self.explain)]
-        except NumhgError as error:  # As a value, so that the user gets it without Ray's wrapping.
-            result = error
-        return {"result": pickle.dumps(result)}
-
-    def _tool(self) -> Tool:
-        if self.tool is None:
-            tool: Tool = self.kind(self.options)
-            if fingerprints(tool) != self.models:
-                raise ModelError("a worker has other weights than this machine: install one numhg")
-            self.tool = tool
-        return self.tool
-
-
-def fingerprints(tool: Tool) -> dict[str, str]:
-    return {task: folder.fingerprint() for task, folder in tool.folders.items()}
 
 
 def run_on_ray(
@@ -52,8 +23,15 @@ def run_on_ray(
         import ray
     except ImportError:
         raise InputError("--ray needs Ray: pip install 'numhg[ray]'") from None
+    from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+    from numhg.running.worker import Ledger, Worker
+
     size = max(job_of(tool).chunk, _ROWS_A_TASK)
-    tasks = [{"records": pickle.dumps(chunk)} for chunk in chunks_of(records, size)]
+    tasks = [
+        {"number": number, "records": pickle.dumps(chunk)}
+        for number, chunk in enumerate(chunks_of(records, size))
+    ]
     if not tasks:
         return
     is_ours = not ray.is_initialized()
@@ -68,9 +46,11 @@ def run_on_ray(
         data.context.enable_progress_bars = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         cores, gpus, workers = _shares(ray.nodes(), tool.options.device)
+        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=True)
+        ledger = ray.remote(Ledger).options(num_cpus=0, scheduling_strategy=here).remote()
         rows = data.map(
-            _Worker,
-            fn_constructor_args=(type(tool), tool.options, fingerprints(tool), explain),
+            Worker,
+            fn_constructor_args=(type(tool), tool.options, fingerprints(tool), explain, ledger),
             compute=ray.data.ActorPoolStrategy(size=min(workers, len(tasks))),
             num_cpus=cores,
             num_gpus=gpus,

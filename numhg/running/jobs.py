@@ -50,6 +50,10 @@ class Job:
         return [*map(record.require, self.reads), *map(record.value, self.may_read)]
 
 
+def fingerprints(tool: Tool) -> dict[str, str]:
+    return {task: folder.fingerprint() for task, folder in tool.folders.items()}
+
+
 def job_of(tool: Tool) -> Job:
     if not isinstance(tool, Tool):
         raise InputError(f"the job must be one such as numhg.Verifier(), not {tool!r:.60}")

@@ -17,8 +17,8 @@ from numhg.records.predicted import open_rows
 from numhg.records.reading import Source
 from numhg.records.writing import OUTPUT_SUFFIXES, claimed, write_lines, write_rows
 from numhg.running.chunks import Done, chunks_of, run_chunk
-from numhg.running.cluster import fingerprints, run_on_ray
-from numhg.running.jobs import Job, Tool, job_of
+from numhg.running.cluster import run_on_ray
+from numhg.running.jobs import Job, Tool, fingerprints, job_of
 
 _NAMED = 5
 

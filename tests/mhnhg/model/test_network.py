@@ -4,9 +4,11 @@ import pytest
 import torch
 
 from mhnhg.model.fusion import Fusion
-from mhnhg.model.network import Inputs, MultiHypothesis, padded
+from mhnhg.model.loss import Trainable
+from mhnhg.model.network import Inputs
+from mhnhg.t5.encoder import padded
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import load_network
+from mhnhg.t5.pretrained import load_merged
 
 CPU, D, LENGTH = torch.device("cpu"), 6, 4
 ARTICLES = [[5, 6, 7, 1], [8, 9, 10, 11, 12, 13, 14, 1]]
@@ -83,7 +85,7 @@ def test_node_selection(case):
 
 @pytest.fixture(scope="module")
 def t5(tiny_t5):
-    return load_network(resolve(tiny_t5), CPU)
+    return load_merged(resolve(tiny_t5))
 
 
 def loss(network, rows, **options):
@@ -92,14 +94,14 @@ def loss(network, rows, **options):
 
 
 def test_a_node_of_the_paper_setting_is_t5_reading_both_texts(t5):
-    nodes = MultiHypothesis(t5, "paper").nodes(Inputs.of(ARTICLES, HYPOTHESES, CPU))
+    nodes = Trainable(t5, "paper").nodes(Inputs.of(ARTICLES, HYPOTHESES, CPU))
     joint = t5.encoder(torch.tensor([ARTICLES[0] + HYPOTHESES[0][1]])).last_hidden_state[0]
     assert close(nodes.states[0, 1][nodes.present[0, 1]], joint)
 
 
 @both_settings
 def test_the_loss_is_the_decoders_over_each_node(t5, setting):
-    network = randomised(MultiHypothesis(t5, setting, joint_layers=1))
+    network = randomised(Trainable(t5, setting, joint_layers=1))
     nodes, total = network.nodes(Inputs.of(ARTICLES[1:], HYPOTHESES[1:], CPU)), 0
     for k in range(3):
         fused = network.fusion(nodes.states, nodes.states, nodes.present, nodes.weights)[0, k]
@@ -116,7 +118,7 @@ def test_the_loss_is_the_decoders_over_each_node(t5, setting):
 
 @both_settings
 def test_padding_and_batch_company_change_nothing(t5, setting):
-    network = randomised(MultiHypothesis(t5, setting, joint_layers=1))
+    network = randomised(Trainable(t5, setting, joint_layers=1))
     assert close(loss(network, [0, 1]), loss(network, [0]) + loss(network, [1]))
     together = network.nodes(Inputs.of(ARTICLES, HYPOTHESES, CPU)).weights[0]
     alone = network.nodes(Inputs.of(ARTICLES[:1], HYPOTHESES[:1], CPU)).weights[0]
@@ -125,4 +127,4 @@ def test_padding_and_batch_company_change_nothing(t5, setting):
 
 def test_an_untrained_shared_network_equals_its_base(t5):
     base = t5(torch.tensor(ARTICLES[:1]), labels=torch.tensor(LABELS[:1])).loss * len(LABELS[0])
-    assert close(loss(MultiHypothesis(t5, "shared"), [0]), base)
+    assert close(loss(Trainable(t5, "shared"), [0]), base)

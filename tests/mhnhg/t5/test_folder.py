@@ -1,13 +1,18 @@
 import json
+import shutil
+from pathlib import Path
 
 import huggingface_hub
 import pytest
 import torch
 
-from calc.errors import InputError, ModelError
+import numhg
+from calc.errors import ModelError
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import choose_device, load_network
+from mhnhg.t5.loading import load_t5
 from mhnhg.t5.manifest import Manifest, Settings
+from mhnhg.t5.pretrained import load_tokenizer, load_trainable
+from numhg.models import shipped
 
 CPU = torch.device("cpu")
 
@@ -49,7 +54,7 @@ def test_damaged_weights(tiny_t5, copy_of):
     (folder / "model.safetensors").write_bytes(b"cut short")
     assert resolve(folder).fingerprint() != before
     with pytest.raises(ModelError, match="cannot be loaded"):
-        load_network(resolve(folder), CPU)
+        load_t5(resolve(folder), CPU)
 
 
 def test_no_network_is_named_as_the_cause(monkeypatch):
@@ -78,11 +83,52 @@ def test_a_folder_cannot_run_code(tiny_t5, copy_of, tmp_path):
     config = {"model_type": "custom", "auto_map": {"AutoConfig": "custom.Config"}}
     (folder / "config.json").write_text(json.dumps(config))
     with pytest.raises(ModelError):
-        load_network(resolve(folder), CPU)
+        load_t5(resolve(folder), CPU)
     assert not proof.exists()
 
 
-def test_an_absent_device(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    with pytest.raises(InputError, match="--device cpu"):
-        choose_device("cuda")
+@pytest.mark.parametrize("kind", ["umt5", "longt5", "bart", "gpt2"])
+def test_another_kind_of_model_is_refused_by_name_before_its_download(kind, tmp_path, monkeypatch):
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": kind}))
+
+    def download(*_, allow_patterns, local_files_only, **__):
+        assert local_files_only or all(name.endswith(".json") for name in allow_patterns)
+        return tmp_path
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    for name in ("some/model", tmp_path):
+        with pytest.raises(ModelError, match=f"is a {kind} model, and T5 is needed"):
+            numhg.HeadlineWriter(numhg.GenerateOptions(models=[name]))
+
+
+def test_a_pinned_download_opens_offline_by_its_plain_name(tiny_t5, tmp_path, monkeypatch):
+    snapshot = shutil.copytree(tiny_t5, tmp_path / "models--some--model/snapshots" / ("ab" * 20))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    assert resolve("some/model", is_t5=True).path == snapshot
+    with pytest.raises(ModelError, match="could not be downloaded"):
+        resolve("some/model", "cd" * 20)
+
+
+def test_training_refuses_a_folder_with_no_tokenizer(tiny_t5, copy_of, labelled, tmp_path):
+    for path in (folder := copy_of(tiny_t5)).glob("tokenizer*"):
+        path.unlink()
+    options = numhg.TrainOptions(base=str(folder), split=False)
+    with pytest.raises(ModelError, match="has no tokenizer"):
+        numhg.train("headline", labelled, tmp_path / "out", options)
+
+
+@pytest.mark.models
+def test_a_tokenizer_may_be_only_its_sentencepiece_file(tmp_path):
+    whole = shipped("formula", "base").base()
+    for name in ("config.json", "spiece.model"):
+        shutil.copy(whole.path / name, tmp_path)
+    bare, full = (load_tokenizer(f)("Fire kills 1,200 hens") for f in (resolve(tmp_path), whole))
+    assert bare == full
+
+
+def test_an_adapter_is_read_onto_the_cpu_where_there_is_a_gpu(monkeypatch):
+    monkeypatch.setattr("peft.utils.save_and_load.infer_device", lambda: "cuda")
+    monkeypatch.setattr("peft.peft_model.infer_device", lambda: "cuda")
+    network = load_trainable(resolve(Path(__file__).parents[2] / "formats/1/headline"))
+    assert {weight.device for weight in network.parameters()} == {CPU}

@@ -1,10 +1,11 @@
 """The declared types, against what transformers really loads."""
 
 import torch
+from transformers.models.t5.modeling_t5 import T5DenseActDense
 
 from mhnhg.t5 import parts
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import load_network, load_tokenizer
+from mhnhg.t5.pretrained import load_merged, load_tokenizer
 from mhnhg.t5.tokenizer import Tokenizer
 
 
@@ -14,7 +15,7 @@ def missing(declared, *real):
 
 
 def test_a_t5_has_every_declared_part(tiny_t5):
-    t5 = load_network(resolve(tiny_t5), torch.device("cpu"))
+    t5 = load_merged(resolve(tiny_t5))
     own, cross, feed_forward = t5.decoder.block[0].layer
     ids = torch.tensor([[5, 1]])
     real = {
@@ -26,7 +27,7 @@ def test_a_t5_has_every_declared_part(tiny_t5):
         parts.Block: [t5.encoder.block[0]],
         parts.Sublayer: [own, cross, feed_forward],
         parts.Attention: [own.SelfAttention],
-        parts.GatedDense: [feed_forward.DenseReluDense],
+        parts.Dense: [feed_forward.DenseReluDense, T5DenseActDense(t5.config)],
         parts.Weighted: [own.layer_norm],
     }
     assert {kind: missing(kind, *found) for kind, found in real.items()} == {k: set() for k in real}

@@ -1,7 +1,7 @@
 import pytest
 
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import load_tokenizer
+from mhnhg.t5.pretrained import load_tokenizer
 from mhnhg.t5.spelling import article_case, fold, is_title_case, title_case, unfold
 from mhnhg.t5.window import excerpt
 

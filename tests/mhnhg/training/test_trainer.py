@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import pytest
@@ -5,12 +6,12 @@ import torch
 from safetensors.torch import load_file
 
 from calc.errors import InputError
+from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Search
-from mhnhg.search.runtime import open_beams
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.int8 import quantise
-from mhnhg.t5.loading import load_network, load_tokenizer, load_trainable
+from mhnhg.t5.loading import load_t5
 from mhnhg.t5.manifest import Manifest
+from mhnhg.t5.pretrained import load_merged, load_tokenizer, load_trainable
 from mhnhg.training.checkpoint import Checkpoint
 from mhnhg.training.learners import TextLearner
 from mhnhg.training.options import TrainOptions
@@ -33,16 +34,13 @@ def test_a_model_learns_and_is_the_same_after_reloading(tiny_t5, tmp_path, rank)
     assert outcome.progress.examples == 600
     Manifest("headline", str(tiny_t5), None, None, "", 600, "").write(tmp_path)
     folder = resolve(tmp_path)
-    network, tokenizer = load_network(folder, CPU), load_tokenizer(folder)
+    network, tokenizer = load_merged(folder), load_tokenizer(folder)
 
     assert not torch.equal(network.lm_head.weight, network.shared.weight)
     assert torch.allclose(logits(network), logits(load_trainable(folder)), atol=1e-3)
-    if rank:  # int8 takes the adapter in by itself.
-        quantise(merged_first := load_network(folder, CPU))
-        assert torch.equal(logits(load_network(folder, CPU, int8=True)), logits(merged_first))
     sources, targets = map(list, zip(*PAIRS, strict=True))
     for quantised in (False, True):
-        found = open_beams(folder, tokenizer, "cpu", quantised).search(sources, Search(4))
+        found = Searcher(load_t5(folder, CPU, quantised), tokenizer).search(sources, Search(4))
         assert [hypotheses[0].text for hypotheses in found] == targets
     losses = [network(**tokenizer(s, text_target=t, return_tensors="pt")).loss for s, t in PAIRS]
     assert sum(losses) / 4 == pytest.approx(outcome.validation_loss, abs=0.01)
@@ -99,6 +97,17 @@ def test_int8_lower_layers_leave_a_model_that_reloads(tiny_t5, tmp_path):
     options = TrainOptions(epochs=40, encoder_layers=1, int8=True, learning_rate=0.01, device="cpu")
     outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options)
     Manifest("headline", str(tiny_t5), None, None, "", 160, "").write(tmp_path)
-    network, tokenizer = load_network(resolve(tmp_path), CPU), load_tokenizer(resolve(tmp_path))
+    network, tokenizer = load_merged(resolve(tmp_path)), load_tokenizer(resolve(tmp_path))
     losses = [network(**tokenizer(s, text_target=t, return_tensors="pt")).loss for s, t in PAIRS]
     assert sum(losses) / 4 == pytest.approx(outcome.validation_loss, abs=0.05)
+
+
+@pytest.mark.parametrize(("umask", "mode"), [(0o022, 0o644), (0o007, 0o660)])
+@pytest.mark.parametrize("rank", [0, 8])
+def test_saved_files_follow_the_umask(tiny_t5, tmp_path, rank, umask, mode):
+    usual = os.umask(umask)
+    try:
+        fit(resolve(tiny_t5), PAIRS, [], tmp_path, TrainOptions(lora_rank=rank, device="cpu"))
+    finally:
+        os.umask(usual)
+    assert {path.stat().st_mode & 0o777 for path in tmp_path.iterdir()} == {mode}

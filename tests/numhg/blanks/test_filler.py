@@ -1,7 +1,11 @@
+import json
+
+import pytest
+
 import numhg
 from mhnhg.search.requests import Hypothesis
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import load_tokenizer
+from mhnhg.t5.pretrained import load_tokenizer
 from numhg.models import Model
 
 
@@ -14,10 +18,10 @@ def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch)
             texts = ["Multiply(Add(15,65),65)", "Copy(999)", "Add(15,"]
             return [[Hypothesis(text, -1.0, 8) for text in texts]]
 
-    def likelihoods(network, tokenizer, source, targets):
-        return [0 if "5200" in target else -99 for target in targets]
+    def likelihoods(network, tokenizer, asked):
+        return [[0 if "5200" in target else -99 for target in targets] for _, targets in asked]
 
-    monkeypatch.setattr(Model, "beams", Scripted())
+    monkeypatch.setattr(Model, "searcher", Scripted())
     monkeypatch.setattr("mhnhg.t5.likelihood.log_likelihoods", likelihoods)
     monkeypatch.setattr(Model, "tokenizer", load_tokenizer(resolve(tiny_t5)))
     filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5]))
@@ -26,3 +30,14 @@ def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch)
     assert (answer.value, [span.text for span in answer.evidence]) == ("5200", ["65", "15"])
     assert "999" not in [other.value for other in filled.alternatives[0]]
     assert len(searched) == 1  # Joining and scoring share one search.
+
+
+@pytest.mark.models
+def test_rows_filled_together_are_as_they_are_alone(tiny_t5, samples):
+    rows = json.loads((samples / "blanks.json").read_bytes())[:5]
+    rows.append({"news": "It has 15 cats and 65 hens.", "masked headline": "____ Pets, ____ Birds"})
+    articles, masked = ([row[name] for row in rows] for name in ("news", "masked headline"))
+    filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5]))
+    assert filler.fill_many(articles, masked) == list(map(filler.fill, articles, masked))
+    with pytest.raises(numhg.InputError, match="6 articles have 5 masked headlines"):
+        filler.fill_many(articles, masked[1:])

@@ -15,17 +15,19 @@ def write(tiny_t5, monkeypatch):
         answers = iter(searches)
 
         class Scripted:
-            def search(self, sources, search):
+            def encode(self, sources):
+                return sources
+
+            def decode(self, asked):
+                return [self.answer(search) for _, (search,) in asked]
+
+            def answer(self, search):
                 run.searches.append(search)
                 texts = (held or {}).get(search.figure, []) if search.figure else next(answers, [])
-                return [[Hypothesis(text, -5.0 - i, 8) for i, text in enumerate(texts)]]
-
-            def search_each(self, asked):
-                return [self.search([source], search)[0] for source, (search,) in asked]
+                return [Hypothesis(text, -5.0 - i, 8) for i, text in enumerate(texts)]
 
         run.searches = []
-        monkeypatch.setattr(Model, "beams", Scripted())
-        monkeypatch.setattr(Model, "torch_beams", Scripted())
+        monkeypatch.setattr(Model, "searcher", Scripted())
         writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[tiny_t5], **options))
         return writer.write(article)
 

@@ -17,7 +17,7 @@ from numhg.models import Model, shipped
 from numhg.ranking import features, trees
 from numhg.ranking.likelihood import Likelihood
 from numhg.ranking.proposals import Proposer
-from numhg.ranking.ranker import Ranker
+from numhg.ranking.ranker import Ranker, Shortlist
 from numhg.ranking.scorer import Question
 from numhg.ranking.slot import Slot
 
@@ -57,8 +57,8 @@ def test_the_trees_choose_by_the_slot(ranker, headline, best):
 def test_the_headline_model_scores_each_filled_headline(tiny_t5):
     model, asked = Model("headline", resolve(tiny_t5), "cpu"), question(PETS, "____ Pets")
     source, targets = f"Write a headline: {PETS}", ["15 pets", "65 pets"]
-    expected = log_likelihoods(model.network, model.tokenizer, source, targets)
-    assert Likelihood(model).score(asked, stated(asked)).tolist() == expected
+    expected = log_likelihoods(model.network, model.tokenizer, [(source, targets)])[0]
+    assert Likelihood(model).score([(asked, stated(asked))])[0].tolist() == expected
 
 
 def test_the_formula_model_scores_a_value_by_all_its_formulas(tiny_t5, monkeypatch):
@@ -67,9 +67,9 @@ def test_the_formula_model_scores_a_value_by_all_its_formulas(tiny_t5, monkeypat
             chances = {"Copy(65)": 0.5, "Round(65,0)": 0.28, "Copy(999)": 0.1}
             return [[Hypothesis(text, math.log(p), 4) for text, p in chances.items()]]
 
-    monkeypatch.setattr(Model, "beams", Scripted())
+    monkeypatch.setattr(Model, "searcher", Scripted())
     proposer, asked = Proposer(Model("formula", resolve(tiny_t5), "cpu")), question(PETS, "____")
-    assert np.exp(proposer.score(asked, stated(asked))) == pytest.approx([0.02, 0.8])
+    assert np.exp(proposer.score([(asked, stated(asked))])[0]) == pytest.approx([0.02, 0.8])
 
 
 def test_any_scorer_joins_the_blend_under_its_weight(ranker):
@@ -77,14 +77,14 @@ def test_any_scorer_joins_the_blend_under_its_weight(ranker):
         def __init__(self, text):
             self.text = text
 
-        def score(self, question, candidates):
-            return np.array([float(candidate.text == self.text) for candidate in candidates])
+        def score(self, asked):
+            return [np.array([float(c.text == self.text) for c in own]) for _, own in asked]
 
     asked = question(FIRE, "Fire Kills ____")
     options = ranker.rank(asked)
     judges = {"likelihood": Prefers("3"), "new": Prefers("11")}
     judged = replace(ranker, judges=judges, weights={"new": math.log(3)})
-    first, second, *rest = judged.blend(asked, options, options[:2])
+    first, second, *rest = judged.blend([Shortlist(asked, options, options[:2])])[0]
     mass = options[0].probability + options[1].probability
     assert (first.text, second.text, rest) == ("11", "3", options[2:])
     assert (first.probability, second.probability) == pytest.approx((0.75 * mass, 0.25 * mass))
@@ -107,7 +107,7 @@ def test_trees_find_their_features_by_name(ranker, monkeypatch):
 def test_a_rule_that_the_trees_never_saw_is_scored(ranker):
     asked = question(PETS, "____ Cats")
     renamed = [replace(d, rule=replace(d.rule, name="new")) for d in stated(asked)]
-    cats, hens = ranker.trees.score(asked, renamed)
+    cats, hens = ranker.trees.score([(asked, renamed)])[0]
     assert cats > hens
 
 

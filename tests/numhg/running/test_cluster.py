@@ -8,6 +8,7 @@ import pytest
 
 import numhg
 from numhg.records.journal import Journal
+from numhg.running.jobs import fingerprints
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +63,7 @@ def test_verify_with_a_worker_killed(ray, tmp_path, monkeypatch):
         append(self, entries)
         if not killed:
             alive = [a for a in ray._private.state.actors().values() if a["State"] == "ALIVE"]
-            killed.append(next(a["Pid"] for a in alive if "_Worker" in a["ActorClassName"]))
+            killed.append(next(a["Pid"] for a in alive if "Worker" in a["ActorClassName"]))
             os.kill(killed[0], signal.SIGKILL)
 
     monkeypatch.setattr(Journal, "append", kill_a_worker)
@@ -76,3 +77,31 @@ def test_a_workers_error_arrives_as_our_own(ray, copy_of, tmp_path):
     (folder / "trees.txt.gz").write_bytes(b"spoiled")
     with pytest.raises(numhg.ModelError, match="cannot be loaded"):
         numhg.run_file(verifier, rows_file(tmp_path, 2), tmp_path / "out.json", ray="auto")
+
+
+def test_a_row_that_kills_its_worker_fails_alone(ray, tmp_path):
+    class Fragile(numhg.Verifier):
+        def verify(self, article, headline):
+            if "killed 6 cows" in article:
+                os._exit(1)
+            return super().verify(article, headline)
+
+    verifier, output = Fragile(numhg.VerifyOptions(method="symbolic")), tmp_path / "out.json"
+    numhg.run_file(verifier, rows_file(tmp_path, 6), output, ray="auto")
+    rows = json.loads(output.read_bytes())
+    assert "killed its Ray worker" in rows[4]["error"]
+    assert [row["id"] for row in rows if row["verdict"]] == [0, 1, 2, 5]
+
+
+def test_a_worker_that_dies_on_every_row_stops_the_run(ray, tmp_path):
+    from numhg.running.worker import Ledger, Worker
+
+    class Lost(Ledger):
+        def begin(self, work):
+            return 99
+
+    verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic"))
+    ledger = ray.remote(Lost).options(num_cpus=0).remote()
+    worker = Worker(numhg.Verifier, verifier.options, fingerprints(verifier), False, ledger)
+    with pytest.raises(numhg.NumhgError, match="row after row"):
+        worker._run("0", [None] * 5)

@@ -1,0 +1,78 @@
+"""A Ray worker. Ray repeats a lost worker's task for ever, so the attempts are counted here."""
+
+import pickle
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import ray
+
+from calc.errors import ModelError, NumhgError
+from numhg.records.fields import Record
+from numhg.running.chunks import Done, chunks_of, failed, run_chunk
+from numhg.running.jobs import Job, Tool, fingerprints, job_of
+
+_ATTEMPTS = 2  # The first loss may be the machine's fault.
+_MOST_FATAL_ROWS = 3
+
+
+class Ledger:
+    """An actor, which outlives the workers."""
+
+    def __init__(self) -> None:
+        self._begun: Counter[str] = Counter()
+
+    def begin(self, work: str) -> int:
+        """How many attempts at this work never ended."""
+        self._begun[work] += 1
+        return self._begun[work] - 1
+
+    def end(self, work: str) -> None:
+        del self._begun[work]
+
+
+@dataclass
+class Worker:
+    """Makes its own tool, because models do not travel: each machine reads its own copy."""
+
+    kind: Any
+    options: Any
+    models: dict[str, str]
+    explain: bool
+    ledger: Any
+
+    def __call__(self, task: dict[str, Any]) -> dict[str, bytes]:
+        try:
+            result: object = self._run(str(task["number"]), pickle.loads(task["records"]))
+        except NumhgError as error:  # As a value, so that the user gets it without Ray's wrapping.
+            result = error
+        return {"result": pickle.dumps(result)}
+
+    def _run(self, task: str, records: Sequence[Record]) -> list[Done]:
+        """A task that keeps losing its worker goes a row at a time, to find the row at fault."""
+        if (done := self._attempt(task, records)) is not None:
+            return done
+        done, fatal = [], 0
+        for at, record in enumerate(records):
+            alone = self._attempt(f"{task} {at}", [record])
+            done += alone or [failed(self._job, record, "this row killed its Ray worker")]
+            if (fatal := fatal + (alone is None)) == _MOST_FATAL_ROWS:
+                raise NumhgError("row after row kills its Ray worker, which may lack memory")
+        return done
+
+    def _attempt(self, work: str, records: Sequence[Record]) -> list[Done] | None:
+        if ray.get(self.ledger.begin.remote(work)) >= _ATTEMPTS:
+            return None
+        chunks = chunks_of(records, self._job.chunk)
+        done = [own for chunk in chunks for own in run_chunk(self._job, chunk, self.explain)]
+        ray.get(self.ledger.end.remote(work))
+        return done
+
+    @cached_property
+    def _job(self) -> Job:
+        tool: Tool = self.kind(self.options)
+        if fingerprints(tool) != self.models:
+            raise ModelError("a worker has other weights than this machine: install one numhg")
+        return job_of(tool)
