@@ -32,7 +32,9 @@ def unfold(headline: str, article: str) -> str:
     spellings = {
         fold(word).lower(): word
         for word in sorted(words)
-        if fold(word).lower() not in plain and any(letter.isalpha() for letter in word)
+        if not (word.isascii() and word.isalnum())
+        and fold(word).lower() not in plain
+        and any(letter.isalpha() for letter in word)
     }
     return _NAME.sub(lambda m: spellings.get(m[0].lower(), m[0]), headline)
 

@@ -63,9 +63,11 @@ def job_of(tool: Tool) -> Job:
 
     if isinstance(tool, BlankFiller):
         reads, writes = ("news", "masked headline"), ("calculation", "ans")
-        fill = tool.fill_many
+        if getattr(tool.fill, "__func__", None) is not BlankFiller.fill:  # A subclass has its own.
+            return Job(reads, writes, "ans", each(tool.fill), may_read=("date",))
+        many = tool.fill_many
         return Job(
-            reads, writes, "ans", lambda rows: fill(*zip(*rows, strict=True)), _BATCHED, ("date",)
+            reads, writes, "ans", lambda rows: many(*zip(*rows, strict=True)), _BATCHED, ("date",)
         )
     if isinstance(tool, Verifier):
         reads, writes = ("news", "headline"), ("verdict", "numerals")

@@ -41,3 +41,13 @@ def test_rows_filled_together_are_as_they_are_alone(tiny_t5, samples):
     assert filler.fill_many(articles, masked) == list(map(filler.fill, articles, masked))
     with pytest.raises(numhg.InputError, match="6 articles have 5 masked headlines"):
         filler.fill_many(articles, masked[1:])
+
+
+def test_a_file_goes_through_the_fill_of_a_subclass(tmp_path):
+    class Fixed(numhg.BlankFiller):
+        def fill(self, article, masked_headline):
+            return super().fill("A fire killed 6 cows.", masked_headline)
+
+    (tmp_path / "in.json").write_text('[{"news": "x", "masked headline": "Fire Kills ____ Cows"}]')
+    numhg.run_file(Fixed(), tmp_path / "in.json", tmp_path / "out.txt")
+    assert (tmp_path / "out.txt").read_text() == "6\n"

@@ -54,7 +54,7 @@ def test_equal_hypotheses_are_fused_as_separate_nodes_would_be(fused):
     texts, article, network = ["aaaa", "zz", "aaaa"], fuser.read([ARTICLE])[0], fuser.network
     (_, memory), weighted = fuser.fuse([(article, [Node(text, None) for text in texts])])[0]
     with torch.no_grad():
-        ids = [fuser.tokenizer(texts)["input_ids"]]
+        ids = [fuser.searcher.tokenizer(texts)["input_ids"]]
         nodes = network.nodes(Inputs.of([article.ids], ids, torch.device("cpu")))
         expected, present = network.memory(nodes, nodes.weights.argmax(1, keepdim=True))
     assert [n.weight for n in weighted] == pytest.approx(nodes.weights[0].tolist(), abs=1e-4)

@@ -230,7 +230,7 @@ def test_the_copy_desk(verifier, shared):
     rows = [json.loads(line) for line in (shared / "verify/copy-desk.jsonl").open(encoding="utf-8")]
     results = [verifier.verify(row["news"], row["headline"]) for row in rows]
     got = ["flagged" if result.flagged else result.verdict for result in results]
-    assert sum(g == row["expect"] for g, row in zip(got, rows, strict=True)) >= 0.9 * len(rows)
+    assert got == [row["expect"] for row in rows]
 
 
 def test_symbolic_imports_no_torch():
