@@ -21,8 +21,10 @@ ship() {
 short=(--article-tokens 144)
 ship headline-base headline --base google/flan-t5-base --epochs 1 "${short[@]}"
 ship formula formula --base google/flan-t5-small --epochs 0.275 "${short[@]}" --int8
-numhg train headline "$data" -o "$work/excerpts-large" --base google/flan-t5-large --epochs 0.536 \
+numhg train headline "$data" -o "$work/first-large" --base google/flan-t5-large --epochs 0.174 \
     "${short[@]}" --int8
+numhg train headline "$data" -o "$work/excerpts-large" --base "$work/first-large" --epochs 0.3625 \
+    "${short[@]}" --learning-rate 0.0008 --int8 --seed 1
 
 # These learn from the models above.
 ship mhnhg-base mhnhg --base shipped:headline-base --epochs 0.33 "${short[@]}" --int8
