@@ -34,11 +34,14 @@ def is_rotated(name: str) -> bool:
 
 @torch.no_grad()
 def export(t5: T5, int8: bool) -> Exported:
-    """`t5` has any adapter merged in. A matrix in int8 has its scales beside it."""
+    """`t5` has any adapter merged in. A matrix in int8 has its scales beside it.
+
+    All are copies: one view would keep the whole of the model's mapped file in memory.
+    """
     config = t5.config
     # mT5 has no such setting, and never scales.
     scale = config.d_model**-0.5 if getattr(config, "scale_decoder_outputs", False) else 1
-    tensors = {"embeddings": t5.shared.weight.detach()}
+    tensors = {"embeddings": t5.shared.weight.clone()}
     matrices = {"decoder.output": [t5.lm_head]}
     for side, stack in (("encoder", t5.encoder), ("decoder", t5.decoder)):
         tensors[f"{side}.bias"] = _bias_by_distance(stack)
@@ -48,11 +51,21 @@ def export(t5: T5, int8: bool) -> Exported:
         for name, norm, layers in _linear_layers(stack):
             matrices[f"{side}.{name}"] = layers
             if norm:
-                tensors[f"{side}.{name}.norm"] = norm.weight.detach()
+                tensors[f"{side}.{name}.norm"] = norm.weight.clone()
+    # Made before the rounding's temporaries, so that the heap can give those back.
     for name, layers in matrices.items():
-        tensors[name] = torch.cat([layer.weight for layer in layers])
+        shape = sum(len(layer.weight) for layer in layers), layers[0].weight.shape[1]
+        tensors[name] = torch.empty(shape, dtype=torch.int8 if int8 else torch.float32)
         if int8:
-            tensors[name], tensors[name + SCALES], _ = Rounded.of(tensors[name], is_rotated(name))
+            tensors[name + SCALES] = torch.empty(shape[0])
+    for name, layers in matrices.items():
+        if int8:
+            rounded = Rounded.of(torch.cat([layer.weight for layer in layers]), is_rotated(name))
+            tensors[name].copy_(rounded.whole)
+            tensors[name + SCALES].copy_(rounded.scales)
+            del rounded
+        else:
+            torch.cat([layer.weight for layer in layers], out=tensors[name])
     if int8:
         tensors["decoder.output.exact"] = t5.lm_head.weight.clone()
     build = Build(

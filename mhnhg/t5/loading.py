@@ -1,5 +1,6 @@
 """From a model folder to a network that is ready to run on a device."""
 
+import gc
 from typing import cast
 
 import torch
@@ -19,7 +20,9 @@ def load_t5(folder: ModelFolder, device: torch.device, int8: bool = False) -> Ru
     int8 = int8 and device.type == "cpu" and has_int8()
 
     def convert() -> Exported:
-        return export(cast(T5, load_merged(folder)), int8)
+        exported = export(cast(T5, load_merged(folder)), int8)
+        gc.collect()  # The float32 model has cycles, and would outlast the loading.
+        return exported
 
     with needing_memory(f"the model {folder.name}"):
         return assemble(*(cached(folder, convert) if int8 else convert()), device)
