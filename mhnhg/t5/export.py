@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from mhnhg.t5.int8 import Rounded
-from mhnhg.t5.parts import T5, Stack, Weighted
+from mhnhg.t5.parts import T5, Stack, Weighted, output_scale
 
 SCALES = ".scales"
 
@@ -39,8 +39,7 @@ def export(t5: T5, int8: bool) -> Exported:
     All are copies: one view would keep the whole of the model's mapped file in memory.
     """
     config = t5.config
-    # mT5 has no such setting, and never scales.
-    scale = config.d_model**-0.5 if getattr(config, "scale_decoder_outputs", False) else 1
+    scale = output_scale(t5)
     tensors = {"embeddings": t5.shared.weight.clone()}
     matrices = {"decoder.output": [t5.lm_head]}
     for side, stack in (("encoder", t5.encoder), ("decoder", t5.decoder)):

@@ -72,6 +72,7 @@ class Sublayer(nn.Module):
     SelfAttention: Attention
     EncDecAttention: Attention
     DenseReluDense: Dense
+    __call__: Callable[..., Tensor]
 
 
 class Block(nn.Module):
@@ -93,3 +94,8 @@ class T5(Network):
     shared: Weighted
     lm_head: Weighted
     prepare_decoder_input_ids_from_labels: Layer
+
+
+def output_scale(t5: T5) -> float:
+    """For the decoder's last states. mT5 has no such setting, and never scales."""
+    return t5.config.d_model**-0.5 if getattr(t5.config, "scale_decoder_outputs", False) else 1.0

@@ -21,6 +21,7 @@ from mhnhg.t5.manifest import MANIFEST
 from mhnhg.t5.masked_lm import encode_masked
 from mhnhg.t5.parts import T5, Network
 from mhnhg.t5.pretrained import load_tokenizer, load_trainable, merged
+from mhnhg.t5.teacher import log_likelihoods
 from mhnhg.t5.tokenizer import Tokenizer
 from mhnhg.training.options import TrainOptions
 
@@ -69,14 +70,13 @@ class TextLearner:
         return _tokenised(self.tokenizer, examples)
 
     def loss(self, rows: list[Row]) -> torch.Tensor:
-        batch = DataCollatorForSeq2Seq(self.tokenizer)(rows).to(self.network.device)
-        if not self.masked_lm:
-            present = batch["attention_mask"].bool()
-            states = Encoder.within(cast(T5, self.network))(batch.pop("input_ids"), present)
-            if torch.is_autocast_enabled("cpu"):  # Once, and not in every layer of the decoder.
-                states = states.bfloat16()
-            batch.update(encoder_outputs=(states,), use_cache=False)
-        return self.network(**batch).loss * labels_in(rows)
+        if self.masked_lm:
+            batch = DataCollatorForSeq2Seq(self.tokenizer)(rows).to(self.network.device)
+            return self.network(**batch).loss * labels_in(rows)
+        t5 = cast(T5, self.network)
+        ids = padded([row["input_ids"] for row in rows], t5.device)
+        memory = Encoder.within(t5)(ids.clamp(min=0), present := ids != IGNORED)
+        return -log_likelihoods(t5, memory, present, [[row["labels"]] for row in rows]).sum()
 
     def save(self, output: Path) -> None:
         _save(self.network, self.tokenizer, output)
