@@ -51,6 +51,7 @@ class Attention(nn.Module):
     k: Weighted
     v: Weighted
     o: Weighted
+    n_heads: int
     compute_bias: Callable[[int, int], Tensor]
 
 

@@ -21,7 +21,7 @@ from mhnhg.t5.manifest import MANIFEST
 from mhnhg.t5.masked_lm import encode_masked
 from mhnhg.t5.parts import T5, Network
 from mhnhg.t5.pretrained import load_tokenizer, load_trainable, merged
-from mhnhg.t5.teacher import log_likelihoods
+from mhnhg.t5.teacher import Tokens, taught
 from mhnhg.t5.tokenizer import Tokenizer
 from mhnhg.training.options import TrainOptions
 
@@ -29,6 +29,7 @@ from mhnhg.training.options import TrainOptions
 Example = tuple[str, ...]
 Row = dict[str, Any]
 _MAX_TARGET_TOKENS = 128
+_CHOICE_WEIGHT = 2.0  # In tokens.
 
 
 class Learner(Protocol):
@@ -73,13 +74,48 @@ class TextLearner:
         if self.masked_lm:
             batch = DataCollatorForSeq2Seq(self.tokenizer)(rows).to(self.network.device)
             return self.network(**batch).loss * labels_in(rows)
+        scores = self._taught(rows, [[tuple(row["labels"])] for row in rows])
+        return -torch.cat(scores).sum()
+
+    def _taught(self, rows: list[Row], targets: list[list[Tokens]]) -> list[torch.Tensor]:
         t5 = cast(T5, self.network)
         ids = padded([row["input_ids"] for row in rows], t5.device)
-        memory = Encoder.within(t5)(ids.clamp(min=0), present := ids != IGNORED)
-        return -log_likelihoods(t5, memory, present, [[row["labels"]] for row in rows]).sum()
+        states = Encoder.within(t5)(ids.clamp(min=0), ids != IGNORED)
+        memories = [own[: len(row["input_ids"])] for own, row in zip(states, rows, strict=True)]
+        return taught(t5, memories, targets)
 
     def save(self, output: Path) -> None:
         _save(self.network, self.tokenizer, output)
+
+
+class ChoiceLearner(TextLearner):
+    """T5, which also learns to find a right text likelier than its near misses."""
+
+    def __init__(
+        self,
+        base: ModelFolder,
+        options: TrainOptions,
+        device: torch.device,
+        contest: Callable[[Example], list[str]],
+    ) -> None:
+        """`contest` gives an example's texts to choose from, if any, with the right one first."""
+        super().__init__(base, options, device)
+        self.contest = contest
+
+    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+        return super().encode(examples) | {"example": [list(e) for e in examples]}
+
+    def loss(self, rows: list[Row]) -> torch.Tensor:
+        """Validation leaves the choice out, so that its loss compares with any other run's."""
+        if not self.network.training:
+            return super().loss(rows)
+        targets = [[tuple(row["labels"]), *self._contest(row)] for row in rows]
+        scores = self._taught(rows, targets)
+        choices = (own[1:].log_softmax(0)[0] for own in scores if len(own) > 1)
+        return -sum((_CHOICE_WEIGHT * choice for choice in choices), sum(own[0] for own in scores))
+
+    def _contest(self, row: Row) -> list[Tokens]:
+        return [tuple(self.tokenizer(text)["input_ids"]) for text in self.contest(row["example"])]
 
 
 class FusionLearner:

@@ -46,6 +46,8 @@ class TrainOptions:
     seed: int = 0
     pause_after: float | None = None
     """Minutes, after which this call writes the model folder and returns. The next one goes on."""
+    rivals: bool = False
+    """A headline model also learns to prefer each headline's number to the ranker's next best."""
 
     def __post_init__(self) -> None:
         for name in ("epochs", "minutes", "batch_size", "learning_rate", "pause_after"):

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import get_args
 
-from calc.errors import ModelError
+from calc.errors import InputError, ModelError
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.training.options import TrainOptions
 from numhg.models import TREES, named, writes_headlines
@@ -51,6 +51,10 @@ def _train(
     read: ReadOptions | None,
 ) -> Trained:
     needs = _TREES_NEED.get(task) or TASKS[task].needs
+    if options.rivals:
+        if task != "headline":
+            raise InputError(f"--rivals is for training a headline model, not a {task} one")
+        needs += ("masked headline", "ans")
     parts, digest = read_labelled(data, targets, needs, options.split, read, task == "mhnhg")
     run = Run(task, output, options, digest, command_of(task, data, targets, options))
     if not (base := run.so_far()):

@@ -11,12 +11,14 @@ from mhnhg.model.network import JOINT_LAYERS
 from mhnhg.t5.folder import CHECKPOINT, ModelFolder
 from mhnhg.t5.manifest import Settings
 from mhnhg.training.checkpoint import digest_of, stored_state
-from mhnhg.training.learners import Example, FusionLearner, Learner, TextLearner
+from mhnhg.training.learners import ChoiceLearner, Example, FusionLearner, Learner, TextLearner
 from mhnhg.training.options import TrainOptions
 from mhnhg.training.trainer import fit
 from numhg.headlines.hypotheses import hypotheses_of
 from numhg.headlines.style import style_of
-from numhg.models import Model
+from numhg.models import Model, shipped
+from numhg.ranking.ranker import Ranker
+from numhg.training import rivals
 from numhg.training.released import guided_window
 from numhg.training.runs import Run, Trained
 from numhg.training.splits import Split
@@ -38,6 +40,9 @@ def train_network(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]])
         if not rows:
             raise InputError("no row is in the stack split: give more rows, or --no-split")
         learner = partial(FusionLearner, hypotheses=_hypotheses_from(model, options))
+    elif run.options.rivals:
+        ranker = Ranker.load(shipped("ranker", "base"))
+        learner = partial(ChoiceLearner, contest=partial(rivals.contest, ranker))
     held_out = _examples(model, parts["tune"][:_VALIDATION_ROWS], options.article_tokens)
     examples = _training_examples(model, rows, run)
     outcome = fit(base, examples, held_out, run.output, options, learner, start)
@@ -65,6 +70,9 @@ def train_network(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]])
 def _training_examples(model: Model, rows: list[Fields], run: Run) -> list[Example]:
     tokens, checkpoint = run.options.article_tokens, run.output / CHECKPOINT
     examples = _examples(model, rows, tokens)
+    if run.options.rivals:
+        pairs = zip(examples, rows, strict=True)
+        return [(*pair, *(row.get(name, "") for name in rivals.FIELDS)) for pair, row in pairs]
     stored = stored_state(checkpoint)["recipe"]["data"] if checkpoint.exists() else None
     if stored not in (None, digest_of(examples)):
         if digest_of(guided := _examples(model, rows, tokens, guided_window)) == stored:
