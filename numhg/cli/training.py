@@ -32,6 +32,7 @@ from numhg.records.fields import ReadOptions
     formula_model="For a ranker: the formula model, if not the shipped one.",
     checkpoint_minutes="How often to save.",
     pause_after="Write the model and stop after so many minutes. The same command goes on.",
+    rivals="For a headline model: also learn each row's blank, against the ranker's next best.",
 )
 @expand(ReadOptions, without="lines")
 def train(
