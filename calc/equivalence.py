@@ -1,13 +1,13 @@
 """When two formulas are the same but for how they are written."""
 
 from calc.errors import FormulaError
-from calc.evaluation import evaluate
+from calc.evaluation import evaluate, plain
 from calc.formula import Call, Formula
 
 
 def equivalent(one: Formula, other: Formula) -> bool:
     """Order and nesting of addends or factors do not count, nor does an operand's spelling."""
-    return _canonical(one, outermost=True) == _canonical(other, outermost=True)
+    return _canonical(plain(one), outermost=True) == _canonical(plain(other), outermost=True)
 
 
 def operand_values(formula: Formula) -> list[str]:

@@ -12,7 +12,7 @@ import sympy
 from calc.dates import MONTH, month_number
 from calc.decimals import rounded, spell
 from calc.errors import FormulaError, expect
-from calc.formula import Call, Formula, Operand, parse
+from calc.formula import Call, Formula, Operand, call, parse
 from calc.numerals import MAX_DIGITS, SCALE_LETTERS, Numeral
 from calc.scanning import find_numerals, roman_value
 from calc.units import YEARS_IN
@@ -103,15 +103,29 @@ def _apply(node: Call) -> sympy.Rational:
     values = [_value(argument) for argument in node.arguments]
     if node.operation == "Divide" and values[1] == 0:
         raise FormulaError("division by zero", last.position)
-    if node.operation == "Add" and _steps_back(last) and values[0] > 1000:
-        values[-1] = -values[-1]  # A year plus `last year` is the year before.
+    if _steps_back(node):
+        values[-1] = -values[-1]
     return functools.reduce(_OPERATORS[node.operation], values)
 
 
-def _steps_back(node: Formula) -> bool:
-    if not isinstance(node, Call) or node.operation != "Span":
+def plain(formula: Formula) -> Formula:
+    """With `Subtract` wherever NumHG steps back by `Add(2011,Span(last year))`."""
+    if not isinstance(formula, Call):
+        return formula
+    *others, last = arguments = tuple(map(plain, formula.arguments))
+    if _steps_back(formula):
+        return call("Subtract", call("Add", *others) if others[1:] else others[0], last)
+    return Call(formula.operation, arguments, formula.position)
+
+
+def _steps_back(node: Call) -> bool:
+    first, last = node.arguments[0], node.arguments[-1]
+    if node.operation != "Add" or not isinstance(last, Call) or last.operation != "Span":
         return False
-    return bool(_PAST.fullmatch(str(node.arguments[0])))
+    try:
+        return bool(_PAST.fullmatch(str(last.arguments[0])) and _value(first) > 1000)
+    except FormulaError:
+        return False
 
 
 def _stated(operand: Operand, operation: str) -> sympy.Rational:

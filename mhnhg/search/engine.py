@@ -9,11 +9,11 @@ from random import Random
 import torch
 from torch import Tensor
 
-from mhnhg.search.frontiers import Beam, Frontier, Greedy, StochasticBeam
+from mhnhg.search.frontiers import Beam, Frontier, Greedy, GuardedBeam, StochasticBeam
 from mhnhg.search.holding import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
 from mhnhg.search.requests import Hypothesis, Search
-from mhnhg.t5.decoder import Decoder
+from mhnhg.t5.decoder import Decoder, Tokens
 from mhnhg.t5.devices import BatchSize
 from mhnhg.t5.runtime import Runtime
 from mhnhg.t5.tokenizer import Tokenizer, forbidden_tokens
@@ -88,6 +88,8 @@ class Searcher:
             return [sampler(search.width, 0)]
         if search.figure:
             return [HeldBeam(search.width, end, self._spellings.moves(search.figure))]
+        if allows := search.allows:
+            return [GuardedBeam(search.width, end, lambda tokens: allows(self._text(tokens)))]
         return [(Greedy if search.kind == "greedy" else Beam)(search.width, end, digits)]
 
     @cached_property
@@ -99,10 +101,13 @@ class Searcher:
         ended = [path for own, frontier in running if own is search for path in frontier.ended]
         return [
             Hypothesis(
-                self.tokenizer.decode(list(path.tokens), skip_special_tokens=True).strip(),
+                self._text(path.tokens),
                 path.log_probability,
                 len(path.tokens),
                 search.kind,
             )
             for path in sorted(ended, key=lambda path: -path.mean)[: search.keep]
         ]
+
+    def _text(self, tokens: Tokens) -> str:
+        return self.tokenizer.decode(list(tokens), skip_special_tokens=True).strip()

@@ -2,12 +2,15 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
 from mhnhg.search.offers import DRAWS, Offer, Wish
 from mhnhg.t5.decoder import Tokens
+
+_SPARE_TOKENS = 16
 
 
 class Path(NamedTuple):
@@ -83,6 +86,22 @@ class Beam(Frontier):
         is_full = len(self.ended) == self.width
         is_hopeless = is_full and all(path.mean <= self.ended[-1].mean for path in live)
         self.live = [] if is_last or is_hopeless else live
+
+
+class GuardedBeam(Beam):
+    """A beam of the openings that `allows` lets through."""
+
+    def __init__(self, width: int, end: int, allows: Callable[[Tokens], bool]) -> None:
+        super().__init__(width, end)
+        self._allows = allows
+
+    def wish(self, path: Path) -> Wish:
+        return Wish(self.width + _SPARE_TOKENS)
+
+    def _set_aside(self, children: list[Path], is_last: bool) -> list[Path]:
+        allowed = (path for path in foremost(children, len(children)) if self._allows(path.tokens))
+        # At most one child of each opening has ended, so these fill the beam.
+        return super()._set_aside(list(islice(allowed, 2 * self.width)), is_last)
 
 
 class StochasticBeam(Frontier):

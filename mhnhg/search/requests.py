@@ -1,5 +1,6 @@
 """What to ask of a search, and what it gives back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -41,6 +42,8 @@ class Search:
     seed: int = 0
     figure: str = ""
     """For beam search: every hypothesis holds this, such as `640K`, and no other digit."""
+    allows: Callable[[str], bool] | None = None
+    """For beam search: which openings may go on. If none does, no hypothesis is found."""
 
 
 def read_searches(text: str, seed: int = 0) -> list[Search]:

@@ -59,13 +59,15 @@ def two_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
 
 def two_step_neural(tools: Tools, questions: Questions) -> list[list[Answer]]:
     """The hinoki paper's form: a second T5, and no calculator, gives the formula's value."""
+    from calc.evaluation import plain
+
     model, formulas = tools.models["value"], written(tools.models["formula"], questions)
     sources = [model.prompt.format(formula=own[0][0]) for own in formulas]
     values, answers = model.searcher.search(sources, Search(BEAMS)), []
     for question, own, (value, *_) in zip(questions, formulas, values, strict=True):
         text, probability = own[0]
         try:
-            formula = str(parse(text, question.article.text))
+            formula = str(plain(parse(text, question.article.text)))
         except FormulaError:
             formula = ""
         answers.append([Answer(value.text, formula, probability * math.exp(value.log_probability))])

@@ -11,6 +11,7 @@ from calc.derivation import Derivation
 from calc.errors import FormulaError
 from calc.formula import parse
 from calc.grounding import traced
+from calc.openings import Operands
 from mhnhg.search.requests import Search
 from mhnhg.t5.spelling import fold
 from mhnhg.t5.window import WINDOW, excerpt
@@ -52,18 +53,18 @@ class Proposer:
     def proposals(self, questions: Sequence[Question]) -> list[list[Proposal]]:
         """The model's best formulas, without those that fail or that invent an operand."""
         new = [question for question in questions if question not in self._made]
-        for question, formulas in zip(new, written(self.model, new), strict=True):
+        for question, formulas in zip(new, written(self.model, new, held=True), strict=True):
             self._made[question] = list(_sound(question, formulas))
         return [self._made[question] for question in questions]
 
 
 def _sound(question: Question, formulas: Written) -> Iterator[Proposal]:
-    from calc.evaluation import evaluate
+    from calc.evaluation import evaluate, plain
 
     article, known = question.article, {str(d.formula): d for d in reversed(question.listed)}
     for text, probability in formulas:
         try:
-            formula = parse(text, article.text)
+            formula = plain(parse(text, article.text))
             value = evaluate(formula).text
         except FormulaError:
             continue
@@ -71,10 +72,14 @@ def _sound(question: Question, formulas: Written) -> Iterator[Proposal]:
             yield Proposal(derivation, probability)
 
 
-def written(model: Model, questions: Sequence[Question]) -> list[Written]:
-    """With no question, the model is not loaded."""
+def written(model: Model, questions: Sequence[Question], held: bool = False) -> list[Written]:
+    """`held` keeps a formula to the article's operands. With no question, no model is loaded."""
+    if not questions:
+        return []
     sources = [blank_source(model, question.article.text, question.slot) for question in questions]
-    found = model.searcher.search(sources, Search(BEAMS, max_tokens=64)) if sources else []
+    guards = (Operands(q.article, q.listed).allow if held else None for q in questions)
+    searches = ([Search(BEAMS, max_tokens=64, allows=guard)] for guard in guards)
+    found = model.searcher.decode(list(zip(model.searcher.encode(sources), searches, strict=True)))
     return [[(h.text, math.exp(h.log_probability)) for h in own] for own in found]
 
 

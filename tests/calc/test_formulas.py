@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from calc.equivalence import equivalent
 from calc.errors import FormulaError
-from calc.evaluation import calculate, gives
+from calc.evaluation import calculate, gives, plain
 from calc.formula import call, parse
 
 
@@ -149,3 +149,21 @@ def test_gold_formulas_give_the_gold_answer(shared, name):
     rows = json.loads((shared / "numhg" / name).read_bytes())
     right = sum(gives(row["calculation"], str(row["ans"])) for row in rows)
     assert right / len(rows) >= 0.98
+
+
+@pytest.mark.parametrize(
+    ("formula", "written"),
+    [
+        ("Add(2011,Span(last year))", "Subtract(2011,Span(last year))"),
+        (
+            "Subtract(Add(2011,Span(last year)),1997)",
+            "Subtract(Subtract(2011,Span(last year)),1997)",
+        ),
+        ("Add(2011,4,Span(last year))", "Subtract(Add(2011,4),Span(last year))"),
+        ("Add(2011,Span(next year))", "Add(2011,Span(next year))"),
+        ("Add(4,Span(last year))", "Add(4,Span(last year))"),
+    ],
+)
+def test_stepping_back_is_written_as_a_subtraction(formula, written):
+    assert str(plain(parse(formula))) == written
+    assert calculate(formula) == calculate(written) and equivalent(parse(formula), parse(written))

@@ -173,3 +173,13 @@ def test_each_article_may_have_a_search_of_its_own(beams):
 def test_a_search_obeys_its_ban_on_digits(beams):
     free, banned = (str(texts(beams.search(SOURCES, Search(16, digits=d)))) for d in (True, False))
     assert re.search(r"\d", free) and not re.search(r"\d", banned)
+
+
+def test_a_guarded_beam_writes_only_what_is_allowed(beams):
+    free = beams.search(SOURCES, Search(3, max_tokens=8))
+    assert beams.search(SOURCES, Search(3, max_tokens=8, allows=lambda _: True)) == free
+    barred = {own[0].text[0] for own in free if own[0].text}
+    held = beams.search(SOURCES, Search(3, max_tokens=8, allows=barred.isdisjoint))
+    assert barred and [len(own) for own in held] == [3] * len(SOURCES)
+    assert all(barred.isdisjoint(text) for own in texts(held) for text in own)
+    assert beams.search(SOURCES[:1], Search(3, allows=lambda _: False)) == [[]]

@@ -10,6 +10,7 @@ import pytest
 from calc.article import read_article
 from calc.errors import ModelError
 from calc.listing import derivations
+from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Hypothesis
 from mhnhg.t5.folder import resolve
 from mhnhg.t5.likelihood import log_likelihoods
@@ -61,15 +62,27 @@ def test_the_headline_model_scores_each_filled_headline(tiny_t5):
     assert Likelihood(model).score([(asked, stated(asked))])[0].tolist() == expected
 
 
-def test_the_formula_model_scores_a_value_by_all_its_formulas(tiny_t5, monkeypatch):
-    class Scripted:
-        def search(self, sources, search):
-            chances = {"Copy(65)": 0.5, "Round(65,0)": 0.28, "Copy(999)": 0.1}
-            return [[Hypothesis(text, math.log(p), 4) for text, p in chances.items()]]
+@pytest.fixture
+def proposing(tiny_t5, monkeypatch):
+    def proposer(chances):
+        found = [[Hypothesis(text, math.log(p), 4) for text, p in chances.items()]]
+        monkeypatch.setattr(Searcher, "decode", lambda *_: found)
+        return Proposer(Model("formula", resolve(tiny_t5), "cpu"))
 
-    monkeypatch.setattr(Model, "searcher", Scripted())
-    proposer, asked = Proposer(Model("formula", resolve(tiny_t5), "cpu")), question(PETS, "____")
+    return proposer
+
+
+def test_the_formula_model_scores_a_value_by_all_its_formulas(proposing):
+    proposer = proposing({"Copy(65)": 0.5, "Round(65,0)": 0.28, "Copy(999)": 0.1})
+    asked = question(PETS, "____")
     assert np.exp(proposer.score([(asked, stated(asked))])[0]) == pytest.approx([0.02, 0.8])
+
+
+def test_a_proposal_that_steps_back_a_year_is_written_as_a_subtraction(proposing):
+    asked = question("(May 1, 2011) The mill shut last year.", "Mill Shut in ____")
+    ((proposal,),) = proposing({"Add(2011,Span(last year))": 0.9}).proposals([asked])
+    assert str(proposal.derivation.formula) == "Subtract(2011,Span(last year))"
+    assert proposal.derivation.text == "2010"
 
 
 def test_any_scorer_joins_the_blend_under_its_weight(ranker):
