@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trains weights like the shipped ones, in place. It takes about seven hours on two cores, and resumes.
+# Trains weights like the shipped ones, in place. It takes about eight hours on two cores, and resumes.
 # The shipped adapters' excerpts were chosen by the gold headline, and these are not.
 # Usage: scripts/train_shipped.sh TRAIN.json NEWS.jsonl WORK_FOLDER
 set -euo pipefail
@@ -30,7 +30,10 @@ numhg train headline "$data" -o "$work/excerpts-large" --base "$work/first-large
 ship mhnhg-base mhnhg --base shipped:headline-base --epochs 0.33 "${short[@]}" --int8
 ship mhnhg-large mhnhg --base "$work/excerpts-large" --epochs 0.048 "${short[@]}" \
     --learning-rate 0.0003 --int8
-ship headline-large headline --base shipped:mhnhg-large --learning-rate 0.0006 --int8 --pause-after 45
+numhg train headline "$data" -o "$work/whole-large" --base shipped:mhnhg-large --epochs 0.339 \
+    --learning-rate 0.0006 --int8
+ship headline-large headline --base "$work/whole-large" --epochs 0.216 --learning-rate 0.0004 \
+    --int8 --rivals
 ship planner planner --base shipped:base
 
 python "$(dirname "$0")/ranker_rows.py" "$data" "$news" -o "$work/rows.jsonl"
