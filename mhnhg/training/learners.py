@@ -111,8 +111,8 @@ class ChoiceLearner(TextLearner):
             return super().loss(rows)
         targets = [[tuple(row["labels"]), *self._contest(row)] for row in rows]
         scores = self._taught(rows, targets)
-        choices = (own[1:].log_softmax(0)[0] for own in scores if len(own) > 1)
-        return -sum((_CHOICE_WEIGHT * choice for choice in choices), sum(own[0] for own in scores))
+        choices = [_CHOICE_WEIGHT * own[1:].log_softmax(0)[0] for own in scores if len(own) > 1]
+        return -torch.stack([*(own[0] for own in scores), *choices]).sum()
 
     def _contest(self, row: Row) -> list[Tokens]:
         return [tuple(self.tokenizer(text)["input_ids"]) for text in self.contest(row["example"])]
