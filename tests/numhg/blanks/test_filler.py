@@ -13,8 +13,10 @@ def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch)
     searched = []
 
     class Scripted:
-        def search(self, sources, search):
-            searched.extend(sources)
+        encode = staticmethod(list)
+
+        def decode(self, asked):
+            searched.extend(asked)
             texts = ["Multiply(Add(15,65),65)", "Copy(999)", "Add(15,"]
             return [[Hypothesis(text, -1.0, 8) for text in texts]]
 
