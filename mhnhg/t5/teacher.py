@@ -12,10 +12,9 @@ import torch
 from peft.tuners.lora import Linear as Adapted
 from torch import Tensor
 
+from mhnhg.t5.decoder import Tokens
 from mhnhg.t5.encoder import ABSENT
 from mhnhg.t5.parts import T5, Attention, Weighted, output_scale
-
-Tokens = tuple[int, ...]
 
 
 def taught(t5: T5, memories: Sequence[Tensor], targets: Sequence[Sequence[Tokens]]) -> list[Tensor]:

@@ -14,6 +14,7 @@ from transformers import DataCollatorForSeq2Seq
 from mhnhg.model.inference import hypothesis_ids
 from mhnhg.model.loss import Trainable
 from mhnhg.model.network import Inputs, form_of
+from mhnhg.t5.decoder import Tokens
 from mhnhg.t5.encoder import IGNORED, Encoder, padded
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.int8 import quantise
@@ -21,7 +22,7 @@ from mhnhg.t5.manifest import MANIFEST
 from mhnhg.t5.masked_lm import encode_masked
 from mhnhg.t5.parts import T5, Network
 from mhnhg.t5.pretrained import load_tokenizer, load_trainable, merged
-from mhnhg.t5.teacher import Tokens, taught
+from mhnhg.t5.teacher import taught
 from mhnhg.t5.tokenizer import Tokenizer
 from mhnhg.training.options import TrainOptions
 

@@ -54,6 +54,8 @@ def _train(
     if options.rivals:
         if task != "headline":
             raise InputError(f"--rivals is for training a headline model, not a {task} one")
+        if targets:
+            raise InputError("--rivals needs rows with 'masked headline' and 'ans', not --targets")
         needs += ("masked headline", "ans")
     parts, digest = read_labelled(data, targets, needs, options.split, read, task == "mhnhg")
     run = Run(task, output, options, digest, command_of(task, data, targets, options))

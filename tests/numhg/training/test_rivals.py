@@ -50,5 +50,8 @@ def test_the_choice_is_learned_beside_the_headline(tiny_t5, tmp_path):
 def test_rivals_need_a_headline_model_and_blanks(cli, tiny_t5, labelled, tmp_path):
     flags = ("-o", tmp_path / "m", "--base", tiny_t5, "--rivals")
     assert "for training a headline model" in cli("train", "formula", labelled, *flags).stderr
+    assert (
+        "not --targets" in cli("train", "headline", labelled, "--targets", labelled, *flags).stderr
+    )
     (tmp_path / "rows.json").write_text(json.dumps([{"news": PETS, "headline": "15 Cats"}]))
     assert "masked headline" in cli("train", "headline", tmp_path / "rows.json", *flags).stderr
