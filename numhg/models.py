@@ -14,6 +14,7 @@ from numhg.options import WEIGHTS, ModelOptions, Size
 
 if TYPE_CHECKING:
     from mhnhg.model.inference import Fuser
+    from mhnhg.model.voting import Voting
     from mhnhg.search.engine import Searcher
     from mhnhg.t5.parts import Network
     from mhnhg.t5.runtime import Runtime
@@ -130,3 +131,11 @@ class Model:
         from mhnhg.model.inference import Fuser
 
         return Fuser(self.folder, self.searcher)
+
+    @cached_property
+    def voting(self) -> Voting:
+        from mhnhg.model.storing import load_fusion
+        from mhnhg.model.voting import Voting
+
+        load_fusion(voting := Voting(len(self.network.encoder.gains)), self.folder)
+        return voting.requires_grad_(False).to(self.network.device)

@@ -1,4 +1,4 @@
-"""Running a trained MH-NHG: from articles to hypotheses, to what the decoder reads of both."""
+"""Running an MH-NHG that has joint layers: from hypotheses to what the decoder reads."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,18 +10,12 @@ from torch.nn.utils.rnn import pad_sequence
 
 from calc.errors import ModelError
 from mhnhg.model.network import Inputs, MultiHypothesis, form_of
+from mhnhg.model.storing import load_fusion
 from mhnhg.search.engine import Encoded, Searcher
 from mhnhg.search.requests import Node, Search
+from mhnhg.search.traces import hypothesis_ids
 from mhnhg.t5.encoder import IGNORED, padded
 from mhnhg.t5.folder import ModelFolder
-from mhnhg.t5.tokenizer import Tokenizer
-
-_MAX_HYPOTHESIS_TOKENS = 64
-
-
-def hypothesis_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
-    encoded = tokenizer(list(texts), truncation=True, max_length=_MAX_HYPOTHESIS_TOKENS)
-    return list(encoded["input_ids"])
 
 
 @dataclass(frozen=True)
@@ -49,7 +43,7 @@ class Fuser:
     def __init__(self, folder: ModelFolder, searcher: Searcher) -> None:
         self.searcher, self._t5, self._tokenizer = searcher, searcher.t5, searcher.tokenizer
         self.network = MultiHypothesis(self._t5.encoder, *form_of(folder))
-        self.network.load_fusion(folder)
+        load_fusion(self.network, folder)
         self.network.to(self._t5.encoder.gains).eval()
 
     @torch.inference_mode()

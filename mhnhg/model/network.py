@@ -1,22 +1,19 @@
-"""MH-NHG on T5: its nodes (equation 1), and what its decoder reads (11-15).
+"""MH-NHG in T5's encoder: its nodes (equation 1), and what its decoder reads (11-15).
 
-`paper` encodes each node jointly, and decodes from G alone. `shared` encodes the article once, and
-joins it to each hypothesis in the top layers only. Its decoder reads the plain article states plus
-a gate times G, and the gate starts at zero, so that an untrained network equals its base.
+`paper` encodes each node jointly, and decodes from G alone. A `shared` folder that has joint layers
+(formats 1 to 3) encodes the article once, and joins it to each hypothesis in those layers only. Its
+decoder reads the plain article states plus a gate times G. New `shared` models are in `voting`.
 """
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from calc.errors import ModelError
 from mhnhg.model.fusion import Fusion, Matrix
 from mhnhg.t5.encoder import IGNORED, Encoder, padded
-from mhnhg.t5.folder import FUSION, ModelFolder
+from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.manifest import Setting
 
 JOINT_LAYERS = 2
@@ -103,20 +100,6 @@ class MultiHypothesis(nn.Module):
         if nodes.plain is None or self.gate is None:
             return fused, present
         return nodes.plain[:, None] + self.gate(fused), present
-
-    def save_fusion(self, folder: Path) -> None:
-        save_file({name: w.detach().half() for name, w in self._own().items()}, folder / FUSION)
-
-    def load_fusion(self, folder: ModelFolder) -> None:
-        try:
-            saved = load_file(folder.path / FUSION)
-            for name, weight in self._own().items():
-                weight.data.copy_(saved[name])
-        except (OSError, KeyError, RuntimeError, SafetensorError) as error:
-            raise ModelError(f"the model {folder.name} cannot be loaded: {error}") from error
-
-    def _own(self) -> dict[str, nn.Parameter]:
-        return {name: w for name, w in self.named_parameters() if not name.startswith("t5.")}
 
 
 def form_of(folder: ModelFolder) -> tuple[Setting, int]:

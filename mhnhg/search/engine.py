@@ -1,18 +1,19 @@
 """Any mix of searches, over one encoding of each article."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, zip_longest
 from random import Random
 
 import torch
 from torch import Tensor
 
-from mhnhg.search.frontiers import Beam, Frontier, Greedy, GuardedBeam, StochasticBeam
+from mhnhg.search.frontiers import Beam, CoolSampler, Frontier, Greedy, GuardedBeam, StochasticBeam
 from mhnhg.search.holding import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
 from mhnhg.search.requests import Hypothesis, Search
+from mhnhg.search.traces import Trace, Trail
 from mhnhg.t5.decoder import Decoder, Tokens
 from mhnhg.t5.devices import BatchSize
 from mhnhg.t5.runtime import Runtime
@@ -23,6 +24,9 @@ _FEWEST_IN_A_BATCH = 16
 Encoded = tuple[str, Tensor]
 Asked = tuple[Encoded, Sequence[Search]]
 Running = list[tuple[Search, Frontier]]
+Traced = list[list[Trace]]
+# From an article's decoder states, [rows, d], to some tokens, [n], and what they gain, [rows, n].
+Guide = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 
 class Searcher:
@@ -44,12 +48,18 @@ class Searcher:
         ids = [self.tokenizer(source, verbose=False)["input_ids"] for source in sources]
         return list(zip(sources, self.t5.encode(ids), strict=True))
 
-    @torch.inference_mode()
     def decode(self, asked: Sequence[Asked]) -> list[list[Hypothesis]]:
         """As `search`, where each article is encoded already, and has searches of its own."""
-        return self._batch.map(self._decode, asked, lambda pair: len(pair[0][1]))
+        return [[t.hypothesis for found in own for t in found] for own in self.trace(asked)]
 
-    def _decode(self, asked: Sequence[Asked]) -> list[list[Hypothesis]]:
+    @torch.inference_mode()
+    def trace(self, asked: Sequence[Asked], guides: Sequence[Guide] = ()) -> list[Traced]:
+        """As `decode`, search by search. Where articles have `guides`, scores include theirs."""
+        guided = list(zip_longest(asked, guides))
+        return self._batch.map(self._trace, guided, lambda pair: len(pair[0][0][1]))
+
+    def _trace(self, guided: Sequence[tuple[Asked, Guide | None]]) -> list[Traced]:
+        asked = [own for own, _ in guided]
         running = [
             [(search, frontier) for search in own for frontier in self._open(search, source)]
             for (source, _), own in asked
@@ -57,13 +67,23 @@ class Searcher:
         steps = max(search.max_tokens for _, own in asked for search in own)
         widest = max(sum(frontier.most_live for _, frontier in own) for own in running)
         decoder = Decoder(self.t5, [memory for (_, memory), _ in asked], steps * widest)
-        for step in range(steps):
-            if live := [pair for own in running for pair in own if pair[1].live]:
-                openings = [[p.tokens for _, f in own for p in f.live] for own in running]
-                self._step(*decoder.advance(openings), live, step)
+        trails = [Trail() for _ in asked]
+        for depth in range(steps):
+            if not (live := [pair for own in running for pair in own if pair[1].live]):
+                break
+            openings = [[p.tokens for _, f in own for p in f.live] for own in running]
+            step = decoder.advance(openings)
+            for (_, guide), trail, own, rows in zip(
+                guided, trails, openings, step.rows, strict=True
+            ):
+                trail.extend(own, rows, step)
+                if guide and rows:
+                    span = slice(min(rows), max(rows) + 1)
+                    step.scores[span].index_add_(1, *guide(step.states[span]))
+            self._step(step.scores, step.rows, live, depth)
         return [
-            [hypothesis for search in searches for hypothesis in self._best(search, own)]
-            for own, (_, searches) in zip(running, asked, strict=True)
+            [self._best(search, own, trail) for search in searches]
+            for own, trail, (_, searches) in zip(running, trails, asked, strict=True)
         ]
 
     def _step(self, scores: Tensor, rows: list[list[int]], live: Running, step: int) -> None:
@@ -80,9 +100,10 @@ class Searcher:
         def sampler(width: int, index: int) -> Frontier:
             """Seeded by the article, so that neither its place nor its company matters."""
             key = f"{search.seed} {search.kind} {index} {source}".encode(errors="replace")
-            return StochasticBeam(width, end, digits, Random(key))
+            kind = CoolSampler if search.kind == "cool-sampling" else StochasticBeam
+            return kind(width, end, digits, Random(key))
 
-        if search.kind == "sampling":
+        if search.kind in ("sampling", "cool-sampling"):
             return [sampler(1, index) for index in range(search.width)]
         if search.kind == "stochastic-beam":
             return [sampler(search.width, 0)]
@@ -97,16 +118,11 @@ class Searcher:
         forbidden, vocabulary = forbidden_tokens(self.tokenizer), self.tokenizer.get_vocab()
         return Spellings({token: at for token, at in vocabulary.items() if token not in forbidden})
 
-    def _best(self, search: Search, running: Running) -> list[Hypothesis]:
+    def _best(self, search: Search, running: Running, trail: Trail) -> list[Trace]:
         ended = [path for own, frontier in running if own is search for path in frontier.ended]
         return [
-            Hypothesis(
-                self._text(path.tokens),
-                path.log_probability,
-                len(path.tokens),
-                search.kind,
-            )
-            for path in sorted(ended, key=lambda path: -path.mean)[: search.keep]
+            Trace(Hypothesis(self._text(ids), total, len(ids), search.kind), ids, trail.along(ids))
+            for ids, total, _ in sorted(ended, key=lambda path: -path.mean)[: search.keep]
         ]
 
     def _text(self, tokens: Tokens) -> str:

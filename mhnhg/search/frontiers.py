@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from mhnhg.search.offers import DRAWS, Offer, Wish
+from mhnhg.search.requests import COOL
 from mhnhg.t5.decoder import Tokens
 
 _SPARE_TOKENS = 16
@@ -127,6 +128,11 @@ class StochasticBeam(Frontier):
         best = foremost(self.ended + children, self.width)
         self.ended = [path for path in best if is_last or path.tokens[-1] == self.end]
         self.live = [path for path in best if path not in self.ended]
+
+
+class CoolSampler(StochasticBeam):
+    def wish(self, path: Path) -> Wish:
+        return super().wish(path)._replace(temperature=COOL)
 
 
 def _shifted(gumbel: float, behind: float, parent: float) -> float:

@@ -28,6 +28,8 @@ class Wish(NamedTuple):
     """Other tokens, to be scored however unlikely."""
     draw: int | None = None
     """A number under `DRAWS`, to sample without replacement in place of taking the likeliest."""
+    temperature: float = 1.0
+    """For a draw."""
 
 
 class Offer(NamedTuple):
@@ -67,7 +69,8 @@ class Offers:
         if draws := {i: wish.draw for i, wish in enumerate(wishes) if wish.draw is not None}:
             sampled = sent(list(draws))
             mass[sampled] = allowed.index_select(0, sampled).logsumexp(1, keepdim=True)
-            allowed.index_add_(0, sampled, self._noise[sent(list(draws.values()))])
+            heat = scores.new_tensor([wishes[i].temperature for i in draws])[:, None]
+            allowed.index_add_(0, sampled, self._noise[sent(list(draws.values()))].mul_(heat))
         drawn, tokens = largest(allowed, max(wish.likeliest for wish in wishes))
         named = np.zeros((len(wishes), max(len(wish.named) for wish in wishes)), np.int64)
         for row, wish in zip(named, wishes, strict=True):

@@ -6,8 +6,14 @@ from typing import Literal, get_args
 
 from calc.errors import InputError, expect
 
-Kind = Literal["greedy", "sampling", "beam", "stochastic-beam"]
-SEARCHES = ",".join(get_args(Kind))
+Kind = Literal["greedy", "sampling", "beam", "stochastic-beam", "cool-sampling"]
+SEARCHES = "greedy,sampling,beam,stochastic-beam"
+"""The paper's four."""
+COOL = 0.7
+"""The temperature of `cool-sampling`."""
+_COOL_SAMPLES = 8
+GIVEN = "given"
+"""In place of a search, for a hypothesis that the model only read."""
 MAX_HYPOTHESES = 32
 _NARROWEST_BEAM = 4
 
@@ -17,12 +23,12 @@ class Hypothesis:
     text: str
     log_probability: float
     tokens: int
-    search: Kind = "beam"
+    search: str = "beam"
 
 
 @dataclass(frozen=True)
 class Node:
-    """A hypothesis, and how much of the fused article came from it."""
+    """A hypothesis, and its weight in the fusion."""
 
     text: str
     search: str | None
@@ -55,8 +61,8 @@ def read_searches(text: str, seed: int = 0) -> list[Search]:
         name, colon, number = (piece.strip() for piece in part.partition(":"))
         if (kind := kinds.get(name)) is None or (colon and not number.isdecimal()):
             raise InputError(
-                f"{part.strip()!r} is no search: give some of {SEARCHES}, each with an optional "
-                "count, as in beam:3"
+                f"{part.strip()!r} is no search: give some of {','.join(kinds)}, each with an "
+                "optional count, as in beam:3"
             )
         count = int(number or 1)
         if kind in searches:
@@ -66,3 +72,8 @@ def read_searches(text: str, seed: int = 0) -> list[Search]:
         width = max(count, _NARROWEST_BEAM) if "beam" in kind else count
         searches[kind] = Search(width, kind=kind, keep=count, seed=seed)
     return list(searches.values())
+
+
+def voting_searches(text: str, seed: int = 0) -> list[Search]:
+    """Four hypotheses are too few to vote, so the default gains cool samples."""
+    return read_searches(text + f",cool-sampling:{_COOL_SAMPLES}" * (text == SEARCHES), seed)

@@ -6,6 +6,7 @@ beams that change places move nothing. Nothing is read back from the device.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -18,6 +19,15 @@ from mhnhg.t5.runtime import Runtime
 Tokens = tuple[int, ...]
 
 
+class Step(NamedTuple):
+    scores: Tensor
+    """The next token's log probabilities, [rows, vocabulary]."""
+    rows: list[list[int]]
+    """Each opening's row. An article's rows lie together."""
+    states: Tensor
+    """What the scores were made from, [rows, d]."""
+
+
 class Decoder:
     def __init__(self, t5: Runtime, memories: Sequence[Tensor], room: int) -> None:
         """`memories` is what is read of each article: [tokens, d]. `room` is the sum, over all
@@ -28,11 +38,8 @@ class Decoder:
             for at in range(0, len(memories), size)
         }
 
-    def advance(self, openings: Sequence[Sequence[Tokens]]) -> tuple[Tensor, list[list[int]]]:
-        """The next token's log probabilities, [rows, vocabulary], and each opening's row.
-
-        An opening is empty, or is one that was given before it, with a token more.
-        """
+    def advance(self, openings: Sequence[Sequence[Tokens]]) -> Step:
+        """An opening is empty, or is one that was given before it, with a token more."""
         t5, groups = self._t5, []
         last: list[int] = []
         rows: list[list[int]] = []
@@ -57,7 +64,8 @@ class Decoder:
             states = layer.mix(torch.cat(mixed)).add_(states)
             mixed = [g.attend_to_articles(at, own) for g, own in shared_out(layer.ask(states))]
             states = layer.feed_forward(layer.mix_read(torch.cat(mixed)).add_(states))
-        return t5.logits(states).float().log_softmax(-1), rows
+        states = t5.norm(states)
+        return Step(t5.logits(states).float().log_softmax(-1), rows, states)
 
 
 class _Group:

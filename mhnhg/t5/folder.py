@@ -35,8 +35,16 @@ class ModelFolder:
         return self.manifest.task if self.manifest else None
 
     @property
+    def votes(self) -> bool:
+        return self.settings.joint_layers == 0
+
+    @property
+    def adapter_path(self) -> Path:
+        return self.path / (self.settings.adapter_folder or "")
+
+    @property
     def is_adapter(self) -> bool:
-        return (self.path / "adapter_config.json").exists()
+        return (self.adapter_path / "adapter_config.json").exists()
 
     @property
     def revision(self) -> str | None:
@@ -45,7 +53,9 @@ class ModelFolder:
     def files(self) -> list[Path]:
         """The weights and their settings."""
         found = {path for name in (*_MODEL_FILES, "*.bin") for path in self.path.glob(name)}
-        return sorted(path for path in found if path.name != CHECKPOINT)
+        if self.settings.adapter_folder:
+            found.update(self.adapter_path.glob("adapter_*"))
+        return sorted((path for path in found if path.name != CHECKPOINT), key=lambda p: p.name)
 
     def fingerprint(self) -> str:
         """Changes whenever the weights or their settings do."""
@@ -87,7 +97,10 @@ def resolve(name: str | Path, revision: str | None = None, is_t5: bool = False) 
         raise ModelError(f"{name} is not a model folder: it has no {MANIFEST} and no {_CONFIG}")
     if is_t5 and manifest is None:
         check_is_t5(str(name), path)
-    return ModelFolder(str(name), path, manifest)
+    folder = ModelFolder(str(name), path, manifest)
+    if (shared := folder.settings.adapter_folder) and not folder.is_adapter:
+        raise ModelError(f"{name} uses the adapter in {shared}, which is missing: copy that too")
+    return folder
 
 
 def check_is_t5(name: str, path: Path) -> None:

@@ -5,8 +5,9 @@ from functools import partial
 from itertools import islice
 
 import torch
+from torch import Tensor
 
-from mhnhg.t5.decoder import Decoder
+from mhnhg.t5.decoder import Decoder, Step
 from mhnhg.t5.runtime import Runtime
 from mhnhg.t5.tokenizer import Tokenizer
 
@@ -25,8 +26,15 @@ def log_likelihoods(t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Asked]) -
 def _score(t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Asked]) -> list[list[float]]:
     memories = t5.encode(tokenizer([source for source, _ in asked], verbose=False)["input_ids"])
     targets = [tokenizer(list(own), verbose=False)["input_ids"] for _, own in asked]
+    return read_targets(t5, memories, targets)[0]
+
+
+def read_targets(
+    t5: Runtime, memories: Sequence[Tensor], targets: Sequence[Sequence[Sequence[int]]]
+) -> tuple[list[list[float]], Step]:
+    """Each target's log probability, and the step whose rows are all their tokens' in turn."""
     openings = [[tuple(ids[:n]) for ids in own for n in range(len(ids))] for own in targets]
-    scores, rows = Decoder(t5, memories, max(map(len, openings))).advance(openings)
+    step = Decoder(t5, memories, max(map(len, openings))).advance(openings)
     tokens = [token for own in targets for ids in own for token in ids]
-    each = iter(scores[[row for own in rows for row in own], tokens].tolist())
-    return [[sum(islice(each, len(ids))) for ids in own] for own in targets]
+    each = iter(step.scores[[row for own in step.rows for row in own], tokens].tolist())
+    return [[sum(islice(each, len(ids))) for ids in own] for own in targets], step

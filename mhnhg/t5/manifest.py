@@ -7,7 +7,7 @@ from typing import Literal
 
 from calc.errors import ModelError
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST = "manifest.json"
 Setting = Literal["shared", "paper"]
 
@@ -49,6 +49,9 @@ class Settings:
     setting: Setting | None = None
     """MH-NHG's form."""
     joint_layers: int | None = None
+    """The encoder layers in which article and hypothesis meet. With none, hypotheses vote."""
+    adapter_folder: str | None = None
+    """Where the adapter is, from this folder, if another model holds it."""
     blend: dict[str, float] = field(default_factory=dict)
     """A ranker's weight for each term. `joint_blend` is for when a formula model takes part."""
     joint_blend: dict[str, float] = field(default_factory=dict)

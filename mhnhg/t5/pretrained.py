@@ -60,10 +60,10 @@ def load_trainable(folder: ModelFolder, dropout: float = 0.0, masked_lm: bool = 
         if folder.is_adapter:
             from peft import PeftModel
 
-            if not (folder.path / "adapter_model.safetensors").exists():
+            if not (folder.adapter_path / "adapter_model.safetensors").exists():
                 raise ModelError(f"{folder.name} is damaged: adapter_model.safetensors is missing")
             network = PeftModel.from_pretrained(
-                network, str(folder.path), is_trainable=True, torch_device="cpu"
+                network, str(folder.adapter_path), is_trainable=True, torch_device="cpu"
             )
     return cast(Network, network)
 

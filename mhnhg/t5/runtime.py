@@ -41,6 +41,8 @@ class Runtime:
     encoder: Encoder
     layers: Sequence[DecoderLayer]
     """The decoder's."""
+    norm: Layer
+    """The decoder's last."""
     logits: Layer
     bias: Callable[[Tensor], Tensor]
     """The decoder's, from keys' places less their query's to [heads, ...]."""
@@ -83,13 +85,14 @@ def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> 
         DecoderLayer(*parts.block(name), *(parts.linear(f"{name}.{own}") for own in _CROSSING))
         for name in (f"decoder.{at}" for at in range(build.decoder_layers))
     ]
-    norm, output = parts.norm("decoder"), parts.linear("decoder.output")
+    output = parts.linear("decoder.output")
     if "decoder.output.exact" in tensors:
         output = Int8Output(output, tensors["decoder.output.exact"])
     return Runtime(
         encoder,
         layers,
-        lambda states: output(norm(states)),
+        parts.norm("decoder"),
+        output,
         partial(_bias_at, parts.floats["decoder.bias"]),
         build.start_token,
         len(tensors["decoder.output"]),

@@ -32,6 +32,13 @@ def stored_state(path: Path) -> dict[str, Any]:
     return state
 
 
+def stored_weights(path: Path) -> list[str]:
+    """Their names."""
+    with _reading(path), safe_open(path, "pt") as file:
+        labels = file.keys()
+    return [label.removeprefix("weight/") for label in labels if label.startswith("weight/")]
+
+
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:

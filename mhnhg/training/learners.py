@@ -11,9 +11,10 @@ from peft.tuners.lora import LoraLayer
 from safetensors.torch import save_file
 from transformers import DataCollatorForSeq2Seq
 
-from mhnhg.model.inference import hypothesis_ids
 from mhnhg.model.loss import Trainable
 from mhnhg.model.network import Inputs, form_of
+from mhnhg.model.storing import load_fusion, save_fusion
+from mhnhg.search.traces import hypothesis_ids
 from mhnhg.t5.decoder import Tokens
 from mhnhg.t5.encoder import IGNORED, Encoder, padded
 from mhnhg.t5.folder import ModelFolder
@@ -120,7 +121,7 @@ class ChoiceLearner(TextLearner):
 
 
 class FusionLearner:
-    """MH-NHG. In `shared` its T5 is frozen, so that it still writes the base's hypotheses."""
+    """MH-NHG with joint layers. In `shared` its T5 is frozen, and still writes hypotheses."""
 
     def __init__(
         self,
@@ -137,9 +138,9 @@ class FusionLearner:
         else:
             t5 = _with_trainable_weights(base, options, masked_lm=False)
         self.t5 = cast(T5, t5)
-        if base.task == "mhnhg":
+        if base.task == "mhnhg" and not base.votes:
             self.network = Trainable(self.t5, *form_of(base))
-            self.network.load_fusion(base)
+            load_fusion(self.network, base)
         else:
             self.network = Trainable(self.t5, options.setting)
         self.network.to(device)
@@ -159,12 +160,16 @@ class FusionLearner:
 
     def save(self, output: Path) -> None:
         if self.options.setting == "shared":
-            for path in self.base.files():
-                if path.name != MANIFEST:
-                    shutil.copyfile(path, output / path.name)
+            copy_t5(self.base, output)
         else:
             _save(self.t5, self.tokenizer, output)
-        self.network.save_fusion(output)
+        save_fusion(self.network, output)
+
+
+def copy_t5(base: ModelFolder, output: Path) -> None:
+    for path in base.files():
+        if path.name != MANIFEST:
+            shutil.copyfile(path, output / path.name)
 
 
 def _tokenised(tokenizer: Tokenizer, examples: Sequence[Example]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ Terms = dict[str, NDArray[np.float64]]
 # Where training starts from, and stays if there are too few rows to move it.
 PRIOR = {"plan": 1.0, "mean": 6.0, "words": -0.12}
 _UNPLANNED = 0.002
+_SUPPORT = 20.0  # Nats, for having just the words of every node.
 _WORD = re.compile(r"[^\W_]+")
 _STEM = 5
 
@@ -24,24 +25,29 @@ def terms(
     figures: Sequence[Sequence[str]],
     plans: Sequence[Option],
     article: Article,
+    nodes: Sequence[tuple[str, float]] = (),
 ) -> Terms:
-    """`figures` are each candidate's numerals, spelled as plans spell them."""
+    """`figures` are each candidate's numerals, spelled as plans spell them. What a candidate
+    shares with MH-NHG's weighted `nodes` counts as likelihood."""
     planned = {plan.text: plan.probability for plan in plans}
     # Trees that learned from headlines which all have a number must not force one on the rest.
     unnumbered = max([1 - sum(planned.values()), *planned.values()])
     belief = [max((planned.get(f, 0) for f in own), default=unnumbered) for own in figures]
     total = np.array([candidate.hypothesis.log_probability for candidate in candidates])
+    words = [_words(candidate.text) for candidate in candidates]
+    if nodes:
+        texts, weights = zip(*nodes, strict=True)
+        total = total + _SUPPORT * _overlaps(words, list(map(_words, texts))) @ weights
     share = np.exp(total - total.max()) + 1e-9
     share /= share.sum()
-    words = [_words(candidate.text) for candidate in candidates]
     pairs = [list(pairwise(own)) for own in words]
     story, lead = set(_words(article.text)), set(_words(article.text[: article.sentences[0][1]]))
     return {
         "plan": np.log(np.array(belief) + _UNPLANNED),
         "likelihood": total,
         "mean": total / [candidate.hypothesis.tokens for candidate in candidates],
-        "agreement": _overlaps(words) @ share,
-        "pair_agreement": _overlaps(pairs) @ share,
+        "agreement": _overlaps(words, words) @ share,
+        "pair_agreement": _overlaps(pairs, pairs) @ share,
         "words": np.array([len(candidate.text.split()) for candidate in candidates], float),
         "in_article": np.array([len(story & set(own)) / max(1, len(own)) for own in words]),
         "in_lead": np.array([len(lead & set(own)) / max(1, len(own)) for own in words]),
@@ -52,7 +58,9 @@ def _words(text: str) -> list[str]:
     return [word[:_STEM] for word in _WORD.findall(text.lower())]
 
 
-def _overlaps(texts: Sequence[Sequence[object]]) -> NDArray[np.float64]:
-    """[texts, texts]: the F1 of each pair's parts."""
-    sets = list(map(set, texts))
-    return np.array([[2 * len(a & b) / max(1, len(a) + len(b)) for b in sets] for a in sets])
+def _overlaps(
+    texts: Sequence[Sequence[object]], others: Sequence[Sequence[object]]
+) -> NDArray[np.float64]:
+    """[texts, others]: the F1 of each pair's parts."""
+    own, theirs = list(map(set, texts)), list(map(set, others))
+    return np.array([[2 * len(a & b) / max(1, len(a) + len(b)) for b in theirs] for a in own])

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from mhnhg.search.requests import Hypothesis, Node, Search, read_searches
+from mhnhg.search.requests import Node, Search, read_searches, voting_searches
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.window import excerpt
 from numhg.headlines.hypotheses import hypotheses_of
@@ -16,15 +17,19 @@ from numhg.options import GenerateOptions
 if TYPE_CHECKING:
     from mhnhg.model.inference import Fused
     from mhnhg.search.engine import Encoded
+    from mhnhg.search.traces import Trace
 
 
-@dataclass(frozen=True)
+@dataclass
 class Draft:
-    beams: list[Hypothesis]
-    nodes: list[Node]
-    is_cut: bool
     read: Encoded
-    """What was searched, for further searches."""
+    """What is searched."""
+    is_cut: bool
+    nodes: list[Node]
+    beams: list[Trace]
+    """What the first search found, and then any further ones."""
+    voters: list[Trace]
+    """A voting model's own hypotheses, where it was given none."""
 
 
 class Drafter:
@@ -32,6 +37,7 @@ class Drafter:
         self.options, self.folders = options, folders
         self.models = neural_models(self.folders, options)
         self.main = self.models.get("mhnhg") or self.models["headline"]
+        self.votes = self.main.task == "mhnhg" and self.main.folder.votes
 
     def draft(
         self, articles: Sequence[str], given: Sequence[Sequence[Node]], search: Search
@@ -40,16 +46,22 @@ class Drafter:
         sources = [self.main.prompt.format(article=part.text) for part in shown]
         if self.main.task == "headline":
             read: list[Fused] = [(encoded, []) for encoded in self.main.searcher.encode(sources)]
+        elif self.votes:
+            drafts = map(list, self._from_another_model(articles, given))
+            read = list(zip(self.main.searcher.encode(sources), drafts, strict=True))
         else:
             read = self._fused(sources, self._from_another_model(articles, given))
-        beams = self.main.searcher.decode([(encoded, [search]) for encoded, _ in read])
+        own = voting_searches(self.options.searches, self.options.seed) if self.votes else []
+        asked = [(encoded, [search, *own * (not nodes)]) for encoded, nodes in read]
+        traced = self.main.searcher.trace(asked)
         return [
-            Draft(found, nodes, part.cut, encoded)
-            for found, part, (encoded, nodes) in zip(beams, shown, read, strict=True)
+            Draft(encoded, part.cut, nodes, beams, list(chain(*voters)))
+            for (encoded, nodes), part, (beams, *voters) in zip(read, shown, traced, strict=True)
         ]
 
-    def search_again(self, asked: Sequence[tuple[Draft, Search]]) -> list[list[Hypothesis]]:
-        return self.main.searcher.decode([(draft.read, [search]) for draft, search in asked])
+    def search_again(self, asked: Sequence[tuple[Draft, Search]]) -> list[list[Trace]]:
+        traced = self.main.searcher.trace([(draft.read, [search]) for draft, search in asked])
+        return [found for (found,) in traced]
 
     def _fused(self, sources: Sequence[str], given: Sequence[Sequence[Node]]) -> list[Fused]:
         fuser, searches = self.main.fuser, read_searches(self.options.searches, self.options.seed)

@@ -1,4 +1,4 @@
-"""Filling each article's pool: a first search, and then those that the pool asks for."""
+"""Filling each article's pool: a first search, those that the pool asks for, and the vote."""
 
 from collections.abc import Sequence
 
@@ -34,11 +34,16 @@ class Gatherer:
         first = Search(max(BEAMS, 2 * self._options.n))
         drafts = self._drafter.draft(articles, given, first)
         for pool, draft in zip(pools, drafts, strict=True):
-            pool.add(draft.beams)
+            pool.add([beam.hypothesis for beam in draft.beams])
         further = [pool.further_searches(first) for pool in pools]
         # Further searches share a batch too.
         while asked := {at: s for at, own in enumerate(further) if (s := next(own, None))}:
             found = self._drafter.search_again([(drafts[at], s) for at, s in asked.items()])
-            for at, hypotheses in zip(asked, found, strict=True):
-                pools[at].add(hypotheses)
+            for at, beams in zip(asked, found, strict=True):
+                drafts[at].beams += beams
+                pools[at].add([beam.hypothesis for beam in beams])
+        if self._drafter.votes:
+            from numhg.headlines.polling import poll
+
+            poll(self._drafter, pools, drafts)
         return drafts

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mhnhg.search.requests import Hypothesis, Search
+from mhnhg.search.requests import Hypothesis, Node, Search
 from numhg.headlines.candidates import Candidate, candidates
 from numhg.headlines.choice import Terms, terms
 from numhg.headlines.length import Length
@@ -55,6 +55,8 @@ class Pool:
         self.plans = planner.plan(self.article, [d for _, forms in checker.forms for d in forms])
         self.hypotheses: list[Hypothesis] = []
         self.candidates: list[Candidate] = []
+        self.nodes: list[Node] = []
+        """Those that have a say in the choice."""
         self._names = house.names_in(self.article)
 
     def add(self, hypotheses: Sequence[Hypothesis]) -> None:
@@ -89,7 +91,8 @@ class Pool:
 
     def terms(self) -> Terms:
         figures = list(map(self.figures, self.candidates))
-        return terms(self.candidates, figures, self.plans, self.article)
+        support = [(self._house.as_trained(node.text), node.weight) for node in self.nodes]
+        return terms(self.candidates, figures, self.plans, self.article, support)
 
     def ranked(self) -> list[Candidate]:
         """The best first. Among those as sound, each figure's best comes before any's second."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from calc.errors import InputError
 from calc.intake import Day, check_articles, one_each, take_article
-from mhnhg.search.requests import Hypothesis, Node
+from mhnhg.search.requests import GIVEN, Hypothesis, Node
 from numhg.headlines.candidates import Candidate
 from numhg.headlines.drafting import Draft, Drafter, folders_for
 from numhg.headlines.gathering import Gatherer
@@ -90,7 +90,7 @@ class HeadlineWriter:
             best.text,
             best.checks,
             tuple(other.text for other in others),
-            tuple(pool.hypotheses),
+            tuple(h for h in pool.hypotheses if h.search != GIVEN),
             (*warnings, *[CUT] * draft.is_cut, *self._warnings([best, *others], pool)),
             tuple(draft.nodes),
             tuple(Plan.of(plan, pool.article) for plan in pool.plans[:_PLANS_SHOWN]),

@@ -10,15 +10,17 @@ from calc.errors import FormulaError, InputError
 from mhnhg.model.network import JOINT_LAYERS
 from mhnhg.t5.folder import CHECKPOINT, ModelFolder
 from mhnhg.t5.manifest import Settings
-from mhnhg.training.checkpoint import digest_of, stored_state
+from mhnhg.training.checkpoint import digest_of, stored_state, stored_weights
 from mhnhg.training.learners import ChoiceLearner, Example, FusionLearner, Learner, TextLearner
 from mhnhg.training.options import TrainOptions
 from mhnhg.training.trainer import fit
+from mhnhg.training.votes import VoteLearner
 from numhg.headlines.hypotheses import hypotheses_of
 from numhg.headlines.style import style_of
 from numhg.models import Model, shipped
 from numhg.ranking.ranker import Ranker
 from numhg.training import rivals
+from numhg.training.contests import contests
 from numhg.training.released import guided_window
 from numhg.training.runs import Run, Trained
 from numhg.training.splits import Split
@@ -39,7 +41,11 @@ def train_network(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]])
         rows = parts["stack"] if options.split else rows
         if not rows:
             raise InputError("no row is in the stack split: give more rows, or --no-split")
-        learner = partial(FusionLearner, hypotheses=_hypotheses_from(model, options))
+        if joint_layers := _joint_layers(run, base):
+            learner = partial(FusionLearner, hypotheses=_hypotheses_from(model, options))
+        else:
+            d = len(model.network.encoder.gains)
+            learner = partial(VoteLearner, d=d, contests=partial(contests, model, options))
     elif run.options.rivals:
         ranker = Ranker.load(shipped("ranker", "base"))
         learner = partial(ChoiceLearner, contest=partial(rivals.contest, ranker))
@@ -59,12 +65,18 @@ def train_network(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]])
         continued_from=history,
     )
     if run.task == "mhnhg":
-        joint = base.settings.joint_layers or JOINT_LAYERS
-        settings = replace(settings, setting=options.setting, joint_layers=joint)
+        settings = replace(settings, setting=options.setting, joint_layers=joint_layers)
     if outcome.is_main_process:
         bookmark = run.bookmark(outcome.is_finished, outcome.progress)
         run.write_manifest(base, seen, settings, model.prompt, bookmark)
     return Trained(run.output, seen, outcome.validation_loss, outcome.is_finished)
+
+
+def _joint_layers(run: Run, base: ModelFolder) -> int:
+    """0 for a new `shared` model. An earlier release's folder or checkpoint keeps its form."""
+    checkpoint = run.output / CHECKPOINT
+    is_gated = checkpoint.exists() and "gate.learned" in stored_weights(checkpoint)
+    return base.settings.joint_layers or JOINT_LAYERS * (is_gated or run.options.setting == "paper")
 
 
 def _training_examples(model: Model, rows: list[Fields], run: Run) -> list[Example]:

@@ -22,7 +22,6 @@ from numhg.headlines.gathering import Gatherer
 from numhg.headlines.plans import Planner
 from numhg.headlines.pool import Pool
 from numhg.metrics.numerals import official_numerals
-from numhg.metrics.rouge import rouge
 from numhg.models import shipped
 from numhg.options import Device, GenerateOptions
 from numhg.ranking.salience import neighbours, salience
@@ -30,6 +29,7 @@ from numhg.training.boosting import Floats, TreeLearner
 from numhg.training.runs import Run, Trained
 from numhg.training.splits import Split
 from numhg.training.tasks import Fields
+from numhg.training.worth import worths
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,6 @@ _TREE_SETTINGS = {
 _CHOICE_ROWS = 900  # Plenty for a few weights.
 _KNOWN_FROM = 60  # Articles in which a word must stand beside a numeral.
 _BATCH = 64
-_NUMERAL_WORTH = 0.25  # In ROUGE-L.
 _PULL = 0.075  # Towards the prior.
 
 Case = tuple[Terms, Floats]  # The soundest candidates' terms, and what each is worth.
@@ -107,10 +106,8 @@ def case_of(pool: Pool, gold: str) -> Case:
     faults = list(map(pool.faults, pool.candidates))
     soundest = [at for at, own in enumerate(faults) if own == min(faults)]
     texts = [pool.candidates[at].text for at in soundest]
-    (scores,) = rouge([texts], [gold] * len(texts), "cpu")
-    right = np.array([official_numerals(text) == official_numerals(gold) for text in texts])
     terms = {name: term[soundest] for name, term in pool.terms().items()}
-    return terms, scores["rougeL"] + _NUMERAL_WORTH * right
+    return terms, worths(texts, gold)
 
 
 def fit_choice(cases: Sequence[Case]) -> dict[str, float]:

@@ -79,7 +79,7 @@ def test_a_held_search_pays_for_its_figure(beams):
     best = beams.search(SOURCES[:1], Search(2, 3, figure="42"))[0][0]
     tokens = tuple(beams.tokenizer.convert_tokens_to_ids(list(best.text.rjust(3, "▁"))))
     decoder = Decoder(beams.t5, [beams.encode(SOURCES[:1])[0][1]], 3)
-    scores, _ = decoder.advance([[tokens[:n] for n in range(3)]])
+    scores = decoder.advance([[tokens[:n] for n in range(3)]]).scores
     assert best.log_probability == pytest.approx(float(scores[range(3), tokens].sum()), rel=1e-5)
 
 

@@ -2,6 +2,7 @@ import pytest
 
 import numhg
 from mhnhg.search.requests import Hypothesis
+from mhnhg.search.traces import Trace
 from numhg.models import Model
 
 ARTICLE = "A barn fire killed 14 cows on Tomás Ibáñez's farm. It caused $200,000 in damage."
@@ -18,8 +19,8 @@ def write(tiny_t5, monkeypatch):
             def encode(self, sources):
                 return sources
 
-            def decode(self, asked):
-                return [self.answer(search) for _, (search,) in asked]
+            def trace(self, asked):
+                return [[[Trace(h, (), None) for h in self.answer(s)]] for _, (s,) in asked]
 
             def answer(self, search):
                 run.searches.append(search)

@@ -1,0 +1,64 @@
+"""Hypotheses together with the decoder's states, whether a search wrote them or they were given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from mhnhg.search.requests import GIVEN, Hypothesis
+from mhnhg.t5.decoder import Step, Tokens
+from mhnhg.t5.likelihood import read_targets
+from mhnhg.t5.runtime import Runtime
+from mhnhg.t5.tokenizer import Tokenizer
+
+_MAX_TOKENS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    hypothesis: Hypothesis
+    ids: Tokens
+    states: Tensor
+    """[tokens, d]: the decoder's, before each of `ids`."""
+
+
+class Trail:
+    """The state at every opening that an article's searches have reached."""
+
+    def __init__(self) -> None:
+        self._places: dict[Tokens, tuple[Tensor, int]] = {}
+
+    def extend(self, openings: Sequence[Tokens], rows: Sequence[int], step: Step) -> None:
+        self._places |= {own: (step.states, row) for own, row in zip(openings, rows, strict=True)}
+
+    def along(self, ids: Tokens) -> Tensor:
+        places = (self._places[ids[:n]] for n in range(len(ids)))
+        return torch.stack([states[row] for states, row in places])
+
+
+def hypothesis_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
+    return list(tokenizer(list(texts), truncation=True, max_length=_MAX_TOKENS)["input_ids"])
+
+
+@torch.inference_mode()
+def retrace(
+    t5: Runtime, tokenizer: Tokenizer, asked: Sequence[tuple[Tensor, Sequence[str]]]
+) -> list[list[Trace]]:
+    """Each article's texts, as if the model had written them from that article's [tokens, d]."""
+
+    def work(batch: Sequence[tuple[Tensor, Sequence[str]]]) -> list[list[Trace]]:
+        targets = [hypothesis_ids(tokenizer, texts) for _, texts in batch]
+        totals, step = read_targets(t5, [memory for memory, _ in batch], targets)
+        found = []
+        for (_, texts), own, sums, rows in zip(batch, targets, totals, step.rows, strict=True):
+            states = torch.split(step.states[rows], list(map(len, own)))
+            found.append(
+                [
+                    Trace(Hypothesis(text, total, len(ids), GIVEN), tuple(ids), along)
+                    for text, total, ids, along in zip(texts, sums, own, states, strict=True)
+                ]
+            )
+        return found
+
+    return t5.together.map(work, asked, lambda pair: len(pair[0]))

@@ -1,0 +1,81 @@
+"""Learning MH-NHG's votes: the better a hypothesis is, the more it should weigh and gain."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mhnhg.model.storing import load_fusion, save_fusion
+from mhnhg.model.voting import Voting
+from mhnhg.search.traces import Trace
+from mhnhg.t5.folder import ModelFolder
+from mhnhg.training.learners import Example, Row, copy_t5
+from mhnhg.training.options import TrainOptions
+
+_TOLERANCE = 0.25  # A hypothesis that is worth this much less should be e times less likely.
+_KEPT_NUMBERS = 500_000_000  # Of states, between epochs: 2 GB.
+
+
+@dataclass(frozen=True)
+class Contest:
+    nodes: list[Trace]
+    rivals: list[Trace]
+    """Texts that compete with the nodes, and have no vote."""
+    worths: list[float]
+    """Of the nodes and then the rivals, against the gold headline."""
+
+
+class VoteLearner:
+    """T5 is frozen, and needs no backward pass. An article counts as one label."""
+
+    def __init__(
+        self,
+        base: ModelFolder,
+        options: TrainOptions,
+        device: torch.device,
+        d: int,
+        contests: Callable[[list[Example]], list[Contest]],
+    ) -> None:
+        """`contests` is asked batch by batch, so that a short run pays for few of them."""
+        self.base, self.contests, self.device = base, contests, device
+        self.network = Voting(d)
+        if base.votes:
+            load_fusion(self.network, base)
+        self.network.to(device)
+        self._kept: dict[Example, Contest] = {}
+        self._room = _KEPT_NUMBERS
+
+    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+        one = [[0]] * len(examples)
+        return {"input_ids": one, "labels": one, "example": [list(e) for e in examples]}
+
+    def loss(self, rows: list[Row]) -> Tensor:
+        with torch.autocast(self.device.type, enabled=False):  # As `generate` runs it.
+            contests = self._contests([tuple(row["example"]) for row in rows])
+            return torch.stack([loss_of(self.network, own) for own in contests]).sum()
+
+    def _contests(self, examples: list[Example]) -> list[Contest]:
+        lacking = [example for example in examples if example not in self._kept]
+        new = dict(zip(lacking, self.contests(lacking), strict=True))
+        for example, contest in new.items():
+            self._room -= sum(node.states.numel() for node in contest.nodes)
+            if self._room > 0:
+                self._kept[example] = contest
+        return [new.get(example) or self._kept[example] for example in examples]
+
+    def save(self, output: Path) -> None:
+        copy_t5(self.base, output)
+        save_fusion(self.network, output)
+
+
+def loss_of(network: Voting, contest: Contest) -> Tensor:
+    """Two cross-entropies with the worths: the node weights', and that of what a beam ranks by."""
+    texts, ballot = contest.nodes + contest.rivals, network(contest.nodes)
+    worths = ballot.weights.new_tensor(contest.worths) / _TOLERANCE
+    totals = ballot.gains(texts) + worths.new_tensor([t.hypothesis.log_probability for t in texts])
+    means = totals / worths.new_tensor([len(text.ids) for text in texts])
+    by_weight = worths[: len(contest.nodes)].softmax(0) @ ballot.weights.clamp(min=1e-9).log()
+    return -by_weight - worths.softmax(0) @ (network.scale().exp() * means).log_softmax(0)

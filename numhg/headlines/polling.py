@@ -1,0 +1,69 @@
+"""MH-NHG's turn at an article's pool: its nodes are weighed, and they guide one more search."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import torch
+
+from mhnhg.search.requests import SEARCHES, Hypothesis, Node, Search
+from mhnhg.search.traces import Trace, retrace
+from numhg.headlines.drafting import Draft, Drafter
+from numhg.headlines.pool import Pool
+
+_BEAMS = 4
+_PLANS = 3
+_STANDING = 4
+_LEAST_MEAN = -2.5  # In log probability a token.
+
+
+@torch.inference_mode()
+def poll(drafter: Drafter, pools: Sequence[Pool], drafts: Sequence[Draft]) -> None:
+    _enrol(drafter, pools, drafts)
+    ballots = [drafter.main.voting(draft.voters) for draft in drafts]
+    searches = [Search(_BEAMS, figure=pool.wanted.figure if pool.wanted else "") for pool in pools]
+    asked = [(draft.read, [search]) for draft, search in zip(drafts, searches, strict=True)]
+    fused = [found for (found,) in drafter.main.searcher.trace(asked, ballots)]
+    pairs = zip(ballots, fused, strict=True)
+    # A GPU is waited for once.
+    weights = iter(torch.cat([ballot.weights for ballot in ballots]).tolist())
+    gains = iter(torch.cat([ballot.gains(found) for ballot, found in pairs]).tolist())
+    for pool, draft, found in zip(pools, drafts, fused, strict=True):
+        pool.nodes = draft.nodes = [replace(node, weight=next(weights)) for node in draft.nodes]
+        pool.add([*(_less(trace.hypothesis, next(gains)) for trace in found), *_standing(draft)])
+
+
+def _standing(draft: Draft) -> list[Hypothesis]:
+    """The nodes that are candidates too: the heaviest that the model could have written."""
+    pairs = sorted(zip(draft.nodes, draft.voters, strict=True), key=lambda pair: -pair[0].weight)
+    own = dict.fromkeys(voter.hypothesis for _, voter in pairs)
+    return [h for h in own if h.log_probability / h.tokens > _LEAST_MEAN][:_STANDING]
+
+
+def _enrol(drafter: Drafter, pools: Sequence[Pool], drafts: Sequence[Draft]) -> None:
+    """Give each draft a voter for each node, and a node for each voter."""
+    given = [draft for draft in drafts if draft.nodes]
+    asked = [(draft.read[1], [node.text for node in draft.nodes]) for draft in given]
+    retraced = iter(retrace(drafter.main.network, drafter.main.tokenizer, asked))
+    for pool, draft in zip(pools, drafts, strict=True):
+        if draft.nodes:
+            draft.voters = next(retraced)
+            continue
+        if drafter.options.searches == SEARCHES:
+            draft.voters += _of_plans(pool, draft)
+        draft.nodes = [Node(v.hypothesis.text, v.hypothesis.search) for v in draft.voters]
+
+
+def _of_plans(pool: Pool, draft: Draft) -> Iterator[Trace]:
+    """The best beam for each of the likeliest plans that has one."""
+    best: dict[str, Hypothesis] = {}
+    for candidate in pool.ranked():
+        for figure in pool.figures(candidate):
+            best.setdefault(figure, candidate.hypothesis)
+    traces = {beam.hypothesis: beam for beam in draft.beams}
+    for beam in (best[plan.text] for plan in pool.plans[:_PLANS] if plan.text in best):
+        yield replace(traces[beam], hypothesis=replace(beam, search="plan"))
+
+
+def _less(fused: Hypothesis, gain: float) -> Hypothesis:
+    """With the model's own log probability, so that it compares with the other candidates'."""
+    return replace(fused, log_probability=fused.log_probability - gain, search="fused")
