@@ -16,6 +16,16 @@ ship() {
     find "$work/$name" -type f ! -name 'checkpoint.*' -exec cp {} "$weights/$name" \;
 }
 
+# A shipped MH-NHG uses its headline model's adapter, and keeps no copy.
+ship_votes() {
+    local size=$1 folder=$weights/mhnhg-$1
+    shift
+    ship "mhnhg-$size" mhnhg --base "shipped:headline-$size" --int8 "$@"
+    rm "$folder"/adapter_*
+    sed -i.old "s|\"adapter_folder\": null|\"adapter_folder\": \"../headline-$size\"|" "$folder/manifest.json"
+    rm "$folder/manifest.json.old"
+}
+
 # Each manifest has its model's own command. Where that gives minutes, these epochs are what the
 # minutes came to, so that a faster machine makes the same model.
 short=(--article-tokens 144)
@@ -25,15 +35,14 @@ numhg train headline "$data" -o "$work/first-large" --base google/flan-t5-large 
     "${short[@]}" --int8
 numhg train headline "$data" -o "$work/excerpts-large" --base "$work/first-large" --epochs 0.3625 \
     "${short[@]}" --learning-rate 0.0008 --int8 --seed 1
-
-# These learn from the models above.
-ship mhnhg-base mhnhg --base shipped:headline-base --epochs 0.33 "${short[@]}" --int8
-ship mhnhg-large mhnhg --base "$work/excerpts-large" --epochs 0.048 "${short[@]}" \
-    --learning-rate 0.0003 --int8
-numhg train headline "$data" -o "$work/whole-large" --base shipped:mhnhg-large --epochs 0.339 \
+numhg train headline "$data" -o "$work/whole-large" --base "$work/excerpts-large" --epochs 0.339 \
     --learning-rate 0.0006 --int8
 ship headline-large headline --base "$work/whole-large" --epochs 0.216 --learning-rate 0.0004 \
     --int8 --rivals
+
+# These learn from the models above.
+ship_votes base --epochs 2 --searches greedy,sampling,beam,stochastic-beam,cool-sampling:12
+ship_votes large --epochs 0.2 --batch-size 4
 ship planner planner --base shipped:base
 
 python "$(dirname "$0")/ranker_rows.py" "$data" "$news" -o "$work/rows.jsonl"
