@@ -1,104 +1,130 @@
-"""MH-NHG's steps, measured apart on the same rows, each paired with the base model.
+"""What MH-NHG's parts add to `--method base`, with `--numerals one`, on the same rows.
 
-    python scripts/ablation.py GOLD.json WORK_FOLDER [--rows 500] [--model shipped:base]
+    python scripts/ablation.py GOLD.json WORK_FOLDER [--rows 500] [--size base] [--model DIR]
 
-The model must have the `shared` setting, in which it holds its base. Each step's headlines are
-kept in WORK_FOLDER, for `numhg score`. A step that is there already is not run again.
+The model's hypotheses must vote, as a `shared` one's do. WORK_FOLDER keeps the finished rows, so a
+run resumes, and several processes can share one. Each step's headlines end up there as a text file,
+for `numhg score`.
 """
 
 import argparse
+import copy
 import json
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from rouge_score.rouge_scorer import RougeScorer
+from filelock import FileLock, Timeout
 
 import numhg
-from mhnhg.model.inference import Reading
-from mhnhg.search.engine import Encoded
-from mhnhg.search.requests import SEARCHES, Node, Search, read_searches
+from calc.intake import take_article
+from mhnhg.search.requests import SEARCHES, Hypothesis, Node
 from mhnhg.t5.spelling import unfold
-from mhnhg.t5.window import excerpt
-from numhg.headlines.gathering import BEAMS
+from numhg.headlines.drafting import Drafter, folders_for
+from numhg.headlines.gathering import Gatherer
+from numhg.headlines.hypotheses import given_nodes
+from numhg.headlines.plans import Planner
+from numhg.headlines.polling import poll
+from numhg.headlines.pool import Pool
 from numhg.headlines.style import in_style
 from numhg.metrics.statistics import difference
-from numhg.models import Model, named
 
-KINDS = SEARCHES.split(",")
-CHUNK = 64
+Rows = list[dict[str, str]]
+CHUNK = 20
+OTHERS_ROWS, GOLD_ROWS = 500, 100
+KINDS = [*SEARCHES.split(","), "cool-sampling"]
+# Each step, and the one that it is compared with.
+PAIRS = [
+    *((step, "base") for step in ("base", "fusion", "choice", "mhnhg", "others", *KINDS)),
+    ("mhnhg", "choice"),
+    ("mhnhg", "others"),
+    ("gold", "others"),
+]
 
 
-def steps(model: Model, articles: list[str]) -> dict[str, Callable[[], list[str]]]:
-    fuser = model.fuser
-    chunks = [slice(start, start + CHUNK) for start in range(0, len(articles), CHUNK)]
+def refilled(pool: Pool, hypotheses: Iterable[Hypothesis], nodes: Sequence[Node] = ()) -> Pool:
+    other = copy.copy(pool)
+    other.hypotheses, other.nodes = [], list(nodes)
+    other.add(list(hypotheses))
+    return other
 
-    @cache
-    def read() -> list[Reading]:
-        shown = (excerpt(article, model.tokenizer).text for article in articles)
-        return fuser.read([model.prompt.format(article=text) for text in shown])
 
-    @cache
-    def drafts() -> list[list[str]]:
-        found = fuser.hypotheses(read(), read_searches(SEARCHES))
-        return [[node.text for node in own] for own in found]
+def headlines(drafter: Drafter, gatherer: Gatherer, rows: Rows, start: int) -> dict[str, list[str]]:
+    articles = [row["news"] for row in rows]
+    pools = [gatherer.open(take_article(article)[0]) for article in articles]
+    drafts = gatherer.search(pools, articles, [()] * len(rows))
+    base = [refilled(pool, pool.hypotheses) for pool in pools]
+    poll(drafter, pools, drafts)
 
-    def best(encoded: list[Encoded]) -> list[str]:
-        return [
-            own[0].text for own in fuser.searcher.decode([(e, [Search(BEAMS)]) for e in encoded])
-        ]
+    def given(texts: Iterable[list[str]]) -> list[Pool]:
+        fresh, nodes = [refilled(p, p.hypotheses) for p in base], map(given_nodes, texts, articles)
+        poll(drafter, fresh, [replace(d, nodes=n) for d, n in zip(drafts, nodes, strict=True)])
+        return fresh
 
-    def base() -> list[str]:
-        return best([article.unfused for article in read()])
-
-    def fused(kinds: slice) -> list[str]:
-        nodes = [[Node(text, None) for text in own[kinds]] for own in drafts()]
-        return best([encoded for encoded, _ in fuser.fuse(list(zip(read(), nodes, strict=True)))])
-
-    def consensus() -> list[str]:
-        score = RougeScorer(["rougeL"], use_stemmer=True).score
-        return [
-            max(own, key=lambda text: sum(score(other, text)["rougeL"].fmeasure for other in own))
-            for own in drafts()
-        ]
-
-    def checked() -> list[str]:
-        options = numhg.GenerateOptions(models=[model.folder.path], numerals="one")
-        writer = numhg.HeadlineWriter(options)
-        return [w.headline for c in chunks for w in writer.write_many(articles[c], drafts()[c])]
-
-    return {
+    steps = {
         "base": base,
-        **{
-            kind: partial(lambda i: [own[i] for own in drafts()], i) for i, kind in enumerate(KINDS)
-        },
-        **{f"mhnhg-{kind}": partial(fused, slice(i, i + 1)) for i, kind in enumerate(KINDS)},
-        "consensus": consensus,
-        "mhnhg-all": partial(fused, slice(None)),
-        "mhnhg-checked": checked,
+        "fusion": [
+            refilled(pool, own.hypotheses + [h for h in pool.hypotheses if h.search == "fused"])
+            for pool, own in zip(pools, base, strict=True)
+        ],
+        "choice": [
+            refilled(pool, (h for h in pool.hypotheses if h.search != "fused"), pool.nodes)
+            for pool in pools
+        ],
+        "mhnhg": pools,
     }
+    if start < OTHERS_ROWS:
+        steps["others"] = given([n.text for n in d.nodes] for d in (*drafts[1:], drafts[0]))
+    if start < GOLD_ROWS:
+        steps["gold"] = given([row["headline"]] for row in rows)
+    found = {name: [pool.ranked()[0].text for pool in own] for name, own in steps.items()}
+    for kind in KINDS:
+        best = (next(node.text for node in pool.nodes if node.search == kind) for pool in pools)
+        found[kind] = [
+            in_style(t, drafter.main.folder.settings) for t in map(unfold, best, articles)
+        ]
+    return found
 
 
-def main(gold: Path, work: Path, rows: int, model: str) -> None:
+def report(rows: Rows, chunks: list[dict[str, list[str]]], work: Path) -> None:
+    def scored(step: str):
+        lines = [line for chunk in chunks for line in chunk.get(step, ())]
+        text, gold = work / f"{step}.txt", work / f"gold-{len(lines)}.json"
+        text.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
+        gold.write_text(json.dumps(rows[: len(lines)]), encoding="utf-8")
+        return numhg.score(text, gold, task="generate", metrics=["numerals", "rouge"])[0].per_row
+
+    scores = {step: scored(step) for step in dict(PAIRS)}
+    print("| Step | Rows | Less | ROUGE-L | Difference | Numerals | Difference |")
+    print("|---" * 7 + "|")
+    for step, other in PAIRS:
+        count = min(len(scores[name]["rougeL"]) for name in (step, other))
+        cells = [step, str(count), other]
+        for metric in ("rougeL", "numerals"):
+            own, theirs = (scores[name][metric][:count] for name in (step, other))
+            gap = difference(own, theirs)
+            cells.append(f"{100 * sum(own) / count:.1f}")
+            cells.append(f"{gap.value:+.1f} ({gap.low:.1f} to {gap.high:.1f})")
+        print("|", " | ".join(cells), "|")
+
+
+def main(gold: Path, work: Path, rows: int, size: str, model: list[str]) -> None:
     labelled = json.loads(gold.read_bytes())[:rows]
+    options = numhg.GenerateOptions(size=size, models=model, numerals="one", method="mhnhg")
+    drafter = Drafter(options, folders_for(options))
+    if not drafter.votes:
+        raise SystemExit("this model's hypotheses do not vote")
+    gatherer = Gatherer(drafter, Planner.load(drafter.folders["planner"]))
     work.mkdir(parents=True, exist_ok=True)
-    (work / "gold.json").write_text(json.dumps(labelled), encoding="utf-8")
-    articles, files = [row["news"] for row in labelled], []
-    network = Model("mhnhg", named(model, "mhnhg"), "auto")
-    for name, step in steps(network, articles).items():
-        files.append(path := work / f"{name}-{len(labelled)}.txt")
-        if not path.exists():
-            lines = (
-                in_style(text, network.folder.settings) for text in map(unfold, step(), articles)
-            )
-            path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
-    systems = numhg.score(files, work / "gold.json", task="generate", metrics=["rouge"])
-    print("| Step | ROUGE-1 | ROUGE-2 | ROUGE-L | ROUGE-L less the base's |\n|---|---|---|---|---|")
-    for path, system in zip(files, systems, strict=True):
-        gap = difference(system.per_row["rougeL"], systems[0].per_row["rougeL"])
-        cells = [f"{metric.value:.1f}" for metric in system.metrics.values()]
-        cells.append(f"{gap.value:+.1f} ({gap.low:.1f} to {gap.high:.1f})")
-        print("|", path.stem.rpartition("-")[0], "|", " | ".join(cells), "|")
+    chunks = {at: labelled[at : at + CHUNK] for at in range(0, len(labelled), CHUNK)}
+    paths = {at: work / f"rows-{at}-{at + len(own)}.json" for at, own in chunks.items()}
+    for at, path in paths.items():
+        with suppress(Timeout), FileLock(path.with_suffix(".lock"), timeout=0):
+            if not path.exists():
+                path.write_text(json.dumps(headlines(drafter, gatherer, chunks[at], at)))
+    if all(path.exists() for path in paths.values()):
+        report(labelled, [json.loads(path.read_bytes()) for path in paths.values()], work)
 
 
 if __name__ == "__main__":
@@ -108,5 +134,6 @@ if __name__ == "__main__":
     parser.add_argument("gold", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--rows", type=int, default=500)
-    parser.add_argument("--model", default="shipped:base")
+    parser.add_argument("--size", default="base")
+    parser.add_argument("--model", action="append", default=[])
     main(**vars(parser.parse_args()))

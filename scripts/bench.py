@@ -81,7 +81,7 @@ class Plain(Model):
 
 
 def generated(model: Plain, sources: list[str], **options: Any) -> list[str]:
-    inputs = model.tokenizer(sources, padding=True, return_tensors="pt") if sources else {}
+    inputs = model.tokenizer(sources, padding=True, return_tensors="pt")
     ids = model.network.generate(**inputs, **{"max_new_tokens": MAX_TOKENS} | options)
     return model.tokenizer.batch_decode(ids, skip_special_tokens=True)
 
@@ -144,36 +144,6 @@ def base_in_ctranslate2(size: str) -> Work:
     return work
 
 
-def mhnhg_unshared(size: str) -> Work:
-    """transformers has no stochastic beam search, so its beam sampling stands in for that."""
-    import torch
-    from transformers.modeling_outputs import BaseModelOutput
-
-    from mhnhg.model.loss import Trainable
-    from mhnhg.model.network import Inputs, form_of
-
-    model = Plain("mhnhg", shipped("mhnhg", size))
-    network = Trainable(model.network, *form_of(model.folder))
-    network.load_fusion(model.folder)
-    searches = [{"num_beams": width, "do_sample": s} for width in (1, 4) for s in (False, True)]
-
-    @torch.inference_mode()
-    def work(rows: Rows) -> list[str]:
-        sources = prompts(model, rows)
-        drafts = zip(*(generated(model, sources, **search) for search in searches), strict=True)
-        hypotheses = [model.tokenizer(list(own))["input_ids"] for own in drafts]
-        ids = model.tokenizer(sources)["input_ids"]
-        nodes = network.nodes(Inputs.of(ids, hypotheses, torch.device("cpu")))
-        memory, present = network.memory(nodes, nodes.weights.argmax(1, keepdim=True))
-        encoded = {
-            "encoder_outputs": BaseModelOutput(memory[:, 0]),
-            "attention_mask": present[:, 0],
-        }
-        return generated(model, [], num_beams=BEAMS, **encoded)
-
-    return work
-
-
 def verify(size: str, method: str) -> Work:
     verifier = numhg.Verifier(numhg.VerifyOptions(size=size, method=method))
 
@@ -203,7 +173,6 @@ PEERS: dict[str, Callable[[str], Work]] = {
     "blank-two-large-passes": blank_two_large_passes,
     "base-transformers": base_in_transformers,
     "base-ctranslate2": base_in_ctranslate2,
-    "mhnhg-unshared": mhnhg_unshared,
 }
 JOBS: dict[str, Callable[[str], Work]] = {
     "blank": blank,

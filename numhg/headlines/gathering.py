@@ -31,6 +31,17 @@ class Gatherer:
     def fill(
         self, pools: Sequence[Pool], articles: Sequence[str], given: Sequence[Sequence[Node]]
     ) -> list[Draft]:
+        drafts = self.search(pools, articles, given)
+        if self._drafter.votes:
+            from numhg.headlines.polling import poll
+
+            poll(self._drafter, pools, drafts)
+        return drafts
+
+    def search(
+        self, pools: Sequence[Pool], articles: Sequence[str], given: Sequence[Sequence[Node]]
+    ) -> list[Draft]:
+        """All that comes before the vote."""
         first = Search(max(BEAMS, 2 * self._options.n))
         drafts = self._drafter.draft(articles, given, first)
         for pool, draft in zip(pools, drafts, strict=True):
@@ -42,8 +53,4 @@ class Gatherer:
             for at, beams in zip(asked, found, strict=True):
                 drafts[at].beams += beams
                 pools[at].add([beam.hypothesis for beam in beams])
-        if self._drafter.votes:
-            from numhg.headlines.polling import poll
-
-            poll(self._drafter, pools, drafts)
         return drafts
