@@ -87,13 +87,18 @@ def headlines(drafter: Drafter, gatherer: Gatherer, rows: Rows, start: int) -> d
     return found
 
 
-def report(rows: Rows, chunks: list[dict[str, list[str]]], work: Path) -> None:
+def report(
+    rows: Rows, chunks: list[dict[str, list[str]]], work: Path, operations: Path | None
+) -> None:
     def scored(step: str):
         lines = [line for chunk in chunks for line in chunk.get(step, ())]
         text, gold = work / f"{step}.txt", work / f"gold-{len(lines)}.json"
         text.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
         gold.write_text(json.dumps(rows[: len(lines)]), encoding="utf-8")
-        return numhg.score(text, gold, task="generate", metrics=["numerals", "rouge"])[0].per_row
+        metrics = ["numerals", "rouge"]
+        return numhg.score(text, gold, task="generate", metrics=metrics, operations=operations)[
+            0
+        ].per_row
 
     scores = {step: scored(step) for step in dict(PAIRS)}
     print("| Step | Rows | Less | ROUGE-L | Difference | Numerals | Difference |")
@@ -101,7 +106,7 @@ def report(rows: Rows, chunks: list[dict[str, list[str]]], work: Path) -> None:
     for step, other in PAIRS:
         count = min(len(scores[name]["rougeL"]) for name in (step, other))
         cells = [step, str(count), other]
-        for metric in ("rougeL", "numerals"):
+        for metric in ("rougeL", "numeral_accuracy.overall"):
             own, theirs = (scores[name][metric][:count] for name in (step, other))
             gap = difference(own, theirs)
             cells.append(f"{100 * sum(own) / count:.1f}")
@@ -109,7 +114,9 @@ def report(rows: Rows, chunks: list[dict[str, list[str]]], work: Path) -> None:
         print("|", " | ".join(cells), "|")
 
 
-def main(gold: Path, work: Path, rows: int, size: str, model: list[str]) -> None:
+def main(
+    gold: Path, work: Path, rows: int, size: str, model: list[str], operations: Path | None
+) -> None:
     labelled = json.loads(gold.read_bytes())[:rows]
     options = numhg.GenerateOptions(size=size, models=model, numerals="one", method="mhnhg")
     drafter = Drafter(options, folders_for(options))
@@ -124,7 +131,9 @@ def main(gold: Path, work: Path, rows: int, size: str, model: list[str]) -> None
             if not path.exists():
                 path.write_text(json.dumps(headlines(drafter, gatherer, chunks[at], at)))
     if all(path.exists() for path in paths.values()):
-        report(labelled, [json.loads(path.read_bytes()) for path in paths.values()], work)
+        report(
+            labelled, [json.loads(path.read_bytes()) for path in paths.values()], work, operations
+        )
 
 
 if __name__ == "__main__":
@@ -136,4 +145,5 @@ if __name__ == "__main__":
     parser.add_argument("--rows", type=int, default=500)
     parser.add_argument("--size", default="base")
     parser.add_argument("--model", action="append", default=[])
+    parser.add_argument("--operations", type=Path, help="as for numhg score")
     main(**vars(parser.parse_args()))

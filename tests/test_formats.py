@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,17 @@ def test_an_mhnhg_model_and_stored_hypotheses():
     assert [node["search"] for node in row["hypotheses"]] == ["greedy", "sampling"]
     options = numhg.TrainOptions(base="headline", epochs=1, split=False, device="cpu")
     assert numhg.train("mhnhg", "hypotheses.jsonl", "mhnhg", options).examples_seen == 3
+    assert resolve("mhnhg").settings.joint_layers == 2
+
+
+@pytest.mark.parametrize("base", ["mhnhg", "../2/mhnhg"])
+def test_an_mhnhg_model_with_joint_layers_is_continued_with_them(base):
+    options = numhg.TrainOptions(base=base, split=False, device="cpu")
+    folder = numhg.train("mhnhg", "hypotheses.jsonl", "more", options).folder
+    assert resolve(folder).settings.joint_layers == 2
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder, "ranker"], int8=False))
+    written = writer.write("Fire killed six cows.")
+    assert (written.headline, len(written.nodes)) == ("6 die", 4)
 
 
 def test_a_journal(monkeypatch):
@@ -116,3 +128,27 @@ def test_version_3s_planner():
     """It learned that the headline's figure is the last."""
     writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=["headline", "../3-planner"]))
     assert writer.write("It has 150 cats, 333 dogs and 677 hens.").plans[0].figure == "677"
+
+
+def test_version_4s_votes_on_another_folders_adapter():
+    """They learned which of these two drafts to trust."""
+    options = numhg.GenerateOptions(models=["../4/mhnhg", "ranker"], int8=False)
+    written = numhg.HeadlineWriter(options).write("Fire killed six cows.", ["6 die", "x"])
+    assert written.headline == "6 die" and written.nodes[0].weight > 0.9
+
+
+def test_a_model_trained_from_version_4s_votes_holds_its_own_adapter():
+    options = numhg.TrainOptions(base="../4/mhnhg", split=False, device="cpu")
+    folder = numhg.train("mhnhg", "hypotheses.jsonl", "more", options).folder
+    fingerprint = resolve("../4/mhnhg").t5_fingerprint()
+    shutil.rmtree("headline")
+    assert resolve(folder).t5_fingerprint() == fingerprint
+    with pytest.raises(
+        numhg.ModelError, match=r"adapter in \.\./\.\./1/headline, which is missing"
+    ):
+        resolve("../4/mhnhg")
+
+
+def test_version_4s_checkpoint_of_votes():
+    options = numhg.TrainOptions(base="headline", epochs=1, split=False, device="cpu")
+    assert numhg.train("mhnhg", "../4/drafts.json", "../4/mhnhg", options).examples_seen == 60

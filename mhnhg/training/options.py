@@ -28,7 +28,7 @@ class TrainOptions:
     """By default 1e-3 for LoRA, and 1e-4 for all weights."""
     dropout: float = 0.0
     int8: bool = False
-    """On a CPU, run the encoder layers below the lowest that learns in int8, which is faster."""
+    """On a CPU, use int8 below the lowest encoder layer that learns, and for hypotheses."""
     bfloat16: bool = False
     """On a CPU, multiply in bfloat16. Faster with AVX512-BF16 or AMX, and far slower without."""
     split: bool = True
@@ -38,7 +38,7 @@ class TrainOptions:
     searches: str = SEARCHES
     """How MH-NHG's hypotheses are made, for rows that have none."""
     all_nodes: bool = False
-    """Decode every node at every step of MH-NHG, and not one drawn at random."""
+    """For the `paper` setting: decode every node at every step, and not one drawn at random."""
     formula_model: str | None = None
     """For a ranker: the model whose proposals it learns to weigh, if not the shipped one."""
     checkpoint_minutes: float = 5.0

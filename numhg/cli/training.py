@@ -28,7 +28,7 @@ from numhg.records.fields import ReadOptions
     bfloat16="For a CPU that has AVX512-BF16 or AMX.",
     split="Hold out a fifth of the articles, by hash.",
     setting="MH-NHG's form.",
-    all_nodes="Decode all of MH-NHG's nodes at each step.",
+    all_nodes="With --setting paper, decode every node at each step.",
     formula_model="For a ranker: the formula model, if not the shipped one.",
     checkpoint_minutes="How often to save.",
     pause_after="Write the model and stop after so many minutes. The same command goes on.",

@@ -9,8 +9,10 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 from mhnhg.model.inference import Fuser
+from mhnhg.model.voting import Voting
 from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import SEARCHES, Node, Search, read_searches
+from mhnhg.search.traces import retrace
 from mhnhg.t5.folder import resolve
 from mhnhg.t5.likelihood import log_likelihoods
 from mhnhg.t5.loading import load_t5
@@ -99,3 +101,14 @@ def test_the_fusion_reads_back_once(fuser):
         assert counts == lone_counts and counts["reads"] == 1
         assert memory.shape == lone_memory.shape and torch.allclose(memory, lone_memory, atol=1e-3)
         assert [n.weight for n in nodes] == pytest.approx([n.weight for n in lone_nodes], abs=1e-4)
+
+
+@torch.inference_mode()
+def test_votes_add_no_read_to_a_search(tiny_t5):
+    searcher = searcher_of(resolve(tiny_t5))
+    read = searcher.encode(SOURCES)
+    asked = [(memory, texts) for (_, memory), texts in zip(read, DRAFTS, strict=True)]
+    with Traffic() as traffic:
+        ballots = list(map(Voting(32), retrace(searcher.t5, searcher.tokenizer, asked)))
+        searcher.trace([(own, [Search(2, STEPS, figure="4242424")]) for own in read], ballots)
+    assert traffic.counts["reads"] == 1 + STEPS

@@ -8,6 +8,7 @@ import pytest
 
 import numhg
 from numhg.metrics.numerals import official_numerals
+from numhg.models import shipped
 from numhg.options import WEIGHTS
 
 pytestmark = pytest.mark.models
@@ -32,7 +33,7 @@ def first_rows(shared, name, count, folder):
 
 def test_the_weights_are_small_and_plain():
     files = [path for path in WEIGHTS.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) <= 55e6
+    assert sum(path.stat().st_size for path in files) <= 30e6
     assert {path.suffix for path in files} == {".json", ".safetensors", ".gz"}
 
 
@@ -54,8 +55,30 @@ def test_headlines_on_dev(writer, shared, tmp_path):
 
 def test_the_default_method_is_mhnhg(writer, samples):
     result = writer.write((samples / "article.txt").read_text(encoding="utf-8"))
-    assert len(result.nodes) == 4 and sum(n.weight for n in result.nodes) == pytest.approx(1)
+    kinds = {"greedy", "sampling", "beam", "stochastic-beam", "cool-sampling", "plan"}
+    assert {node.search for node in result.nodes} == kinds
+    assert sum(node.weight for node in result.nodes) == pytest.approx(1)
     assert "640K" in result.headline
+
+
+@pytest.mark.parametrize("amount", ["$640K", "$460K", "$640M"])
+def test_a_draft_shapes_the_headline_and_its_wrong_number_does_not_survive(writer, samples, amount):
+    article = (samples / "article.txt").read_text(encoding="utf-8")
+    written = writer.write(article, [f"Library Gets {amount} From Late Janitor"])
+    assert written.headline.startswith("Library Gets $640K")
+
+
+def test_a_draft_about_something_else_is_passed_over(writer, samples):
+    article = (samples / "article.txt").read_text(encoding="utf-8")
+    headline = writer.write(article, ["Bananas Are Yellow"]).headline
+    assert "640K" in headline and "Bananas" not in headline
+
+
+@pytest.mark.parametrize("size", ["base", "large"])
+def test_mhnhg_stands_on_the_headline_models_adapter(size):
+    own, headline = (shipped(task, size) for task in ("mhnhg", "headline"))
+    assert own.adapter_path.samefile(headline.path)
+    assert not list(own.path.glob("adapter_*"))
 
 
 def test_the_headline_model_catches_a_swap_between_like_counts():

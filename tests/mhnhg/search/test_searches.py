@@ -7,15 +7,17 @@ from random import Random
 import pytest
 import torch
 
+from mhnhg.model.voting import Voting
 from mhnhg.search.engine import Searcher
-from mhnhg.search.frontiers import StochasticBeam
+from mhnhg.search.frontiers import CoolSampler, StochasticBeam
 from mhnhg.search.holding import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
-from mhnhg.search.requests import Search, read_searches
+from mhnhg.search.requests import COOL, Search, read_searches
+from mhnhg.search.traces import retrace
 from mhnhg.t5.decoder import Decoder
 from mhnhg.t5.export import export
 from mhnhg.t5.folder import resolve
-from mhnhg.t5.likelihood import log_likelihoods
+from mhnhg.t5.likelihood import log_likelihoods, read_targets
 from mhnhg.t5.pretrained import load_merged, load_tokenizer
 from mhnhg.t5.runtime import assemble
 from mhnhg.t5.tokenizer import forbidden_tokens
@@ -183,3 +185,43 @@ def test_a_guarded_beam_writes_only_what_is_allowed(beams):
     assert barred and [len(own) for own in held] == [3] * len(SOURCES)
     assert all(barred.isdisjoint(text) for own in texts(held) for text in own)
     assert beams.search(SOURCES[:1], Search(3, allows=lambda _: False)) == [[]]
+
+
+def test_a_cool_sample_is_drawn_at_its_temperature():
+    chances, runs = [0.6, 0.3, 0.1], 4000
+    random, offers, drawn = Random(0), Offers([], [], 3, CPU), Counter()
+    for _ in range(runs):
+        advance(search := CoolSampler(1, 0, True, random), offers, lambda _: chances, True)
+        (((token,), score, _),) = search.ended
+        assert score == pytest.approx(math.log(chances[token]), abs=1e-5)
+        drawn[token] += 1
+    cooled = [chance ** (1 / COOL) for chance in chances]
+    expected = [own / sum(cooled) for own in cooled]
+    assert [drawn[token] / runs for token in range(3)] == pytest.approx(expected, abs=0.025)
+
+
+def test_a_search_leaves_the_states_that_reading_its_tokens_gives(beams):
+    asked = [(read, read_searches(MIX)) for read in beams.encode(SOURCES)]
+    for ((_, memory), _), found in zip(asked, beams.trace(asked), strict=True):
+        traces = list(itertools.chain(*found))
+        _, step = read_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
+        states = torch.cat([trace.states for trace in traces])
+        assert torch.allclose(states, step.states[step.rows[0]], atol=1e-4)
+
+
+@torch.inference_mode()
+def test_a_guided_search_scores_its_own_articles_votes(beams):
+    read, voting = beams.encode(SOURCES), Voting(32)
+    drafts = [["barn", "a barn"], ["hi"], ["cows walk"]]
+    nodes = retrace(
+        beams.t5, beams.tokenizer, [(r[1], d) for r, d in zip(read, drafts, strict=True)]
+    )
+    ballots = list(map(voting, nodes))
+    found = beams.trace([(own, [Search(3, 8)]) for own in read], ballots)
+    for (_, memory), ballot, (traces,) in zip(read, ballots, found, strict=True):
+        (plain,), _ = read_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
+        gains = ballot.gains(traces)
+        assert gains.max() > 0.1
+        assert [trace.hypothesis.log_probability for trace in traces] == pytest.approx(
+            (gains + torch.tensor(plain)).tolist(), abs=1e-2
+        )

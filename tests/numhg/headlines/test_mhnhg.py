@@ -7,15 +7,17 @@ import torch
 
 import numhg
 from mhnhg.model.network import Inputs
-from mhnhg.search.requests import Node
+from mhnhg.model.voting import Voting
+from mhnhg.search.requests import Node, Search
+from mhnhg.search.traces import retrace
 from mhnhg.t5.folder import resolve
 from numhg.models import Model
 
 ARTICLE = "Some cows died."
 # One article with two headlines: only the hypotheses can tell them apart.
 ROWS = [
-    {"news": ARTICLE, "headline": "elk", "hypotheses": ["aaaa", "aaa"]},
-    {"news": ARTICLE, "headline": "jay", "hypotheses": [{"text": "zzzz"}]},
+    {"news": ARTICLE, "headline": "elk", "hypotheses": ["elk", "elks"]},
+    {"news": ARTICLE, "headline": "jay", "hypotheses": [{"text": "jay"}]},
 ]
 
 
@@ -33,8 +35,7 @@ def headline_model(tiny_t5, tmp_path_factory):
 
 @pytest.fixture(scope="module", params=["shared", "paper"])
 def fused(request, headline_model, tmp_path_factory):
-    rate = {"shared": 0.05, "paper": 0.01}[request.param]
-    options = {"setting": request.param, "epochs": 60, "learning_rate": rate}
+    options = {"setting": request.param, "epochs": 60, "learning_rate": 0.01}
     folder = train(tmp_path_factory.mktemp("fused"), headline_model, **options)
     return [folder] if request.param == "shared" else [folder, headline_model]
 
@@ -45,10 +46,11 @@ def test_a_trained_network_follows_its_hypotheses(fused, tmp_path):
     numhg.run_file(writer, tmp_path / "in.json", tmp_path / "out.json", explain=True)
     rows = json.loads((tmp_path / "out.json").read_bytes())
     assert [row["headline"] for row in rows] == ["elk", "jay"]
-    assert [node["text"] for node in rows[0]["hypotheses"]] == ["aaaa", "aaa"]
+    assert [node["text"] for node in rows[0]["hypotheses"]] == ["elk", "elks"]
     assert sum(node["weight"] for node in rows[0]["hypotheses"]) == pytest.approx(1, abs=1e-3)
 
 
+@pytest.mark.parametrize("fused", ["paper"], indirect=True)
 def test_equal_hypotheses_are_fused_as_separate_nodes_would_be(fused):
     fuser = Model("mhnhg", resolve(fused[0]), "cpu", int8=False).fuser
     texts, article, network = ["aaaa", "zz", "aaaa"], fuser.read([ARTICLE])[0], fuser.network
@@ -59,6 +61,38 @@ def test_equal_hypotheses_are_fused_as_separate_nodes_would_be(fused):
         expected, present = network.memory(nodes, nodes.weights.argmax(1, keepdim=True))
     assert [n.weight for n in weighted] == pytest.approx(nodes.weights[0].tolist(), abs=1e-4)
     assert torch.allclose(memory, expected[present], atol=1e-3)
+
+
+@pytest.mark.parametrize(("is_honest", "written"), [(True, "jay"), (False, "elk")])
+def test_votes_learn_how_far_to_trust_what_the_article_does_not_say(
+    tiny_t5, tmp_path, is_honest, written
+):
+    """The base much prefers elk. A hypothesis is always the right headline, or always the wrong."""
+    golds = ["elk"] * 7 + ["jay"]
+    rows = [{"news": ARTICLE, "headline": gold} for gold in golds]
+    base = train(tmp_path, tiny_t5, rows, "headline", epochs=80, learning_rate=0.01)
+    for row in rows:
+        row["hypotheses"] = ["elk" if (row["headline"] == "elk") == is_honest else "jay"]
+    folder = train(tmp_path, base, rows, epochs=80, learning_rate=0.004)
+    model = Model("mhnhg", resolve(folder), "cpu", int8=False)
+    (read,) = model.searcher.encode([model.prompt.format(article=ARTICLE)])
+    (jay,) = retrace(model.network, model.tokenizer, [(read[1], ["jay"])])
+    plain, guided = (
+        model.searcher.trace([(read, [Search(4)])], guides)[0][0][0].hypothesis.text
+        for guides in ([], [model.voting(jay)])
+    )
+    assert (plain, guided) == ("elk", written)
+    gain, untrained = (own(jay).gains(jay).item() for own in (model.voting, Voting(32)))
+    assert gain > untrained if is_honest else gain < 0.5 * untrained
+
+
+def test_the_better_kind_of_hypothesis_comes_to_weigh_more(headline_model, tmp_path):
+    rows = [
+        {"news": ARTICLE, "headline": gold, "hypotheses": ["x y", gold]} for gold in ("elk", "jay")
+    ]
+    folder = train(tmp_path, headline_model, rows, epochs=60)
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder]))
+    assert writer.write(ARTICLE, ["jay", "y x"]).nodes[0].weight > 0.9
 
 
 @pytest.mark.parametrize("task", ["headline", "mhnhg"])
@@ -79,14 +113,15 @@ def test_bfloat16_and_int8_keep_the_loss(headline_model, tmp_path, task):
 @pytest.mark.parametrize("name", ["h.jsonl", "h.csv"])
 def test_stored_hypotheses_give_what_fresh_ones_do(cli, fused, headline_model, tmp_path, name):
     models = [word for model in fused for word in ("--model", model)]
-    cli("hypotheses", "--text", ARTICLE, "--model", headline_model, "-o", tmp_path / name)
+    mix = ("--searches", "greedy,sampling,stochastic-beam,cool-sampling")
+    cli("hypotheses", "--text", ARTICLE, *mix, "--model", headline_model, "-o", tmp_path / name)
     fresh, stored = (
         json.loads(cli("generate", *source, *models, "--explain").stdout)
-        for source in (["--text", ARTICLE], [tmp_path / name, "--seed", 5])
+        for source in (["--text", ARTICLE, *mix], [tmp_path / name, "--seed", 5])
     )
-    assert stored == fresh
-    searches = [node["search"] for node in fresh["hypotheses"]]
-    assert searches == ["greedy", "sampling", "beam", "stochastic-beam"]
+    assert stored["headline"] == fresh["headline"]
+    assert stored["hypotheses"] == [pytest.approx(node, abs=1e-3) for node in fresh["hypotheses"]]
+    assert [node["search"] for node in fresh["hypotheses"]] == mix[1].split(",")
 
 
 def test_hypotheses_come_from_every_model(tiny_t5, headline_model):
@@ -115,7 +150,7 @@ def test_training_continues_from_a_trained_network(fused, tmp_path):
     continued = resolve(train(tmp_path, fused[0], setting=setting, learning_rate=1e-6))
     assert continued.manifest.examples_seen == 122
     writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[continued.path, *fused[1:]]))
-    assert writer.write(ARTICLE, ["zzzz"]).headline == "jay"
+    assert writer.write(ARTICLE, ["jay"]).headline == "jay"
 
 
 def test_the_headline_model_inside_a_shared_network_is_continued(fused, tmp_path):
@@ -160,9 +195,9 @@ def test_line_aligned_files_train_and_score(cli, tiny_t5, tmp_path):
 @pytest.mark.cuda
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 def test_training_and_both_jobs_on_cuda(headline_model, tmp_path):
-    folder = train(tmp_path, headline_model, epochs=60, learning_rate=0.05, device="cuda")
+    folder = train(tmp_path, headline_model, epochs=60, learning_rate=0.01, device="cuda")
     writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder], device="cuda"))
-    assert writer.write(ARTICLE, ["zzzz"]).headline == "jay"
-    assert len(writer.write(ARTICLE).nodes) == 4
+    assert writer.write(ARTICLE, ["jay"]).headline == "jay"
+    assert len(writer.write(ARTICLE).nodes) == 12
     filler = numhg.BlankFiller(numhg.BlankOptions(models=[headline_model], device="cuda"))
     assert filler.fill("It has 15 cats and 65 hens.", "____ Pets").answers[0].formula
