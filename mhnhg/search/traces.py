@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 import torch
 from torch import Tensor
@@ -13,6 +14,7 @@ from mhnhg.t5.runtime import Runtime
 from mhnhg.t5.tokenizer import Tokenizer
 
 _MAX_TOKENS = 64
+_AT_ONCE = 16  # Of one article's texts. Memory grows with the square of their tokens.
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,4 +63,10 @@ def retrace(
             )
         return found
 
-    return t5.together.map(work, asked, lambda pair: len(pair[0]))
+    pieces = [
+        (memory, texts[at : at + _AT_ONCE])
+        for memory, texts in asked
+        for at in range(0, len(texts), _AT_ONCE)
+    ]
+    traces = chain(*t5.together.map(work, pieces, lambda pair: len(pair[0])))
+    return [list(islice(traces, len(texts))) for _, texts in asked]

@@ -66,7 +66,7 @@ class Passes:
 
     @torch.no_grad()
     def validate(self, data: Dataset) -> float | None:
-        """The mean loss a token."""
+        """The mean loss a label."""
         if not len(data):
             return None
         rows = sorted(data, key=lambda row: len(row["input_ids"]))
@@ -77,7 +77,8 @@ class Passes:
             )
         )
         mean = total / labels_in(rows)
-        log.info("Validation loss %.3f, perplexity %.2f.", mean, math.exp(mean))
+        perplexity = f", perplexity {math.exp(mean):.2f}" * self.learner.predicts_tokens
+        log.info("Validation loss %.3f%s.", mean, perplexity)
         return mean
 
     def _loss(self, rows: list[Row]) -> torch.Tensor:

@@ -35,6 +35,8 @@ _CHOICE_WEIGHT = 2.0  # In tokens.
 
 
 class Learner(Protocol):
+    predicts_tokens: bool
+
     @property
     def network(self) -> torch.nn.Module: ...
 
@@ -53,6 +55,8 @@ def labels_in(rows: Sequence[Row]) -> int:
 
 class TextLearner:
     """T5, or a masked language model."""
+
+    predicts_tokens = True
 
     def __init__(
         self,
@@ -122,6 +126,8 @@ class ChoiceLearner(TextLearner):
 
 class FusionLearner:
     """MH-NHG with joint layers. In `shared` its T5 is frozen, and still writes hypotheses."""
+
+    predicts_tokens = True
 
     def __init__(
         self,

@@ -31,6 +31,8 @@ class Contest:
 class VoteLearner:
     """T5 is frozen, and needs no backward pass. An article counts as one label."""
 
+    predicts_tokens = False
+
     def __init__(
         self,
         base: ModelFolder,

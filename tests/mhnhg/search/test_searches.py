@@ -225,3 +225,13 @@ def test_a_guided_search_scores_its_own_articles_votes(beams):
         assert [trace.hypothesis.log_probability for trace in traces] == pytest.approx(
             (gains + torch.tensor(plain)).tolist(), abs=1e-2
         )
+
+
+def test_many_given_texts_keep_their_order_and_their_likelihoods(beams):
+    drafts = [[f"{n} cows" for n in range(40)], ["", "hi"]]
+    memories = [memory for _, memory in beams.encode(SOURCES[:2])]
+    found = retrace(beams.t5, beams.tokenizer, list(zip(memories, drafts, strict=True)))
+    expected = log_likelihoods(beams.t5, beams.tokenizer, list(zip(SOURCES, drafts, strict=False)))
+    assert [[trace.hypothesis.text for trace in own] for own in found] == drafts
+    for own, totals in zip(found, expected, strict=True):
+        assert [t.hypothesis.log_probability for t in own] == pytest.approx(totals, abs=1e-3)
