@@ -106,4 +106,5 @@ class Ballot:
         tokens, each = self(torch.cat([trace.states for trace in traces]))
         own = tokens.new_tensor([token for trace in traces for token in trace.ids])
         by_token = (each * (own[:, None] == tokens)).sum(1)
-        return torch.stack([part.sum() for part in by_token.split([len(t.ids) for t in traces])])
+        by_text = torch.split(by_token, [len(trace.ids) for trace in traces])
+        return torch.stack([part.sum() for part in by_text])

@@ -80,4 +80,5 @@ def loss_of(network: Voting, contest: Contest) -> Tensor:
     totals = ballot.gains(texts) + worths.new_tensor([t.hypothesis.log_probability for t in texts])
     means = totals / worths.new_tensor([len(text.ids) for text in texts])
     by_weight = worths[: len(contest.nodes)].softmax(0) @ ballot.weights.clamp(min=1e-9).log()
-    return -by_weight - worths.softmax(0) @ (network.scale().exp() * means).log_softmax(0)
+    by_score: Tensor = worths.softmax(0) @ (network.scale().exp() * means).log_softmax(0)
+    return -by_weight - by_score

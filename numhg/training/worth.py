@@ -14,4 +14,4 @@ _NUMERAL_WORTH = 0.25  # In ROUGE-L.
 def worths(texts: Sequence[str], gold: str) -> NDArray[np.float64]:
     (scores,) = rouge([texts], [gold] * len(texts), "cpu")
     right = np.array([official_numerals(text) == official_numerals(gold) for text in texts])
-    return np.array(scores["rougeL"]) + _NUMERAL_WORTH * right
+    return np.array(scores["rougeL"] + _NUMERAL_WORTH * right, float)
