@@ -57,7 +57,7 @@ def headlines(drafter: Drafter, gatherer: Gatherer, rows: Rows, start: int) -> d
     base = [refilled(pool, pool.hypotheses) for pool in pools]
     poll(drafter, pools, drafts)
 
-    def given(texts: Iterable[list[str]]) -> list[Pool]:
+    def given(texts: Iterable[Sequence[str | Node]]) -> list[Pool]:
         fresh, nodes = [refilled(p, p.hypotheses) for p in base], map(given_nodes, texts, articles)
         poll(drafter, fresh, [replace(d, nodes=n) for d, n in zip(drafts, nodes, strict=True)])
         return fresh
@@ -75,7 +75,7 @@ def headlines(drafter: Drafter, gatherer: Gatherer, rows: Rows, start: int) -> d
         "mhnhg": pools,
     }
     if start < OTHERS_ROWS:
-        steps["others"] = given([n.text for n in d.nodes] for d in (*drafts[1:], drafts[0]))
+        steps["others"] = given(draft.nodes for draft in (*drafts[1:], drafts[0]))
     if start < GOLD_ROWS:
         steps["gold"] = given([row["headline"]] for row in rows)
     found = {name: [pool.ranked()[0].text for pool in own] for name, own in steps.items()}

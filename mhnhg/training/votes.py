@@ -79,6 +79,8 @@ def loss_of(network: Voting, contest: Contest) -> Tensor:
     worths = ballot.weights.new_tensor(contest.worths) / _TOLERANCE
     totals = ballot.gains(texts) + worths.new_tensor([t.hypothesis.log_probability for t in texts])
     means = totals / worths.new_tensor([len(text.ids) for text in texts])
-    by_weight = worths[: len(contest.nodes)].softmax(0) @ ballot.weights.clamp(min=1e-9).log()
+    by_weight: Tensor = (
+        worths[: len(contest.nodes)].softmax(0) @ ballot.weights.clamp(min=1e-9).log()
+    )
     by_score: Tensor = worths.softmax(0) @ (network.scale().exp() * means).log_softmax(0)
     return -by_weight - by_score

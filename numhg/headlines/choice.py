@@ -43,7 +43,8 @@ def terms(
     pairs = [list(pairwise(own)) for own in words]
     story, lead = set(_words(article.text)), set(_words(article.text[: article.sentences[0][1]]))
     return {
-        "plan": np.log(np.array(belief) + _UNPLANNED),
+        # Nodes that have more say in the wording must not gain more in the figure.
+        "plan": np.log(np.array(belief) + _UNPLANNED) * max(1, sum(w for _, w in nodes)),
         "likelihood": total,
         "mean": total / [candidate.hypothesis.tokens for candidate in candidates],
         "agreement": _overlaps(words, words) @ share,

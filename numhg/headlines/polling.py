@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import torch
 
+from mhnhg.model.voting import Ballot
 from mhnhg.search.requests import SEARCHES, Hypothesis, Node, Search
 from mhnhg.search.traces import Trace, retrace
 from numhg.headlines.drafting import Draft, Drafter
@@ -14,6 +15,8 @@ _BEAMS = 4
 _PLANS = 3
 _STANDING = 4
 _LEAST_MEAN = -2.5  # In log probability a token.
+_LEAST_MEAN_OF_A_DRAFT = -3.5
+_TRUST = 3.0
 
 
 @torch.inference_mode()
@@ -23,20 +26,32 @@ def poll(drafter: Drafter, pools: Sequence[Pool], drafts: Sequence[Draft]) -> No
     searches = [Search(_BEAMS, figure=pool.wanted.figure if pool.wanted else "") for pool in pools]
     asked = [(draft.read, [search]) for draft, search in zip(drafts, searches, strict=True)]
     fused = [found for (found,) in drafter.main.searcher.trace(asked, ballots)]
-    pairs = zip(ballots, fused, strict=True)
     # A GPU is waited for once.
     weights = iter(torch.cat([ballot.weights for ballot in ballots]).tolist())
-    gains = iter(torch.cat([ballot.gains(found) for ballot, found in pairs]).tolist())
+    gains = iter(torch.cat(list(map(Ballot.gains, ballots, fused))).tolist())
     for pool, draft, found in zip(pools, drafts, fused, strict=True):
-        pool.nodes = draft.nodes = [replace(node, weight=next(weights)) for node in draft.nodes]
-        pool.add([*(_less(trace.hypothesis, next(gains)) for trace in found), *_standing(draft)])
+        draft.nodes = [replace(node, weight=next(weights)) for node in draft.nodes]
+        pairs = list(zip(draft.nodes, draft.voters, strict=True))
+        pool.nodes = [_trusted(*pair) for pair in pairs]
+        pool.add([*(_less(trace.hypothesis, next(gains)) for trace in found), *_standing(pairs)])
 
 
-def _standing(draft: Draft) -> list[Hypothesis]:
-    """The nodes that are candidates too: the heaviest that the model could have written."""
-    pairs = sorted(zip(draft.nodes, draft.voters, strict=True), key=lambda pair: -pair[0].weight)
-    own = dict.fromkeys(voter.hypothesis for _, voter in pairs)
-    return [h for h in own if h.log_probability / h.tokens > _LEAST_MEAN][:_STANDING]
+def _is_plausible(node: Node, voter: Trace) -> bool:
+    least = _LEAST_MEAN if node.search else _LEAST_MEAN_OF_A_DRAFT
+    return voter.hypothesis.log_probability / voter.hypothesis.tokens > least
+
+
+def _trusted(node: Node, voter: Trace) -> Node:
+    """A person's wording is less likely than the model's, and no worse for it."""
+    is_a_draft = not node.search and _is_plausible(node, voter)
+    return replace(node, weight=_TRUST * node.weight) if is_a_draft else node
+
+
+def _standing(pairs: Sequence[tuple[Node, Trace]]) -> list[Hypothesis]:
+    """The nodes that are candidates too."""
+    heaviest = sorted(pairs, key=lambda pair: -pair[0].weight)
+    plausible = (voter.hypothesis for node, voter in heaviest if _is_plausible(node, voter))
+    return list(dict.fromkeys(plausible))[:_STANDING]
 
 
 def _enrol(drafter: Drafter, pools: Sequence[Pool], drafts: Sequence[Draft]) -> None:
