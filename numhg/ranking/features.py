@@ -7,9 +7,9 @@ what each means: to change one, add it under a new name.
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,12 +22,11 @@ from calc.numerals import Numeral
 from calc.quantities import Quantity
 from calc.units import PERIODS, same_unit
 from numhg.ranking.context import Context, Mention
+from numhg.ranking.rounding import rounding
 from numhg.ranking.slot import Slot, ordinal_suffix
+from numhg.ranking.tables import Row, Table, columns
 from numhg.ranking.topics import TOPICS, topics_in, words_of
-
-Row = Mapping[str, float | str]
-Table = dict[str, list[Any]]
-"""Each feature's value for each candidate: all numbers, or all names."""
+from numhg.ranking.totals import totals
 
 
 class _Pair(NamedTuple):
@@ -67,12 +66,9 @@ def features(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Tabl
         | _of_parts(article, slot, listed)
         | _of_pairs(context, listed)
         | _beside_rivals(table, listed)
+        | rounding(slot, listed)
+        | totals(article, slot, listed, context)
     )
-
-
-def columns(rows: Sequence[Row]) -> Table:
-    values = zip(*(row.values() for row in rows), strict=True)
-    return dict(zip(rows[0], map(list, values), strict=True))
 
 
 def _of_parts(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Table:

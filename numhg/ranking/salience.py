@@ -11,8 +11,9 @@ from calc.article import Article
 from calc.derivation import Derivation
 from calc.numerals import Numeral
 from numhg.ranking.context import stems
-from numhg.ranking.features import Row, Table, columns, features
+from numhg.ranking.features import features
 from numhg.ranking.slot import Slot
+from numhg.ranking.tables import Row, Table, columns
 from numhg.ranking.topics import TOPICS, fate, topics_in, words_of
 
 NEIGHBOURS = ("second_before", "word_before", "word_after", "second_after")

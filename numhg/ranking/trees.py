@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from calc.errors import ModelError
 from mhnhg.t5.folder import ModelFolder
-from numhg.ranking.features import Table, features
+from numhg.ranking.features import features
 from numhg.ranking.forest import Forest
 from numhg.ranking.scorer import Asked, Scores
+from numhg.ranking.tables import Table
 
 TREES = "trees.txt.gz"
 CATEGORIES = "categories.json"

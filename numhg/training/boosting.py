@@ -7,18 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calc.errors import InputError
-from numhg.ranking.features import Table
 from numhg.ranking.forest import Forest
+from numhg.ranking.tables import Table
 from numhg.ranking.trees import Trees, matrix
 
 _TREE_SETTINGS = {
-    "learning_rate": 0.15,
     "num_leaves": 31,  # A `Forest` takes up to 32.
     "min_data_in_leaf": 30,
     "min_sum_hessian_in_leaf": 1,
     "lambda_l2": 10,
     "max_delta_step": 2,
-    "feature_fraction": 0.2,
     "extra_trees": True,
     "cat_smooth": 20,
     "max_bin": 63,

@@ -31,7 +31,14 @@ from numhg.training.tasks import Fields, only_slot
 
 log = logging.getLogger(__name__)
 
-_ROUNDS = 300  # Twice as many are no more accurate, and slow `verify` by a quarter.
+_ROUNDS = 400  # More are hardly more accurate, and slow `verify`.
+# Small leaves, because rounding and arithmetic are rare.
+_TREE_SETTINGS = {
+    "learning_rate": 0.1,
+    "feature_fraction": 0.4,
+    "min_data_in_leaf": 10,
+    "min_sum_hessian_in_leaf": 0.3,
+}
 _BLEND_ROWS = 900  # Plenty for a few weights.
 _BATCH = 64
 _WITH_SECOND_NUMERAL = 0.2
@@ -65,11 +72,11 @@ def train_ranker(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) 
     judges = judges_of(Model("headline", base, device), proposer)
     learner = TreeLearner(run.options.seed)
     teach(learner, fit)
-    trees = learner.fit(_ROUNDS)
+    trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)
     blends = fit_blends(Ranker(trees, judges), proposer, stack)
     if stack:  # The blend has had its unseen rows, so the trees may now learn from them too.
         teach(learner, stack)
-        trees = learner.fit(_ROUNDS)
+        trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)
     trees.save(run.output)
     run.write_manifest(base, len(fit) + len(stack), blends)
     return Trained(run.output, len(fit) + len(stack), None)
