@@ -48,11 +48,16 @@ def shipped(task: str, size: str) -> ModelFolder:
     return resolve(_home(task, size))
 
 
-def predecessors(folder: ModelFolder) -> list[str | None]:
-    """The fingerprints that a shipped folder had in earlier releases. None: before it shipped."""
+def predecessors(folders: Mapping[str, ModelFolder]) -> dict[str, list[str | None]]:
+    """For each task, its shipped folder's fingerprints in earlier releases. None: it had none."""
     earlier: dict[str, list[str | None]] = json.loads((WEIGHTS / "superseded.json").read_bytes())
-    is_shipped = folder.path.resolve().parent == WEIGHTS.resolve()
-    return earlier.get(folder.path.name, []) if is_shipped else []
+
+    def of(folder: ModelFolder) -> list[str | None]:
+        is_shipped = folder.path.resolve().parent == WEIGHTS.resolve()
+        return earlier.get(folder.path.name, []) if is_shipped else []
+
+    # An earlier release's `blank` ran its formula model unasked.
+    return {"formula": earlier["formula"]} | {task: of(own) for task, own in folders.items()}
 
 
 def named(name: str | Path, task: str) -> ModelFolder:

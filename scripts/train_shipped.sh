@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Trains weights like the shipped ones, in place. It takes about eight hours on two cores, and resumes.
-# The shipped adapters' excerpts were chosen by the gold headline, and these are not.
+# Trains weights like the shipped ones, in place. It takes about ten hours on two cores, and resumes.
+# The shipped headline adapters' excerpts were chosen by the gold headline, and these are not.
 # Usage: scripts/train_shipped.sh TRAIN.json NEWS.jsonl WORK_FOLDER
 set -euo pipefail
 data=$1
@@ -30,7 +30,9 @@ ship_votes() {
 # minutes came to, so that a faster machine makes the same model.
 short=(--article-tokens 144)
 ship headline-base headline --base google/flan-t5-base --epochs 1 "${short[@]}"
-ship formula formula --base google/flan-t5-small --epochs 0.275 "${short[@]}" --int8
+python "$(dirname "$0")/formula_rows.py" "$data" -o "$work/formula-rows.jsonl"
+data=$work/formula-rows.jsonl ship formula formula --base google/flan-t5-base --epochs 0.7444 \
+    --article-tokens 224 --int8
 numhg train headline "$data" -o "$work/first-large" --base google/flan-t5-large --epochs 0.174 \
     "${short[@]}" --int8
 numhg train headline "$data" -o "$work/excerpts-large" --base "$work/first-large" --epochs 0.3625 \

@@ -7,7 +7,7 @@ from calc.article import Article
 from calc.intake import Day, check_articles, one_each, take_article
 from calc.listing import derivations
 from numhg.blanks.methods import METHODS, Answer, Tools
-from numhg.models import choose_models, neural_models
+from numhg.models import choose_models, neural_models, task_of
 from numhg.options import BlankOptions, options_of
 from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker
@@ -35,8 +35,11 @@ class BlankFiller:
         self.options = options = options_of(BlankOptions, options)
         self._method, tasks = METHODS[options.method]
         self.folders = choose_models(options, (*tasks, "ranker"))
-        if options.method == "ranked" and not self.folders["ranker"].settings.joint_blend:
-            self.folders.pop("formula")  # This ranker never learned to weigh its proposals.
+        if options.method == "ranked":
+            is_named = any(task_of(name, "headline") == "formula" for name in options.models)
+            # The shipped one gains nothing there, and not every ranker has learned to weigh one.
+            if not (is_named and self.folders["ranker"].settings.joint_blend):
+                self.folders.pop("formula")
         models = neural_models(self.folders, options)
         proposer = Proposer(models["formula"]) if "formula" in models else None
         ranker = Ranker.load(self.folders["ranker"], models.get("headline"), proposer)

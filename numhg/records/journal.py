@@ -54,9 +54,12 @@ class Journal:
     def _follows(self, models: object) -> bool:
         """Whether the run's models differ from these only by a new release of the shipped ones."""
         own = self.run["model"]
-        if not isinstance(models, dict) or models == own or models.keys() - own.keys():
+        if not isinstance(models, dict) or models == own:
             return False
-        return all(models.get(task) in (own[task], *self.predecessors[task]) for task in own)
+        return all(
+            models.get(task) in (own.get(task), *self.predecessors.get(task, ()))
+            for task in own | models
+        )
 
     def append(self, entries: Iterable[Entry]) -> None:
         with self.path.open("a", encoding="utf-8", newline="") as file:

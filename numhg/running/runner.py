@@ -83,7 +83,7 @@ def run_source(
     total = count_rows(job, source)
     options = [job.writes, _chosen(tool.options), _chosen(source.options), explain]
     run = {"input": source.digest(), "model": fingerprints(tool), "set of options": options}
-    journal = Journal(output, run, {task: predecessors(f) for task, f in tool.folders.items()})
+    journal = Journal(output, run, predecessors(tool.folders))
     journal.start(resume)
     skipped = sum(1 for _ in journal.entries())
     records = itertools.islice(job.records(source), skipped, None)
