@@ -26,7 +26,7 @@ def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch)
     monkeypatch.setattr(Model, "searcher", Scripted())
     monkeypatch.setattr("mhnhg.t5.likelihood.log_likelihoods", likelihoods)
     monkeypatch.setattr(Model, "tokenizer", load_tokenizer(resolve(tiny_t5)))
-    filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5]))
+    filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5, "shipped:formula-base"]))
     filled = filler.fill("It has 15 cats and 65 hens.", "____ Pets")
     (answer,) = filled.answers
     assert (answer.value, [span.text for span in answer.evidence]) == ("5200", ["65", "15"])

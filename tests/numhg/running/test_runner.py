@@ -1,8 +1,11 @@
 import json
+from contextlib import nullcontext
 
 import pytest
 
 import numhg
+from numhg.models import predecessors
+from numhg.records.journal import Journal
 
 GOOD = {"id": 7, "Text": "A barn fire killed 14 cows.", "headline": "Fire Kills 14 Cows"}
 WRONG = {**GOOD, "headline": "Fire Kills 77 Cows"}
@@ -124,3 +127,15 @@ def test_a_fault_of_ours_fails_its_row_alone(verifier, tmp_path, monkeypatch):
     summary = numhg.run_file(verifier, source, tmp_path / "out.txt")
     assert "ZeroDivisionError" in summary.first_errors[0]
     assert (tmp_path / "out.txt").read_text() == "\nsupported\n"
+
+
+@pytest.mark.parametrize(("formula", "resumes"), [("8cb444e5", True), ("a user's own", False)])
+def test_a_run_that_heard_the_shipped_formula_model_resumes_without_it(tmp_path, formula, resumes):
+    earlier = predecessors({})
+    formula = next((own for own in earlier["formula"] if own.startswith(formula)), formula)
+    Journal(tmp_path / "o", {"model": {"ranker": "r", "formula": formula}}, earlier).start(False)
+    journal = Journal(tmp_path / "o", {"model": {"ranker": "r"}}, earlier)
+    journal.append([{"row": 1}])
+    with nullcontext() if resumes else pytest.raises(numhg.InputError, match="another model"):
+        journal.start(True)
+    assert list(journal.entries()) == [{"row": 1}]
