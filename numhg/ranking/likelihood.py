@@ -8,12 +8,11 @@ import numpy as np
 
 from calc.derivation import Derivation
 from mhnhg.t5.spelling import article_case, fold
-from mhnhg.t5.window import excerpt
+from mhnhg.t5.window import WINDOW, excerpt
 from numhg.models import Model
 from numhg.ranking.scorer import Asked, Question, Scores
 from numhg.ranking.slot import Slot
 
-_ARTICLE_TOKENS = 176
 _WORD = re.compile(r"\b[A-Z]{2,}\b")
 
 
@@ -22,7 +21,7 @@ class Likelihood:
     model: Model
 
     def score(self, asked: Sequence[Asked]) -> list[Scores]:
-        """The log probability of each filled headline, given the sentences with the evidence."""
+        """The log probability of each filled headline. A long article keeps their evidence."""
         from mhnhg.t5.likelihood import log_likelihoods
 
         texts = [self._texts(*one) for one in asked]
@@ -31,7 +30,7 @@ class Likelihood:
     def _texts(self, question: Question, candidates: Sequence[Derivation]) -> tuple[str, list[str]]:
         model, article, slot = self.model, question.article.text, question.slot
         anchors = [numeral.start for candidate in candidates for numeral in candidate.evidence]
-        shown = excerpt(article, model.tokenizer, _ARTICLE_TOKENS, slot.filled(" "), anchors)
+        shown = excerpt(article, model.tokenizer, WINDOW, slot.filled(" "), anchors)
         source, plain = model.prompt.format(article=shown.text), fold(article)
         if slot.filled("").isupper():  # T5 cuts words in capitals into pieces that it cannot copy.
             names = set(_WORD.findall(plain))
