@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch import Tensor
 
 from mhnhg.t5.parts import Network
 from mhnhg.t5.tokenizer import Tokenizer
@@ -26,14 +27,25 @@ def encode_masked(
     return {"input_ids": inputs, "labels": labels}
 
 
+def logits_at(network: Network, ids: Tensor, attended: Tensor, wanted: Tensor) -> Tensor:
+    """(wanted places, vocabulary). Scoring every place would double the work."""
+
+    def narrow(_encoder: object, _inputs: object, output: Any) -> None:
+        output.last_hidden_state = output.last_hidden_state[wanted][None]
+
+    bare = getattr(network, "get_base_model", lambda: network)()  # Without peft's wrapper.
+    with bare.base_model.register_forward_hook(narrow):
+        return network(input_ids=ids, attention_mask=attended).logits[0]
+
+
 @torch.inference_mode()
 def likeliest_tokens(
     network: Network, tokenizer: Tokenizer, source: str, count: int
 ) -> list[tuple[str, float]]:
     """The `count` likeliest tokens at the first mask, with their probabilities."""
-    ids = tokenizer(source, truncation=True)["input_ids"]
-    logits = network(torch.tensor([ids], device=network.device)).logits[0]
-    probabilities = logits[ids.index(tokenizer.mask_token_id)].float().softmax(-1)
+    ids = torch.tensor([tokenizer(source, truncation=True)["input_ids"]], device=network.device)
+    logits = logits_at(network, ids, torch.ones_like(ids), ids == tokenizer.mask_token_id)
+    probabilities = logits[0].float().softmax(-1)
     best = probabilities.topk(min(count, len(probabilities)))
     return [
         (tokenizer.decode([token]).strip(), probability)

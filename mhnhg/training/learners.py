@@ -9,6 +9,7 @@ import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from peft.tuners.lora import LoraLayer
 from safetensors.torch import save_file
+from torch.nn.functional import cross_entropy
 from transformers import DataCollatorForSeq2Seq
 
 from mhnhg.model.loss import Trainable
@@ -20,7 +21,7 @@ from mhnhg.t5.encoder import IGNORED, Encoder, padded
 from mhnhg.t5.folder import ModelFolder
 from mhnhg.t5.int8 import quantise
 from mhnhg.t5.manifest import MANIFEST
-from mhnhg.t5.masked_lm import encode_masked
+from mhnhg.t5.masked_lm import encode_masked, logits_at
 from mhnhg.t5.parts import T5, Network
 from mhnhg.t5.pretrained import load_tokenizer, load_trainable, merged
 from mhnhg.t5.teacher import taught
@@ -79,7 +80,10 @@ class TextLearner:
     def loss(self, rows: list[Row]) -> torch.Tensor:
         if self.masked_lm:
             batch = DataCollatorForSeq2Seq(self.tokenizer)(rows).to(self.network.device)
-            return self.network(**batch).loss * labels_in(rows)
+            labels = batch["labels"]
+            wanted = labels != IGNORED
+            logits = logits_at(self.network, batch["input_ids"], batch["attention_mask"], wanted)
+            return cross_entropy(logits.float(), labels[wanted], reduction="sum")
         scores = self._taught(rows, [[tuple(row["labels"])] for row in rows])
         return -torch.cat(scores).sum()
 
