@@ -41,7 +41,8 @@ class _Reader:
     def __init__(self, article: Article, slot: Slot, context: Context) -> None:
         self._article, self._context = article, context
         self._named = {*context.left[:2], *context.right[:3]}
-        near = words_of(slot.before)[-2:] + words_of(slot.after)[:3]
+        before, after = words_of(slot.before), words_of(slot.after)
+        near = before[-3 if before[-2:-1] == ["or"] else -2 :] + after[:3]
         # What may have befallen those that the blank counts.
         if context.fate:
             self._fates = {context.fate} | (topics_in(near) & FATES if "or" in near else set())

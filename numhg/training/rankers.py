@@ -2,9 +2,7 @@
 
 import logging
 import random
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +10,6 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from tqdm import tqdm
 
-from calc.article import Article
 from calc.errors import ModelError
 from calc.intake import take_article
 from calc.listing import derivations
@@ -23,11 +20,11 @@ from numhg.ranking.features import features
 from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker, judges_of, shortlist, shortlists
 from numhg.ranking.scorer import Question
-from numhg.ranking.slot import Slot
 from numhg.training.boosting import TreeLearner
 from numhg.training.runs import Run, Trained
 from numhg.training.splits import Split
 from numhg.training.tasks import Fields, only_slot
+from numhg.training.variations import Labelled, varied
 
 log = logging.getLogger(__name__)
 
@@ -41,20 +38,11 @@ _TREE_SETTINGS = {
 }
 _BLEND_ROWS = 900  # Plenty for a few weights.
 _BATCH = 64
-_WITH_SECOND_NUMERAL = 0.2
-_WITH_WRONG_ARTICLE = 0.03
 # Where the blend starts from, and stays if there are too few rows to move it.
 _PRIOR = {"ranker": 0.7, "likelihood": 0.5}
 
 Floats = NDArray[np.float64]
 Case = tuple[dict[str, Floats], int]  # A shortlist's terms, and where in it the answer is.
-
-
-@dataclass(frozen=True)
-class Labelled:
-    article: Article
-    slot: Slot
-    answer: str
 
 
 def train_ranker(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
@@ -82,43 +70,8 @@ def train_ranker(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) 
     return Trained(run.output, len(fit) + len(stack), None)
 
 
-def _varied(rows: Sequence[Labelled], chance: random.Random) -> Iterator[Labelled]:
-    """The rows, with two things that the NumHG folds lack and users have.
-
-    Some headlines gain a second numeral from their article, and some meet an article that does
-    not support them.
-    """
-    for row in tqdm(rows, desc="Listing derivations", disable=None):
-        slot = row.slot
-        if not slot.others and chance.random() < _WITH_SECOND_NUMERAL:
-            slot = _with_second_numeral(row, chance)
-        yield Labelled(row.article, slot, row.answer)
-        if chance.random() < _WITH_WRONG_ARTICLE and (other := chance.choice(rows)) is not row:
-            yield Labelled(other.article, row.slot, "")
-
-
-def _with_second_numeral(row: Labelled, chance: random.Random) -> Slot:
-    slot = row.slot
-    giving = [d for d in derivations(row.article) if d.text == row.answer]
-    answers = {d.origin.value for d in giving if d.is_stated}
-    others = [
-        numeral
-        for numeral in row.article.numerals
-        if numeral.kind in ("cardinal", "year", "name")
-        and (numeral.value not in answers or chance.random() < 0.05)  # `2 Dead, 2 Hurt`
-    ]
-    if not others:
-        return slot
-    numeral = chance.choice(others[:4])
-    noun = re.match(r"(?:[- ][A-Za-z]{4,})?", row.article.after(numeral, 20))
-    phrase = (numeral.text if numeral.digits else str(numeral.value)) + (noun[0] if noun else "")
-    if chance.random() < 0.5:
-        return Slot(f"{phrase}; {slot.before}", slot.after)
-    return Slot(slot.before, f"{slot.after}; {phrase}")
-
-
 def teach(learner: TreeLearner, rows: Sequence[Labelled]) -> None:
-    for row in _varied(rows, random.Random(learner.seed)):
+    for row in varied(rows, random.Random(learner.seed)):
         if listed := derivations(row.article):
             right = [derivation.text == row.answer for derivation in listed]
             learner.add(features(row.article, row.slot, listed), right)
