@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 
 from calc.comparison import could_replace
+from calc.currencies import CURRENCIES
 from calc.derivation import Derivation
 from calc.units import same_unit
 from numhg.ranking.ranker import Ranker, Shortlist, shortlist
@@ -85,7 +86,8 @@ class Contest:
             return False
         if self._is_a_known_year:  # Only the article's own words speak against it.
             is_worded = other.is_year and any(n.kind != "dateline" for n in other.evidence)
-            if not (is_worded or other.is_stated_cardinal):
+            is_count = other.is_stated_cardinal and other.unit not in CURRENCIES
+            if not (is_worded or is_count):
                 return False
         if claim.numeral.is_rank and other.is_stated and not other.origin.is_rank:
             if any(source.origin.is_rank for source in support.stated):

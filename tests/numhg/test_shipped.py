@@ -134,6 +134,24 @@ def test_several_blanks(filler, blank):
     assert filler.fill(twice, f"{blank} Dead, {blank} Hurt").headline == "11 Dead, 11 Hurt"
 
 
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "3 Dead in Bus Crash",
+        "11 Hurt in Bus Crash",
+        "2 Missing After Bus Crash",
+        "14 Casualties in Bus Crash",
+        "Bus Crash Kills or Injures 14",
+    ],
+)
+def test_a_blank_counts_those_that_its_headline_names(filler, headline):
+    article = (
+        "Three people were killed and eleven injured when a bus with 42 seats crashed into a "
+        "river. Two others are missing."
+    )
+    assert filler.fill(article, re.sub(r"\d+", "____", headline)).headline == headline
+
+
 @pytest.mark.parametrize("article", ["Nothing happened.", "The mayor opened a library on Monday."])
 def test_an_article_that_supports_no_answer_says_so(filler, article):
     filled = filler.fill(article, "Bridge Repair Costs $____M")

@@ -47,6 +47,9 @@ def ranker():
     ("headline", "best"),
     [
         ("Fire Kills ____", "3"),
+        ("Fire Injures ____", "11"),
+        ("Fire Leaves ____ Hurt", "11"),
+        ("Fire Kills or Injures ____", "14"),
         ("Fire Costs Over $____K", "65"),
         ("Worst Fire in ____ Years", "27"),
     ],
