@@ -33,7 +33,7 @@ def logits_at(network: Network, ids: Tensor, attended: Tensor, wanted: Tensor) -
     def narrow(_encoder: object, _inputs: object, output: Any) -> None:
         output.last_hidden_state = output.last_hidden_state[wanted][None]
 
-    bare = getattr(network, "get_base_model", lambda: network)()  # Without peft's wrapper.
+    bare: Any = getattr(network, "get_base_model", lambda: network)()  # Without peft's wrapper.
     with bare.base_model.register_forward_hook(narrow):
         return network(input_ids=ids, attention_mask=attended).logits[0]
 

@@ -20,7 +20,7 @@ _WITH_WRONG_ARTICLE = 0.03
 _OF_THE_DEAD = re.compile(
     rf"(?i)(?P<verb>\bkills)(?= (?:at least )?{BLANK})|(?<={BLANK} )(?P<state>dead|killed|die)\b"
 )
-_WORDINGS = {
+_WORDINGS: dict[str, dict[str, tuple[str, ...]]] = {
     "injured": {"verb": ("Injures", "Wounds"), "state": ("Hurt", "Injured", "Wounded")},
     "missing": {"state": ("Missing",)},
     "rescued": {"state": ("Rescued", "Saved")},
