@@ -1,5 +1,6 @@
 """What the trainer needs to know of each kind of network: its loss, and how it is saved."""
 
+import logging
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -27,6 +28,8 @@ from mhnhg.t5.pretrained import load_tokenizer, load_trainable, merged
 from mhnhg.t5.teacher import taught
 from mhnhg.t5.tokenizer import Tokenizer
 from mhnhg.training.options import TrainOptions
+
+log = logging.getLogger(__name__)
 
 # A source and a target, and then whatever else a learner's inputs are made from.
 Example = tuple[str, ...]
@@ -192,18 +195,22 @@ def _with_trainable_weights(base: ModelFolder, options: TrainOptions, masked_lm:
     network = load_trainable(base, options.dropout, masked_lm)
     if not options.lora_rank:
         return merged(network, base).requires_grad_(True)
-    if base.is_adapter:
-        return network
     sizes: dict[str, Any] = {"r": options.lora_rank, "lora_alpha": 4 * options.lora_rank}
     if masked_lm:
-        return cast(
-            Network, get_peft_model(network, LoraConfig(target_modules="all-linear", **sizes))
-        )
-    top = range(cast(T5, network).config.num_layers)[::-1][: options.encoder_layers]
-    blocks = "|".join([r"decoder\.block\.\d+", *(rf"encoder\.block\.{layer}" for layer in top)])
-    modules = rf"({blocks})\..*\.(q|k|v|o|wi|wi_0|wi_1|wo)"
-    lora = LoraConfig(task_type="SEQ_2_SEQ_LM", target_modules=modules, **sizes)
-    return cast(Network, get_peft_model(network, lora))
+        lora = LoraConfig(target_modules="all-linear", **sizes)
+    else:
+        top = range(cast(T5, network).config.num_layers)[::-1][: options.encoder_layers]
+        blocks = "|".join([r"decoder\.block\.\d+", *(rf"encoder\.block\.{layer}" for layer in top)])
+        modules = rf"({blocks})\..*\.(q|k|v|o|wi|wi_0|wi_1|wo)"
+        lora = LoraConfig(task_type="SEQ_2_SEQ_LM", target_modules=modules, **sizes)
+    if not base.is_adapter:
+        return cast(Network, get_peft_model(network, lora))
+    own, usual = cast(Any, network).peft_config["default"], TrainOptions()
+    if options.lora_rank not in (usual.lora_rank, own.r):
+        log.warning("%s keeps its rank of %d: --lora-rank is for a new adapter.", base.name, own.r)
+    if options.encoder_layers != usual.encoder_layers and lora.target_modules != own.target_modules:
+        log.warning("%s keeps its layers: --encoder-layers is for a new adapter.", base.name)
+    return network
 
 
 def _narrow_frozen_layers(t5: T5, options: TrainOptions) -> None:

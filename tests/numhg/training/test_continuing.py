@@ -107,3 +107,22 @@ def test_a_second_run_into_one_folder_is_refused(tiny_t5, data, tmp_path, monkey
 
     monkeypatch.setattr(batches.Passes, "learn", learn)
     assert numhg.train("headline", data, tmp_path / "m", options).is_finished and refusals
+
+
+@pytest.mark.parametrize(
+    ("shape", "ignored"),
+    [
+        ({}, []),
+        ({"lora_rank": 4, "encoder_layers": 1}, []),
+        ({"lora_rank": 16}, ["--lora-rank"]),
+        ({"encoder_layers": 0}, ["--encoder-layers"]),
+    ],
+)
+def test_an_adapter_keeps_its_shape_and_says_so(tiny_t5, data, tmp_path, caplog, shape, ignored):
+    options = numhg.TrainOptions(epochs=0.1, split=False, device="cpu")
+    first = replace(options, base=str(tiny_t5), lora_rank=4, encoder_layers=1)
+    numhg.train("headline", data, tmp_path / "one", first)
+    more = replace(options, base=str(tmp_path / "one"), **shape)
+    numhg.train("headline", data, tmp_path / "two", more)
+    assert [flag for flag in ("--lora-rank", "--encoder-layers") if flag in caplog.text] == ignored
+    assert weights(tmp_path / "two").shape == weights(tmp_path / "one").shape
