@@ -70,7 +70,8 @@ class Checkpoint:
         state = stored_state(self.path)
         with _reading(self.path):
             tensors = load_file(self.path)
-        if changed := [key for key, was in state["recipe"].items() if self.recipe.get(key) != was]:
+        stored = state["recipe"]
+        if changed := [key for key, was in stored.items() if self.recipe.get(key, was) != was]:
             raise InputError(
                 f"{self.path} belongs to a run with other settings ({', '.join(changed)}): "
                 "repeat that run's command, or choose another output folder"

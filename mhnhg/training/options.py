@@ -7,7 +7,7 @@ from calc.errors import InputError
 from mhnhg.search.requests import SEARCHES, read_searches
 from mhnhg.t5.manifest import Setting
 
-_FREE = ("epochs", "minutes", "checkpoint_minutes", "device", "pause_after")
+_FREE = ("epochs", "minutes", "checkpoint_minutes", "device", "bfloat16", "pause_after")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,5 +65,5 @@ class TrainOptions:
             raise InputError(f"dropout must be from 0 to below 1, not {self.dropout}")
 
     def recipe(self) -> dict[str, Any]:
-        """What a run must keep. The budget is left out, so that any run can be given more."""
+        """What a run must keep. It can be given a larger budget, or move to other hardware."""
         return {name: value for name, value in asdict(self).items() if name not in _FREE}

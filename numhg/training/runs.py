@@ -37,22 +37,25 @@ class Run:
     command: str
 
     def bookmark(self, is_finished: bool, progress: Progress) -> Bookmark:
-        def digest(settings: object) -> str:
-            text = json.dumps([self.task, self.data_sha256, settings], sort_keys=True)
-            return hashlib.sha256(text.encode()).hexdigest()[:16]
+        order = self._digest([getattr(self.options, name) for name in _ORDERING])
+        return Bookmark(self._digest(self._chosen()), order, is_finished, progress)
 
-        # Defaults are left out, so that a later release's new option spoils no bookmark.
+    def _digest(self, settings: object) -> str:
+        text = json.dumps([self.task, self.data_sha256, settings], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def _chosen(self) -> dict[str, object]:
+        """Defaults are left out, so that a later release's new option spoils no bookmark."""
         recipe, defaults = self.options.recipe(), TrainOptions().recipe()
         chosen = {name: value for name, value in recipe.items() if value != defaults[name]}
-        chosen["base"] = Path(self.options.base or "").name  # A folder may move between machines.
-        order = digest([recipe[name] for name in _ORDERING])
-        return Bookmark(digest(chosen), order, is_finished, progress)
+        return chosen | {"base": Path(self.options.base or "").name}  # A folder may move.
 
     def so_far(self) -> ModelFolder | None:
         """The output, if it holds an earlier part of this run."""
         folder = resolve(self.output) if (self.output / MANIFEST).exists() else None
         mark = folder.manifest.bookmark if folder and folder.manifest else None
-        if mark and mark.run == self.bookmark(False, Progress()).run:
+        spellings = (self._chosen(), self._chosen() | {"bfloat16": True})  # Some bookmarks hold it.
+        if mark and mark.run in map(self._digest, spellings):
             return folder
         if mark and not mark.is_finished:
             raise InputError(

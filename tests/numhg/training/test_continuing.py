@@ -86,6 +86,22 @@ def test_a_paused_run_is_not_overwritten_by_another(tiny_t5, data, tmp_path, ste
         numhg.train("headline", data, tmp_path / "m", replace(options, seed=1))
 
 
+@pytest.mark.parametrize("begun_with", [True, False])
+@pytest.mark.parametrize("is_stored", [True, False])
+def test_a_run_goes_on_at_another_precision(
+    tiny_t5, data, tmp_path, steps, monkeypatch, begun_with, is_stored
+):
+    options = numhg.TrainOptions(base=str(tiny_t5), pause_after=1, split=False, device="cpu")
+    recipe = numhg.TrainOptions.recipe
+    with monkeypatch.context() as patch:
+        if is_stored:
+            patch.setattr(type(options), "recipe", lambda o: recipe(o) | {"bfloat16": o.bfloat16})
+        numhg.train("headline", data, tmp_path / "m", replace(options, bfloat16=begun_with))
+    moved = replace(options, bfloat16=not begun_with)
+    assert numhg.train("headline", data, tmp_path / "m", moved).examples_seen == 16
+    assert len({tuple(row) for step in steps for row in step}) == 16
+
+
 @pytest.mark.parametrize("task", ["headline", "mhnhg", "formula", "answer"])
 def test_no_input_depends_on_the_gold(tiny_t5, task):
     news = "A fair opened. It has 12 cats. Rain fell. It has 30 hens."
