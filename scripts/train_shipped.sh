@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trains weights like the shipped ones, in place. It takes about ten hours on two cores, and resumes.
+# Trains weights like the shipped ones, in place. It takes about twelve hours on two cores, and resumes.
 # The shipped headline adapters' excerpts were chosen by the gold headline, and these are not.
 # Usage: scripts/train_shipped.sh TRAIN.json NEWS.jsonl WORK_FOLDER
 set -euo pipefail
@@ -39,7 +39,9 @@ numhg train headline "$data" -o "$work/excerpts-large" --base "$work/first-large
     "${short[@]}" --learning-rate 0.0008 --int8 --seed 1
 numhg train headline "$data" -o "$work/whole-large" --base "$work/excerpts-large" --epochs 0.339 \
     --learning-rate 0.0006 --int8
-ship headline-large headline --base "$work/whole-large" --epochs 0.216 --learning-rate 0.0004 \
+numhg train headline "$data" -o "$work/rivals-large" --base "$work/whole-large" --epochs 0.216 \
+    --learning-rate 0.0004 --int8 --rivals
+ship headline-large headline --base "$work/rivals-large" --epochs 0.445 --learning-rate 0.00027 \
     --int8 --rivals
 
 # These learn from the models above.
