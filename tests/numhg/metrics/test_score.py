@@ -130,11 +130,13 @@ def test_joined_operations_equal_the_official_files(shared):
 
 
 @pytest.mark.models
-def test_bertscore_tokenises_with_no_leading_space():
+def test_bertscore_tokenises_with_no_leading_space(monkeypatch):
     from bert_score.utils import sent_encode
 
     from numhg.metrics.bertscore import open_scorer
 
+    monkeypatch.setattr("numhg.metrics.bertscore.MODEL", "FacebookAI/roberta-base")  # Same tokens.
+    monkeypatch.setattr("numhg.metrics.bertscore.LAYER", 10)
     tokenizer = open_scorer("cpu")._tokenizer
     tokens = tokenizer.convert_ids_to_tokens(sent_encode(tokenizer, " Fire Kills"))
     assert tokens[:2] == ["<s>", "Fire"]
