@@ -122,6 +122,11 @@ SHARES = frozenset({"percent", "percentage point", "basis point"})
 # A figure in one of these counts nothing else, and writers seldom leave the unit out.
 TELLING = SHARES | CURRENCIES
 
+_PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "penny": "pence"}
+_PLURALS |= {"square foot": "square feet", "millennium": "millennia"}
+_PLURALS |= {unit: unit for unit in "mph kph won yuan rand baht naira ringgit rupiah yen".split()}
+_PLURALS |= {unit: unit for unit in ("celsius", "fahrenheit", "stone", "percent")}
+
 # Spellings that may mean the same thing.
 _ALIKE = {
     ("pound", "sterling"),
@@ -144,3 +149,7 @@ def read_unit(text: str, start: int) -> tuple[str, int] | None:
 
 def same_unit(one: str | None, other: str | None) -> bool:
     return one == other or (one, other) in _ALIKE or (other, one) in _ALIKE
+
+
+def plural(unit: str) -> str:
+    return _PLURALS.get(unit, unit.removesuffix("s") + "s")

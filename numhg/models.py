@@ -13,6 +13,7 @@ from mhnhg.t5.folder import ModelFolder, resolve
 from numhg.options import WEIGHTS, ModelOptions, Size
 
 if TYPE_CHECKING:
+    from mhnhg.entailment.network import Entailment
     from mhnhg.model.inference import Fuser
     from mhnhg.model.voting import Voting
     from mhnhg.search.engine import Searcher
@@ -30,6 +31,7 @@ _PROMPTS = {
     "value": "Calculate: {formula}",
     "answer": "Write the missing number: {headline} Article: {article}",
     "masked-lm": "{headline}. {article}",
+    "reader": "{article}",
 }
 
 
@@ -63,7 +65,7 @@ def predecessors(folders: Mapping[str, ModelFolder]) -> dict[str, list[str | Non
 def named(name: str | Path, task: str) -> ModelFolder:
     """A folder, a hub id, `shipped:TASK-SIZE`, or `shipped:SIZE` for a model of `task`."""
     if not str(name).startswith(_SHIPPED):
-        return resolve(name, is_t5=task != "masked-lm")
+        return resolve(name, is_t5=task not in ("masked-lm", "reader"))
     other, _, size = str(name).removeprefix(_SHIPPED).rpartition("-")
     return shipped(other or task, size)
 
@@ -124,6 +126,13 @@ class Model:
         from mhnhg.t5.loading import load_masked_lm
 
         return load_masked_lm(self.folder, choose_device(self.device))
+
+    @cached_property
+    def entailment(self) -> Entailment:
+        from mhnhg.entailment.loading import load_entailment
+        from mhnhg.t5.devices import choose_device
+
+        return load_entailment(self.folder, choose_device(self.device), self.int8)
 
     @cached_property
     def searcher(self) -> Searcher:

@@ -20,7 +20,7 @@ Style = Literal["title", "sentence"]
 Numerals = Literal["auto", "one"]
 ScoredTask = Literal["blank", "generate"]
 TrainedTask = Literal[
-    "headline", "mhnhg", "formula", "value", "answer", "masked-lm", "ranker", "planner"
+    "headline", "mhnhg", "formula", "value", "answer", "masked-lm", "ranker", "planner", "reader"
 ]
 WEIGHTS = Path(__file__).parent / "weights"
 METRICS = ("numerals", "rouge", "bertscore", "moverscore")

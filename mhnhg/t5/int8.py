@@ -48,6 +48,7 @@ class Int8Linear(nn.Module):
         whole, scales, self.rotated = rounded
         zeros = torch.zeros(len(scales), dtype=torch.long)
         tensor = torch._make_per_channel_quantized_tensor(whole, scales.double(), zeros, 0)
+        self.bias: Tensor | None = None
         self.packed = torch.ops.quantized.linear_prepack(tensor, None)
         self.multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
 
@@ -58,7 +59,8 @@ class Int8Linear(nn.Module):
         product: Tensor = self.multiply(
             torch.div(rows, scales, out=scaled), 1 / 127, 128, self.packed
         )
-        return product.mul_(scales)
+        product.mul_(scales)
+        return product if self.bias is None else product.add_(self.bias)
 
 
 def packed(weights: Sequence[Rounded]) -> list[Int8Linear]:
@@ -83,11 +85,12 @@ def has_int8() -> bool:
     return False
 
 
-def quantise(part: nn.Module) -> None:
-    """Replace the linear layers in a frozen part of a transformers T5. No gradient passes them."""
+def quantise(part: nn.Module, rotated: bool = False) -> None:
+    """Replace the linear layers in a frozen part of a network. No gradient passes them."""
     places = list(_linear_layers(part)) if has_int8() else []
-    layers = packed([Rounded.of(old.weight) for *_, old in places])
-    for (parent, name, _), layer in zip(places, layers, strict=True):
+    layers = packed([Rounded.of(old.weight, rotated) for *_, old in places])
+    for (parent, name, old), layer in zip(places, layers, strict=True):
+        layer.bias = old.bias
         setattr(parent, name, layer)
 
 

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import torch
 import transformers
@@ -48,23 +48,29 @@ def load_trainable(folder: ModelFolder, dropout: float = 0.0, masked_lm: bool = 
         auto = (
             transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModelForSeq2SeqLM
         )
-        network, report = auto.from_pretrained(
-            base.path,
-            config=config,
-            dtype=torch.float32,
-            trust_remote_code=False,
-            output_loading_info=True,
-        )
-        if report["missing_keys"]:
-            raise ModelError(f"{base.name} lacks weights, such as {min(report['missing_keys'])}")
-        if folder.is_adapter:
-            from peft import PeftModel
+        return load_weights(folder, auto, config)
 
-            if not (folder.adapter_path / "adapter_model.safetensors").exists():
-                raise ModelError(f"{folder.name} is damaged: adapter_model.safetensors is missing")
-            network = PeftModel.from_pretrained(
-                network, str(folder.adapter_path), is_trainable=True, torch_device="cpu"
-            )
+
+def load_weights(folder: ModelFolder, auto: Any, config: object) -> Network:
+    """The base model as transformers' class `auto` builds it, and any adapter on it."""
+    base = folder.base()
+    network, report = auto.from_pretrained(
+        base.path,
+        config=config,
+        dtype=torch.float32,
+        trust_remote_code=False,
+        output_loading_info=True,
+    )
+    if report["missing_keys"]:
+        raise ModelError(f"{base.name} lacks weights, such as {min(report['missing_keys'])}")
+    if folder.is_adapter:
+        from peft import PeftModel
+
+        if not (folder.adapter_path / "adapter_model.safetensors").exists():
+            raise ModelError(f"{folder.name} is damaged: adapter_model.safetensors is missing")
+        network = PeftModel.from_pretrained(
+            network, str(folder.adapter_path), is_trainable=True, torch_device="cpu"
+        )
     return cast(Network, network)
 
 

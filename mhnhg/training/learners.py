@@ -98,7 +98,7 @@ class TextLearner:
         return taught(t5, memories, targets)
 
     def save(self, output: Path) -> None:
-        _save(self.network, self.tokenizer, output)
+        save_network(self.network, self.tokenizer, output)
 
 
 class ChoiceLearner(TextLearner):
@@ -175,7 +175,7 @@ class FusionLearner:
         if self.options.setting == "shared":
             copy_t5(self.base, output)
         else:
-            _save(self.t5, self.tokenizer, output)
+            save_network(self.t5, self.tokenizer, output)
         save_fusion(self.network, output)
 
 
@@ -203,6 +203,13 @@ def _with_trainable_weights(base: ModelFolder, options: TrainOptions, masked_lm:
         blocks = "|".join([r"decoder\.block\.\d+", *(rf"encoder\.block\.{layer}" for layer in top)])
         modules = rf"({blocks})\..*\.(q|k|v|o|wi|wi_0|wi_1|wo)"
         lora = LoraConfig(task_type="SEQ_2_SEQ_LM", target_modules=modules, **sizes)
+    return with_adapter(network, base, options, lora)
+
+
+def with_adapter(
+    network: Network, base: ModelFolder, options: TrainOptions, lora: LoraConfig
+) -> Network:
+    """A new adapter as `lora` describes it, unless `base` has one to continue."""
     if not base.is_adapter:
         return cast(Network, get_peft_model(network, lora))
     own, usual = cast(Any, network).peft_config["default"], TrainOptions()
@@ -231,7 +238,7 @@ def _narrow_frozen_layers(t5: T5, options: TrainOptions) -> None:
             layer.weight = torch.nn.Parameter(layer.weight.bfloat16(), requires_grad=False)
 
 
-def _save(network: Network, tokenizer: Tokenizer, output: Path) -> None:
+def save_network(network: Network, tokenizer: Tokenizer, output: Path) -> None:
     if not isinstance(network, PeftModel):
         network.save_pretrained(output)
         tokenizer.save_pretrained(output)

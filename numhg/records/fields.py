@@ -22,6 +22,9 @@ _ALIASES = {
     "hypotheses": (),
     "error": (),
     "number": (),
+    "supported": (),
+    "support": (),
+    "reason": (),
 }
 _ONLY_BY_NAME = ("number",)  # A column called so is as likely to number the rows.
 

@@ -18,8 +18,13 @@ _DEFAULT_BASES = {
     "mhnhg": "shipped:headline-base",
     "ranker": "shipped:base",
     "planner": "shipped:base",
+    "reader": "shipped:base",
 }
-_TREES_NEED = {"ranker": ("news", "masked headline", "ans"), "planner": ("news", "headline")}
+_NEEDS = {
+    "ranker": ("news", "masked headline", "ans"),
+    "planner": ("news", "headline"),
+    "reader": ("news", "headline", "supported"),
+}
 _DEFAULT_BASE = "google/flan-t5-base"
 
 
@@ -50,7 +55,7 @@ def _train(
     targets: str | Path | None,
     read: ReadOptions | None,
 ) -> Trained:
-    needs = _TREES_NEED.get(task) or TASKS[task].needs
+    needs = _NEEDS.get(task) or TASKS[task].needs
     if options.rivals:
         if task != "headline":
             raise InputError(f"--rivals is for training a headline model, not a {task} one")
@@ -69,6 +74,10 @@ def _train(
         from numhg.training.planners import train_planner
 
         return train_planner(run, base, parts)
+    if task == "reader":
+        from numhg.training.readers import train_reader
+
+        return train_reader(run, base, parts)
     from numhg.training.networks import train_network
 
     return train_network(run, base, parts)

@@ -46,7 +46,7 @@ class NumeralCheck:
 class Checker:
     """Checks any number of headlines against one article."""
 
-    def __init__(self, article: Article, ranker: Ranker, threshold: float) -> None:
+    def __init__(self, article: Article, ranker: Ranker, threshold: float = 0.08) -> None:
         self.article, self.ranker, self.threshold = article, ranker, threshold
         self.forms = [(exact, tuple(forms(exact))) for exact in exact_values(article)]
         self._found: dict[str, list[Finding]] = {}
@@ -56,14 +56,14 @@ class Checker:
             raise InputError("the headline is empty")
         check_length(headline, MAX_SUMMARY)
         typed = spaced(headline)
-        return tuple(self._result(finding, typed) for finding in self._findings(typed.text))
+        return tuple(self._result(finding, typed) for finding in self.findings(typed.text))
 
     def repair(self, headline: str) -> str | None:
         """With the likeliest figure for the first wrong one, however unclear the article is."""
-        guesses = (f for f in self._findings(spaced(headline).text) if f.right)
+        guesses = (f for f in self.findings(spaced(headline).text) if f.right)
         return next((corrected(finding)[1] for finding in guesses), None)
 
-    def _findings(self, headline: str) -> list[Finding]:
+    def findings(self, headline: str) -> list[Finding]:
         if headline not in self._found:
             self._found[headline] = [f for claim in claims(headline) for f in self._on(claim)]
         return self._found[headline]
@@ -98,7 +98,7 @@ class Checker:
         end += len(headline) - len(finding.claim.headline)
         touched = [c for c in claims(headline) if start <= c.numeral.start < end]
         found = [f for claim in touched for f in self._on(claim)]
-        wrong = [f for f in self._findings(finding.claim.headline) if f.verdict != "supported"]
+        wrong = [f for f in self.findings(finding.claim.headline) if f.verdict != "supported"]
         known = {f.claim.numeral.text for f in wrong if f is not finding}
         is_right = all(f.verdict == "supported" or f.claim.numeral.text in known for f in found)
         return (suggestion, headline) if found and is_right else None

@@ -1,0 +1,1 @@
+"""An encoder that says whether one text makes another true."""

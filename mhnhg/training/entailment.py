@@ -1,0 +1,72 @@
+"""Teaching an entailment encoder which pairs of texts are true."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from mhnhg.entailment.loading import load_classifier
+from mhnhg.entailment.network import Entailment, pair_ids
+from mhnhg.t5.folder import ModelFolder
+from mhnhg.t5.int8 import quantise
+from mhnhg.t5.pretrained import load_tokenizer, merged
+from mhnhg.training.learners import Example, Row, save_network, with_adapter
+from mhnhg.training.options import TrainOptions
+
+TRUE = "true"
+"""An example's second text, if its pair is true."""
+# Scripts make the labels, and some are wrong. A pair teaches nothing where the network gives its
+# label log odds below this.
+_SURELY_MISLABELLED = -5.0
+
+
+class EntailmentLearner:
+    predicts_tokens = False
+
+    def __init__(
+        self,
+        base: ModelFolder,
+        options: TrainOptions,
+        device: torch.device,
+        pair_of: Callable[[Example], tuple[str, str]],
+    ) -> None:
+        """`pair_of` gives a premise and a hypothesis. It is asked batch by batch, so that a short
+        run pays for few of them."""
+        self.tokenizer, self.pair_of = load_tokenizer(base), pair_of
+        classifier: Any = load_classifier(base, options.dropout)
+        if options.lora_rank:
+            depths = range(classifier.config.num_hidden_layers)[::-1][: options.encoder_layers]
+            top = "|".join(map(str, sorted(depths)))
+            modules = rf".*encoder\.layer\.({top})\..*(query_proj|key_proj|value_proj|dense)"
+            rank = options.lora_rank
+            lora = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=modules)
+            classifier = with_adapter(classifier, base, options, lora)
+        else:
+            classifier = merged(classifier, base).requires_grad_(True)
+        self.network = Entailment(classifier).to(device)
+        for layer in self.network.layers if options.int8 and device.type == "cpu" else ():
+            if any(weight.requires_grad for weight in layer.parameters()):
+                break
+            quantise(layer, rotated=True)
+
+    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+        """With no tokens yet, no batch is sorted by length: nothing is padded, so none need be."""
+        return {
+            "input_ids": [[] for _ in examples],
+            "labels": [[int(example[1] == TRUE)] for example in examples],
+            "example": [list(example) for example in examples],
+        }
+
+    def loss(self, rows: list[Row]) -> torch.Tensor:
+        pairs = [pair_ids(self.tokenizer, *self.pair_of(tuple(row["example"]))) for row in rows]
+        log_odds = self.network(pairs)
+        labels = log_odds.new_tensor([row["labels"][0] for row in rows])
+        losses = binary_cross_entropy_with_logits(log_odds, labels, reduction="none")
+        is_credible = log_odds * (2 * labels - 1) > _SURELY_MISLABELLED
+        return (losses * is_credible if self.network.training else losses).sum()
+
+    def save(self, output: Path) -> None:
+        save_network(self.network.classifier, self.tokenizer, output)

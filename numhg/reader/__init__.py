@@ -1,0 +1,1 @@
+"""The reader: does the article make this headline true?"""

@@ -1,0 +1,123 @@
+"""What the reader is shown: the sentences that bear on a headline, with the sums done."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from calc.article import Article
+from calc.derivation import Derivation
+from mhnhg.t5.spelling import SMALL_WORDS, article_case, fold
+from numhg.reader.telling import aside, conclusion
+
+SHORT, LONG = 440, 1100  # In characters: about 100 tokens, and 250.
+_LONGEST_SENTENCE = 400
+_TERM = re.compile(r"[a-z]{3,}|\d[\d,.]*\d|\d")
+_STEM = 5
+_CAPITALS = re.compile(r"\b[A-Z]{2,}(?:'S)?\b")
+_TICKER = re.compile(r"<[A-Z\d.]{1,12}>")
+_LEAD_BONUS, _NEIGHBOUR_BONUS, _WORTH_READING = 1.2, 0.8, 0.6  # In words of the headline.
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """A headline to be read against its article, with the derivations of its numerals."""
+
+    article: Article
+    headline: str
+    sources: Sequence[Derivation] = ()
+
+
+def hypothesis(statement: Statement) -> str:
+    """The headline in its article's own case, so that only names have capitals."""
+    headline, article = fold(_TICKER.sub("", statement.headline)), fold(statement.article.text)
+    if headline.isupper():
+        acronyms = set(_CAPITALS.findall(article))
+        headline = _CAPITALS.sub(
+            lambda m: m[0] if m[0] in acronyms else m[0].capitalize(), headline
+        )
+    return article_case(headline, article)
+
+
+def premise(statement: Statement, characters: int = SHORT) -> str:
+    """Whole sentences in the article's order, and the date where a year is at stake."""
+    article, parts, room = statement.article, {}, characters
+    anchors = _anchors(statement)
+    for index in _by_bearing(statement, least=_WORTH_READING if characters <= SHORT else 0):
+        sentence = _told(statement, index)
+        if index in anchors or not parts or len(sentence) <= room:
+            parts[index] = sentence
+            room -= len(sentence)
+    uses_date = any(n.kind == "dateline" for d in statement.sources for n in d.evidence)
+    is_dated = article.year and (uses_date or article.year.digits in statement.headline)
+    date = f"({article.date:%B %Y}) " if is_dated else ""
+    return date + " ".join(parts[index] for index in sorted(parts))
+
+
+def closest_sentence(statement: Statement) -> str:
+    """The sentence that bears most on the headline, as the article has it."""
+    start, end = _span(statement, next(_by_bearing(statement)))
+    return " ".join(statement.article.text[start:end].split())
+
+
+def _anchors(statement: Statement) -> list[int]:
+    """The sentences that hold the derivations' numerals."""
+    numerals = (n for d in statement.sources for n in d.evidence if n.kind != "dateline")
+    return list(dict.fromkeys(map(statement.article.sentence_of, numerals)))
+
+
+def _by_bearing(statement: Statement, least: float = 0) -> Iterator[int]:
+    """The anchors. Then whichever sentence adds most of the headline's words, which is where a
+    rival figure stands. The lead and an anchor's neighbour count for more: they say who is meant.
+    """
+    article, anchors = statement.article, _anchors(statement)
+    claimed = _terms(statement.headline)
+    shared = {
+        index: claimed & _terms(article.text[start:end])
+        for index, (start, end) in enumerate(article.sentences)
+    }
+    yield from anchors
+    wanted = claimed.difference(*(shared.pop(index) for index in anchors))
+
+    def bearing(index: int) -> tuple[float, int]:
+        place = _LEAD_BONUS * (index == 0) + _NEIGHBOUR_BONUS * (index + 1 in anchors)
+        return len(shared[index] & wanted) + len(shared[index]) / 3 + place, -index
+
+    for _ in range(min(len(shared), 12)):  # No passage has room for more.
+        best = max(shared, key=bearing)
+        if bearing(best)[0] < least:
+            return
+        wanted -= shared.pop(best)
+        yield best
+
+
+def _terms(text: str) -> set[str]:
+    return {word[:_STEM] for word in _TERM.findall(text.lower()) if word not in SMALL_WORDS}
+
+
+def _span(statement: Statement, index: int) -> tuple[int, int]:
+    """A sentence's offsets. One that runs on, as a table does, is cut down round its evidence."""
+    start, end = statement.article.sentences[index]
+    held = [n for d in statement.sources for n in d.evidence if start <= n.start < end and n.end]
+    first, last = min((n.start for n in held), default=0), max((n.end for n in held), default=0)
+    if end - start > _LONGEST_SENTENCE:
+        start = max(start, first - 2 * _LONGEST_SENTENCE // 3)
+        end = min(end, max(start + _LONGEST_SENTENCE, last + _LONGEST_SENTENCE // 3))
+    return start, end
+
+
+def _told(statement: Statement, index: int) -> str:
+    """A sentence, with what the calculator makes of its numerals."""
+    start, end = _span(statement, index)
+    asides, conclusions = {}, {}
+    for source in statement.sources:
+        last = max(source.evidence, key=lambda numeral: numeral.end)
+        if not (start < last.end <= end or (last.kind == "dateline" and index == 0)):
+            continue
+        if not source.is_stated:
+            conclusions[conclusion(source)] = None
+        elif last.kind != "dateline":
+            asides[last.end] = aside(source)
+    text = statement.article.text[start:end]
+    for at in sorted(asides, reverse=True):
+        text = text[: at - start] + asides[at] + text[at - start :]
+    return fold(" ".join([text, *conclusions]))
