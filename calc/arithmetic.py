@@ -12,7 +12,7 @@ from calc.decimals import spell
 from calc.derivation import Derivation, derived, operand
 from calc.formula import Formula, call
 from calc.numerals import Numeral
-from calc.units import CONVERSIONS, PERIODS, RATIOS, YEARS_IN
+from calc.units import CONVERSIONS, PERIODS, RATIOS, TEMPERATURES, YEARS_IN
 
 # Only so many following numerals pair with each one, which keeps the work linear.
 _NEIGHBOURS = 3
@@ -50,8 +50,10 @@ def from_one_quantity(stated: Derivation) -> Iterator[Derivation]:
                 yield derived(formula, figure / ratio, rules.CONVERSION, evidence, larger)
 
 
-def converted(stated: Derivation, unit: str) -> Derivation | None:
+def converted(stated: Derivation, unit: str, is_a_change: bool = False) -> Derivation | None:
     """The same amount in `unit`, whether or not a headline is likely to choose that one."""
+    if {stated.unit, unit} <= TEMPERATURES:
+        return _on_the_other_scale(stated, unit, is_a_change)
     if ratio := RATIOS.get((stated.unit or "", unit)):
         operation, figure = "Multiply", stated.figure * ratio
     elif ratio := RATIOS.get((unit, stated.unit or "")):
@@ -59,7 +61,23 @@ def converted(stated: Derivation, unit: str) -> Derivation | None:
     else:
         return None
     formula = call(operation, stated.as_operand(), spell(ratio))
-    return derived(formula, figure, rules.CONVERSION, stated.evidence, unit, stated.scale)
+    rule = rules.CONVERSION if stated.is_stated else stated.rule
+    return derived(formula, figure, rule, stated.evidence, unit, stated.scale)
+
+
+def _on_the_other_scale(stated: Derivation, unit: str, is_a_change: bool) -> Derivation | None:
+    """The two scales start from different points, which a change does not feel."""
+    if stated.unit in ("degree", unit) or (stated.origin.negative and stated.figure > 0):
+        return None
+    source, start, ratio = stated.as_operand(), 0 if is_a_change else 32, Fraction("1.8")
+    if stated.unit == "celsius":
+        formula = call("Multiply", source, spell(ratio))
+        formula = call("Add", formula, start) if start else formula
+        figure, other = stated.figure * ratio + start, "fahrenheit"
+    else:
+        formula = call("Divide", call("Subtract", source, start) if start else source, spell(ratio))
+        figure, other = (stated.figure - start) / ratio, "celsius"
+    return derived(formula, figure, rules.CONVERSION, stated.evidence, other)
 
 
 def measures(article: Article) -> Iterator[Derivation]:

@@ -8,15 +8,18 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from calc.apportioning import portion_of
 from calc.arithmetic import earlier_of, is_comparable
 from calc.article import Article
 from calc.currencies import CURRENCIES
+from calc.decades import find_decades
 from calc.derivation import Derivation
 from calc.directions import Direction
 from calc.hedges import ABOVE
 from calc.matching import restated
 from calc.movement import OPPOSITES, Movement
 from calc.quantities import Quantity
+from calc.rules import QUOTIENT
 from calc.units import SHARES, TELLING, TEMPERATURES, same_unit
 
 _SURELY_A_HEDGE = re.compile(
@@ -43,6 +46,8 @@ def quantity_of(source: Derivation, article: Article) -> Quantity:
     if source.is_stated and read.unit == source.unit:
         return read
     amount = abs(source.quantity)
+    if source.rule is QUOTIENT:
+        return Quantity(source.origin, "", "", amount, source.unit, read.hedge)
     if source.is_given:
         return replace(read, amount=amount, unit=source.unit, noun=None)
     derived = Quantity(source.origin, read.before, read.after, amount, source.unit)
@@ -94,7 +99,7 @@ def affirms(claim: Quantity, source: Derivation, article: Article, part: str) ->
     said = {
         "unit": given.unit if claim.unit else not given.unit,
         "currency": given.numeral.currency,
-        "per": given.per,
+        "per": given.per or portion_of(given.before, given.after),
         "direction": given.movement.direction,
         "role": given.movement.role,
         "outcome": given.outcome,
@@ -121,9 +126,18 @@ def _kind(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     ):
         if given.unit or given.noun or origin.digits != own.digits:
             return f"{origin.text} is an amount in the article, and no year"
+    if source.is_stated and _is_a_decade(given) and not claim.hedge:
+        if not (own.text.lower().endswith("s") or claim.after[:1].lower() == "s"):
+            return f"the article's {origin.digits}s is a decade, and no exact figure"
     if origin.part == "minor" and source.is_stated and claim.unit and not own.part:
         return f"{origin.text} is only the smaller part of the article's figure"
     return None
+
+
+def _is_a_decade(given: Quantity) -> bool:
+    before, numeral = given.before[-16:], given.numeral
+    decades = find_decades(before + numeral.text + given.after[:12])
+    return any(d.kind and d.numeral.start <= len(before) < d.numeral.end for d in decades)
 
 
 def _is_named_alike(claim: Quantity, given: Quantity) -> bool:
@@ -170,6 +184,10 @@ def _currency(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
 
 def _sign(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     own, origin = claim.numeral.negative, source.origin
+    if source.unit in TEMPERATURES and not source.is_stated and source.is_given:
+        is_below_zero = own or bool(_SAYS_BELOW_ZERO.search(claim.before + claim.after))
+        is_same = is_below_zero == (source.quantity < 0)
+        return None if is_same else f"the sign differs from that of the article's {origin.text}"
     if not source.is_stated or own == origin.negative:
         return None
     # `Down 5%` and `-5%` say the same. A temperature's sign has no such other form.
@@ -214,7 +232,10 @@ def _hedge(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     return f"the article gives {said}, which is not {hedge} {claim.numeral.text}"
 
 
-def _per(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
+def _per(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
+    claimed, said = (portion_of(side.before, side.after) for side in (claim, given))
+    if source.is_stated and claimed and said and claimed != said:
+        return f"the article's {source.origin.text} is {said}, not {claimed}"
     own, theirs = claim.per, given.per
     if own and theirs and own != theirs and _dimension(own) == _dimension(theirs):
         return f"the article says per {theirs}, not per {own}"

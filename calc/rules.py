@@ -51,6 +51,7 @@ ONE_FEWER = Rule("one fewer")
 BIRTHDAY = Rule("birthday", restates=True, is_an_age=True)
 DIFFERENCE = Rule("difference", is_change=True)
 PRODUCT = Rule("product")
+QUOTIENT = Rule("quotient", restates=True)
 RATIO = Rule("ratio")
 CHANGE = Rule("change", is_change=True)
 PROPOSED = Rule("proposed")  # By a model.

@@ -2,8 +2,60 @@
 
 import re
 from fractions import Fraction
+from itertools import permutations
 
 from calc.currencies import CURRENCIES
+
+_PREFIXES = {
+    "nano": ("n", -9), "micro": ("[µμu]|mc", -6), "milli": ("m", -3), "centi": ("c", -2), "": ("", 0),
+    "kilo": ("[kK]", 3), "mega": ("M", 6), "giga": ("G", 9), "tera": ("T", 12), "peta": ("P", 15),
+}  # fmt: skip
+# Each base unit's word, its symbol, and the prefixes that news gives it. Energy stands before
+# power, so that `megawatt hours` is read whole.
+_METRIC = {
+    "watt-hour": ("watt[- ]hour", "W[hH]", "kilo mega giga tera"),
+    "watt": ("watt", "W", "milli kilo mega giga tera"),
+    "gram": ("gram(?:me)?", "g", "nano micro milli kilo"),
+    "meter": ("met(?:er|re)", "m", "nano micro milli centi kilo"),
+    "liter": ("lit(?:er|re)", "[lL]", "milli centi"),
+    "byte": ("byte", "B", "kilo mega giga tera peta"),
+    "bit": ("bit", "b(?:it|ps)", "kilo mega giga"),
+    "volt": ("volt", "V", "kilo"),
+    "hertz": ("hertz", "Hz", "kilo mega giga"),
+    "joule": ("joule", "J", "kilo mega giga"),
+    "sievert": ("sievert", "Sv", "micro milli"),
+}
+# Headlines put capitals on anything. These mean the same whatever their case.
+_OTHER_SPELLINGS = {
+    "millimeter": "mm", "centimeter": "cm", "kilometer": "km", "micrometer": "microns?",
+    "microgram": "mcg", "milligram": "mg", "kilogram": "kilos?|kgs?", "milliliter": "ml",
+    "megabyte": "mb", "gigabyte": "gb", "terabyte": "tb", "kilowatt": "kw", "gigawatt": "gw",
+    "kilowatt-hour": "kwh", "megawatt-hour": "mwh", "gigawatt-hour": "gwh", "terawatt-hour": "twh",
+}  # fmt: skip
+_TAKEN_SYMBOLS = ("meter", "byte", "bit")  # `5m` and `5B` are scales, and `5bps` basis points.
+
+
+def _metric_spellings() -> dict[str, str]:
+    spellings = {}
+    for base, (word, symbol, prefixes) in _METRIC.items():
+        for prefix in (*prefixes.split(), ""):
+            name, letters = prefix + base, f"(?-i:(?:{_PREFIXES[prefix][0]}){symbol})"
+            if len(symbol.strip("[]L")) == 1 and not prefix:  # Alone, a letter must touch a digit.
+                letters = rf"(?<=\d){letters}"
+            ways = [f"{prefix}{word}s?", _OTHER_SPELLINGS.get(name)]
+            ways.append(None if name in _TAKEN_SYMBOLS else letters)
+            spellings[name] = "|".join(filter(None, ways))
+    return spellings
+
+
+def _metric_ratios() -> dict[tuple[str, str], Fraction]:
+    ratios = {}
+    for base, (_, _, prefixes) in _METRIC.items():
+        for larger, smaller in permutations((*prefixes.split(), ""), 2):
+            if (power := _PREFIXES[larger][1] - _PREFIXES[smaller][1]) > 0:
+                ratios[larger + base, smaller + base] = Fraction(10**power)
+    return ratios
+
 
 _SPELLINGS = {
     "percentage point": r"(?:percentage|per ?cent|pct\.?)[- ](?:points?|pts?)|ppt?s?",
@@ -29,40 +81,32 @@ _SPELLINGS = {
     "square foot": r"(?:square|sq\.?)[- ](?:f[eo]{2}t|ft)",
     "square mile": r"(?:square|sq\.?)[- ]miles?",
     "square kilometer": r"(?:square|sq\.?)[- ](?:kilomet(?:er|re)s?|km)",
+    "square meter": r"(?:square|sq\.?)[- ](?:met(?:er|re)s?|m)",
     "acre": r"acres?",
     "hectare": r"hectares?",
     "inch": r"inch(?:es)?|(?<=\d)in|in\.(?= [a-z])|″",
     "foot": r"f[eo]{2}t(?:er)?|ft|′",
     "yard": r"yards?|yds?",
     "mile": r"miles?|mi",
-    "millimeter": r"millimet(?:er|re)s?|mm",
-    "centimeter": r"centimet(?:er|re)s?|cm",
-    "meter": r"met(?:er|re)s?",
-    "kilometer": r"kilomet(?:er|re)s?|km",
     "ounce": r"ounces?|oz",
     "pound": r"pound(?:er)?s?|lbs?",
-    "ton": r"(?:metric )?ton(?:ne)?s?",
+    "tonne": r"metric[- ]ton(?:ne)?s?|tonnes?",
+    "short ton": r"(?:short|U\.?S\.?)[- ]tons?",
+    "long ton": r"(?:long|imperial)[- ]tons?",
+    "ton": r"tons?",
     "stone": r"stone",
-    "milligram": r"milligrams?|mg",
-    "gram": r"grams?|grammes?",
-    "kilogram": r"kilo(?:gram)?s?|kgs?",
     "gallon": r"gallons?",
-    "liter": r"lit(?:er|re)s?",
     "barrel": r"barrels?|bbls?",
     "bushel": r"bushels?|bu",
     "celsius": r"(?:degrees? |° ?)C(?:elsius)?|Celsius|(?<=\d)(?-i:C)",
     "fahrenheit": r"(?:degrees? |° ?)F(?:ahrenheit)?|Fahrenheit|(?<=\d)(?-i:F)",
     "degree": r"degrees?|°",
-    "megabyte": r"megabytes?|MB",
-    "gigabyte": r"gigabytes?|GB",
-    "terabyte": r"terabytes?|TB",
-    "megawatt": r"megawatts?|MW",
-    "gigawatt": r"gigawatts?|GW",
+    **_metric_spellings(),
     "times": r"times|fold|x",
 }
 _NAMES = list(_SPELLINGS)
 _UNIT = re.compile(
-    r"(?:\+|[- ]plus)?[-\s]?(?:(?:more|straight|consecutive|full|long|extra|additional)\s)?(?:"
+    r"(?:\+|[- ]plus)?[-\s]?(?:(?:more|straight|consecutive|full|long|extra|additional)\s)??(?:"
     + "|".join(f"({spelling})" for spelling in _SPELLINGS.values())
     + r")(?![^\W\d_])",
     re.IGNORECASE,
@@ -103,21 +147,30 @@ RARE_CONVERSIONS = [
     ("percent", "basis point", Fraction(100)),
     ("year", "week", Fraction(52)),
     ("yard", "foot", Fraction(3)),
-    ("kilometer", "meter", Fraction(1000)),
-    ("meter", "centimeter", Fraction(100)),
-    ("centimeter", "millimeter", Fraction(10)),
     ("inch", "millimeter", Fraction("25.4")),
     ("mph", "kph", Fraction("1.6093")),
     ("hectare", "acre", Fraction("2.4711")),
     ("square mile", "acre", Fraction(640)),
     ("square mile", "square kilometer", Fraction("2.59")),
+    ("square kilometer", "hectare", Fraction(100)),
+    ("square kilometer", "acre", Fraction("247.11")),
+    ("square mile", "hectare", Fraction(259)),
+    ("hectare", "square meter", Fraction(10000)),
+    ("square meter", "square foot", Fraction("10.764")),
     ("ton", "kilogram", Fraction(1000)),
-    ("kilogram", "gram", Fraction(1000)),
+    ("tonne", "kilogram", Fraction(1000)),
+    ("tonne", "pound", Fraction("2204.6")),
+    ("tonne", "short ton", Fraction("1.1023")),
+    ("tonne", "ton", Fraction("1.1023")),
+    ("long ton", "tonne", Fraction("1.016")),
+    ("long ton", "short ton", Fraction("1.12")),
+    ("short ton", "pound", Fraction(2000)),
+    ("ounce", "gram", Fraction("28.35")),
     ("stone", "pound", Fraction(14)),
     ("gallon", "liter", Fraction("3.7854")),
-    ("gigawatt", "megawatt", Fraction(1000)),
 ]
 RATIOS = {(larger, smaller): ratio for larger, smaller, ratio in CONVERSIONS + RARE_CONVERSIONS}
+RATIOS |= _metric_ratios()
 SHARES = frozenset({"percent", "percentage point", "basis point"})
 # A figure in one of these counts nothing else, and writers seldom leave the unit out.
 TELLING = SHARES | CURRENCIES
@@ -125,7 +178,7 @@ TELLING = SHARES | CURRENCIES
 _PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "penny": "pence"}
 _PLURALS |= {"square foot": "square feet", "millennium": "millennia"}
 _PLURALS |= {unit: unit for unit in "mph kph won yuan rand baht naira ringgit rupiah yen".split()}
-_PLURALS |= {unit: unit for unit in ("celsius", "fahrenheit", "stone", "percent")}
+_PLURALS |= {unit: unit for unit in ("celsius", "fahrenheit", "stone", "percent", "hertz")}
 
 # Spellings that may mean the same thing.
 _ALIKE = {
@@ -133,6 +186,9 @@ _ALIKE = {
     ("point", "percentage point"),
     ("degree", "celsius"),
     ("degree", "fahrenheit"),
+    ("ton", "tonne"),
+    ("ton", "short ton"),
+    ("ton", "long ton"),
     ("mph", "mile"),
     ("kph", "kilometer"),
     ("point", "basis point"),

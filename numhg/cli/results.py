@@ -10,8 +10,7 @@ from numhg.evidence import Evidence
 from numhg.headlines.hypotheses import Hypotheses
 from numhg.headlines.writer import WrittenHeadline
 from numhg.running.chunks import Done
-from numhg.verification.checker import NumeralCheck
-from numhg.verification.verifier import Verification
+from numhg.verification.verdicts import NumeralCheck, Verification
 
 _COLOURS = {"supported": "green", "doubtful": "yellow", "unsupported": "red", "no-numerals": "dim"}
 

@@ -9,8 +9,9 @@ from mhnhg.t5.spelling import unfold
 from numhg.headlines.names import Names
 from numhg.metrics.numerals import official_numerals
 from numhg.ranking.slot import MAX_HEADLINE, ordinal_suffix
-from numhg.verification.checker import Checker, NumeralCheck
+from numhg.verification.checker import Checker
 from numhg.verification.claims import claims
+from numhg.verification.verdicts import NumeralCheck
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from numhg.headlines.pool import Pool
 from numhg.headlines.wanted import Number, Wanted
 from numhg.metrics.numerals import official_numerals
 from numhg.options import GenerateOptions, options_of
-from numhg.verification.checker import NumeralCheck
+from numhg.verification.verdicts import NumeralCheck
 
 Given = Sequence[str | ModelHypothesis] | None
 _PLANS_SHOWN = 5

@@ -1,39 +1,47 @@
 """The entailment model, asked about headlines."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping
+from functools import lru_cache
 
 from numhg.models import Model
 from numhg.reader.passages import LONG, SHORT, Statement, hypothesis, premise
 
-_BATCH = 8
 _WORTH_A_SECOND_LOOK = 0.0  # In log odds.
+_REMEMBERED = 1024  # `blank` and `generate` ask again about the candidate that they choose.
 
 
-@dataclass(frozen=True)
+def log_belief(log_odds: float) -> float:
+    return min(log_odds, 0) - math.log1p(math.exp(-abs(log_odds)))
+
+
 class Reader:
     """Its model loads when it is first asked something."""
 
-    model: Model
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._remembered = lru_cache(_REMEMBERED)(self.log_odds)
 
-    def glance(self, statements: Sequence[Statement]) -> list[float]:
-        """The log odds that each headline is true, from a short passage."""
-        return self._log_odds([(premise(own, SHORT), hypothesis(own)) for own in statements])
+    @property
+    def weights(self) -> Mapping[str, float]:
+        """For joining its opinion with the calculator's. A paused run has none yet."""
+        return self.model.folder.settings.blend
+
+    def glance(self, statement: Statement) -> float:
+        """The log odds that the headline is true, from a short passage."""
+        return self._remembered(premise(statement, SHORT), hypothesis(statement))
 
     def read(self, statement: Statement) -> float:
         """The same, but a headline in doubt also gets a longer passage, and the better belief."""
-        (first,) = self.glance([statement])
-        longer = premise(statement, LONG)
-        if first >= _WORTH_A_SECOND_LOOK or longer == premise(statement, SHORT):
+        if (first := self.glance(statement)) >= _WORTH_A_SECOND_LOOK:
             return first
-        return max(first, *self._log_odds([(longer, hypothesis(statement))]))
+        return max(first, self._remembered(premise(statement, LONG), hypothesis(statement)))
 
-    def _log_odds(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    def log_odds(self, passage: str, headline: str) -> float:
         import torch
 
         from mhnhg.entailment.network import pair_ids
 
-        ids = [pair_ids(self.model.tokenizer, *pair) for pair in pairs]
+        network = self.model.entailment
         with torch.inference_mode():
-            batches = (ids[at : at + _BATCH] for at in range(0, len(ids), _BATCH))
-            return [odds for batch in batches for odds in self.model.entailment(batch).tolist()]
+            return float(network([pair_ids(self.model.tokenizer, passage, headline)]))

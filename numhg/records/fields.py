@@ -23,8 +23,6 @@ _ALIASES = {
     "error": (),
     "number": (),
     "supported": (),
-    "support": (),
-    "reason": (),
 }
 _ONLY_BY_NAME = ("number",)  # A column called so is as likely to number the rows.
 

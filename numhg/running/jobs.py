@@ -12,7 +12,8 @@ from numhg.records.fields import ReadOptions, Record
 from numhg.records.pipe import live_records
 from numhg.records.reading import Source
 from numhg.running.notes import foreign_note
-from numhg.verification.verifier import Verification, Verifier
+from numhg.verification.verdicts import Verification
+from numhg.verification.verifier import Verifier
 
 Tool = BlankFiller | HeadlineWriter | HypothesisWriter | Verifier
 Result = FilledHeadline | WrittenHeadline | Hypotheses | Verification

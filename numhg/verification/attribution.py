@@ -8,11 +8,13 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from calc.apportioning import portion_of
 from calc.arithmetic import earlier_of
 from calc.article import Article
 from calc.derivation import Derivation
 from calc.nouns import counted, is_people, may_be_people
 from calc.numerals import Numeral
+from calc.rules import PRODUCT, QUOTIENT
 from numhg.ranking.context import stems
 from numhg.ranking.topics import FATES, fate, topics_in, words_of
 from numhg.verification.claims import Claim
@@ -65,6 +67,9 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
         return bool(is_listed and all(nouns) and len(set(stems(list(filter(None, nouns))))) == 3)
     if source.rule.is_change:  # `210 More`, from `820, up from 610`.
         return own.movement.role == "change" and earlier_of(first, last, article) is not None
+    if source.rule in (PRODUCT, QUOTIENT):  # `$60,000 in Total`, from twelve who get $5,000 each.
+        wanted = "each" if source.rule is QUOTIENT else "in all"
+        return portion_of(claim.before, claim.after) == wanted
     if source.rule.is_an_age:
         return claim.slot.is_age
     if source.rule.shifts_year and first.kind == "implied":  # `610 in 2019`, from `610 last year`.

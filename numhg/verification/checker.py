@@ -1,52 +1,37 @@
-"""The verdict on each numeral of a headline."""
+"""What the rules and the ranker find about each numeral of a headline."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from calc.article import Article
+from calc.decades import Decade
 from calc.errors import InputError
 from calc.listing import exact_values, forms
 from calc.spacing import Spaced, spaced
-from numhg.evidence import Evidence, evidence_of
+from numhg.evidence import evidence_of
+from numhg.options import VerifyOptions
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.slot import check_length
 from numhg.verification.claims import Claim, claims
 from numhg.verification.corrections import corrected
+from numhg.verification.eras import check_decade, check_season
 from numhg.verification.figures import Figure
-from numhg.verification.findings import Finding, Verdict, unsupported
+from numhg.verification.findings import Finding
 from numhg.verification.labels import check_label
 from numhg.verification.multiples import check_multiple
 from numhg.verification.results import check_score
 from numhg.verification.support import Support
 from numhg.verification.trends import opposite_trend
+from numhg.verification.verdicts import NumeralCheck
 
 MAX_SUMMARY = 5000
-
-
-@dataclass(frozen=True)
-class NumeralCheck:
-    """`headline[start:end]` is `text`.
-
-    An unsupported numeral has no `formula`, and its `evidence` is what the article gives instead.
-    """
-
-    text: str
-    start: int
-    end: int
-    verdict: Verdict
-    probability: float
-    """How likely the article makes this numeral, in this place."""
-    formula: str | None = None
-    evidence: tuple[Evidence, ...] = ()
-    reason: str | None = None
-    suggestion: str | None = None
-    corrected_headline: str | None = None
 
 
 class Checker:
     """Checks any number of headlines against one article."""
 
-    def __init__(self, article: Article, ranker: Ranker, threshold: float = 0.08) -> None:
+    def __init__(
+        self, article: Article, ranker: Ranker, threshold: float = VerifyOptions.threshold
+    ) -> None:
         self.article, self.ranker, self.threshold = article, ranker, threshold
         self.forms = [(exact, tuple(forms(exact))) for exact in exact_values(article)]
         self._found: dict[str, list[Finding]] = {}
@@ -60,8 +45,8 @@ class Checker:
 
     def repair(self, headline: str) -> str | None:
         """With the likeliest figure for the first wrong one, however unclear the article is."""
-        guesses = (f for f in self.findings(spaced(headline).text) if f.right)
-        return next((corrected(finding)[1] for finding in guesses), None)
+        guesses = filter(None, map(corrected, self.findings(spaced(headline).text)))
+        return next((repaired for _, repaired in guesses), None)
 
     def findings(self, headline: str) -> list[Finding]:
         if headline not in self._found:
@@ -70,30 +55,35 @@ class Checker:
 
     def _on(self, claim: Claim) -> Iterator[Finding]:
         """Of two readings, one that passes stands. If neither does, the more detailed one."""
-        if claim.score:
-            finding = check_score(claim, claim.score, self.article)
-        elif claim.is_multiple:
-            finding = check_multiple(claim, self.article)
-        elif claim.numeral.is_label:
-            finding = check_label(claim, self.article)
-        else:
-            support = Support(claim, self.article, self.forms)
-            finding = Figure(support, self.ranker).finding(self.threshold)
-        if not finding or (finding.verdict != "supported" and not claim.score):
+        finding = self._by_its_kind(claim)
+        if not finding or (finding.verdict != "supported" and _may_be_read_otherwise(claim)):
             others = [found for other in claim.otherwise for found in self._on(other)]
-            if len(others) > 1 or (others and others[0].verdict == "supported"):
+            if _prefers(others, finding):
                 yield from others
                 return
         if finding and finding.source and finding.verdict == "supported":
             if word := opposite_trend(claim, finding.source, self.article):
-                finding = unsupported(claim, f"the article says {word}", finding.source)
+                finding = Finding(claim, "doubtful", finding.source, f"the article says {word}")
         yield from filter(None, [finding])
+
+    def _by_its_kind(self, claim: Claim) -> Finding | None:
+        if isinstance(claim.era, Decade):
+            return check_decade(claim, claim.era, self.article, self.forms)
+        if claim.era:
+            return check_season(claim, claim.era, self.article)
+        if claim.score:
+            return check_score(claim, claim.score, self.article)
+        if claim.is_multiple:
+            return check_multiple(claim, self.article)
+        if claim.numeral.is_label:
+            return check_label(claim, self.article)
+        return Figure(Support(claim, self.article, self.forms), self.ranker).finding(self.threshold)
 
     def _correction(self, finding: Finding) -> tuple[str, str] | None:
         """Only where the article is clear, and the numeral then passes."""
-        if not (finding.right and finding.is_clear):
+        if not (finding.is_clear and (correction := corrected(finding))):
             return None
-        suggestion, headline = corrected(finding)
+        suggestion, headline = correction
         start, end = finding.claim.sentence
         end += len(headline) - len(finding.claim.headline)
         touched = [c for c in claims(headline) if start <= c.numeral.start < end]
@@ -114,3 +104,17 @@ class Checker:
             finding.reason,
             *self._correction(finding) or (None, None),
         )
+
+
+def _may_be_read_otherwise(claim: Claim) -> bool:
+    """A bare `30s` may be seconds. `Her 30s`, a season and a score are nothing else."""
+    if isinstance(claim.era, Decade):
+        return claim.era.kind is None
+    return not (claim.era or claim.score)
+
+
+def _prefers(others: list[Finding], first: Finding | None) -> bool:
+    if first and first.claim.is_share:  # `2 in 3 Crashes` is two counts only if the article's are.
+        sources = [other.source for other in others if other.verdict == "supported"]
+        return len(sources) == 2 and all(source and source.is_stated for source in sources)
+    return len(others) > 1 or any(other.verdict == "supported" or not first for other in others)

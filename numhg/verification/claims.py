@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
+from calc.decades import Decade, Season, find_decades, find_seasons
 from calc.numerals import Numeral
 from calc.quantities import Quantity, read_quantity
 from calc.scanning import find_numerals
@@ -59,6 +60,7 @@ class Claim:
     """Another reading of the same characters."""
     score: Score | None = None
     is_multiple: bool = False
+    era: Decade | Season | None = None
 
     @property
     def before(self) -> str:
@@ -94,11 +96,17 @@ class Claim:
         return slot_for(self.before, self.numeral, self.after)
 
 
+def statement_spans(headline: str) -> list[tuple[int, int]]:
+    return sentence_spans(headline) if len(headline) > _ONE_SENTENCE else [(0, len(headline))]
+
+
 def claims(headline: str) -> list[Claim]:
     """Every numeral but the pronoun `one`, idioms like `second chance`, and hints like `both`."""
     starting = groupby(find_numerals(headline), key=lambda numeral: numeral.start)
     numerals = [max(alike, key=lambda numeral: bool(numeral.digits)) for _, alike in starting]
-    spans = sentence_spans(headline) if len(headline) > _ONE_SENTENCE else [(0, len(headline))]
+    clocks = [numeral for numeral in numerals if numeral.kind == "clock"]
+    numerals = [n for n in numerals if not any(c.start < n.start < c.end for c in clocks)]
+    spans = statement_spans(headline)
 
     def claim(numeral: Numeral) -> Claim:
         start, end = next(span for span in spans if numeral.start < span[1])
@@ -106,6 +114,13 @@ def claims(headline: str) -> list[Claim]:
         return Claim(headline, numeral, reach)
 
     found = [read for numeral in numerals if (read := _read(claim(numeral)))]
+    eras: list[Decade | Season] = [*find_decades(headline), *find_seasons(headline)]
+    for era in eras:
+        span = range(era.numeral.start, era.numeral.end)
+        parts = tuple(part for part in found if part.numeral.start in span)
+        found = [other for other in found if other.numeral.start not in span]
+        found.append(replace(claim(era.numeral), era=era, otherwise=parts))
+    found.sort(key=lambda claim: claim.numeral.start)
     found = list(_in_pairs(found, list(find_scores(headline, numerals))))
     for match in _MULTIPLE.finditer(headline):
         word = match[5] and find_numerals(match[5])[0].value
@@ -171,6 +186,8 @@ def _in_pairs(found: list[Claim], scores: list[Score]) -> Iterator[Claim]:
 
 
 def _as_one(one: Claim, other: Claim, score: Score | None) -> Claim | None:
+    if one.era or other.era:
+        return None
     first, second = one.numeral, other.numeral
     link = one.headline[first.end : second.start]
     text = one.headline[first.start : second.end]
@@ -189,5 +206,5 @@ def _as_one(one: Claim, other: Claim, score: Score | None) -> Claim | None:
     is_a_share = first.kind == second.kind == "cardinal" and 0 < first.value < second.value
     if is_a_share and _ONE_IN.fullmatch(link) and not (first.unit or second.unit):
         share = replace(whole, kind="fraction", figure=first.value / second.value, scale=1)
-        return replace(one, numeral=share, otherwise=parts)
+        return replace(one, numeral=share, otherwise=parts if other.quantity.noun else ())
     return None

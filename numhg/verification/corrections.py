@@ -1,24 +1,20 @@
-"""What to write in place of a wrong numeral."""
+"""What to write in place of a wrong numeral. Only its figure and its scale ever change."""
 
 import re
 from fractions import Fraction
 
-from calc.currencies import SIGN_OF, dollar_sign, money_after
 from calc.derivation import Derivation
 from calc.numerals import LETTER_OF, Numeral
-from calc.units import read_unit, same_unit
+from calc.units import same_unit
+from calc.words import SCALE_WORDS
 from mhnhg.t5.spelling import is_title_case
 from numhg.ranking.slot import ordinal_suffix
 from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding
 from numhg.verification.support import Forms
 
-_PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "penny": "pence"}
-_PLURALS |= {unit: unit for unit in "mph kph won yuan rand baht naira ringgit rupiah".split()}
-_HEDGE = re.compile(
-    r"(?i)\b(?:just )?(?:nearly|almost|under|over|(?:more|less|fewer) than"
-    r"|at least|up to|above|below) $"
-)
+_INDEFINITE = re.compile(r"(?i)\b(an?) $")
+_SAID_WITH_A_VOWEL = re.compile(r"8|1[18](?:\d\d)?(?!\d)")
 
 
 def as_stated(numeral: Numeral | None, claim: Claim, forms: Forms) -> Derivation | None:
@@ -53,63 +49,71 @@ def in_another_scale(claim: Claim, forms: Forms) -> Derivation | None:
     return None
 
 
-def corrected(finding: Finding) -> tuple[str, str]:
-    """The right numeral, and the headline with it in place."""
+def corrected(finding: Finding) -> tuple[str, str] | None:
+    """The right numeral, and the headline with it. None, if other words would have to change."""
     claim, right = finding.claim, finding.right
-    assert right is not None
+    if not (right and _is_of_its_kind(claim, right) and _reads_well(claim, right)):
+        return None
     numeral, headline = claim.numeral, claim.headline
-    before, after = headline[: numeral.start], headline[numeral.end :]
-    unit = _new_unit(numeral, right)
+    text = _spelled(numeral, right, is_title_case(headline))
+    return text, headline[: numeral.start] + text + headline[numeral.end :]
+
+
+def _is_of_its_kind(claim: Claim, right: Derivation) -> bool:
+    own, origin = claim.numeral, right.origin
+    if not claim.is_figure or own.range_end or own.part or origin.ceiling:
+        return False
+    if own.kind == "year":
+        return right.is_year and len(own.digits) == len(right.text)
+    is_same_rank = own.is_rank == origin.is_rank or not right.is_stated
+    is_same_unit = same_unit(own.unit, right.unit) or (own.unit and not right.unit)
+    is_an_age = right.unit == "year" and claim.slot.is_age
+    is_same_money = own.currency in (None, origin.currency) or not origin.currency
+    is_plain = right.is_amount and origin.kind != "fraction"
+    return bool(is_plain and is_same_rank and (is_same_unit or is_an_age) and is_same_money)
+
+
+def _reads_well(claim: Claim, right: Derivation) -> bool:
+    """Not `1 Years`, `a 8-Year Wait` or `Her 47s`."""
+    own = claim.numeral
+    changes_number = (abs(own.value) == 1) != (abs(right.figure * right.scale) == 1)
+    has_a_noun = re.match(
+        r"(?i) (?!dead|killed|injured|hurt|missing|wounded|in\b)[a-z]", claim.after
+    )
+    if (changes_number and has_a_noun and not own.is_rank) or re.match(r"(?i)'?s\b", claim.after):
+        return False
+    if article := _INDEFINITE.search(claim.before):
+        return (len(article[1]) == 2) == bool(_SAID_WITH_A_VOWEL.match(right.text))
+    return True
+
+
+def _spelled(numeral: Numeral, right: Derivation, is_title: bool) -> str:
+    """With the headline's own currency sign, and its own `%` or inch mark."""
     if numeral.kind == "year":
-        text = re.sub(r"\d+", right.text, numeral.text, count=1)
-    elif right.is_stated and right.scale not in (1, *LETTER_OF) and right.origin.digits:
-        text = (
-            right.origin.text.title() if is_title_case(headline) else right.origin.text
-        )  # Crores.
-    else:
-        right = right if right.scale in LETTER_OF else right.in_scale(1)
-        sign = "-" * (right.is_stated and right.origin.negative)
-        text = (
-            sign + _symbol(numeral, right, unit) + right.text.lstrip("-") + _scale(numeral, right)
-        )
-    if numeral.is_rank:
-        text += ordinal_suffix(right.text)
-    if unit == "percent" or (not unit and numeral.text.endswith("%")):
-        text += "%"
-    elif unit and unit not in SIGN_OF:
-        text += _unit_words(unit, right, after.startswith("-"), is_title_case(headline))
-    if unit and (old := money_after(after, 0, numeral.scale > 1) or read_unit(after, 0)):
-        after = after[old[1] :]
-    return text, (_HEDGE.sub("", before) if finding.drops_hedge else before) + text + after
-
-
-def _symbol(numeral: Numeral, right: Derivation, new_unit: str | None) -> str:
-    """The currency before the figure: the headline's own, unless that was wrong."""
-    code = right.origin.currency
-    if (new_unit or numeral.unit) == "dollar" and code and numeral.currency not in (None, code):
-        return dollar_sign(code)
-    if new_unit:
-        return SIGN_OF.get(new_unit, "")
+        return re.sub(r"\d+", right.text, numeral.text, count=1)
     lead = re.match(r"(?:[-−–]|(?i:minus|negative)[- ])?(\D*?)[-−(]?\.?\d", numeral.text)
-    return lead[1] if lead else ""
+    sign = "-" * (right.is_stated and right.origin.negative)
+    mark = "".join(re.findall(r"""[%"”'’]$""", numeral.text))
+    if right.scale == 1 or right.scale in LETTER_OF:
+        figure = right.text.lstrip("-") + _scale(numeral, right)
+    elif right.is_stated and (word := re.search(r"(?i)(?:lakh|crore)s?$", right.origin.text)):
+        figure = f"{right.text} {word[0].title() if is_title else word[0]}"
+    else:
+        figure = right.in_scale(1).text
+    suffix = ordinal_suffix(figure) if numeral.is_rank else mark
+    return sign + (lead[1] if lead else "") + figure + suffix
 
 
 def _scale(numeral: Numeral, right: Derivation) -> str:
-    """The headline's own `bn` or `million`, where that is still right."""
-    own = re.search(r"(?<=\d)[- ]?[A-Za-z]+$", numeral.text)
-    return own[0] if own and right.scale == numeral.scale > 1 else LETTER_OF.get(right.scale, "")
-
-
-def _new_unit(numeral: Numeral, right: Derivation) -> str | None:
-    """The unit, if it must be written anew: because it was wrong, or for its plural."""
-    is_symbol = (*SIGN_OF, "percent")
-    if right.unit and not same_unit(right.unit, numeral.unit):
-        return right.unit if numeral.unit or right.unit in is_symbol else None
-    changes_number = (numeral.figure == 1) != (right.figure == 1) and right.scale == 1
-    return numeral.unit if changes_number and numeral.unit not in is_symbol else None
-
-
-def _unit_words(unit: str, right: Derivation, hyphenated: bool, title: bool) -> str:
-    is_plural = right.figure != 1 and not hyphenated
-    words = _PLURALS.get(unit, unit.removesuffix("s") + "s") if is_plural else unit
-    return ("-" if hyphenated else " ") + (words.title() if title else words)
+    """In the headline's own manner: `million` for its `billion`, and `m` for its `bn`."""
+    own = re.search(r"(?i)(?<=\d)[- ]?[a-z]+$|[- ][mb]illion$", numeral.text)
+    if right.scale == 1 or not own or numeral.scale == 1:
+        return LETTER_OF.get(right.scale, "")
+    if right.scale == numeral.scale:
+        return own[0]
+    gap, word = re.split(r"(?=[A-Za-z])", own[0], maxsplit=1)
+    if gap:
+        name = next(name for name, size in SCALE_WORDS.items() if size == right.scale)
+        return gap + (name.upper() if word.isupper() else name.title() if word.istitle() else name)
+    letter = LETTER_OF[right.scale]
+    return {"B": "bn", "T": "tn"}.get(letter, letter.lower()) if word.islower() else letter

@@ -7,7 +7,6 @@ from functools import cached_property
 from calc.comparison import affirms, quantity_of
 from calc.derivation import Derivation
 from calc.matching import restated
-from calc.units import same_unit
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.topics import words_of
 from numhg.verification.attribution import is_explicit, misattribution
@@ -126,7 +125,8 @@ class Figure:
             return self._on_miss(closest)
         if rescaled:
             reason = f"the scale is wrong: the article gives {rescaled.origin.text}"
-            return replace(unsupported(claim, reason, rescaled), right=rescaled, is_clear=True)
+            finding = unsupported(claim, reason, rescaled)
+            return replace(finding, right=rescaled, is_clear=True, is_rescaled=True)
         guess = self._guessing(unsupported(claim, f"the article gives no {claim.numeral.text}"))
         return replace(guess, source=guess.right)
 
@@ -135,13 +135,9 @@ class Figure:
         finding = unsupported(claim, miss.objection.reason, source)
         if part in ("kind", "role"):
             return self._guessing(finding)
-        if part not in ("unit", "currency", "sign", "hedge") or source.origin.is_rank:
-            return finding  # A word is wrong, and the figure is right.
-        is_plain = source.is_stated or source.rule.is_change
-        is_same = is_plain and abs(source.quantity) == claim.quantity.amount
-        is_clear = part == "hedge" or (is_same and self._ties.strength(source) > 0)
-        drops_hedge = same_unit(source.unit, claim.numeral.unit)
-        return replace(finding, right=source, is_clear=is_clear, drops_hedge=drops_hedge)
+        if part == "sign" and abs(source.quantity) == claim.quantity.amount:
+            return replace(finding, right=source, is_clear=True)
+        return finding  # A word is wrong, and the figure is right.
 
     def _guessing(self, finding: Finding) -> Finding:
         """With the ranker's choice, if that is likely. A year replaces only a year."""

@@ -21,7 +21,8 @@ class Finding:
     """The best guess at what belongs in its place."""
     is_clear: bool = False
     """Whether the article has that one figure for this thing, and no other."""
-    drops_hedge: bool = False
+    is_rescaled: bool = False
+    """Whether that figure is the claim's own, with its point or its scale word elsewhere."""
 
 
 def supported(claim: Claim, source: Derivation, probability: float = 1.0) -> Finding:

@@ -6,6 +6,7 @@ import re
 
 from calc import rules
 from calc.article import Article
+from calc.clock import find_times
 from calc.dates import MONTH
 from calc.derivation import Derivation, derived, quoted
 from calc.formula import call
@@ -15,7 +16,6 @@ from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding, supported, unsupported
 
 _FISCAL_YEAR = re.compile(r"(?i)[FC]Y-?(?:\d\d)?(\d\d)")
-_SEASON = re.compile(r"(\d\d)/(\d\d)")
 _GROUP = re.compile(r"(?: \w+){0,2} (?:nations|countries|economies|powers)\b")
 _TIME_OF_DAY = re.compile(r" (?:in the (?:morning|afternoon|evening)|at night|o'clock)")
 _PERIODS = {"q": "quarter", "h": "half"}
@@ -26,6 +26,8 @@ def check_label(claim: Claim, article: Article) -> Finding | None:
     own = claim.numeral
     if own.kind == "roman":
         return _check_roman(claim, article)
+    if own.kind == "clock" and (finding := _check_time(claim, article)):
+        return finding
     wanted = _plain(own.text)
     for numeral in article.numerals:
         if _plain(numeral.text) == wanted or _is_same(own, numeral, article):
@@ -34,6 +36,21 @@ def check_label(claim: Claim, article: Article) -> Finding | None:
     if source:
         return supported(claim, source)
     return unsupported(claim, f"{own.text} does not occur in the article")
+
+
+def _check_time(claim: Claim, article: Article) -> Finding | None:
+    """None, where either side has no time of day: `2:41` may be how long a race took."""
+    own = next(find_times(claim.numeral.text + claim.after), None)
+    times = [t for t in find_times(article.text) if t.numeral.start >= article.sentences[0][0]]
+    if not (own and own.numeral.start == 0 and times):
+        return None
+    if same := next((time for time in times if time.minutes & own.minutes), None):
+        return supported(claim, quoted(same.numeral))
+    opposite = {(minute + 12 * 60) % (24 * 60) for minute in own.minutes}
+    if other := next((time for time in times if time.minutes & opposite), None):
+        reason = f"the article's {other.numeral.text} is in the other half of the day"
+        return unsupported(claim, reason, quoted(other.numeral))
+    return None
 
 
 def _check_roman(claim: Claim, article: Article) -> Finding | None:
@@ -68,9 +85,6 @@ def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:
     if year := _FISCAL_YEAR.fullmatch(claim.text):
         is_year = numeral.kind == "year" or _FISCAL_YEAR.fullmatch(numeral.text)
         return bool(is_year) and numeral.figure % 100 == int(year[1])
-    if (span := _SEASON.fullmatch(claim.text)) and numeral.kind == "year":  # `86/87`
-        is_first = numeral.figure % 100 == int(span[1])
-        return is_first and bool(re.match(rf"[-–/](?:\d\d)?{span[2]}", article.after(numeral, 6)))
     if claim.kind == "clock" and numeral.part == "major":  # `2:41` for 2 hours 41 minutes.
         minor = article.numerals[article.numerals.index(numeral) + 1]
         return claim.text.startswith(f"{numeral.figure}:{int(minor.figure):02}")

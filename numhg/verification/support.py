@@ -1,14 +1,23 @@
 """Which of an article's derivations agree with a claim, and which would but for one part."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from calc.apportioning import portion_of, proportions, quotients
 from calc.arithmetic import converted
 from calc.article import Article
-from calc.comparison import Objection, objection
+from calc.comparison import Objection, objection, quantity_of
 from calc.derivation import Derivation
 from calc.matching import is_near, restated
+from calc.units import TEMPERATURES
 from numhg.verification.claims import Claim
+from numhg.verification.constants import lacks_its_constant
+
+_WARMED = re.compile(r"(?i)\b(?:by|(?:warm|cool)(?:s|ed|ing)(?: \w+){0,2}) $")
+_WARMER = re.compile(
+    r"(?i).{0,20}?\b(?:warmer|hotter|cooler|colder|above|below (?!zero|freezing)|of warming|rise)"
+)
 
 Forms = Sequence[tuple[Derivation, tuple[Derivation, ...]]]
 """Each of an article's exact values, with the ways in which a headline would write it."""
@@ -37,7 +46,7 @@ class Support:
             self.listed += written
             self._consider(exact, written)
         known = {(source.origin.start, source.unit) for source in self.sources}
-        for other in self._in_the_claims_unit():
+        for other in self._asked_for():
             if (other.origin.start, other.unit) not in known:
                 self._consider(other, ())
         # 17 years are about two decades, which gives no `2 Bands`.
@@ -58,6 +67,8 @@ class Support:
         claimed = self.claim.quantity
         if not is_near(claimed, exact) or (self.claim.is_share and exact.unit != "percent"):
             return
+        if lacks_its_constant(exact, self.article):
+            return
         if found := objection(claimed, exact, self.article):
             if exact.is_stated or exact.rule.is_change or (exact.is_given and found.part != "unit"):
                 self.misses.append(NearMiss(exact, found))
@@ -68,8 +79,23 @@ class Support:
         self.sources.append(own)
         self._source_of |= {id(form): own for form in (*written, own)}
 
-    def _in_the_claims_unit(self) -> Iterator[Derivation]:
-        if unit := self.claim.numeral.unit:
+    def _asked_for(self) -> Iterator[Derivation]:
+        """What no article lists, because only a claim in these terms has any use for it."""
+        claim, article = self.claim, self.article
+        if unit := claim.numeral.unit:
             for exact, _ in self.forms:
-                if exact.is_stated and exact.unit and exact.is_amount and not exact.origin.part:
-                    yield from filter(None, [converted(exact, unit)])
+                is_plain = exact.is_stated or exact.rule.is_change
+                if is_plain and exact.unit and exact.is_amount and not exact.origin.part:
+                    is_a_change = exact.unit in TEMPERATURES and _is_warming(exact, article)
+                    yield from filter(None, [converted(exact, unit, is_a_change)])
+        if portion_of(claim.before, claim.after) == "each":
+            yield from quotients(article)
+        if claim.quantity.unit == "percent":
+            yield from proportions(article)
+
+
+def _is_warming(temperature: Derivation, article: Article) -> bool:
+    """Whether it is a change of temperature, in either direction."""
+    said = quantity_of(temperature, article)
+    is_worded = _WARMED.search(said.before[-40:]) or _WARMER.match(said.after)
+    return bool(is_worded) or said.movement.role == "change" or not temperature.is_stated

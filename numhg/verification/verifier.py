@@ -1,25 +1,18 @@
 """The verify job."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import replace
 
 from calc.errors import expect
 from calc.intake import Day, take_article
 from numhg.models import choose_models, neural_models
 from numhg.options import VerifyOptions, options_of
 from numhg.ranking.ranker import Ranker
-from numhg.verification.checker import Checker, NumeralCheck
+from numhg.reader.reader import Reader
+from numhg.verification.checker import Checker
+from numhg.verification.judge import Judge
+from numhg.verification.verdicts import Verification
 
-
-@dataclass(frozen=True)
-class Verification:
-    verdict: Literal["supported", "doubtful", "unsupported", "no-numerals"]
-    numerals: tuple[NumeralCheck, ...]
-    warnings: tuple[str, ...] = ()
-
-    @property
-    def flagged(self) -> bool:
-        return self.verdict in ("doubtful", "unsupported")
+_TASKS = {"ranked": ("headline", "ranker", "reader"), "symbolic": ("ranker",)}
 
 
 class Verifier:
@@ -27,18 +20,14 @@ class Verifier:
 
     def __init__(self, options: VerifyOptions | None = None) -> None:
         self.options = options = options_of(VerifyOptions, options)
-        is_ranked = options.method == "ranked"
-        self.folders = choose_models(options, ("headline", "ranker") if is_ranked else ("ranker",))
-        headline = neural_models(self.folders, options).get("headline")
-        self._ranker = Ranker.load(self.folders["ranker"], headline)
+        self.folders = choose_models(options, _TASKS[options.method])
+        models = neural_models(self.folders, options)
+        self._ranker = Ranker.load(self.folders["ranker"], models.get("headline"))
+        self._reader = Reader(models["reader"]) if "reader" in models else None
 
     def verify(self, article: str, headline: str, date: Day = None) -> Verification:
         """`date` is the day of publication, for an article that has no dateline."""
         expect("the headline", headline, str)
         read, warnings = take_article(article, date, self.options.date, title=headline)
-        checks = Checker(read, self._ranker, self.options.threshold).check(headline)
-        verdicts = {check.verdict for check in checks}
-        for verdict in ("unsupported", "doubtful", "supported"):
-            if verdict in verdicts:
-                return Verification(verdict, checks, warnings)
-        return Verification("no-numerals", checks, warnings)
+        judge = Judge(Checker(read, self._ranker, self.options.threshold), self._reader)
+        return replace(judge.verify(headline), warnings=warnings)

@@ -1,0 +1,29 @@
+"""The reader's opinion and the calculator's, as one probability. A reader holds the weights."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from numhg.verification.findings import Finding
+
+Terms = dict[str, float]
+# Where fitting starts from, and what a plain entailment checkpoint is used with.
+PRIOR = {"reader": 1.0, "ranker": 0.5, "ruled_out": -1.0, "numerals": -1.0, "no_numerals": 3.0}
+_LEAST, _MOST = 0.001, 0.99
+
+
+def terms(log_odds: float, findings: Sequence[Finding]) -> Terms:
+    """`log_odds` is the reader's, and `findings` are the calculator's on the same sentence."""
+    if not findings:
+        return {"reader": log_odds, "no_numerals": 1.0}
+    weakest = min(_MOST, max(_LEAST, min(finding.probability for finding in findings)))
+    return {
+        "reader": log_odds,
+        "ranker": math.log(weakest / (1 - weakest)),
+        "ruled_out": float(any(finding.probability == 0 for finding in findings)),
+        "numerals": 1.0,
+    }
+
+
+def support(own: Terms, weights: Mapping[str, float]) -> float:
+    log_odds = sum(weights.get(name, 0.0) * value for name, value in own.items())
+    return (1 + math.tanh(log_odds / 2)) / 2  # The logistic function, with no overflow.

@@ -1,0 +1,126 @@
+"""The verdict on a headline: the calculator's findings, joined with the reader's belief."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from calc.article import Article
+from calc.spacing import spaced
+from numhg.reader.passages import Statement, closest_sentence
+from numhg.reader.reader import Reader
+from numhg.verification import joining
+from numhg.verification.checker import Checker
+from numhg.verification.claims import statement_spans
+from numhg.verification.findings import Finding
+from numhg.verification.verdicts import NumeralCheck, Verification, worst
+
+_BELIEVES, _DISBELIEVES = 0.5, 0.0  # In log odds, for a correction and for what it replaces.
+
+
+@dataclass(frozen=True)
+class _Ruling:
+    """On one sentence. A headline is one, and a summary has several."""
+
+    support: float
+    is_flagged: bool
+    reason: str
+    checks: list[NumeralCheck]
+
+
+def statement_of(article: Article, sentence: str, findings: Sequence[Finding]) -> Statement:
+    sources = [f.source for f in findings if f.source and f.verdict != "unsupported"]
+    return Statement(article, sentence, sources)
+
+
+class Judge:
+    """Judges any number of headlines against one article. With no reader, the rules decide."""
+
+    def __init__(self, checker: Checker, reader: Reader | None) -> None:
+        self.checker, self.reader, self.article = checker, reader, checker.article
+
+    def verify(self, headline: str, corrects: bool = True) -> Verification:
+        """Without `corrects`, the reader is spared the corrections, and none is offered."""
+        checks = self.checker.check(headline)
+        if not self.reader:
+            reason = next((check.reason for check in checks if check.reason), None)
+            return Verification(worst(check.verdict for check in checks), checks, reason=reason)
+        text = spaced(headline).text
+        found = list(zip(self.checker.findings(text), checks, strict=True))
+        found = [(f, self._vetted(self.reader, f, check, corrects)) for f, check in found]
+        rulings = list(self._rulings(self.reader, text, found))
+        weakest = min(rulings, key=lambda ruling: (not ruling.is_flagged, ruling.support))
+        checks = tuple(check for ruling in rulings for check in ruling.checks)
+        verdict = worst(check.verdict for check in checks)
+        if weakest.is_flagged and verdict != "unsupported":
+            verdict = "doubtful"
+        return Verification(verdict, checks, (), weakest.support, weakest.reason)
+
+    def _rulings(
+        self, reader: Reader, text: str, found: Sequence[tuple[Finding, NumeralCheck]]
+    ) -> Iterator[_Ruling]:
+        for start, end in statement_spans(text):
+            own = [pair for pair in found if start <= pair[0].claim.numeral.start < end]
+            findings, checks = [pair[0] for pair in own], [pair[1] for pair in own]
+            if wrong := next((f for f in findings if f.verdict == "unsupported"), None):
+                instead = Statement(
+                    self.article, text[start:end], list(filter(None, [wrong.source]))
+                )
+                yield _Ruling(0.0, True, f"{wrong.reason}: “{closest_sentence(instead)}”", checks)
+            else:
+                yield self._read(reader, text[start:end], findings, checks)
+
+    def _read(
+        self, reader: Reader, sentence: str, findings: list[Finding], checks: list[NumeralCheck]
+    ) -> _Ruling:
+        statement = statement_of(self.article, sentence, findings)
+        terms = joining.terms(reader.read(statement), findings)
+        support = joining.support(terms, reader.weights or joining.PRIOR)
+        quote = f"“{closest_sentence(statement)}”"
+        if support >= self.checker.threshold:
+            return _Ruling(support, False, f"the article says: {quote}", list(map(_passed, checks)))
+        reason = f"the article does not seem to say this: {quote}"
+        if doubts := [check.reason for check in checks if check.reason]:
+            return _Ruling(support, True, f"{doubts[0]}: {quote}", checks)
+        weakest = min(checks, key=lambda check: check.probability, default=None)
+        doubted = [_doubted(check) if check is weakest else check for check in checks]
+        return _Ruling(support, True, reason, doubted)
+
+    def _vetted(
+        self, reader: Reader, finding: Finding, check: NumeralCheck, corrects: bool
+    ) -> NumeralCheck:
+        if check.corrected_headline and not (corrects and self._is_true(reader, finding, check)):
+            return replace(check, suggestion=None, corrected_headline=None)
+        return check
+
+    def _is_true(self, reader: Reader, finding: Finding, check: NumeralCheck) -> bool:
+        """Whether the reader believes the corrected sentence, and disbelieves the original."""
+        assert check.corrected_headline
+        claim, at = finding.claim, finding.claim.numeral.start
+        original, corrected = claim.headline, spaced(check.corrected_headline).text
+        start, end = next(span for span in statement_spans(original) if at < span[1])
+        new_end = end + len(corrected) - len(original)
+        findings = [
+            f for f in self.checker.findings(corrected) if start <= f.claim.numeral.start < new_end
+        ]
+        mended = statement_of(self.article, corrected[start:new_end], findings)
+        log_odds = reader.read(mended)
+        support = joining.support(
+            joining.terms(log_odds, findings), reader.weights or joining.PRIOR
+        )
+        if log_odds < _BELIEVES or support < self.checker.threshold:
+            return False
+        if finding.is_rescaled:  # Scale is the calculator's to judge.
+            return True
+        own = [finding.source] if finding.source and finding.verdict != "unsupported" else []
+        faulty = Statement(self.article, original[start:end], [*own, *mended.sources])
+        return reader.glance(faulty) < _DISBELIEVES
+
+
+def _passed(check: NumeralCheck) -> NumeralCheck:
+    return replace(
+        check, verdict="supported", reason=None, suggestion=None, corrected_headline=None
+    )
+
+
+def _doubted(check: NumeralCheck) -> NumeralCheck:
+    reason = "the article gives this figure, but does not seem to say this of it"
+    return replace(check, verdict="doubtful", reason=reason)

@@ -1,0 +1,49 @@
+"""What `verify` says of a headline, and of each numeral in it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from numhg.evidence import Evidence
+from numhg.verification.findings import Verdict
+
+HeadlineVerdict = Literal["supported", "doubtful", "unsupported", "no-numerals"]
+
+
+@dataclass(frozen=True)
+class NumeralCheck:
+    """`headline[start:end]` is `text`.
+
+    An unsupported numeral has no `formula`, and its `evidence` is what the article gives instead.
+    """
+
+    text: str
+    start: int
+    end: int
+    verdict: Verdict
+    probability: float
+    """How likely the ranker finds this numeral, in this place."""
+    formula: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+    reason: str | None = None
+    suggestion: str | None = None
+    corrected_headline: str | None = None
+
+
+@dataclass(frozen=True)
+class Verification:
+    verdict: HeadlineVerdict
+    numerals: tuple[NumeralCheck, ...]
+    warnings: tuple[str, ...] = ()
+    support: float | None = None
+    """How likely the whole headline is to be true. None, where no reader was asked."""
+    reason: str | None = None
+
+    @property
+    def flagged(self) -> bool:
+        return self.verdict in ("doubtful", "unsupported")
+
+
+def worst(verdicts: Iterable[HeadlineVerdict]) -> HeadlineVerdict:
+    order: list[HeadlineVerdict] = ["unsupported", "doubtful", "supported", "no-numerals"]
+    return min(verdicts, key=order.index, default="no-numerals")
