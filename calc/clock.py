@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from calc.numerals import Numeral
+from calc.numerals import Kind, Numeral
 from calc.words import CARDINALS
 
 _HOURS = "|".join(word for word, value in CARDINALS.items() if 1 <= value <= 12)
@@ -37,7 +37,7 @@ def find_times(text: str) -> Iterator[Time]:
         if minutes := _minutes(match):
             digits = "".join(re.findall(r"^\d+", match[0]))
             figure = Fraction(digits or min(minutes) // 60)
-            kind = "clock" if digits else "implied"
+            kind: Kind = "clock" if digits else "implied"
             yield Time(Numeral(*match.span(), match[0], kind, figure, digits), frozenset(minutes))
 
 

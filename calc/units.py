@@ -7,8 +7,9 @@ from itertools import permutations
 from calc.currencies import CURRENCIES
 
 _PREFIXES = {
-    "nano": ("n", -9), "micro": ("[µμu]|mc", -6), "milli": ("m", -3), "centi": ("c", -2), "": ("", 0),
-    "kilo": ("[kK]", 3), "mega": ("M", 6), "giga": ("G", 9), "tera": ("T", 12), "peta": ("P", 15),
+    "nano": ("n", -9), "micro": ("[µμu]|mc", -6), "milli": ("m", -3), "centi": ("c", -2),
+    "": ("", 0), "kilo": ("[kK]", 3), "mega": ("M", 6), "giga": ("G", 9), "tera": ("T", 12),
+    "peta": ("P", 15),
 }  # fmt: skip
 # Each base unit's word, its symbol, and the prefixes that news gives it. Energy stands before
 # power, so that `megawatt hours` is read whole.

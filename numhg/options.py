@@ -17,7 +17,7 @@ BlankMethod = Literal["ranked", "two-step", "two-step-neural", "one-step", "mask
 GenerateMethod = Literal["mhnhg", "base"]
 VerifyMethod = Literal["ranked", "symbolic"]
 Style = Literal["title", "sentence"]
-Numerals = Literal["auto", "one"]
+Numerals = Literal["auto", "one", "none"]
 ScoredTask = Literal["blank", "generate"]
 TrainedTask = Literal[
     "headline", "mhnhg", "formula", "value", "answer", "masked-lm", "ranker", "planner", "reader"
@@ -83,7 +83,7 @@ class BlankOptions(ModelOptions):
 class VerifyOptions(ModelOptions):
     method: VerifyMethod = "ranked"
     threshold: float = 0.08
-    """A numeral that is less likely than this is doubtful. Chosen on the `tune` split."""
+    """A headline with less support than this is doubtful. For `symbolic`, a less likely numeral."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -96,7 +96,7 @@ class GenerateOptions(ModelOptions):
     method: GenerateMethod | None = None
     """By default `mhnhg`, but `base` when `models` has a headline model and no MH-NHG one."""
     numerals: Numerals = "auto"
-    """`one` asks for exactly one numeral, which is the shared task's rule."""
+    """`one` asks for exactly one numeral, which is the shared task's rule, and `none` for none."""
     n: int = 1
     """How many distinct headlines to give."""
     max_words: int | None = None
@@ -112,6 +112,8 @@ class GenerateOptions(ModelOptions):
         super().__post_init__()
         check_choice("method", self.method or "mhnhg", get_args(GenerateMethod))
         read_searches(self.searches)
+        if self.numerals == "none" and self.number is not None:
+            raise InputError("a headline with no numerals cannot be built round a number")
         if not 1 <= self.n <= MAX_HEADLINES:
             raise InputError(f"n must be from 1 to {MAX_HEADLINES}, not {self.n}")
         for name in ("max_words", "max_chars"):

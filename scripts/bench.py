@@ -64,7 +64,7 @@ def generate(size: str, method: str, int8: bool = True) -> Work:
 def prompts(model: Model, rows: Rows) -> list[str]:
     from mhnhg.t5.window import excerpt
 
-    return [model.prompt.format(article=excerpt(r["news"], model.tokenizer).text) for r in rows]
+    return [model.prompt.format(article=excerpt(r["news"], model.tokenizer)) for r in rows]
 
 
 class Plain(Model):

@@ -76,6 +76,65 @@ def tiny_t5(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def tiny_deberta(tmp_path_factory):
+    """A random entailment model of DeBERTa-v3's build, with a letter a token."""
+    import torch
+    from transformers import DebertaV2Config, DebertaV2ForSequenceClassification, DebertaV2Tokenizer
+
+    letters = "▁" + string.ascii_letters + string.digits + "$%,.'():;-/?!#"
+    pieces = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "[MASK]", *letters]
+    tokenizer = DebertaV2Tokenizer(vocab=[(piece, -1.0) for piece in pieces], unk_id=3)
+    config = DebertaV2Config(
+        vocab_size=len(tokenizer),
+        hidden_size=32,
+        pooler_hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        initializer_range=0.2,
+        relative_attention=True,
+        position_biased_input=False,
+        position_buckets=16,
+        share_att_key=True,
+        pos_att_type=["p2c", "c2p"],
+        norm_rel_ebd="layer_norm",
+        id2label={0: "contradiction", 1: "entailment", 2: "neutral"},
+    )
+    torch.manual_seed(0)
+    folder = tmp_path_factory.mktemp("tiny") / "deberta"
+    DebertaV2ForSequenceClassification(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+class ScriptedReader:
+    """It believes a headline, unless that holds one of `disbelieves`."""
+
+    def __init__(self):
+        self.disbelieves, self.asked = [], []
+
+    def log_odds(self, passage, headline):
+        self.asked.append((passage, headline))
+        return -12.0 if any(words in headline.lower() for words in self.disbelieves) else 8.0
+
+
+@pytest.fixture(autouse=True)
+def reader(request, monkeypatch):
+    """In place of the shipped reader, which is a download, in tests that are not of the models."""
+    from numhg.reader.reader import Reader
+
+    scripted, real = ScriptedReader(), Reader.log_odds
+
+    def log_odds(self, passage, headline):
+        is_shipped = self.model.folder.path == ROOT / "numhg/weights/reader"
+        return scripted.log_odds(passage, headline) if is_shipped else real(self, passage, headline)
+
+    if not request.node.get_closest_marker("models"):
+        monkeypatch.setattr(Reader, "log_odds", log_odds)
+    return scripted
+
+
 @pytest.fixture
 def copy_of(tmp_path):
     return lambda folder: Path(shutil.copytree(folder, tmp_path / folder.name))

@@ -68,7 +68,7 @@ class Entailment(nn.Module):
         for depth, layer in enumerate(self.layers):
             asking, wanted = states, buckets
             if depth == len(self.layers) - 1:
-                asking = torch.stack([row[0] for row in states.split(lengths)])
+                asking = torch.stack([row[0] for row in states.split_with_sizes(lengths)])
                 wanted = [table[:1] for table in buckets]
             attended = _attend(layer.attention.self, asking, states, wanted, self._distances(depth))
             attended = layer.attention.output(attended, asking)
@@ -110,9 +110,9 @@ def _attend(
 ) -> Tensor:
     """Each text attends to itself. Its `buckets` are (asking tokens, tokens)."""
     asked, lengths = zip(*(table.shape for table in buckets), strict=True)
-    queries = _by_head(attention.query_proj(asking), attention).split(asked, 1)
-    keys = _by_head(attention.key_proj(states), attention).split(lengths, 1)
-    values = _by_head(attention.value_proj(states), attention).split(lengths, 1)
+    queries = _by_head(attention.query_proj(asking), attention).split_with_sizes(asked, 1)
+    keys = _by_head(attention.key_proj(states), attention).split_with_sizes(lengths, 1)
+    values = _by_head(attention.value_proj(states), attention).split_with_sizes(lengths, 1)
     scale = 1 / math.sqrt(3 * attention.attention_head_size)
     attended = []
     for query, key, value, table in zip(queries, keys, values, buckets, strict=True):

@@ -7,7 +7,7 @@ from typing import Literal
 
 from calc.errors import ModelError
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 MANIFEST = "manifest.json"
 Setting = Literal["shared", "paper"]
 
@@ -53,7 +53,8 @@ class Settings:
     adapter_folder: str | None = None
     """Where the adapter is, from this folder, if another model holds it."""
     blend: dict[str, float] = field(default_factory=dict)
-    """A ranker's weight for each term. `joint_blend` is for when a formula model takes part."""
+    """The weight of each term in a ranker's blend, a planner's choice or a reader's joining.
+    `joint_blend` is for when a formula model takes part."""
     joint_blend: dict[str, float] = field(default_factory=dict)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from calc.dates import find_dateline
 from calc.sentences import sentence_spans
@@ -13,19 +12,13 @@ WINDOW = 512
 _DATE_TOKENS = 7
 
 
-@dataclass(frozen=True)
-class Excerpt:
-    text: str
-    cut: bool
-
-
 def excerpt(
     article: str,
     tokenizer: Tokenizer,
     tokens: int = WINDOW,
     about: str = "",
     anchors: Sequence[int] = (),
-) -> Excerpt:
+) -> str:
     """The date and whole sentences of `article`, in order, in about `tokens` tokens.
 
     The lead comes first, then the sentences at the offsets `anchors`, then those that add the
@@ -38,9 +31,9 @@ def excerpt(
     pieces = tokenizer(sentences, add_special_tokens=False, verbose=False)["input_ids"]
     room = tokens - (_DATE_TOKENS if date else 0)
     if sum(map(len, pieces)) <= room:
-        return Excerpt(date + " ".join(sentences), cut=False)
+        return date + " ".join(sentences)
     if len(pieces[0]) >= room:
-        return Excerpt(date + tokenizer.decode(pieces[0][:room]), cut=True)
+        return date + tokenizer.decode(pieces[0][:room])
 
     stems = [_stems(sentence) for sentence in sentences]
     wanted = _stems(fold(about)) if about else stems[0]
@@ -53,7 +46,7 @@ def excerpt(
         room -= len(pieces[best])
         if about:
             wanted = wanted - stems[best]
-    return Excerpt(date + " ".join(sentences[i] for i in sorted(kept)), cut=True)
+    return date + " ".join(sentences[i] for i in sorted(kept))
 
 
 def _stems(text: str) -> set[str]:

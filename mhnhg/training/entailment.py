@@ -16,8 +16,8 @@ from mhnhg.t5.pretrained import load_tokenizer, merged
 from mhnhg.training.learners import Example, Row, save_network, with_adapter
 from mhnhg.training.options import TrainOptions
 
-TRUE = "true"
-"""An example's second text, if its pair is true."""
+TRUE, FALSE = "true", "false"
+"""An example's second text is one of these."""
 # Scripts make the labels, and some are wrong. A pair teaches nothing where the network gives its
 # label log odds below this.
 _SURELY_MISLABELLED = -5.0

@@ -13,6 +13,7 @@ from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.scorer import Question
 from numhg.ranking.slot import BLANK, Slot, split_at_blanks
+from numhg.reader.reader import Reader
 
 _LOW_CONFIDENCE = 0.5
 _REPEATS = 0.2  # What is left of an answer's odds once another blank has taken it.
@@ -43,7 +44,8 @@ class BlankFiller:
         models = neural_models(self.folders, options)
         proposer = Proposer(models["formula"]) if "formula" in models else None
         ranker = Ranker.load(self.folders["ranker"], models.get("headline"), proposer)
-        self._tools = Tools(ranker, models, proposer)
+        reader = Reader(models["reader"]) if "reader" in models else None
+        self._tools = Tools(ranker, models, proposer, reader)
 
     def fill(self, article: str, masked_headline: str, date: Day = None) -> FilledHeadline:
         """`date` is the day of publication, for an article that has no dateline."""

@@ -10,11 +10,13 @@ from calc.errors import FormulaError
 from calc.formula import parse
 from calc.scanning import find_numerals
 from mhnhg.search.requests import Search
+from numhg.blanks.reading import settle
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model
 from numhg.ranking.proposals import BEAMS, Proposer, blank_source, written
 from numhg.ranking.ranker import Ranker, shortlists
 from numhg.ranking.scorer import Question
+from numhg.reader.reader import Reader
 
 _MASKED_LM_TOKENS = 20
 _ALTERNATIVES = 5
@@ -35,6 +37,7 @@ class Tools:
     ranker: Ranker
     models: Mapping[str, Model]
     proposer: Proposer | None
+    reader: Reader | None
 
 
 Questions = Sequence[Question]
@@ -42,9 +45,12 @@ Questions = Sequence[Question]
 
 def ranked(tools: Tools, questions: Questions) -> list[list[Answer]]:
     blended = tools.ranker.blend(shortlists(tools.ranker, tools.proposer, questions))
+    reader = tools.reader
+    assert reader, "this method's tasks include it"
+    settled = (settle(tools.ranker, reader, *pair) for pair in zip(questions, blended, strict=True))
     return [
         [_answer(question, o.derivation, o.probability) for o in options[:_ALTERNATIVES]]
-        for question, options in zip(questions, blended, strict=True)
+        for question, options in zip(questions, settled, strict=True)
     ]
 
 
@@ -90,7 +96,7 @@ def masked_lm(tools: Tools, questions: Questions) -> list[list[Answer]]:
 Method = Callable[[Tools, Questions], list[list[Answer]]]
 # Each method, and the tasks of the models that it runs.
 METHODS: dict[str, tuple[Method, tuple[str, ...]]] = {
-    "ranked": (ranked, ("headline", "formula")),
+    "ranked": (ranked, ("headline", "formula", "reader")),
     "two-step": (two_step, ("formula",)),
     "two-step-neural": (two_step_neural, ("formula", "value")),
     "one-step": (one_step, ("answer",)),

@@ -24,8 +24,8 @@ def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
 @expand(
     GenerateOptions,
     method="mhnhg by default; base is faster, and the default with a headline --model.",
-    numerals="one asks for exactly one numeral, as the shared task does.",
-    n="How many distinct headlines.",
+    numerals="one asks for exactly one numeral, as the shared task does, and none for none.",
+    n="How many distinct headlines, at most.",
     max_words="The longest headline, in words.",
     max_chars="The longest headline, in characters.",
     style="sentence also keeps the article's way of writing amounts.",
@@ -61,8 +61,8 @@ def hypotheses(request: Request, options: HypothesisOptions, read: ReadOptions) 
 )
 @expand(
     VerifyOptions,
-    method="symbolic is fast, and needs no download.",
-    threshold="A numeral less likely than this is doubtful.",
+    method="symbolic asks no reader: it is fast, and needs no download.",
+    threshold="A headline with less support than this is doubtful.",
 )
 @expand(ReadOptions)
 def verify(request: Request, options: VerifyOptions, read: ReadOptions) -> None:

@@ -30,6 +30,8 @@ def show(done: Done, explain: bool) -> None:
             headline + _text(f"  [{result.verdict}]", _COLOURS[result.verdict]),
             *_checks(result.numerals),
         ]
+        if result.support is not None and (explain or result.verdict == "doubtful"):
+            lines.append(_text(f"  support {result.support:.0%}, {result.reason}", "dim"))
     else:
         lines = [_text(f"Row {done.record.number} failed: {done.fields['error']}", "red")]
     lines += [

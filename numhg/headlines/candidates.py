@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from calc.decimals import spell
+from calc.spacing import spaced
 from mhnhg.search.requests import Hypothesis
 from mhnhg.t5.spelling import unfold
+from numhg.headlines.garbling import mended
 from numhg.headlines.names import Names
 from numhg.metrics.numerals import official_numerals
 from numhg.ranking.slot import MAX_HEADLINE, ordinal_suffix
@@ -44,7 +46,8 @@ def candidates(
         text = unfold(hypothesis.text, checker.article.text)[:MAX_HEADLINE].strip()
         if one_numeral and not official_numerals(text):
             text = with_digits(text)
-        text = styled(text)
+        text = spaced(styled(text)).text
+        text = text and styled(mended(text, checker.findings(text)))
         if not text or text.lower() in found:
             continue
         candidate = Candidate(text, hypothesis, checker.check(text), names.lacking(hypothesis.text))

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 class Draft:
     read: Encoded
     """What is searched."""
-    is_cut: bool
     nodes: list[Node]
     beams: list[Trace]
     """What the first search found, and then any further ones."""
@@ -37,13 +36,16 @@ class Drafter:
         self.options, self.folders = options, folders
         self.models = neural_models(self.folders, options)
         self.main = self.models.get("mhnhg") or self.models["headline"]
+        own = self.main if writes_headlines(self.main.folder) else None
+        self.headline_model = self.models.get("headline", own)
+        """None beside an MH-NHG of the paper's setting, which holds no such model."""
         self.votes = self.main.task == "mhnhg" and self.main.folder.votes
 
     def draft(
         self, articles: Sequence[str], given: Sequence[Sequence[Node]], search: Search
     ) -> list[Draft]:
-        shown = [excerpt(article, self.main.tokenizer) for article in articles]
-        sources = [self.main.prompt.format(article=part.text) for part in shown]
+        shown = (excerpt(article, self.main.tokenizer) for article in articles)
+        sources = [self.main.prompt.format(article=part) for part in shown]
         if self.main.task == "headline":
             read: list[Fused] = [(encoded, []) for encoded in self.main.searcher.encode(sources)]
         elif self.votes:
@@ -55,8 +57,8 @@ class Drafter:
         asked = [(encoded, [search, *own * (not nodes)]) for encoded, nodes in read]
         traced = self.main.searcher.trace(asked)
         return [
-            Draft(encoded, part.cut, nodes, beams, list(chain(*voters)))
-            for (encoded, nodes), part, (beams, *voters) in zip(read, shown, traced, strict=True)
+            Draft(encoded, nodes, beams, list(chain(*voters)))
+            for (encoded, nodes), (beams, *voters) in zip(read, traced, strict=True)
         ]
 
     def search_again(self, asked: Sequence[tuple[Draft, Search]]) -> list[list[Trace]]:
@@ -85,8 +87,8 @@ def folders_for(options: GenerateOptions) -> dict[str, ModelFolder]:
     tasks = {task_of(name, "headline") for name in options.models}
     only_headline = "headline" in tasks and "mhnhg" not in tasks
     if options.method == "base" or (options.method is None and only_headline):
-        return choose_models(options, ("headline", "ranker", "planner"))
-    chosen = choose_models(options, ("headline", "mhnhg", "ranker", "planner"))
+        return choose_models(options, ("headline", "ranker", "planner", "reader"))
+    chosen = choose_models(options, ("headline", "mhnhg", "ranker", "planner", "reader"))
     if "headline" not in tasks and writes_headlines(chosen["mhnhg"]):
         del chosen["headline"]
     return chosen

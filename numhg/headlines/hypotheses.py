@@ -30,9 +30,6 @@ class Hypotheses:
     warnings: tuple[str, ...]
 
 
-CUT = "the article was cut to its lead and most relevant sentences for the model"
-
-
 class HypothesisWriter:
     """Writes draft headlines, unchecked, for MH-NHG to fuse. Every one of `models` takes part."""
 
@@ -51,24 +48,20 @@ class HypothesisWriter:
 
     def write_many(self, articles: Sequence[str]) -> list[Hypotheses]:
         check_articles(articles)
-        for article in articles:
-            take_article(article)
+        warnings = [take_article(article)[1] for article in articles]
         found: list[list[ModelHypothesis]] = [[] for _ in articles]
         for model in self._models:
             name = Path(model.folder.name).name
             written = hypotheses_of(model, articles, self.options.searches, self.options.seed)
             for own, new in zip(found, written, strict=True):
                 own += [ModelHypothesis(h.text, h.search, name, h.log_probability) for h in new]
-        return [
-            Hypotheses(tuple(own), (CUT,) * excerpt(article, self._models[0].tokenizer).cut)
-            for article, own in zip(articles, found, strict=True)
-        ]
+        return list(map(Hypotheses, map(tuple, found), warnings))
 
 
 def hypotheses_of(
     model: Model, articles: Sequence[str], searches: str, seed: int
 ) -> list[list[Hypothesis]]:
-    sources = [model.prompt.format(article=excerpt(a, model.tokenizer).text) for a in articles]
+    sources = [model.prompt.format(article=excerpt(a, model.tokenizer)) for a in articles]
     return model.searcher.search(sources, *read_searches(searches, seed))
 
 

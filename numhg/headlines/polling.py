@@ -23,7 +23,9 @@ _TRUST = 3.0
 def poll(drafter: Drafter, pools: Sequence[Pool], drafts: Sequence[Draft]) -> None:
     _enrol(drafter, pools, drafts)
     ballots = [drafter.main.voting(draft.voters) for draft in drafts]
-    searches = [Search(_BEAMS, figure=pool.wanted.figure if pool.wanted else "") for pool in pools]
+    figures = [pool.wanted.figure if pool.wanted else "" for pool in pools]
+    digits = drafter.options.numerals != "none"
+    searches = [Search(_BEAMS, figure=figure, digits=digits) for figure in figures]
     asked = [(draft.read, [search]) for draft, search in zip(drafts, searches, strict=True)]
     fused = [found for (found,) in drafter.main.searcher.trace(asked, ballots)]
     # A GPU is waited for once.

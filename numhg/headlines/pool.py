@@ -32,8 +32,11 @@ class Faults(NamedTuple):
     is_long: bool
     is_unsupported: bool
     miscounts: bool
+    is_false: bool
+    """`verify` flags it. Until it has been read, that is not known."""
     has_strangers: bool
-    is_flagged: bool
+    is_doubted: bool
+    """By the rules alone."""
 
     @property
     def calls_for_a_search(self) -> bool:
@@ -77,16 +80,19 @@ class Pool:
     def faults(self, candidate: Candidate) -> Faults:
         if self._options.numerals == "one":
             miscounts = len(official_numerals(candidate.text)) != 1
+        elif self._options.numerals == "none":
+            miscounts = bool(candidate.checks)
         else:
             has_none = all(numeral.kind == "implied" for numeral in self.article.numerals)
             miscounts = has_none and bool(candidate.checks)
         return Faults(
-            self.wanted is not None and not self.wanted.is_in(candidate.text),
-            not self.length.allows(candidate.text),
-            candidate.unsupported,
-            miscounts,
-            bool(candidate.strangers),
-            candidate.flagged,
+            lacks_the_number=self.wanted is not None and not self.wanted.is_in(candidate.text),
+            is_long=not self.length.allows(candidate.text),
+            is_unsupported=candidate.unsupported,
+            miscounts=miscounts,
+            is_false=False,
+            has_strangers=bool(candidate.strangers),
+            is_doubted=candidate.flagged,
         )
 
     def terms(self) -> Terms:
@@ -94,14 +100,17 @@ class Pool:
         support = [(self._house.as_trained(node.text), node.weight) for node in self.nodes]
         return terms(self.candidates, figures, self.plans, self.article, support)
 
-    def ranked(self) -> list[Candidate]:
-        """The best first. Among those as sound, each figure's best comes before any's second."""
+    def merits(self) -> dict[Candidate, float]:
         if not self.candidates:
-            return []
+            return {}
         own = self.terms()
         merits = np.column_stack(list(own.values())) @ [self._weights.get(name, 0) for name in own]
-        pairs = zip(self.candidates, merits, strict=True)
-        by_merit = [c for c, _ in sorted(pairs, key=lambda p: (self.faults(p[0]), -p[1]))]
+        return dict(zip(self.candidates, merits.tolist(), strict=True))
+
+    def ranked(self) -> list[Candidate]:
+        """The best first. Among those as sound, each figure's best comes before any's second."""
+        merits = self.merits()
+        by_merit = sorted(merits, key=lambda c: (self.faults(c), -merits[c]))
         figures = [set(self.figures(candidate)) for candidate in by_merit]
         repeats = {c: figures[at] in figures[:at] for at, c in enumerate(by_merit)}
         return sorted(by_merit, key=lambda c: (self.faults(c), repeats[c]))
@@ -114,12 +123,25 @@ class Pool:
                 made.add(search)
                 yield search
 
+    def last_resort(self, first: Search, rejected: Candidate) -> Search:
+        """For when the best candidates were all read, and disbelieved."""
+        if self.wanted:
+            return Search(3 * first.width, figure=self.wanted.figure)
+        if self._options.numerals == "one":
+            stated = (plan for plan in self.plans if plan.derivation.is_stated)
+            if other := next((p for p in stated if p.text not in self.figures(rejected)), None):
+                return _held_to(other)
+        return replace(first, width=2 * first.width, digits=self._options.numerals == "one")
+
     def _wished_for(self, first: Search) -> Iterator[Search]:
         n, wider = self._options.n, replace(first, width=3 * first.width)
         if self.wanted:
             widths = (max(_HELD_BEAMS, 2 * n), wider.width)
             held = (Search(width, figure=self.wanted.figure) for width in widths)
             yield from (search for search in held if len(self._fit()) < n)
+            return
+        if self._options.numerals == "none":
+            yield from [wider] if len(self._fit()) < n else []
             return
         if self._options.numerals == "one" or any(map(self.figures, self.ranked()[:1])):
             yield from map(_held_to, self._rivals())

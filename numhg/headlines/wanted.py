@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
+from calc.currencies import CURRENCIES
 from calc.decimals import spell
 from calc.derivation import Derivation
 from calc.errors import InputError, expect
@@ -81,17 +82,30 @@ class Wanted:
         checks = checker.check(self.text)
         if checks and all(check.verdict != "unsupported" for check in checks):
             return
-        stated = [exact for exact, _ in checker.forms if exact.is_stated]
-        nearest = min(stated, key=self._distance, default=None)
-        instead = f"the nearest that it gives is {_written(nearest)}" if nearest else "it has none"
+        alike = [exact for exact, _ in checker.forms if exact.is_stated and self._is_like(exact)]
+        nearest = min(alike, key=self._distance, default=None)
+        instead = (
+            f"the nearest that it gives is {_written(nearest)}"
+            if nearest
+            else "it has no figure of that kind"
+        )
         raise InputError(f"the article does not give the number {self.text}: {instead}")
 
-    def _distance(self, stated: Derivation) -> tuple[bool, bool, float]:
+    def _is_like(self, stated: Derivation) -> bool:
+        """Money for money, a year for a year, and so on. A bare figure may be any amount."""
+        own = self.numeral
+        if own.kind == "year" or not own.is_amount:
+            return own.kind == stated.origin.kind or (own.kind == "year" and stated.is_year)
+        if own.unit in CURRENCIES:
+            return stated.unit in CURRENCIES
+        is_same_unit = not own.unit or same_unit(own.unit, stated.unit)
+        return stated.is_amount and own.is_rank == stated.origin.is_rank and is_same_unit
+
+    def _distance(self, stated: Derivation) -> tuple[bool, float]:
         own = self.numeral
         sizes = (stated.size, *[float(abs(stated.figure))] * self._is_bare)
         gap = min(abs(math.log1p(size) - math.log1p(abs(own.value))) for size in sizes)
-        is_other_unit = bool(own.unit) and not same_unit(own.unit, stated.unit)
-        return is_other_unit, stated.is_amount != own.is_amount, gap
+        return bool(own.unit) and not same_unit(own.unit, stated.unit), gap
 
 
 def _written(stated: Derivation) -> str:

@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from calc.errors import InputError
 from calc.intake import Day, check_articles, one_each, take_article
 from mhnhg.search.requests import GIVEN, Hypothesis, Node
-from numhg.headlines.candidates import Candidate
 from numhg.headlines.drafting import Draft, Drafter, folders_for
 from numhg.headlines.gathering import Gatherer
-from numhg.headlines.hypotheses import CUT, ModelHypothesis, given_nodes
+from numhg.headlines.hypotheses import ModelHypothesis, given_nodes
 from numhg.headlines.plans import Plan, Planner
 from numhg.headlines.pool import Pool
+from numhg.headlines.vetting import Vetted, Vetter
 from numhg.headlines.wanted import Number, Wanted
 from numhg.metrics.numerals import official_numerals
 from numhg.options import GenerateOptions, options_of
+from numhg.ranking.ranker import Ranker
+from numhg.reader.reader import Reader
+from numhg.verification.checker import Checker
+from numhg.verification.judge import Judge
 from numhg.verification.verdicts import NumeralCheck
 
 Given = Sequence[str | ModelHypothesis] | None
@@ -26,7 +30,7 @@ class WrittenHeadline:
     headline: str
     numerals: tuple[NumeralCheck, ...]
     alternatives: tuple[str, ...]
-    """The other `n - 1` headlines, the best first."""
+    """Up to `n - 1` other headlines, the best first."""
     hypotheses: tuple[Hypothesis, ...]
     """What the decoder wrote, before it was recased, checked and repaired."""
     warnings: tuple[str, ...]
@@ -34,6 +38,8 @@ class WrittenHeadline:
     """The hypotheses that MH-NHG fused, with their weights."""
     plans: tuple[Plan, ...] = ()
     """The likeliest figures for this article's headline, the likeliest first."""
+    support: float | None = None
+    """As `verify` gives it."""
 
 
 class HeadlineWriter:
@@ -44,7 +50,10 @@ class HeadlineWriter:
         Wanted.read(options.number)
         self.folders = folders_for(options)
         planner = Planner.load(self.folders["planner"])
-        self._gatherer = Gatherer(Drafter(options, self.folders), planner)
+        drafter = Drafter(options, self.folders)
+        self._gatherer = Gatherer(drafter, planner)
+        self._reader = Reader(drafter.models["reader"])
+        self._ranker = Ranker.load(self.folders["ranker"], drafter.headline_model)
 
     def write(
         self, article: str, hypotheses: Given = None, date: Day = None, number: Number = None
@@ -73,43 +82,58 @@ class HeadlineWriter:
             *(take_article(*pair, self.options.date) for pair in dated), strict=True
         )
         numbers = [own if Wanted.read(own) else self.options.number for own in numbers]
+        if self.options.numerals == "none" and any(map(Wanted.read, numbers)):
+            raise InputError("a headline with no numerals cannot be built round a number")
         pools = list(map(self._gatherer.open, read, numbers))
         drafts = self._gatherer.fill(pools, articles, list(map(given_nodes, hypotheses, articles)))
-        return list(map(self._finish, pools, drafts, warnings))
+        vetters = [
+            Vetter(pool, Judge(Checker(pool.article, self._ranker), self._reader)) for pool in pools
+        ]
+        best = [vetter.best() for vetter in vetters]
+        if rejected := {i: b.candidate for i, b in enumerate(best) if b and b.verification.flagged}:
+            self._gatherer.search_past(pools, drafts, rejected)
+            best = [vetters[at].best() if at in rejected else own for at, own in enumerate(best)]
+        return list(map(self._finish, vetters, best, drafts, warnings))
 
-    def _finish(self, pool: Pool, draft: Draft, warnings: tuple[str, ...]) -> WrittenHeadline:
-        if not pool.candidates:
+    def _finish(
+        self, vetter: Vetter, best: Vetted | None, draft: Draft, warnings: tuple[str, ...]
+    ) -> WrittenHeadline:
+        pool = vetter.pool
+        if best is None:
             raise InputError("the model wrote nothing for this article")
-        chosen: dict[str, Candidate] = {}
-        for candidate in pool.ranked():
-            if len(chosen) < self.options.n:
-                shortened = pool.length.shortened(candidate, pool.checker)
-                chosen.setdefault(shortened.text.lower(), shortened)
-        best, *others = chosen.values()
+        if pool.wanted and (
+            best.verification.flagged or not pool.wanted.is_in(best.candidate.text)
+        ):
+            raise InputError(
+                f"no headline with the number {pool.wanted.text} could be shown to be true: "
+                "choose another number, or none"
+            )
+        others = vetter.alternatives(best, self.options.n - 1)
         return WrittenHeadline(
-            best.text,
-            best.checks,
-            tuple(other.text for other in others),
+            best.candidate.text,
+            best.verification.numerals,
+            tuple(other.candidate.text for other in others),
             tuple(h for h in pool.hypotheses if h.search != GIVEN),
-            (*warnings, *[CUT] * draft.is_cut, *self._warnings([best, *others], pool)),
+            (*warnings, *self._warnings(best, 1 + len(others), pool)),
             tuple(draft.nodes),
             tuple(Plan.of(plan, pool.article) for plan in pool.plans[:_PLANS_SHOWN]),
+            best.verification.support,
         )
 
-    def _warnings(self, chosen: list[Candidate], pool: Pool) -> Iterator[str]:
-        for rank, candidate in enumerate(chosen):
-            where = f" in alternative {rank}" if rank else ""
-            for check in candidate.checks:
-                if check.verdict != "supported":
-                    yield f"{check.text}{where} is {check.verdict}: {check.reason}"
-            for name in candidate.strangers:
-                if name.lower() in candidate.text.lower():
-                    yield f"the name {name}{where} does not occur in the article"
-            if pool.wanted and not pool.wanted.is_in(candidate.text):
-                yield f"the number {pool.wanted.text} is missing{where}"
-        if chosen[0] not in pool.candidates:
+    def _warnings(self, best: Vetted, count: int, pool: Pool) -> Iterator[str]:
+        headline, result = best.candidate.text, best.verification
+        if flagged := [check for check in result.numerals if check.verdict != "supported"]:
+            yield from (f"{check.text} is {check.verdict}: {check.reason}" for check in flagged)
+        elif result.flagged:
+            yield f"the headline is {result.verdict}: {result.reason}"
+        for name in best.candidate.strangers:
+            if name.lower() in headline.lower():
+                yield f"the name {name} does not occur in the article"
+        if best.faults.is_long:
             yield f"no whole headline had {pool.length} or fewer, so one was cut"
-        if self.options.numerals == "one" and len(official_numerals(chosen[0].text)) != 1:
+        if self.options.numerals == "one" and len(official_numerals(headline)) != 1:
             yield "no headline with exactly one supported numeral was found"
-        if len(chosen) < self.options.n:
-            yield f"only {len(chosen)} distinct headlines were found"
+        if self.options.numerals == "none" and result.numerals:
+            yield "no headline without a numeral was found"
+        if count < self.options.n:
+            yield f"only {count} of {self.options.n} headlines could be shown to be true"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 
 import numpy as np
 
@@ -14,24 +14,33 @@ from numhg.ranking.scorer import Asked, Question, Scores
 from numhg.ranking.slot import Slot
 
 _WORD = re.compile(r"\b[A-Z]{2,}\b")
+_REMEMBERED = 2000
 
 
 @dataclass(frozen=True)
 class Likelihood:
     model: Model
+    _known: dict[tuple[str, str], float] = field(default_factory=dict, compare=False)
+    """By source and headline. `blank` verifies its answer, which asks about the same ones again."""
 
     def score(self, asked: Sequence[Asked]) -> list[Scores]:
         """The log probability of each filled headline. A long article keeps their evidence."""
         from mhnhg.t5.likelihood import log_likelihoods
 
         texts = [self._texts(*one) for one in asked]
-        return list(map(np.array, log_likelihoods(self.model.network, self.model.tokenizer, texts)))
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
+        new = [(s, own) for s, own in texts if any((s, text) not in self._known for text in own)]
+        scored = log_likelihoods(self.model.network, self.model.tokenizer, new) if new else []
+        for (source, headlines), scores in zip(new, scored, strict=True):
+            self._known.update(zip(((source, text) for text in headlines), scores, strict=True))
+        return [np.array([self._known[source, text] for text in own]) for source, own in texts]
 
     def _texts(self, question: Question, candidates: Sequence[Derivation]) -> tuple[str, list[str]]:
         model, article, slot = self.model, question.article.text, question.slot
         anchors = [numeral.start for candidate in candidates for numeral in candidate.evidence]
         shown = excerpt(article, model.tokenizer, WINDOW, slot.filled(" "), anchors)
-        source, plain = model.prompt.format(article=shown.text), fold(article)
+        source, plain = model.prompt.format(article=shown), fold(article)
         if slot.filled("").isupper():  # T5 cuts words in capitals into pieces that it cannot copy.
             names = set(_WORD.findall(plain))
             slot = Slot(

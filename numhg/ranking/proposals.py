@@ -90,4 +90,4 @@ def blank_source(
     shown = excerpt(article, model.tokenizer, tokens, about=slot.filled(" "), anchors=anchors)
     before, after = fold(slot.filled("\0")).split("\0", 1)
     headline = before + (model.tokenizer.mask_token or "<extra_id_0>") + after
-    return model.prompt.format(article=shown.text, headline=headline)
+    return model.prompt.format(article=shown, headline=headline)

@@ -11,6 +11,7 @@ from numhg.reader.telling import aside, conclusion
 
 SHORT, LONG = 440, 1100  # In characters: about 100 tokens, and 250.
 _LONGEST_SENTENCE = 400
+_MOST_SENTENCES = 20  # No passage has room for more.
 _TERM = re.compile(r"[a-z]{3,}|\d[\d,.]*\d|\d")
 _STEM = 5
 _CAPITALS = re.compile(r"\b[A-Z]{2,}(?:'S)?\b")
@@ -40,7 +41,8 @@ def hypothesis(statement: Statement) -> str:
 
 def premise(statement: Statement, characters: int = SHORT) -> str:
     """Whole sentences in the article's order, and the date where a year is at stake."""
-    article, parts, room = statement.article, {}, characters
+    article, room = statement.article, characters
+    parts: dict[int, str] = {}
     anchors = _anchors(statement)
     for index in _by_bearing(statement, least=_WORTH_READING if characters <= SHORT else 0):
         sentence = _told(statement, index)
@@ -82,7 +84,7 @@ def _by_bearing(statement: Statement, least: float = 0) -> Iterator[int]:
         place = _LEAD_BONUS * (index == 0) + _NEIGHBOUR_BONUS * (index + 1 in anchors)
         return len(shared[index] & wanted) + len(shared[index]) / 3 + place, -index
 
-    for _ in range(min(len(shared), 12)):  # No passage has room for more.
+    for _ in range(min(len(shared), _MOST_SENTENCES)):
         best = max(shared, key=bearing)
         if bearing(best)[0] < least:
             return
@@ -108,16 +110,16 @@ def _span(statement: Statement, index: int) -> tuple[int, int]:
 def _told(statement: Statement, index: int) -> str:
     """A sentence, with what the calculator makes of its numerals."""
     start, end = _span(statement, index)
-    asides, conclusions = {}, {}
+    asides, conclusions = {}, []
     for source in statement.sources:
         last = max(source.evidence, key=lambda numeral: numeral.end)
         if not (start < last.end <= end or (last.kind == "dateline" and index == 0)):
             continue
         if not source.is_stated:
-            conclusions[conclusion(source)] = None
+            conclusions.append(conclusion(source))
         elif last.kind != "dateline":
             asides[last.end] = aside(source)
     text = statement.article.text[start:end]
     for at in sorted(asides, reverse=True):
         text = text[: at - start] + asides[at] + text[at - start :]
-    return fold(" ".join([text, *conclusions]))
+    return fold(" ".join([text, *dict.fromkeys(conclusions)]))

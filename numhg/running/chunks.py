@@ -10,7 +10,7 @@ from numhg.records.fields import Record
 from numhg.records.journal import Entry
 from numhg.records.writing import Row
 from numhg.running.jobs import Job, Result, fields_of
-from numhg.running.notes import NOTES
+from numhg.running.notes import NOTES, OPINION, opinion_columns
 
 # What a fault of ours raises on odd text. A model or a disk that fails stops the run.
 _UNFORESEEN = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -27,14 +27,16 @@ class Done:
     def row(self) -> Row:
         """The input's columns, in their order, with the result in place of any gold."""
         kept = {k: v for k, v in self.record.columns.items() if k not in NOTES}
-        return kept | {self.record.names.get(name, name): v for name, v in self.fields.items()}
+        names = {**opinion_columns(self.record), **self.record.names}
+        return kept | {names.get(name, name): value for name, value in self.fields.items()}
 
     def entry(self) -> Entry:
         return {"row": self.row(), "fields": self.fields}
 
 
 def failed(job: Job, record: Record, reason: str) -> Done:
-    return Done(record, None, dict.fromkeys(job.writes) | {"error": reason})
+    empty = [*job.writes, *(OPINION if "verdict" in job.writes else ())]
+    return Done(record, None, dict.fromkeys(empty) | {"error": reason})
 
 
 def chunks_of(records: Iterable[Record], size: int) -> Iterator[list[Record]]:

@@ -94,6 +94,7 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
     fields: dict[str, Any]
     if isinstance(result, Verification):
         fields = {"verdict": result.verdict, "numerals": [_plain(n) for n in result.numerals]}
+        fields |= {"support": _rounded(result.support), "reason": result.reason}
     elif isinstance(result, Hypotheses):
         fields = {"hypotheses": [_plain(hypothesis) for hypothesis in result.hypotheses]}
     elif isinstance(result, WrittenHeadline):
@@ -103,6 +104,7 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
         if explain:
             lowest = min((check.probability for check in result.numerals), default=1.0)
             fields["confidence"] = round(lowest, 4)
+            fields["support"] = _rounded(result.support)
             fields["numerals"] = [_plain(check) for check in result.numerals]
             fields["hypotheses"] = [_plain(h) for h in result.nodes or result.hypotheses]
             fields["plans"] = [_plain(plan) for plan in result.plans]
@@ -121,4 +123,8 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> dict[str, Any]:
-    return {k: round(v, 4) if isinstance(v, float) else v for k, v in asdict(value).items()}
+    return {name: _rounded(part) for name, part in asdict(value).items()}
+
+
+def _rounded(value: object) -> object:
+    return round(value, 4) if isinstance(value, float) else value

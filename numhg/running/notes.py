@@ -1,10 +1,12 @@
-"""Telling an earlier run's `warnings` and `error`, which are dropped, from a user's own."""
+"""Telling the columns that an earlier run wrote from a user's own of the same name."""
 
 import json
+import re
 
 from numhg.records.fields import Record, field_of
 
 NOTES = ("warnings", "error")
+OPINION = ("support", "reason")
 _RESULTS = ("ans", "headline", "hypotheses", "verdict")
 
 
@@ -27,6 +29,23 @@ def foreign_note(record: Record, result: str | None) -> str | None:
                 "under that name: rename the column"
             )
     return None
+
+
+def opinion_columns(record: Record) -> dict[str, str]:
+    """Where `support` and `reason` go. A user's own column of either name is never written over."""
+    columns = record.columns
+    has_numerals = any(field_of(name) == "numerals" for name in columns)
+    is_ours = has_numerals and "support" in columns and _is_a_probability(columns["support"])
+    return {
+        name: f"numhg {name}"
+        for name in OPINION
+        if f"numhg {name}" in columns or (name in columns and not is_ours)
+    }
+
+
+def _is_a_probability(value: object) -> bool:
+    """Or empty, as it is where no reader was asked."""
+    return value is None or bool(re.fullmatch(r"|[01](?:[.,]\d+)?", str(value)))
 
 
 def _is_a_list_of_texts(value: object) -> bool:

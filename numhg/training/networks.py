@@ -53,23 +53,11 @@ def train_network(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]])
     examples = _training_examples(model, rows, run)
     outcome = fit(base, examples, held_out, run.output, options, learner, start)
 
-    seen, history = outcome.progress.examples, []
-    if earlier := base.manifest:
-        seen += earlier.examples_seen - start.examples if earlier.task == run.task else 0
-        history = earlier.settings.continued_from + [earlier.command] * (base.path != run.output)
     writes = run.task in ("headline", "mhnhg")
-    settings = replace(
-        style_of([row["headline"] for row in rows]) if writes else Settings(),
-        minutes=round(outcome.progress.seconds / 60, 1),
-        validation_loss=outcome.validation_loss,
-        continued_from=history,
-    )
+    settings = style_of([row["headline"] for row in rows]) if writes else Settings()
     if run.task == "mhnhg":
         settings = replace(settings, setting=options.setting, joint_layers=joint_layers)
-    if outcome.is_main_process:
-        bookmark = run.bookmark(outcome.is_finished, outcome.progress)
-        run.write_manifest(base, seen, settings, model.prompt, bookmark)
-    return Trained(run.output, seen, outcome.validation_loss, outcome.is_finished)
+    return run.record(base, start, outcome, settings, model.prompt)
 
 
 def _joint_layers(run: Run, base: ModelFolder) -> int:

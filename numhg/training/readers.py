@@ -1,47 +1,49 @@
-"""Training the reader."""
+"""Training the reader, and then the weights that join its opinion with the calculator's."""
 
+from dataclasses import replace
 from functools import partial
 
 from calc.errors import InputError
 from calc.intake import take_article
-from mhnhg.t5.folder import ModelFolder
+from calc.spacing import spaced
+from mhnhg.t5.folder import ModelFolder, resolve
 from mhnhg.t5.manifest import Settings
-from mhnhg.training.entailment import TRUE, EntailmentLearner
+from mhnhg.training.entailment import FALSE, TRUE, EntailmentLearner
 from mhnhg.training.learners import Example
 from mhnhg.training.trainer import fit
 from numhg.models import Model, shipped
-from numhg.options import VerifyOptions
 from numhg.ranking.ranker import Ranker
-from numhg.reader.passages import Statement, hypothesis, premise
+from numhg.reader.passages import hypothesis, premise
+from numhg.reader.reader import Reader
+from numhg.training.joinings import fit_joining, joining_cases
 from numhg.training.runs import Run, Trained
 from numhg.training.splits import Split
 from numhg.training.tasks import Fields
 from numhg.verification.checker import Checker
+from numhg.verification.judge import statement_of
 
 _VALIDATION_ROWS = 96
-_LABELS = {"true": TRUE, "1": TRUE, "yes": TRUE, "false": "false", "0": "false", "no": "false"}
+_LABELS = {"true": TRUE, "1": TRUE, "yes": TRUE, "false": FALSE, "0": FALSE, "no": FALSE}
 
 
 def train_reader(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
+    """Until it has its own weights for joining, a reader keeps those of the one it continues."""
     options, start = run.options, run.start(base)
     examples = {split: list(map(_example, rows)) for split, rows in parts.items()}
-    pair_of = partial(_pair, Ranker.load(shipped("ranker", "base")))
-    learner = partial(EntailmentLearner, pair_of=pair_of)
+    trees = shipped("ranker", "base")
+    learner = partial(EntailmentLearner, pair_of=partial(_pair, Ranker.load(trees)))
     held_out = examples["tune"][:_VALIDATION_ROWS]
     outcome = fit(base, examples["fit"], held_out, run.output, options, learner, start)
-    seen, history = outcome.progress.examples, []
-    if earlier := base.manifest:
-        seen += earlier.examples_seen - start.examples if earlier.task == run.task else 0
-        history = earlier.settings.continued_from + [earlier.command] * (base.path != run.output)
-    settings = Settings(
-        minutes=round(outcome.progress.seconds / 60, 1),
-        validation_loss=outcome.validation_loss,
-        continued_from=history,
-    )
-    if outcome.is_main_process:
-        bookmark = run.bookmark(outcome.is_finished, outcome.progress)
-        run.write_manifest(base, seen, settings, Model("reader", base, "cpu").prompt, bookmark)
-    return Trained(run.output, seen, outcome.validation_loss, outcome.is_finished)
+    prompt = Model("reader", base, options.device).prompt
+    trained = run.record(base, start, outcome, Settings(blend=base.settings.blend), prompt)
+    if outcome.is_finished and outcome.is_main_process and examples["stack"]:
+        folder = resolve(run.output)
+        assert folder.manifest
+        reader = Reader(Model("reader", folder, options.device))
+        ranker = Ranker.load(trees, Model("headline", shipped("headline", "base"), options.device))
+        weights = fit_joining(list(joining_cases(reader, ranker, examples["stack"])))
+        replace(folder.manifest, settings=replace(folder.settings, blend=weights)).write(run.output)
+    return trained
 
 
 def _example(row: Fields) -> Example:
@@ -51,9 +53,9 @@ def _example(row: Fields) -> Example:
 
 
 def _pair(ranker: Ranker, example: Example) -> tuple[str, str]:
+    """As `verify` would show it."""
     headline, _, news, date = example
     article, _ = take_article(news, date or None)
-    findings = Checker(article, ranker, VerifyOptions.threshold).findings(headline)
-    sources = [f.source for f in findings if f.source and f.verdict != "unsupported"]
-    statement = Statement(article, headline, sources)
+    headline = spaced(headline).text
+    statement = statement_of(article, headline, Checker(article, ranker).findings(headline))
     return premise(statement), hypothesis(statement)

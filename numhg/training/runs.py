@@ -6,14 +6,18 @@ import os
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from calc.errors import InputError, NumhgError
 from mhnhg.t5.folder import CHECKPOINT, ModelFolder, resolve
 from mhnhg.t5.manifest import MANIFEST, Bookmark, Manifest, Progress, Settings
 from mhnhg.training.options import TrainOptions
 from numhg.records.writing import alone_at
+
+if TYPE_CHECKING:
+    from mhnhg.training.trainer import Outcome
 
 _LOCK = ".lock"
 _ORDERING = ("split", "batch_size", "article_tokens", "seed")
@@ -81,6 +85,31 @@ class Run:
         held = {path.name for path in output.iterdir()} - {_LOCK}
         if held and held.isdisjoint(ours):
             raise InputError(f"{output} holds other files: choose a new or empty folder")
+
+    def record(
+        self,
+        base: ModelFolder,
+        start: Progress,
+        outcome: "Outcome",
+        settings: Settings,
+        prompt: str,
+    ) -> Trained:
+        """Write a network's manifest, with how far it has come and what it continued."""
+        seen, history = outcome.progress.examples, []
+        if earlier := base.manifest:
+            seen += earlier.examples_seen - start.examples if earlier.task == self.task else 0
+            is_continued = base.path != self.output
+            history = earlier.settings.continued_from + ([earlier.command] if is_continued else [])
+        settings = replace(
+            settings,
+            minutes=round(outcome.progress.seconds / 60, 1),
+            validation_loss=outcome.validation_loss,
+            continued_from=history,
+        )
+        if outcome.is_main_process:
+            bookmark = self.bookmark(outcome.is_finished, outcome.progress)
+            self.write_manifest(base, seen, settings, prompt, bookmark)
+        return Trained(self.output, seen, outcome.validation_loss, outcome.is_finished)
 
     def write_manifest(
         self,

@@ -33,7 +33,7 @@ class Task:
 def _headline(model: Model, row: Fields, window: Window) -> tuple[str, str]:
     article, headline = row["news"], row["headline"]
     shown = excerpt(article, model.tokenizer, *astuple(window))
-    return model.prompt.format(article=shown.text), article_case(fold(headline), fold(article))
+    return model.prompt.format(article=shown), article_case(fold(headline), fold(article))
 
 
 def _blank(model: Model, row: Fields, window: Window) -> str:

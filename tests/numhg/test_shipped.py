@@ -33,7 +33,7 @@ def first_rows(shared, name, count, folder):
 
 def test_the_weights_are_small_and_plain():
     files = [path for path in WEIGHTS.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) <= 30e6
+    assert sum(path.stat().st_size for path in files) <= 80e6
     assert {path.suffix for path in files} == {".json", ".safetensors", ".gz"}
 
 

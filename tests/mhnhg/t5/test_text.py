@@ -35,7 +35,6 @@ def test_a_long_article_keeps_its_lead_its_anchor_and_what_is_relevant(tiny_t5):
     filler = "Nothing else happened. " * 50
     article = f"(May 1, 2020  9:00 AM) A barn burned. {filler}It held 14 cows. {filler}Zebras fled."
     shown = excerpt(article, tokenizer, 60, about="zebras", anchors=[article.index("14")])
-    assert shown.text == "(May 1, 2020) A barn burned. It held 14 cows. Zebras fled."
-    assert shown.cut
-    assert not excerpt("A barn burned.", tokenizer).cut
-    assert len(excerpt("word " * 500, tokenizer, 50).text) <= 50
+    assert shown == "(May 1, 2020) A barn burned. It held 14 cows. Zebras fled."
+    assert excerpt("A barn burned.", tokenizer) == "A barn burned."
+    assert len(excerpt("word " * 500, tokenizer, 50)) <= 50

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import numhg
 from numhg.headlines.plans import Planner
 from numhg.headlines.style import in_style, style_of
 from numhg.models import shipped
@@ -59,14 +60,58 @@ def test_one_numeral(write, searches, headline):
     assert write(*searches, numerals="one").headline == headline
 
 
-def test_several_headlines_are_distinct(write):
-    result = write(["14 cows die", "14 Cows Die", "41 cows die", "barn burns"], n=3)
-    assert sorted([result.headline, *result.alternatives]) == [
-        "14 cows die",
-        "41 cows die",
-        "barn burns",
-    ]
-    assert "41 in alternative 2 is unsupported" in result.warnings[0]
+def test_alternatives_are_distinct_and_fewer_sooner_than_false(write, reader):
+    reader.disbelieves = ["saved"]
+    result = write(["14 cows die", "14 Cows Die", "X9 cows die", "14 saved", "barn burns"], n=4)
+    assert sorted([result.headline, *result.alternatives]) == ["14 cows die", "barn burns"]
+    assert result.warnings == ("only 2 of 4 headlines could be shown to be true",)
+
+
+def test_a_disbelieved_headline_loses_to_a_less_likely_one(write, reader):
+    beams = ["barn fire killed 14 farmers", "a big blaze has cost the lives of 14 cows"]
+    assert write(beams).headline == beams[0]
+    assert len(reader.asked) == 1  # A headline that is believed ends the reading.
+    reader.disbelieves = ["farmers"]
+    result = write(beams)
+    assert (result.headline, result.warnings) == (beams[1], ())
+    assert result.support > 0.9
+
+
+def test_when_every_beam_is_disbelieved_it_searches_again_and_then_warns(write, reader):
+    reader.disbelieves = ["farmers"]
+    assert write(["14 farmers die"], ["barn burns"]).headline == "barn burns"
+    (warning,) = write(["fire killed 14 cows and farmers"]).warnings
+    assert warning.startswith("14 is doubtful: the article gives this figure, but")
+    (warning,) = write(["farmers die"]).warnings
+    assert warning.startswith("the headline is doubtful") and "A barn fire killed" in warning
+
+
+def test_a_count_with_one_added_is_not_printed(write):
+    result = write(["crash kills 3"], article="Two people died when a van hit a wall.")
+    assert result.headline == "crash kills 2"
+
+
+def test_no_numerals(write):
+    result = write(["fourteen cows die", "cows die"], numerals="none")
+    assert (result.headline, result.warnings) == ("cows die", ())
+    assert not any(search.digits for search in write.searches)
+    assert "without a numeral" in write(["fourteen cows die"], numerals="none").warnings[0]
+    with pytest.raises(numhg.InputError, match="cannot be built round a number"):
+        write(["cows die"], numerals="none", number="14")
+
+
+@pytest.mark.parametrize(
+    ("article", "written", "printed"),
+    [
+        ("A firm recalls 1,284,000 kettles.", "1,284K kettles recalled", "1.3M kettles recalled"),
+        ("The index rose 187 points.", "index surges 187", "index surges 187 points"),
+        ("Sales fell 12% in May.", "sales fall 12 in May", "sales fall 12% in May"),
+        ("The fare rose by $3.", "fare rises by 3", "fare rises by $3"),
+        ("The toll rose by 12.", "toll rises by 12", "toll rises by 12"),
+    ],
+)
+def test_a_garbled_figure_is_mended(write, article, written, printed):
+    assert write([written], article=article).headline == printed
 
 
 def test_max_words(write):
@@ -77,12 +122,12 @@ def test_max_words(write):
     assert "was cut" in result.warnings[0]
 
 
-def test_a_cut_article_is_reported_and_the_calculator_still_reads_all_of_it(write):
+def test_a_long_article_gets_no_warning_and_the_calculator_reads_all_of_it(write):
     result = write(
         ["fire kills 63 goats"], article=write.article + " It rained." * 200 + " 63 goats died."
     )
     assert result.numerals[0].verdict == "supported"
-    assert "the article was cut" in result.warnings[0]
+    assert result.warnings == ()
 
 
 @pytest.mark.parametrize(

@@ -139,7 +139,7 @@ def test_bad_hypotheses_are_refused(fused, bad):
 
 def test_a_headline_model_alone_means_the_base_method(headline_model):
     writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[headline_model]))
-    assert list(writer.folders) == ["headline", "ranker", "planner"]
+    assert list(writer.folders) == ["headline", "ranker", "planner", "reader"]
 
 
 def test_training_continues_from_a_trained_network(fused, tmp_path):

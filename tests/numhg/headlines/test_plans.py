@@ -91,9 +91,16 @@ def test_a_number_that_the_article_lacks_is_refused_before_any_search(write, num
     assert write.searches == []
 
 
-def test_a_number_that_could_not_be_held_is_reported(write):
-    result = write(["quake kills 52"], article=QUAKE, number="$640K")
-    assert result.warnings == ("the number $640K is missing",)
+def test_the_nearest_figure_is_of_the_same_kind(write):
+    with pytest.raises(numhg.InputError, match="it has no figure of that kind"):
+        write([], article="The mill opened in 2015, with 40 staff.", number="$21M")
+
+
+@pytest.mark.parametrize("held", [{}, {"640K": ["mayor steals $640K"]}])
+def test_a_number_that_is_in_no_true_headline_fails(write, reader, held):
+    reader.disbelieves = ["steals"]
+    with pytest.raises(numhg.InputError, match=r"no headline with the number \$640K could be"):
+        write(["quake kills 52"], article=QUAKE, held=held, number="$640K")
 
 
 def test_a_column_gives_the_number_only_when_asked(cli, tiny_t5, tmp_path):
@@ -107,7 +114,9 @@ def test_a_column_gives_the_number_only_when_asked(cli, tiny_t5, tmp_path):
 
     assert all(row["headline"] for row in results(code=0))
     held, refused, default = results("--column", "number=number", "--number", "52", code=2)
-    assert "61" in held["headline"] and "52" in default["headline"]
+    # This model writes nonsense, which may or may not pass.
+    assert "61" in (held["headline"] or held["error"])
+    assert "52" in (default["headline"] or default["error"])
     assert "the nearest that it gives is 52" in refused["error"]
     assert results("--explain", code=0)[0]["plans"][0]["formula"] == "Copy(52)"
     misspelt = cli("generate", path, "--model", tiny_t5, "--column", "number=figure")

@@ -67,12 +67,12 @@ def test_true_headlines_pass(verifier, article, headline):
     ("article", "headline", "correction"),
     [
         (BUDGET, "Board Approves $4.2B Budget", "Board Approves $4.2M Budget"),
-        (BUDGET, "Board Approves $4.2 Billion Budget", "Board Approves $4.2M Budget"),
+        (BUDGET, "Board Approves $4.2 Billion Budget", "Board Approves $4.2 Million Budget"),
         (BUDGET, "Board Approves $4.20 Budget", "Board Approves $4.2M Budget"),
         (BUDGET, "Board Approves $42M Budget", "Board Approves $4.2M Budget"),
-        (BUDGET, "Board Approves £4.2M Budget", "Board Approves $4.2M Budget"),
-        (BUDGET, "Budget of Nearly $4M Approved", "Budget of $4.2M Approved"),
-        (BUDGET, "Teachers Get $3 Raise", "Teachers Get 3% Raise"),
+        (BUDGET, "Board Approves £4.2M Budget", None),
+        (BUDGET, "Budget of Nearly $4M Approved", None),
+        (BUDGET, "Teachers Get $3 Raise", None),
         (BUDGET, "Board Helps 4.2M Students", ...),
         (FIRE, "Hotel Fire Kills 9", "Hotel Fire Kills 4"),
         (FIRE, "Four Injured in Hotel Fire", "9 Injured in Hotel Fire"),
@@ -82,12 +82,12 @@ def test_true_headlines_pass(verifier, article, headline):
         (SALES, "Dealer Sold 610 Tractors This Year", "Dealer Sold 820 Tractors This Year"),
         (SALES, "Dealer Sold 820 Tractors Last Year", "Dealer Sold 610 Tractors Last Year"),
         (SALES, "Tractor Sales Reach 610", "Tractor Sales Reach 820"),
-        (RATE, "Bank Raises Rate by 1%", "Bank Raises Rate by 1 Percentage Point"),
+        (RATE, "Bank Raises Rate by 1%", None),
         (RATE, "Bank Raises Rate 3 Percentage Points", ...),
         (RATE, "Bank Raises Rate to 2%", "Bank Raises Rate to 3%"),
         (CROWD, "Over 5K March to Capitol", ...),
         (CROWD, "Fewer Than 30 Arrested at March", ...),
-        (CROWD, "Marchers Walk 12 Kilometers", "Marchers Walk 12 Miles"),
+        (CROWD, "Marchers Walk 12 Kilometers", None),
         (COLD, "Low Hits 18 Degrees", "Low Hits -18 Degrees"),
         (COLD, "At Least 9 Inches of Snow Expected", ...),
         (BAND, "U3 to Play Oslo", None),
@@ -97,7 +97,7 @@ def test_true_headlines_pass(verifier, article, headline):
         (ROOMS, "Hotel Has 15 Dogs", "Hotel Has 7 Dogs"),
         (ROOMS, "Hotel Profit Rose in Q4", None),
         (ROOMS, "15% of Hotel Is Cats", ...),
-        (PRICE, "Painting Sells for More Than $10M", "Painting Sells for $10M"),
+        (PRICE, "Painting Sells for More Than $10M", None),
     ],
 )
 def test_wrong_headlines_are_flagged_and_corrected(verifier, article, headline, correction):
@@ -144,19 +144,41 @@ def test_years_are_counted_from_a_given_date(verifier):
 @pytest.mark.parametrize(
     ("article", "headline", "correction"),
     [
-        ("The lab will cost 30 billion won.", "Lab to Cost $30B", "Lab to Cost 30B Won"),
-        ("The mill sold for Rs 450 crore.", "Mill Sold for Rs. 450", "Mill Sold for Rs 450 Crore"),
+        ("The lab will cost 30 billion won.", "Lab to Cost $30B", None),
+        ("The mill sold for Rs 450 crore.", "Mill Sold for Rs. 450", "Mill Sold for Rs. 450 Crore"),
         ("The lab raised $25MM.", "Lab Raises $25", "Lab Raises $25M"),
-        ("The bridge cost C$40 million.", "Bridge Cost US$40M", "Bridge Cost C$40M"),
-        ("The bridge cost £3m.", "Bridge cost $3m", "Bridge cost £3m"),
+        ("The bridge cost C$40 million.", "Bridge Cost US$40M", None),
+        ("The bridge cost £3m.", "Bridge cost $3m", None),
+        ("The bridge cost £3m.", "Bridge cost £3bn", "Bridge cost £3m"),
+        ("It was 45 degrees Celsius in Tarn.", "Tarn Hits 45F", None),
+        ("A woman, 47, was rescued.", "Woman in Her 50s Rescued", None),
+        ("The wait lasted one year.", "Wait Ends After 6 Years", None),
+        ("The wait lasted 6 years.", "An 8-Year Wait Ends", None),
+        ("The wait lasted 6 years.", "A 9-Year Wait Ends", "A 6-Year Wait Ends"),
         ("Sales fell 5%.", "Sales Rise 5%", None),
         ("The fair drew 340 artists.", "Fair Drew Artists in 2019", None),
         ("One barn had 14 cows, and one had 19 cows.", "Barn Had 57 Cows", None),
     ],
 )
-def test_a_correction_needs_one_clear_figure(verifier, article, headline, correction):
+def test_a_correction_needs_one_clear_figure_and_changes_nothing_else(
+    verifier, article, headline, correction
+):
     (check,) = verifier.verify(article, headline).numerals
     assert (check.verdict != "supported", check.corrected_headline) == (True, correction)
+
+
+@pytest.mark.parametrize(
+    ("article", "headline", "is_given"),
+    [
+        ("A gunman killed three neighbours and his wife.", "Gunman Kills 4", True),
+        ("A gunman killed three people before shooting himself.", "4 Dead", True),
+        ("A pilot and two passengers died in a crash.", "3 Die in Crash", True),
+        ("Five people died, including the gunman.", "Gunman Kills 4", True),
+        ("Two people died in a crash.", "3 Die in Crash", False),
+    ],
+)
+def test_a_one_counts_only_if_the_words_give_it(verifier, article, headline, is_given):
+    assert (verifier.verify(article, headline).verdict != "unsupported") == is_given
 
 
 def test_a_summary_is_checked_sentence_by_sentence(verifier):

@@ -1,0 +1,46 @@
+"""The reader's turn at a blank's contenders."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from numhg.ranking.ranker import Option, Ranker
+from numhg.ranking.scorer import Question
+from numhg.reader.passages import Statement
+from numhg.reader.reader import Reader, log_belief
+from numhg.verification.checker import Checker
+from numhg.verification.judge import Judge
+
+_MOST_CONTENDERS = 3
+_LEAST_SHARE = 0.04  # Of the belief in all the options.
+_BELIEF = 0.75  # The weight of the log of the reader's belief. Chosen on `tune`.
+
+
+def settle(
+    ranker: Ranker, reader: Reader, question: Question, options: Sequence[Option]
+) -> list[Option]:
+    """The options, with the contenders' probability shared out anew, and one that passes first."""
+    least = _LEAST_SHARE * sum(option.probability for option in options)
+    contenders = [option for option in options[:_MOST_CONTENDERS] if option.probability >= least]
+    if len(contenders) < 2:
+        return list(options)
+    believed = _believed(reader, question, contenders)
+    judge = Judge(Checker(question.article, ranker), reader)
+    first = next((own for own in believed if _passes(judge, question, own)), believed[0])
+    return [first, *(own for own in believed if own is not first), *options[len(contenders) :]]
+
+
+def _believed(reader: Reader, question: Question, contenders: Sequence[Option]) -> list[Option]:
+    def odds(option: Option) -> float:
+        headline = question.slot.filled(option.text)
+        log_odds = reader.glance(Statement(question.article, headline, [option.derivation]))
+        return option.probability * math.exp(_BELIEF * log_belief(log_odds))
+
+    weights = list(map(odds, contenders))
+    scale = sum(option.probability for option in contenders) / (sum(weights) or 1)
+    shared = [replace(o, probability=w * scale) for o, w in zip(contenders, weights, strict=True)]
+    return sorted(shared, key=lambda option: -option.probability)
+
+
+def _passes(judge: Judge, question: Question, option: Option) -> bool:
+    return not judge.verify(question.slot.filled(option.text), corrects=False).flagged

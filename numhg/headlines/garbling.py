@@ -1,0 +1,47 @@
+"""Figures that are derived rightly and still cannot be printed: `1,284K`, and `Surges 187`."""
+
+import re
+from collections.abc import Sequence
+
+from calc.currencies import SIGN_OF
+from calc.decimals import rounded, spell
+from calc.numerals import LETTER_OF
+from calc.units import plural
+from numhg.verification.findings import Finding
+
+Edit = tuple[int, int, str]  # A span of the headline, and what belongs there.
+_NOTHING_FOLLOWS = re.compile(
+    r"(?i)\W*$|[,;:]| (?:as|after|amid|at|on|in|to|for|from|since|over|with|despite|ahead)\b"
+)
+
+
+def mended(headline: str, findings: Sequence[Finding]) -> str:
+    edits = (_in_a_larger_scale(finding) or _with_its_unit(finding) for finding in findings)
+    for start, end, text in sorted(filter(None, edits), reverse=True):
+        headline = headline[:start] + text + headline[end:]
+    return headline
+
+
+def _in_a_larger_scale(finding: Finding) -> Edit | None:
+    numeral = finding.claim.numeral
+    own, larger = LETTER_OF.get(numeral.scale), LETTER_OF.get(1000 * numeral.scale)
+    if not (own and larger and numeral.figure >= 1000):
+        return None
+    written = numeral.digits + own
+    figure = spell(rounded(numeral.figure / 1000, 1, False))
+    is_short = numeral.text.endswith(written)  # `1,284 million` is a way to write it.
+    return (numeral.end - len(written), numeral.end, figure + larger) if is_short else None
+
+
+def _with_its_unit(finding: Finding) -> Edit | None:
+    """A rise or fall by a bare number says nothing."""
+    claim, numeral, source = finding.claim, finding.claim.numeral, finding.source
+    if numeral.unit or not (source and source.is_stated and source.unit):
+        return None
+    is_a_move = claim.quantity.movement.role == "change" and numeral.kind == "cardinal"
+    if not (is_a_move and _NOTHING_FOLLOWS.match(claim.after)) or finding.verdict == "unsupported":
+        return None
+    if source.unit in SIGN_OF:
+        return numeral.start, numeral.start, SIGN_OF[source.unit]
+    words = source.unit if numeral.value == 1 else plural(source.unit)
+    return numeral.end, numeral.end, "%" if source.unit == "percent" else f" {words}"

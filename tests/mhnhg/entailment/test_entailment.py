@@ -1,0 +1,37 @@
+import pytest
+import torch
+
+import numhg
+from mhnhg.entailment.loading import load_entailment
+from mhnhg.entailment.network import pair_ids
+from mhnhg.t5.folder import resolve
+from mhnhg.t5.pretrained import load_tokenizer
+
+CPU = torch.device("cpu")
+
+
+@pytest.fixture(scope="module")
+def pairs(tiny_deberta):
+    """Shorter than the exact distances, longer, and past the window."""
+    tokenizer = load_tokenizer(resolve(tiny_deberta))
+    texts = [("a", "b"), ("A fire killed 6 cows.", "6 die"), ("It rained. " * 80, "rain")]
+    return [pair_ids(tokenizer, *pair) for pair in texts]
+
+
+def test_it_gives_transformers_result_alone_and_in_company(tiny_deberta, pairs):
+    network = load_entailment(resolve(tiny_deberta), CPU)
+    logits = torch.cat([network.classifier(torch.tensor([ids])).logits for ids in pairs])
+    expected = logits.softmax(1)[:, 1].logit()
+    assert len(pairs[-1]) == 512 and expected.std() > 0.01
+    assert torch.allclose(network(pairs), expected, atol=1e-4)
+    assert torch.allclose(torch.cat([network([ids]) for ids in pairs]), expected, atol=1e-4)
+
+
+def test_int8_is_close(tiny_deberta, pairs):
+    exact, rough = (load_entailment(resolve(tiny_deberta), CPU, int8) for int8 in (False, True))
+    assert torch.allclose(rough(pairs), exact(pairs), atol=0.2)
+
+
+def test_another_kind_of_model_is_refused(tiny_t5):
+    with pytest.raises(numhg.ModelError, match="is a t5 model, and a DeBERTa-v3"):
+        load_entailment(resolve(tiny_t5), CPU)

@@ -1,0 +1,96 @@
+"""How the reader's belief joins the calculator's findings, with a scripted reader."""
+
+import csv
+import json
+
+import pytest
+
+import numhg
+
+RIOT = "Police arrested 71 people at a riot in Tarn. The mayor called for calm."
+FIRE = "A fire at a hotel killed four guests and injured nine on Monday."
+
+
+@pytest.fixture
+def verifier(tiny_t5):
+    return numhg.Verifier(numhg.VerifyOptions(models=[tiny_t5]))
+
+
+def test_a_disbelieved_headline_is_doubtful_and_the_sentence_is_quoted(verifier, reader):
+    reader.disbelieves = ["freed"]
+    true, false = (verifier.verify(RIOT, f"71 {verb} in Tarn") for verb in ("Held", "Freed"))
+    assert (true.verdict, false.verdict) == ("supported", "doubtful")
+    assert false.support < verifier.options.threshold < true.support
+    assert all("“Police arrested 71 people at a riot in Tarn.”" in r.reason for r in (true, false))
+    assert [(check.verdict, check.formula) for check in false.numerals] == [
+        ("doubtful", "Copy(71)")
+    ]
+
+
+def test_the_reader_settles_what_the_rules_only_doubt(verifier):
+    pair = "A gunman killed three neighbours and his wife.", "Gunman Kills 4"
+    symbolic = numhg.Verifier(numhg.VerifyOptions(method="symbolic")).verify(*pair)
+    assert (symbolic.verdict, symbolic.support) == ("doubtful", None)
+    (check,) = verifier.verify(*pair).numerals
+    assert (check.verdict, check.reason, check.suggestion) == ("supported", None, None)
+
+
+@pytest.mark.parametrize("headline", ["Dam Costs $5B", "Dam Costs £5M", "Dam Is 9 Feet High"])
+def test_the_reader_never_overrules_the_calculator(verifier, headline):
+    result = verifier.verify("The dam cost $5 million, and is 9 metres high.", headline)
+    assert (result.verdict, result.support) == ("unsupported", 0)
+
+
+def test_a_headline_with_no_numeral_is_flagged_only_if_it_is_disbelieved(verifier, reader):
+    reader.disbelieves = ["war"]
+    verdicts = [verifier.verify(RIOT, f"Mayor Calls for {x}").verdict for x in ("Calm", "War")]
+    assert verdicts == ["no-numerals", "doubtful"]
+
+
+def test_a_longer_passage_is_read_before_flagging(verifier, reader):
+    reader.disbelieves = ["freed"]
+    verifier.verify(RIOT + " It rained all day." * 40, "71 Freed")
+    (short, _), (long, _) = reader.asked
+    assert long.startswith(short) and len(long) > len(short)
+
+
+@pytest.mark.parametrize(
+    ("disbelieves", "correction"),
+    [(["kills 6"], "Hotel Fire Kills 4"), ([], None), (["kills"], None)],
+)
+def test_a_correction_must_be_believed_and_its_original_not(
+    verifier, reader, disbelieves, correction
+):
+    reader.disbelieves = disbelieves
+    (check,) = verifier.verify(FIRE, "Hotel Fire Kills 6").numerals
+    assert (check.verdict, check.corrected_headline) == ("unsupported", correction)
+
+
+def test_a_summary_takes_its_weakest_sentence(verifier, reader):
+    reader.disbelieves = ["freed"]
+    summary = f"{FIRE} {'The mayor called for calm. ' * 3}Police freed 71 people."
+    result = verifier.verify(f"{FIRE} {RIOT}", summary)
+    assert [check.verdict for check in result.numerals] == ["supported", "supported", "doubtful"]
+    assert "Police arrested 71" in result.reason
+
+
+def test_the_threshold_is_the_one_dial(tiny_t5, reader):
+    reader.disbelieves = ["freed"]
+
+    def is_flagged(headline, threshold):
+        options = numhg.VerifyOptions(models=[tiny_t5], threshold=threshold)
+        return numhg.Verifier(options).verify(RIOT, headline).flagged
+
+    assert not is_flagged("71 Freed", 0) and is_flagged("71 Held", 1)
+
+
+def test_rows_gain_support_and_reason_and_a_users_own_columns_are_kept(verifier, tmp_path):
+    rows = [{"news": RIOT, "headline": "71 Held", "reason": "legal asked"}]
+    (tmp_path / "0.json").write_text(json.dumps(rows))
+    for source, output in ("0.json", "1.csv"), ("1.csv", "2.csv"):
+        numhg.run_file(verifier, tmp_path / source, tmp_path / output)
+        with (tmp_path / output).open(encoding="utf-8-sig", newline="") as file:
+            (row,) = csv.DictReader(file)
+        assert list(row)[2:] == ["reason", "verdict", "numerals", "support", "numhg reason"]
+        assert row["reason"] == "legal asked" and float(row["support"]) > 0.9
+        assert "Police arrested 71" in row["numhg reason"]
