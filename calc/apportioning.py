@@ -1,7 +1,8 @@
-"""Values that are worked out only for a headline that asks for them: a share, each, in all."""
+"""Values that are worked out only for a headline that asks for them: each, a share, a list."""
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import permutations
 from typing import Literal
 
@@ -24,6 +25,9 @@ _IN_ALL_AFTER = re.compile(
 )
 _IN_ALL_BEFORE = re.compile(r"(?i)\b(?:total(?: of|l?ing)?|combined) $")
 _OF_THE = re.compile(r"(?i)\b(?:of|among)(?: (?:the|its|their|all))? $")
+_NAME = re.compile(r"\b[A-Z][a-z]{1,20}(?: [A-Z][a-z]{1,20}){0,2}")
+_LIST = re.compile(rf"(?:{_NAME.pattern}, ){{1,8}}{_NAME.pattern},? and {_NAME.pattern}")
+_LISTING_SENTENCES = 5
 _MOST_NUMERALS = 8  # In a sentence or two. More are a table.
 
 
@@ -57,6 +61,15 @@ def proportions(article: Article) -> Iterator[Derivation]:
                 formula = call("Multiply", call("Divide", operand(part), operand(whole)), 100)
                 share = 100 * part.value / whole.value
                 yield derived(formula, share, rules.PERCENTAGE, (part, whole), "percent")
+
+
+def lists(article: Article) -> Iterator[Derivation]:
+    """`Tarn, Velden and Osei` as three."""
+    for match in _LIST.finditer(article.text, 0, article.sentences[:_LISTING_SENTENCES][-1][1]):
+        named = _NAME.finditer(article.text, *match.span())
+        names = tuple(Numeral(*name.span(), name[0], "implied", Fraction(1)) for name in named)
+        formula = call("Add", *(call("Span", name.text) for name in names))
+        yield derived(formula, len(names), rules.SPAN, names)
 
 
 def _is_a_count(numeral: Numeral, article: Article) -> bool:

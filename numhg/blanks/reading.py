@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from numhg.ranking.ranker import Option, Ranker
 from numhg.ranking.scorer import Question
-from numhg.reader.passages import Statement
+from numhg.reader.passages import Source, Statement
 from numhg.reader.reader import Reader, log_belief
 from numhg.verification.checker import Checker
 from numhg.verification.judge import Judge
@@ -32,8 +32,9 @@ def settle(
 
 def _believed(reader: Reader, question: Question, contenders: Sequence[Option]) -> list[Option]:
     def odds(option: Option) -> float:
-        headline = question.slot.filled(option.text)
-        log_odds = reader.glance(Statement(question.article, headline, [option.derivation]))
+        headline, written = question.slot.filled(option.text), question.slot.written(option.text)
+        source = Source(option.derivation, written)
+        log_odds = reader.glance(Statement(question.article, headline, [source]))
         return option.probability * math.exp(_BELIEF * log_belief(log_odds))
 
     weights = list(map(odds, contenders))

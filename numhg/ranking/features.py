@@ -205,7 +205,7 @@ class _Fit:
         scale_fit = math.log10(d.scale / shape.scale)
         suffix_fit = (ordinal_suffix(text) == self.suffix) - 0.5 if self.suffix else 0
         vowel = text[0] == "8" or text.split(".")[0].split(",")[0] in ("11", "18")
-        token = _squeezed(shape.text.replace("17", text, 1))
+        token = _squeezed(self.slot.written(text))
         stated_at = self.stated.get(text, ())
         is_alike = unit_fit in ("neither", "same") and shape.is_label == source.is_label
         return {

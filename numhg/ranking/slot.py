@@ -27,6 +27,10 @@ class Slot:
     def filled(self, number: str) -> str:
         return self.before + number + self.after
 
+    def written(self, number: str) -> str:
+        """`$640K`, for 640: with the sign and the scale that stand round the blank."""
+        return self.shape.text.replace(_STAND_IN, number, 1)
+
     @cached_property
     def _numerals(self) -> tuple[Numeral, list[Numeral]]:
         numerals = find_numerals(self.filled(_STAND_IN))

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from calc.article import Article
 from calc.derivation import Derivation
+from calc.numerals import Numeral
+from calc.rules import SPAN
 from mhnhg.t5.spelling import SMALL_WORDS, article_case, fold
 from numhg.reader.telling import aside, conclusion
 
@@ -19,13 +22,23 @@ _TICKER = re.compile(r"<[A-Z\d.]{1,12}>")
 _LEAD_BONUS, _NEIGHBOUR_BONUS, _WORTH_READING = 1.2, 0.8, 0.6  # In words of the headline.
 
 
+class Source(NamedTuple):
+    derivation: Derivation
+    written: str = ""
+    """The numeral that it supports, as the headline has it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Statement:
     """A headline to be read against its article, with the derivations of its numerals."""
 
     article: Article
     headline: str
-    sources: Sequence[Derivation] = ()
+    sources: Sequence[Source] = ()
+
+    @property
+    def evidence(self) -> list[Numeral]:
+        return [numeral for source in self.sources for numeral in source.derivation.evidence]
 
 
 def hypothesis(statement: Statement) -> str:
@@ -49,7 +62,7 @@ def premise(statement: Statement, characters: int = SHORT) -> str:
         if index in anchors or not parts or len(sentence) <= room:
             parts[index] = sentence
             room -= len(sentence)
-    uses_date = any(n.kind == "dateline" for d in statement.sources for n in d.evidence)
+    uses_date = any(n.kind == "dateline" for n in statement.evidence)
     is_dated = article.year and (uses_date or article.year.digits in statement.headline)
     date = f"({article.date:%B %Y}) " if is_dated else ""
     return date + " ".join(parts[index] for index in sorted(parts))
@@ -63,7 +76,7 @@ def closest_sentence(statement: Statement) -> str:
 
 def _anchors(statement: Statement) -> list[int]:
     """The sentences that hold the derivations' numerals."""
-    numerals = (n for d in statement.sources for n in d.evidence if n.kind != "dateline")
+    numerals = (n for n in statement.evidence if n.kind != "dateline")
     return list(dict.fromkeys(map(statement.article.sentence_of, numerals)))
 
 
@@ -99,7 +112,7 @@ def _terms(text: str) -> set[str]:
 def _span(statement: Statement, index: int) -> tuple[int, int]:
     """A sentence's offsets. One that runs on, as a table does, is cut down round its evidence."""
     start, end = statement.article.sentences[index]
-    held = [n for d in statement.sources for n in d.evidence if start <= n.start < end and n.end]
+    held = [n for n in statement.evidence if start <= n.start < end and n.end]
     first, last = min((n.start for n in held), default=0), max((n.end for n in held), default=0)
     if end - start > _LONGEST_SENTENCE:
         start = max(start, first - 2 * _LONGEST_SENTENCE // 3)
@@ -111,14 +124,17 @@ def _told(statement: Statement, index: int) -> str:
     """A sentence, with what the calculator makes of its numerals."""
     start, end = _span(statement, index)
     asides, conclusions = {}, []
-    for source in statement.sources:
+    for source, written in statement.sources:
         last = max(source.evidence, key=lambda numeral: numeral.end)
         if not (start < last.end <= end or (last.kind == "dateline" and index == 0)):
             continue
-        if not source.is_stated:
+        is_quoted = source.rule is SPAN and len(source.evidence) == 1  # `midnight`, `tripled`
+        if not (source.is_stated or is_quoted):
             conclusions.append(conclusion(source))
         elif last.kind != "dateline":
-            asides[last.end] = aside(source)
+            asides[last.end] = aside(
+                statement.article.text[source.origin.start : last.end], written
+            )
     text = statement.article.text[start:end]
     for at in sorted(asides, reverse=True):
         text = text[: at - start] + asides[at] + text[at - start :]

@@ -32,10 +32,14 @@ class Reader:
         return self._remembered(premise(statement, SHORT), hypothesis(statement))
 
     def read(self, statement: Statement) -> float:
-        """The same, but a headline in doubt also gets a longer passage, and the better belief."""
+        """The same, but a headline in doubt also gets a longer passage.
+
+        A better belief there lifts it half way, since more text also lets more false ones pass.
+        """
         if (first := self.glance(statement)) >= _WORTH_A_SECOND_LOOK:
             return first
-        return max(first, self._remembered(premise(statement, LONG), hypothesis(statement)))
+        second = self._remembered(premise(statement, LONG), hypothesis(statement))
+        return max(first, (first + second) / 2)
 
     def log_odds(self, passage: str, headline: str) -> float:
         import torch

@@ -1,16 +1,20 @@
 """The calculator's results in words, for a reader that cannot do sums."""
 
+import re
+
 from calc.currencies import SIGN_OF
 from calc.derivation import Derivation
 from calc.numerals import LETTER_OF
 from calc.units import plural
+from calc.words import CARDINALS
 
 
-def aside(stated: Derivation) -> str:
-    """` ($640K)`, to follow `$640,000`. Nothing, where the headline has the article's digits."""
-    origin = stated.origin
-    is_as_written = stated.figure == origin.figure and (origin.digits or origin.figure <= 20)
-    return "" if is_as_written or not stated.is_amount else f" ({_figure(stated)})"
+def aside(given: str, written: str) -> str:
+    """` ($640K)`, to follow `$640,000`. The calculator has found the two to be one amount, so the
+    reader need not know that `23:00` is `11pm`. It does know the small numbers' words."""
+    one, other = (re.sub(r"[^\w.]", "", text.lower()) for text in (given, written))
+    is_alike = str(CARDINALS.get(one, one)) == str(CARDINALS.get(other, other))
+    return "" if is_alike or not written else f" ({written})"
 
 
 def conclusion(derived: Derivation) -> str:

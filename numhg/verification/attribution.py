@@ -14,20 +14,13 @@ from calc.article import Article
 from calc.derivation import Derivation
 from calc.nouns import counted, is_people, may_be_people
 from calc.numerals import Numeral
-from calc.rules import PRODUCT, QUOTIENT
+from calc.rules import PRODUCT, QUOTIENT, SUM
 from numhg.ranking.context import stems
 from numhg.ranking.topics import FATES, fate, topics_in, words_of
 from numhg.verification.claims import Claim
-from numhg.verification.periods import (
-    CLAUSE_BREAK,
-    claimed_length,
-    claimed_period,
-    clause_of,
-    length_of,
-    period_in,
-)
 
 _NEIGHBOURS = 6
+_CLAUSE_BREAK = re.compile(r"[;—]|,\s(?!\d)|\s(?:and|but|while|from|to|than|versus|compared)\s")
 _ROUGHLY = r"(?: (?:about|just|only|nearly|some))? $"
 _COMPARED_WITH = re.compile(
     rf"(?i)\b(?:(?:up|down|rise|fall|drop) from|compared (?:to|with)){_ROUGHLY}"
@@ -58,6 +51,9 @@ def misattribution(
 def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
     """Whether the article ties `source` to this very claim, rare as such claims may be."""
     first, last, own = source.origin, source.evidence[-1], claim.quantity
+    if portion := portion_of(claim.before, claim.after):  # `$60,000 in All`, from $5,000 each.
+        if source.rule in ((QUOTIENT,) if portion == "each" else (PRODUCT, SUM)):
+            return True
     if source.rule.is_total:  # `14 Killed or Hurt`, from three killed and eleven injured.
         if len(fates := _joint_fates(claim)) > 1:
             return fates == _fates(source, article)
@@ -67,27 +63,11 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
         return bool(is_listed and all(nouns) and len(set(stems(list(filter(None, nouns))))) == 3)
     if source.rule.is_change:  # `210 More`, from `820, up from 610`.
         return own.movement.role == "change" and earlier_of(first, last, article) is not None
-    if source.rule in (PRODUCT, QUOTIENT):  # `$60,000 in Total`, from twelve who get $5,000 each.
-        wanted = "each" if source.rule is QUOTIENT else "in all"
-        return portion_of(claim.before, claim.after) == wanted
-    if source.rule.is_an_age:
-        return claim.slot.is_age
     if source.rule.shifts_year and first.kind == "implied":  # `610 in 2019`, from `610 last year`.
         figures = {numeral.value for numeral in claim.slot.others}
-        beside = (n for n in article.numerals if n.value in figures)
-        return any(first.text in clause_of(numeral, article) for numeral in beside)
-    if (
-        source.is_stated
-        and (length := claimed_length(claim))
-        and length_of(first, article) == length
-    ):
-        if any(length_of(n, article) not in (None, length) for n in _rivals(first, article)):
-            return True
-    said = claimed_period(claim, article)
-    if not (said and source.is_stated and period_in(clause_of(first, article), article) == said):
-        return False
-    rivals = _rivals(first, article)
-    return any(_is_former(first, n, article) or _is_former(n, first, article) for n in rivals)
+        beside = (article.after(n, 80) for n in article.numerals if n.value in figures)
+        return any(first.text in _CLAUSE_BREAK.split(after)[0] for after in beside)
+    return source.rule.is_an_age and claim.slot.is_age
 
 
 def _misattributions(
@@ -112,26 +92,18 @@ def _misattributions(
         yield Misattribution(f"{origin.text} counts {noun} in the article", None)
 
     own_fate, own_noun = _fate(origin, article), _noun(article.after(origin, 40))
-    said, then = claimed_period(claim, article), period_in(clause_of(origin, article), article)
     noun = None if wanted and wanted == own_fate else _noun(slot.after)
+    is_present = not (slot.others or _LOOKS_BACK.search(slot.filled("")))
     for rival in _rivals(origin, article):
         if wanted and own_fate and own_fate != wanted == _fate(rival, article):
             reason = f"{origin.text} is the article's count of the {own_fate}, not of the {wanted}"
             yield Misattribution(reason, rival)
         if noun and own_noun and noun == _noun(article.after(rival, 40)):
-            beside = stems(words_of(CLAUSE_BREAK.split(article.after(origin, 60))[0]))
+            beside = stems(words_of(_CLAUSE_BREAK.split(article.after(origin, 60))[0]))
             is_apart = noun not in beside and own_noun not in stems(words_of(slot.filled(" ")))
             if is_apart and article.sentence_of(rival) == article.sentence_of(origin):
                 yield Misattribution(f"{origin.text} counts something else in the article", rival)
-        if said and then and said != then:
-            if period_in(clause_of(rival, article), article) in (said, None):
-                reason = f"the article gives {origin.text} for {then}, not for {said}"
-                yield Misattribution(reason, rival)
-        if (length := claimed_length(claim)) and length_of(rival, article) == length:
-            if (own := length_of(origin, article)) not in (None, length):
-                yield Misattribution(f"the article gives {origin.text} for {own}", rival)
-        is_present = not _LOOKS_BACK.search(slot.filled("")) and not (said and said == then)
-        if is_present and not slot.others and _is_former(origin, rival, article):
+        if is_present and _is_former(origin, rival, article):
             if claim.quantity.movement.role == "level" or _COMPARED_WITH.search(
                 article.before(origin, 40)
             ):

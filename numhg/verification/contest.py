@@ -13,7 +13,6 @@ from calc.derivation import Derivation
 from calc.units import same_unit
 from numhg.ranking.ranker import Ranker, Shortlist, shortlist
 from numhg.ranking.scorer import Question
-from numhg.verification.periods import is_superseded
 from numhg.verification.support import Support
 
 _UNDECIDED = (0.004, 0.6)  # Outside these, T5's opinion seldom changes the verdict.
@@ -79,9 +78,6 @@ class Contest:
         is_the_same = other.is_given and any(d.origin is other.origin for d in support.given)
         if support.backs(other) or is_the_same:
             return False
-        if other.is_stated and claim.quantity.movement.role == "level":  # `Slows to` no older one.
-            if any(is_superseded(other.origin, d.origin, support.article) for d in support.stated):
-                return False
         if claim.is_dated and support.stated and not other.is_year:
             return False
         if self._is_a_known_year:  # Only the article's own words speak against it.

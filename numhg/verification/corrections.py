@@ -61,7 +61,7 @@ def corrected(finding: Finding) -> tuple[str, str] | None:
 
 def _is_of_its_kind(claim: Claim, right: Derivation) -> bool:
     own, origin = claim.numeral, right.origin
-    if not claim.is_figure or own.range_end or own.part or origin.ceiling:
+    if not claim.is_figure or any(n.range_end or n.part or n.ceiling for n in (own, origin)):
         return False
     if own.kind == "year":
         return right.is_year and len(own.digits) == len(right.text)
@@ -100,6 +100,8 @@ def _spelled(numeral: Numeral, right: Derivation, is_title: bool) -> str:
         figure = f"{right.text} {word[0].title() if is_title else word[0]}"
     else:
         figure = right.in_scale(1).text
+    if figure.isdigit() and (len(figure) > 4 or "," in numeral.digits):
+        figure = f"{int(figure):,}"
     suffix = ordinal_suffix(figure) if numeral.is_rank else mark
     return sign + (lead[1] if lead else "") + figure + suffix
 

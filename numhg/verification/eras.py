@@ -50,7 +50,7 @@ def _points(own: Decade, article: Article, forms: Forms) -> Iterator[Derivation]
 
 
 def check_season(claim: Claim, own: Season, article: Article) -> Finding | None:
-    """None, if the article names no season, so that the two years are checked apart."""
+    """None, where the two years are to be checked apart, as when the article names no season."""
     named = list(find_seasons(article.text))
     if same := next((season for season in named if season.years == own.years), None):
         return supported(claim, quoted(same.numeral))
@@ -58,7 +58,10 @@ def check_season(claim: Claim, own: Season, article: Article) -> Finding | None:
         for season in named if words.search(article.text) else ():
             if own.years == tuple((year + step) % 100 for year in season.years):
                 return supported(claim, quoted(season.numeral))
-    if not named or (own.years[1] - own.years[0]) % 100 > 1:
+    spans = [range(season.numeral.start, season.numeral.end) for season in named]
+    apart = (n for n in article.numerals if not any(n.start in span for span in spans))
+    years = {numeral.figure % 100 for numeral in apart if numeral.kind == "year"}
+    if not named or (own.years[1] - own.years[0]) % 100 > 1 or years.issuperset(own.years):
         return None
     reason = f"the article gives {named[0].numeral.text}, not {own.numeral.text}"
     return unsupported(claim, reason, quoted(named[0].numeral))

@@ -10,14 +10,13 @@ from calc.matching import restated
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.topics import words_of
 from numhg.verification.attribution import is_explicit, misattribution
+from numhg.verification.closeness import Closeness
 from numhg.verification.contest import Contest
 from numhg.verification.corrections import as_stated, in_another_scale
 from numhg.verification.findings import Finding, supported, unsupported
 from numhg.verification.support import NearMiss, Support
-from numhg.verification.ties import Ties
 
-_TIED = 0.5  # The probability of a figure that the article's words tie to the claim.
-_SERIOUS, _WORTH_GUESSING, _LEANING, _SURE = 0.05, 0.3, 0.6, 0.8  # The ranker's belief in a rival.
+_WORTH_GUESSING, _LEANING, _SURE = 0.3, 0.6, 0.8  # The ranker's belief in a rival.
 _CLEARLY_CLOSER = 0.5
 _MISSES_WEIGHED = 8
 
@@ -28,8 +27,8 @@ class Figure:
         self.claim, self.article = support.claim, support.article
 
     @cached_property
-    def _ties(self) -> Ties:
-        return Ties(self.claim, self.article)
+    def _closeness(self) -> Closeness:
+        return Closeness(self.claim, self.article)
 
     @cached_property
     def _contest(self) -> Contest:
@@ -52,8 +51,6 @@ class Figure:
         for explicit in support.sources:
             if is_explicit(claim, explicit, self.article):
                 return supported(claim, explicit)
-        if probability < _TIED and (tied := self._tied()):
-            source, probability = tied, _TIED
         if probability and probability >= threshold:
             return supported(claim, source, probability)
         if not support.given and any(miss.source.is_given for miss in support.misses):
@@ -99,17 +96,11 @@ class Figure:
             part in ("unit", "currency") or d.origin.start < wrong.origin.start for d in affirming
         ):
             return False
-        best = max(map(self._ties.strength, given), default=0)
+        best = max(map(self._closeness.of, given), default=0)
         margin = _CLEARLY_CLOSER * bool(affirming)
         if part == "direction" and self.article.sentence_of(wrong.origin) == 0:
             margin = -4 * margin  # The lead has the news, and the headline's verb ties the other.
-        return self._ties.strength(wrong) >= best + margin
-
-    def _tied(self) -> Derivation | None:
-        rivals = [rival for rival, belief in self._contest.rivals() if belief >= _SERIOUS]
-        return next(
-            (d for d in self.support.given if self._ties.is_about_the_same(d, rivals)), None
-        )
+        return self._closeness.of(wrong) >= best + margin
 
     def _unsupported(self) -> Finding:
         claim, amount = self.claim, self.claim.quantity.amount
@@ -135,7 +126,7 @@ class Figure:
         finding = unsupported(claim, miss.objection.reason, source)
         if part in ("kind", "role"):
             return self._guessing(finding)
-        if part == "sign" and abs(source.quantity) == claim.quantity.amount:
+        if part == "sign" and source.quantity == -claim.quantity.amount:
             return replace(finding, right=source, is_clear=True)
         return finding  # A word is wrong, and the figure is right.
 
@@ -153,5 +144,5 @@ class Figure:
         if not right.is_stated or belief < _LEANING:
             return False
         others = (d for d, _ in self._contest.rivals() if d.is_stated and d.text != right.text)
-        closest = 0 if belief >= _SURE else max(map(self._ties.strength, others), default=0) + 1
-        return self._ties.strength(right) >= closest + 1
+        closest = 0 if belief >= _SURE else max(map(self._closeness.of, others), default=0) + 1
+        return self._closeness.of(right) >= closest + 1

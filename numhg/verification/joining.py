@@ -7,21 +7,16 @@ from numhg.verification.findings import Finding
 
 Terms = dict[str, float]
 # Where fitting starts from, and what a plain entailment checkpoint is used with.
-PRIOR = {"reader": 1.0, "ranker": 0.5, "ruled_out": -1.0, "numerals": -1.0, "no_numerals": 3.0}
-_LEAST, _MOST = 0.001, 0.99
+PRIOR = {"reader": 1.0, "ranker": 0.5, "numerals": -1.0, "no_numerals": 0.0}
+_LEAST = 0.001  # For a numeral that a rule doubts.
 
 
 def terms(log_odds: float, findings: Sequence[Finding]) -> Terms:
     """`log_odds` is the reader's, and `findings` are the calculator's on the same sentence."""
     if not findings:
         return {"reader": log_odds, "no_numerals": 1.0}
-    weakest = min(_MOST, max(_LEAST, min(finding.probability for finding in findings)))
-    return {
-        "reader": log_odds,
-        "ranker": math.log(weakest / (1 - weakest)),
-        "ruled_out": float(any(finding.probability == 0 for finding in findings)),
-        "numerals": 1.0,
-    }
+    weakest = max(_LEAST, min(finding.probability for finding in findings))
+    return {"reader": log_odds, "ranker": math.log(weakest), "numerals": 1.0}
 
 
 def support(own: Terms, weights: Mapping[str, float]) -> float:

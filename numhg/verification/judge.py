@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from calc.article import Article
 from calc.spacing import spaced
-from numhg.reader.passages import Statement, closest_sentence
+from numhg.reader.passages import Source, Statement, closest_sentence
 from numhg.reader.reader import Reader
 from numhg.verification import joining
 from numhg.verification.checker import Checker
@@ -27,7 +27,8 @@ class _Ruling:
 
 
 def statement_of(article: Article, sentence: str, findings: Sequence[Finding]) -> Statement:
-    sources = [f.source for f in findings if f.source and f.verdict != "unsupported"]
+    derived = (finding for finding in findings if finding.verdict != "unsupported")
+    sources = [Source(own.source, own.claim.numeral.text) for own in derived if own.source]
     return Statement(article, sentence, sources)
 
 
@@ -61,9 +62,8 @@ class Judge:
             own = [pair for pair in found if start <= pair[0].claim.numeral.start < end]
             findings, checks = [pair[0] for pair in own], [pair[1] for pair in own]
             if wrong := next((f for f in findings if f.verdict == "unsupported"), None):
-                instead = Statement(
-                    self.article, text[start:end], list(filter(None, [wrong.source]))
-                )
+                sources = [Source(wrong.source)] if wrong.source else []
+                instead = Statement(self.article, text[start:end], sources)
                 yield _Ruling(0.0, True, f"{wrong.reason}: “{closest_sentence(instead)}”", checks)
             else:
                 yield self._read(reader, text[start:end], findings, checks)
@@ -110,8 +110,8 @@ class Judge:
             return False
         if finding.is_rescaled:  # Scale is the calculator's to judge.
             return True
-        own = [finding.source] if finding.source and finding.verdict != "unsupported" else []
-        faulty = Statement(self.article, original[start:end], [*own, *mended.sources])
+        own = statement_of(self.article, original[start:end], [finding])
+        faulty = replace(own, sources=[*own.sources, *mended.sources])
         return reader.glance(faulty) < _DISBELIEVES
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from calc.apportioning import portion_of, proportions, quotients
+from calc.apportioning import lists, portion_of, proportions, quotients
 from calc.arithmetic import converted
 from calc.article import Article
 from calc.comparison import Objection, objection, quantity_of
 from calc.derivation import Derivation
 from calc.matching import is_near, restated
 from calc.units import TEMPERATURES
+from numhg.ranking.topics import fate
 from numhg.verification.claims import Claim
 from numhg.verification.constants import lacks_its_constant
 
@@ -92,6 +93,8 @@ class Support:
             yield from quotients(article)
         if claim.quantity.unit == "percent":
             yield from proportions(article)
+        if claim.quantity.noun and not fate(claim.before, claim.after):
+            yield from lists(article)
 
 
 def _is_warming(temperature: Derivation, article: Article) -> bool:

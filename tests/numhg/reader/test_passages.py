@@ -21,6 +21,8 @@ def statement(news, headline):
     [
         ("He left $640,000 to it.", "He Leaves $640K", "He left $640,000 ($640K) to it."),
         ("He left $640,000 to it.", "He Leaves $640,000", "He left $640,000 to it."),
+        ("It shuts at 23:00.", "It Shuts at 11pm", "It shuts at 23:00 (11pm)."),
+        ("It has six cows.", "It Has 6 Cows", "It has six cows."),
         ("It took 21 days.", "It Took 3 Weeks", "It took 21 days. That is 3 weeks."),
         (
             "Fire killed 3 and hurt 11.",

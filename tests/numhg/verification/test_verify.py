@@ -151,6 +151,8 @@ def test_years_are_counted_from_a_given_date(verifier):
         ("The bridge cost £3m.", "Bridge cost $3m", None),
         ("The bridge cost £3m.", "Bridge cost £3bn", "Bridge cost £3m"),
         ("It was 45 degrees Celsius in Tarn.", "Tarn Hits 45F", None),
+        ("It will cost two hundred thousand dollars.", "It Will Cost $200", "It Will Cost $200K"),
+        ("It may fetch £8m-£12m.", "It May Fetch £20m", None),
         ("A woman, 47, was rescued.", "Woman in Her 50s Rescued", None),
         ("The wait lasted one year.", "Wait Ends After 6 Years", None),
         ("The wait lasted 6 years.", "An 8-Year Wait Ends", None),
