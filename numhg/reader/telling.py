@@ -5,6 +5,7 @@ import re
 from calc.currencies import SIGN_OF
 from calc.derivation import Derivation
 from calc.numerals import LETTER_OF
+from calc.rules import PRODUCT, QUOTIENT
 from calc.units import plural
 from calc.words import CARDINALS
 
@@ -20,7 +21,9 @@ def aside(given: str, written: str) -> str:
 def conclusion(derived: Derivation) -> str:
     """A sentence that gives a computed value, and says what sort of value it is."""
     rule, amount = derived.rule, _amount(derived)
-    if rule.is_total:
+    if rule is QUOTIENT:
+        return f"That is {amount} each."
+    if rule.is_total or rule is PRODUCT:
         return f"Together that is {amount}."
     if rule.is_change:
         return f"That is a difference of {amount}."

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 
 from calc.article import Article
 from calc.decades import Decade, Season, find_decades, find_seasons
 from calc.derivation import Derivation, quoted
+from calc.numerals import Numeral
 from calc.units import TEMPERATURES
 from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding, supported, unsupported
@@ -55,9 +57,11 @@ def check_season(claim: Claim, own: Season, article: Article) -> Finding | None:
     if same := next((season for season in named if season.years == own.years), None):
         return supported(claim, quoted(same.numeral))
     for step, words in _BESIDE.items():
-        for season in named if words.search(article.text) else ():
-            if own.years == tuple((year + step) % 100 for year in season.years):
-                return supported(claim, quoted(season.numeral))
+        beside = (tuple((year + step) % 100 for year in season.years) for season in named)
+        if own.years in beside and (match := words.search(article.text)):
+            return supported(
+                claim, quoted(Numeral(*match.span(), match[0], "implied", Fraction(1)))
+            )
     spans = [range(season.numeral.start, season.numeral.end) for season in named]
     apart = (n for n in article.numerals if not any(n.start in span for span in spans))
     years = {numeral.figure % 100 for numeral in apart if numeral.kind == "year"}
