@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Trains weights like the shipped ones, in place. It takes about twelve hours on two cores, and resumes.
+# Trains weights like the shipped ones, in place. It takes about fourteen hours on two cores, and resumes.
 # The shipped headline adapters' excerpts were chosen by the gold headline, and these are not.
-# Usage: scripts/train_shipped.sh TRAIN.json NEWS.jsonl WORK_FOLDER
+# Usage: scripts/train_shipped.sh TRAIN.json NEWS.jsonl WORK_FOLDER [MORE_STORIES ...]
 set -euo pipefail
 data=$1
 news=$2
 work=$3
+shift 3
 weights=$(dirname "$0")/../numhg/weights
 
 ship() {
@@ -49,7 +50,11 @@ ship_votes base --epochs 2 --searches greedy,sampling,beam,stochastic-beam,cool-
 ship_votes large --epochs 0.2 --batch-size 4
 ship planner planner --base shipped:base
 
+python "$(dirname "$0")/reader_pairs.py" "$data" "$news" "$@" --stories 3600 -o "$work/pairs.jsonl"
 python "$(dirname "$0")/ranker_rows.py" "$data" "$news" -o "$work/rows.jsonl"
 data=$work/rows.jsonl
 ship ranker-base ranker --base shipped:base
 ship ranker-large ranker --base shipped:large
+
+data=$work/pairs.jsonl ship reader reader --base MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli \
+    --lora-rank 16 --encoder-layers 6 --batch-size 16 --learning-rate 0.0004 --int8

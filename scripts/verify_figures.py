@@ -2,8 +2,8 @@
 
     python scripts/verify_figures.py RESULTS [OTHER_RESULTS]
 
-A folder of results holds the output of `numhg verify` for dev.jsonl, dev-slips.jsonl, kinds.jsonl
-and dev-corrupted.jsonl, under those names. With a second, their paired differences are given too.
+A folder of results holds the output of `numhg verify` for dev.jsonl, dev-slips.jsonl, kinds.jsonl,
+claims.jsonl and dev-corrupted.jsonl, under those names. With more, paired differences are given too.
 """
 
 import argparse
@@ -33,10 +33,11 @@ def outcomes(folder: Path) -> Outcomes:
     for at, row, flagged in rows("dev-slips"):
         if row["true"] in passed:
             found[f"Real news: {row['kind']} slips flagged"][at] = flagged
-    for at, row, flagged in rows("kinds"):
-        is_wrong = row["expect"] == "flagged"
-        name = "wrong headlines flagged" if is_wrong else "true headlines passed"
-        found[f"Kinds: {name}"][at] = flagged == is_wrong
+    for file in ("claims", "kinds"):
+        for at, row, flagged in rows(file):
+            is_wrong = row["expect"] == "flagged"
+            name = "wrong headlines flagged" if is_wrong else "true headlines passed"
+            found[f"{file.title()}: {name}"][at] = flagged == is_wrong
     for at, row, flagged in rows("dev-corrupted"):
         is_wrong = row["kind"] != "gold"
         name = f"{row['kind']} slips flagged" if is_wrong else "true headlines passed"

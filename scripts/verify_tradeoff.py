@@ -14,7 +14,7 @@ from pathlib import Path
 import numhg
 from numhg.metrics.numerals import official_numerals
 
-STEPS = (0, 0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.12, 0.2, 0.3)
+STEPS = (0, 0.01, 0.03, 0.08, 0.15, 0.3, 0.5)
 
 
 def digits_occur(row: dict[str, str]) -> bool:
@@ -28,6 +28,7 @@ def trade_off(data: Path, method: str) -> None:
     for row in map(json.loads, data.read_text(encoding="utf-8").splitlines()):
         result = verifier.verify(row["news"], row["headline"], row.get("date"))
         least = min((check.probability for check in result.numerals), default=1)
+        least = least if result.support is None else result.support
         lowest[row["kind"]].append(-1 if result.flagged else least)
         baseline[row["kind"]].append(digits_occur(row))
 

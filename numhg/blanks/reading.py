@@ -1,19 +1,17 @@
 """The reader's turn at a blank's contenders."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from numhg.ranking.ranker import Option, Ranker
 from numhg.ranking.scorer import Question
 from numhg.reader.passages import Source, Statement
-from numhg.reader.reader import Reader, log_belief
+from numhg.reader.reader import Reader, probability
 from numhg.verification.checker import Checker
 from numhg.verification.judge import Judge
 
 _MOST_CONTENDERS = 3
 _LEAST_SHARE = 0.04  # Of the belief in all the options.
-_BELIEF = 0.75  # The weight of the log of the reader's belief. Chosen on `tune`.
 
 
 def settle(
@@ -35,7 +33,7 @@ def _believed(reader: Reader, question: Question, contenders: Sequence[Option]) 
         headline, written = question.slot.filled(option.text), question.slot.written(option.text)
         source = Source(option.derivation, written)
         log_odds = reader.glance(Statement(question.article, headline, [source]))
-        return option.probability * math.exp(_BELIEF * log_belief(log_odds))
+        return option.probability * probability(log_odds)
 
     weights = list(map(odds, contenders))
     scale = sum(option.probability for option in contenders) / (sum(weights) or 1)

@@ -11,8 +11,8 @@ _WORTH_A_SECOND_LOOK = 0.0  # In log odds.
 _REMEMBERED = 1024  # `blank` and `generate` ask again about the candidate that they choose.
 
 
-def log_belief(log_odds: float) -> float:
-    return min(log_odds, 0) - math.log1p(math.exp(-abs(log_odds)))
+def probability(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2  # The logistic function, with no overflow.
 
 
 class Reader:
@@ -24,7 +24,7 @@ class Reader:
 
     @property
     def weights(self) -> Mapping[str, float]:
-        """For joining its opinion with the calculator's. A paused run has none yet."""
+        """For joining its opinion with the calculator's."""
         return self.model.folder.settings.blend
 
     def glance(self, statement: Statement) -> float:

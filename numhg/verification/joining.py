@@ -3,10 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from numhg.reader.reader import probability
 from numhg.verification.findings import Finding
 
 Terms = dict[str, float]
-# Where fitting starts from, and what a plain entailment checkpoint is used with.
+# Where fitting starts from, and what a reader that has none of its own is used with.
 PRIOR = {"reader": 1.0, "ranker": 0.5, "numerals": -1.0, "no_numerals": 0.0}
 _LEAST = 0.001  # For a numeral that a rule doubts.
 
@@ -20,5 +21,4 @@ def terms(log_odds: float, findings: Sequence[Finding]) -> Terms:
 
 
 def support(own: Terms, weights: Mapping[str, float]) -> float:
-    log_odds = sum(weights.get(name, 0.0) * value for name, value in own.items())
-    return (1 + math.tanh(log_odds / 2)) / 2  # The logistic function, with no overflow.
+    return probability(sum(weights.get(name, 0.0) * value for name, value in own.items()))
