@@ -8,7 +8,7 @@ from numhg.headlines.pool import Faults, Pool
 from numhg.verification.judge import Judge
 from numhg.verification.verdicts import Verification
 
-_BELIEF = 2.0  # The weight of the log of a candidate's support, in its merit. Chosen on `tune`.
+_BELIEF = 4.0  # The weight of the log of a candidate's support, in its merit. Chosen on `tune`.
 _MOST_READ = 4  # For each headline that is asked for, in each round.
 _GOOD_ALTERNATIVE = 0.5  # The least support. No one loses by an alternative that is left out.
 

@@ -24,6 +24,11 @@ def writer():
     return numhg.HeadlineWriter()
 
 
+@pytest.fixture(scope="module")
+def verifier():
+    return numhg.Verifier()
+
+
 def first_rows(shared, name, count, folder):
     (folder / name).write_text(
         json.dumps(json.loads((shared / "numhg" / name).read_bytes())[:count])
@@ -81,14 +86,48 @@ def test_mhnhg_stands_on_the_headline_models_adapter(size):
     assert not list(own.path.glob("adapter_*"))
 
 
-def test_the_headline_model_catches_a_swap_between_like_counts():
+def test_the_headline_model_catches_a_swap_between_like_counts(verifier):
     article = (
         "A quake killed 212 people on Monday, and destroyed 3,000 homes. Rescuers pulled 9 "
         "children from a school. The army sent 400 soldiers."
     )
-    verify = numhg.Verifier().verify
+    verify = verifier.verify
     verdicts = [verify(article, f"Army Sends {n} Soldiers to Quake Zone") for n in (400, 212)]
     assert [result.flagged for result in verdicts] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("article", "true", "false"),
+    [
+        (
+            "Police said 71 people were arrested when a march in Tarnside turned violent.",
+            "71 Arrested at Tarnside March",
+            "71 Killed at Tarnside March",
+        ),
+        (
+            "Velden Foods has agreed to buy Osei Dairies for $40 million, it said on Monday.",
+            "Velden to Buy Osei for $40M",
+            "Osei to Buy Velden for $40M",
+        ),
+        (
+            "The ministry denied reports that 40 miners had died in the flood.",
+            "Ministry Denies 40 Miners Died",
+            "40 Miners Die in Flood",
+        ),
+        (
+            "A former nurse is seeking $5 million from Tarnside Hospital in a lawsuit.",
+            "Ex-Nurse Sues Hospital for $5M",
+            "Ex-Nurse Wins $5M From Hospital",
+        ),
+        (
+            "The last train will leave Tarnside at 23:00 from Monday.",
+            "Last Train to Leave at 11pm",
+            "First Train to Leave at 11pm",
+        ),
+    ],
+)
+def test_the_reader_knows_what_a_number_is_said_of(verifier, article, true, false):
+    assert [verifier.verify(article, h).verdict for h in (true, false)] == ["supported", "doubtful"]
 
 
 @pytest.mark.parametrize(
@@ -139,6 +178,7 @@ def test_several_blanks(filler, blank):
     [
         "3 Dead in Bus Crash",
         "11 Hurt in Bus Crash",
+        "Crash Injures 11",
         "2 Missing After Bus Crash",
         "14 Casualties in Bus Crash",
         "Bus Crash Kills or Injures 14",
