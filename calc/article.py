@@ -10,7 +10,9 @@ from calc.numerals import Numeral
 from calc.quantities import Quantity, read_quantity
 from calc.scanning import check_size, find_numerals
 from calc.sentences import sentence_spans
-from calc.spacing import Spaced, plain_spaces, spaced
+from calc.spacing import Spaced, seen, spaced, squeezed
+from calc.stamps import says_published, stamped_day, without_updates
+from calc.trimmings import without_teasers, without_title
 
 MAX_NUMERALS = 2000
 
@@ -53,15 +55,14 @@ class Article:
 def read_article(text: str, date: datetime.date | None = None, title: str = "") -> Article:
     """`date` is the day of publication, for an article that has no dateline.
 
-    A first line that is `title` is no part of the article.
+    Where `title` heads the text, it is no part of the article.
     """
     check_size(text)
-    typed = plain_spaces(text)
-    skipped = _title_length(typed, title)
-    typed = " " * skipped + typed[skipped:]
-    opening = len(typed) - len(typed.lstrip())
-    dateline = find_dateline(typed[opening:])
-    source = spaced(typed, keep=(opening, opening + dateline.end) if dateline else (0, 0))
+    visible = seen(text)
+    typed, date = _as_first_published(without_teasers(visible.text), date)
+    _, end = _dateline_span(typed)
+    typed = without_title(typed, spaced(title).text, end)
+    source = squeezed(typed, _dateline_span(typed), visible)
     text, dateline = source.text, find_dateline(source.text)
     numerals = find_numerals(text, MAX_NUMERALS + 1 + bool(dateline))
     year = None
@@ -75,10 +76,15 @@ def read_article(text: str, date: datetime.date | None = None, title: str = "") 
     return Article(source, text, tuple(numerals), tuple(sentences), date, year, is_cut)
 
 
-def _title_length(text: str, title: str) -> int:
-    line, *rest = text.lstrip().splitlines() or [""]
-    if not (title and rest):
-        return 0
-    letters = ["".join(filter(str.isalnum, spaced(t).text.casefold())) for t in (line, title)]
-    is_title = letters[0] == letters[1] and any(map(str.isalnum, "".join(rest)))
-    return text.index(line) + len(line) if is_title else 0
+def _dateline_span(text: str) -> tuple[int, int]:
+    opening = len(text) - len(text.lstrip())
+    dateline = find_dateline(text[opening:])
+    return (opening, opening + dateline.end) if dateline else (0, 0)
+
+
+def _as_first_published(text: str, given: datetime.date | None) -> tuple[str, datetime.date | None]:
+    """The day of an update counts only where no earlier day is known."""
+    if says_published(text):
+        return without_updates(text), stamped_day(text) or given
+    updated = stamped_day(text, of_update=True)
+    return without_updates(text) if given and updated and given < updated else text, given

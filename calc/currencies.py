@@ -42,8 +42,8 @@ _EVERYDAY_CODES = frozenset(
     "ALL TOP TRY CUP PEN GEL MAD SOS BOB COP RUB MOP BAM AMD RON NAD NPR SAR BSD STN SRD".split()
 )
 _DOLLARS = _pairs(
-    "US,U.S.,USD=USD C,CA,Can,CAN,CDN,Cdn=CAD A,AU,Aus,AUS=AUD NZ=NZD HK=HKD S,SG=SGD NT=TWD "
-    "R=BRL MX,Mex=MXN EC=XCD J=JMD Z=ZWL TT=TTD"
+    "US,U.S.,USD=USD C,CA,CAN,CDN=CAD A,AU,AUS=AUD NZ=NZD HK=HKD S,SG=SGD NT=TWD "
+    "R=BRL MX,MEX=MXN EC=XCD J=JMD Z=ZWL TT=TTD"
 )
 _SIGNS = _pairs("€=EUR £=GBP ₩=KRW ₦=NGN ₽=RUB ₺=TRY ₱=PHP ₪=ILS ฿=THB ₫=VND ₴=UAH")
 _LOCAL = _pairs("RM=MYR Rp=IDR Tk=BDT KSh,Ksh=KES DM=DEM SFr,Sfr=CHF FFr=FRF Dh=AED RMB,Rmb=CNY")
@@ -90,13 +90,13 @@ SIGN_OF = {
 SIGNS = "$¥₹" + "".join(_SIGNS)
 
 _BEFORE = re.compile(
-    rf"(?:(?:(?<![\w.])(?P<nation>[A-Z][A-Za-z]{{0,2}}|U\.S\.))?(?P<sign>[{SIGNS}])"
-    r"|(?<![\w.])(?P<letters>[A-Z][A-Za-z]{0,2})\.?)(?P<space>\s?)$"
+    rf"(?:(?:(?<![\w.])(?<!\w['’])(?P<nation>[A-Za-z]{{1,3}}|U\.S\.))?(?P<sign>[{SIGNS}])"
+    r"|(?<![\w.])(?P<letters>[A-Za-z]{1,3})\.?)(?P<space>\s?)$"
 )
 _SIGN_AFTER = re.compile(r" ?([$€£])(?! ?\.?\d)")
 _WORDS = re.compile(r"[-\s]?((?:(?:[A-Z]\.){2}|[^\W\d_]+)(?:\s[^\W\d_]+){0,2})")
 _NATION = re.compile(r" \(?([A-Z][A-Za-z.]+)(?=[,.;)]|$| (?:in|for|to|on|a|per|and)\b)")
-_AFTER_A_VERB = re.compile(r"(?i) (?:the|an?|his|her|its|their)\b")
+_AFTER_A_VERB = re.compile(r"(?i)(?: (?:the|an?|his|her|its|their)|['’]t)\b")
 _AFTER_A_MILESTONE = re.compile(r"(?i)\W*$|[,.;:]| (?:for|in|on|as|at|with|after|by|this|last)\b")
 
 
@@ -105,6 +105,11 @@ def money_before(text: str, start: int, scaled: bool) -> tuple[Money, int] | Non
     if not (match := _BEFORE.search(text, max(0, start - 6), start)):
         return None
     sign, nation, letters = match["sign"], match["nation"], match["letters"]
+    nation = nation if nation in (None, "a") else nation.upper()
+    if letters and letters.islower():
+        if not (scaled or not match["space"]) or letters.upper() in _EVERYDAY_CODES:
+            return None
+        letters = letters.upper() if len(letters) > 1 else letters
     if sign == "$" and nation in _DOLLARS:
         return _ANY_CODE.get(_DOLLARS[nation], Money("dollar")), match.start()
     if sign:
@@ -140,7 +145,9 @@ def money_after(text: str, end: int, scaled: bool) -> tuple[Money, int] | None:
         if _OTHER_NATIONS.get(nation, nation) in _NATIONALITIES and last not in _EVERYDAY:
             name = last
         if (unit := _UNITS.get(name)) and (name not in _EVERYDAY or scaled):
-            is_verb = name in _EVERYDAY and _AFTER_A_VERB.match(text, stop)  # `won the draw`
+            is_verb = name in _EVERYDAY and _AFTER_A_VERB.match(
+                text, stop
+            )  # `won the draw`, `won't`
             is_milestone = name == "mark" and _AFTER_A_MILESTONE.match(text, stop)
             if not (is_verb or is_milestone or name == "real"):
                 return Money(unit, "GBP" if unit == "sterling" else None), stop

@@ -3,6 +3,7 @@
 import datetime
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from calc.errors import InputError
 
@@ -60,17 +61,24 @@ def read_date(given: object) -> datetime.date | None:
         return None
     from dateutil.parser import parse
 
-    is_year_first = text[:4].isdigit()
+    is_year_first = re.match(r"\d{4}(?:\D|\d{4})", text)
+    orders: list[dict[str, Any]] = [{}] if is_year_first else [{}, {"dayfirst": True}]
+    if re.match(r"\d\d[-./]?\d\d?[-./]?\d\d?(?!\d)", text) and not is_year_first:
+        orders.append({"yearfirst": True})
     defaults = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3)
     try:
-        days = [
-            parse(text, default=default, dayfirst=first and not is_year_first, ignoretz=True).date()
+        days, other_days = (
+            {parse(text, default=default, ignoretz=True, **order).date() for order in orders}
             for default in defaults
-            for first in (False, True)
-        ]
+        )
     except (ValueError, ArithmeticError):
         raise InputError(f"the date {text[:40]!r} cannot be read (write YYYY-MM-DD)") from None
-    if len(set(days)) > 1:
-        fault = "is incomplete" if days[0] != days[2] else "may have its day or its month first"
+    if len(days | other_days) > 1:
+        fault = (
+            "is incomplete"
+            if days != other_days
+            else "may have its year, its day or its month first"
+        )
         raise InputError(f"the date {text[:40]!r} {fault} (write YYYY-MM-DD)")
-    return days[0]
+    day: datetime.date = days.pop()
+    return day

@@ -33,6 +33,10 @@ _TOKEN = re.compile(
            | \d+/\d+ | \d+\.\d+ | (?<![\w.)])\.\d+ | \d+)""",
     re.VERBOSE,
 )
+_DECIMAL_COMMA = re.compile(
+    r"(?<!\d,)(?:0,[0-9]+|(?:[0-9]{1,3}(?:[. ][0-9]{3})+|[0-9]+),(?:[0-9]{1,2}|[0-9]{4,}(?= ?%)))"
+    r"(?![,.]?\d)"
+)
 _FIRST_WORDS = words.FIRST_WORDS | vagueness.FIRST_WORDS
 _LOOK_BACK = 32
 _NAME_PREFIX = re.compile(r"(?:[A-Za-z][A-Za-z\d]*|\b[A-Z][A-Za-z]*-|\b(?i:covid)[- ])$")
@@ -93,6 +97,8 @@ def find_numerals(text: str, limit: int | None = None) -> list[Numeral]:
             position = found.end
         elif token["mixed"]:
             found = read_amount(text, *token.span(), "fraction", _mixed_value(token[0]))
+        elif decimal := _with_decimal_comma(text, token.start()):
+            found, position = decimal, decimal.end
         else:
             if " " in token[0] and _MONTH_BEFORE.search(text, *_before(token.start())):
                 token = _TOKEN.match(text, token.start(), text.index(" ", token.start())) or token
@@ -125,6 +131,15 @@ def _mixed_value(text: str) -> Fraction:
         part = Fraction(unicodedata.numeric(text[-1])).limit_denominator(10)
         return int(text[:-1].strip() or 0) + part
     return sum(map(Fraction, re.split("[ -]", text)), Fraction(0))
+
+
+def _with_decimal_comma(text: str, start: int) -> Numeral | None:
+    """`3,5%` and `€1.234,50`. With no unit or scale, `3,5` may be a list."""
+    if not (match := _DECIMAL_COMMA.match(text, start)) or len(match[0]) > MAX_DIGITS:
+        return None
+    digits = re.sub(r"[. ]", "", match[0]).replace(",", ".")
+    numeral = read_amount(text, start, match.end(), "cardinal", Fraction(digits), digits)
+    return numeral if numeral.unit or numeral.scale > 1 else None
 
 
 def _in_words(text: str, token: re.Match[str]) -> Numeral | None:

@@ -3,7 +3,7 @@
     python scripts/verify_figures.py RESULTS [OTHER_RESULTS]
 
 A folder of results holds the output of `numhg verify` for dev.jsonl, dev-slips.jsonl, kinds.jsonl,
-claims.jsonl and dev-corrupted.jsonl, under those names. With more, paired differences are given too.
+claims.jsonl and dev-corrupted.jsonl, under those names. With more, paired differences follow.
 """
 
 import argparse

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from filelock import FileLock
+import xxhash
 from platformdirs import user_cache_path
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
@@ -17,11 +17,13 @@ from torch import Tensor
 
 from mhnhg.t5.export import Build, Exported
 from mhnhg.t5.folder import ModelFolder
+from mhnhg.t5.locks import locked
 from mhnhg.t5.saving import save_tensors
 
 log = logging.getLogger(__name__)
 _LAYOUT = 1  # Raise it whenever `export` or the rounding changes.
 _KEPT = 8
+_CHECKSUM = ".xxh3"
 
 
 def cached(folder: ModelFolder, convert: Callable[[], Exported]) -> Exported:
@@ -33,7 +35,7 @@ def cached(folder: ModelFolder, convert: Callable[[], Exported]) -> Exported:
     if made is None:
         try:
             cache.mkdir(parents=True, exist_ok=True)
-            with FileLock(cache / "converting.lock"):
+            with locked(cache / "converting.lock"):
                 if (made := _read(path)) is None:
                     log.info("Converting the model to int8. This happens once.")
                     build, tensors = made = convert()
@@ -47,6 +49,8 @@ def _read(path: Path) -> Exported | None:
     with suppress(OSError):
         os.utime(path)  # So that it counts as lately used.
     try:
+        if path.with_suffix(_CHECKSUM).read_bytes() != _checksum(path):
+            return None
         with safe_open(path, "pt") as file:
             return Build(**json.loads(file.metadata()["build"])), load_file(path)
     except (OSError, SafetensorError):
@@ -57,4 +61,14 @@ def _write(path: Path, build: Build, tensors: dict[str, Tensor]) -> None:
     copies = sorted(path.parent.glob("*.safetensors"), key=lambda copy: -copy.stat().st_mtime)
     for stale in copies[_KEPT - 1 :]:
         stale.unlink()
+        stale.with_suffix(_CHECKSUM).unlink(missing_ok=True)
     save_tensors(tensors, path, {"build": json.dumps(asdict(build))})
+    path.with_suffix(_CHECKSUM).write_bytes(_checksum(path))
+
+
+def _checksum(path: Path) -> bytes:
+    digest = xxhash.xxh3_64()
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            digest.update(block)
+    return digest.hexdigest().encode()

@@ -1,6 +1,7 @@
 """Which device to use, in what precision, and what to do when its memory runs out."""
 
 import logging
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
@@ -26,6 +27,8 @@ def choose_device(name: str) -> torch.device:
         name = next(device for device, present in available.items() if present)
     if not available.get(name):
         raise InputError(f"the device {name!r} is not available here: use --device cpu")
+    if name == "cuda" and (rank := os.environ.get("LOCAL_RANK")):  # One process of a launch.
+        return torch.device(name, int(rank) % torch.cuda.device_count())
     return torch.device(name)
 
 

@@ -3,19 +3,17 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from calc.errors import ModelError
+from mhnhg.t5.hub import CONFIG, MODEL_FILES, snapshot
 from mhnhg.t5.manifest import MANIFEST, Manifest, Settings
 
 CHECKPOINT = "checkpoint.safetensors"
 FUSION = "fusion.safetensors"
-_CONFIG = "config.json"
-# Data only: nothing that could be imported is ever downloaded.
-_MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.txt.gz"]
+_LFS_POINTER = b"version https://git-lfs"
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ class ModelFolder:
 
     def files(self) -> list[Path]:
         """The weights and their settings."""
-        found = {path for name in (*_MODEL_FILES, "*.bin") for path in self.path.glob(name)}
+        found = {path for name in (*MODEL_FILES, "*.bin") for path in self.path.glob(name)}
         if self.settings.adapter_folder:
             found.update(self.adapter_path.glob("adapter_*"))
         return sorted((path for path in found if path.name != CHECKPOINT), key=lambda p: p.name)
@@ -91,65 +89,39 @@ def resolve(name: str | Path, revision: str | None = None, is_t5: bool = False) 
 
     With `is_t5`, a plain checkpoint of another kind is refused before its weights are downloaded.
     """
-    path = Path(name) if Path(name).is_dir() else _snapshot(str(name), revision, is_t5)
+    check = partial(check_is_t5, str(name)) if is_t5 else None
+    path = Path(name) if Path(name).is_dir() else snapshot(str(name), revision, check)
     manifest = Manifest.read(path) if (path / MANIFEST).exists() else None
-    if manifest is None and not (path / _CONFIG).exists():
-        raise ModelError(f"{name} is not a model folder: it has no {MANIFEST} and no {_CONFIG}")
+    if manifest is None and not (path / CONFIG).exists():
+        raise ModelError(f"{name} is not a model folder: it has no {MANIFEST} and no {CONFIG}")
     if is_t5 and manifest is None:
         check_is_t5(str(name), path)
     folder = ModelFolder(str(name), path, manifest)
     if (shared := folder.settings.adapter_folder) and not folder.is_adapter:
         raise ModelError(f"{name} uses the adapter in {shared}, which is missing: copy that too")
+    _check_is_fetched(folder)
     return folder
 
 
 def check_is_t5(name: str, path: Path) -> None:
     """Its relatives umT5 and LongT5 would load, but they attend in other ways."""
     try:
-        kind = json.loads((path / _CONFIG).read_bytes())["model_type"]
+        kind = json.loads((path / CONFIG).read_bytes())["model_type"]
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise ModelError(f"the model {name} cannot be loaded: {_CONFIG}: {error!r}") from error
+        raise ModelError(f"the model {name} cannot be loaded: {CONFIG}: {error!r}") from error
     if kind not in ("t5", "mt5"):
         raise ModelError(f"{name} is a {kind} model, and T5 is needed: T5, Flan-T5 or mT5")
 
 
-def _snapshot(name: str, revision: str | None, is_t5: bool) -> Path:
-    from huggingface_hub import errors, snapshot_download
-
-    download = partial(snapshot_download, name, revision=revision, ignore_patterns=["*/*"])
-
-    def fetch(patterns: list[str], cached: bool = False) -> Path:
-        return Path(download(allow_patterns=patterns, local_files_only=cached))
-
-    try:
-        with suppress(errors.LocalEntryNotFoundError):
-            if _has_weights(path := fetch(_MODEL_FILES, cached=True)):
-                return path
-        if is_t5 and not ((path := fetch([_CONFIG, MANIFEST])) / MANIFEST).exists():
-            check_is_t5(name, path)
-        path = fetch(_MODEL_FILES)
-        # Older checkpoints have no safetensors. transformers reads these with weights_only=True.
-        return path if _has_weights(path) else fetch(["pytorch_model*.bin"])
-    except ModelError:
-        raise
-    except errors.HFValidationError as error:
-        raise ModelError(f"there is no model folder {name}") from error
-    except Exception as error:  # The hub's client raises its HTTP library's own errors too.
-        if revision is None and (pinned := _newest_in_cache(name)):
-            return pinned
-        raise ModelError(
-            f"{name} is not a folder or in the cache, and could not be downloaded: {error}"
-        ) from error
-
-
-def _newest_in_cache(name: str) -> Path | None:
-    """The hub's client does not find a model by name if it was fetched at a pinned revision."""
-    from huggingface_hub import constants
-
-    snapshots = Path(constants.HF_HUB_CACHE, "--".join(["models", *name.split("/")]), "snapshots")
-    whole = filter(_has_weights, snapshots.glob("*"))
-    return max(whole, key=lambda path: path.stat().st_mtime, default=None)
-
-
-def _has_weights(path: Path) -> bool:
-    return any(any(path.glob(p)) for p in ("*.safetensors", "pytorch_model*.bin", "*.txt.gz"))
+def _check_is_fetched(folder: ModelFolder) -> None:
+    """A clone made without Git LFS has a few lines of text for each large file."""
+    files = folder.files()
+    has_safetensors = any(path.suffix == ".safetensors" for path in files)
+    for path in files:
+        if path.suffix != ".bin" or (not has_safetensors and path.name.startswith("pytorch_model")):
+            with path.open("rb") as file:
+                if file.read(len(_LFS_POINTER)) == _LFS_POINTER:
+                    raise ModelError(
+                        f"{folder.name}: {path.name} is a Git LFS pointer, and not the file: "
+                        "run `git lfs pull` in that folder"
+                    )

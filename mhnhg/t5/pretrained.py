@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import torch
@@ -15,6 +16,7 @@ from mhnhg.t5.folder import ModelFolder, check_is_t5
 from mhnhg.t5.parts import Network
 from mhnhg.t5.tokenizer import Tokenizer
 
+_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError)
 Loaded = TypeVar("Loaded", bound=Network)
 
 
@@ -71,6 +73,8 @@ def load_weights(folder: ModelFolder, auto: Any, config: object) -> Network:
         network = PeftModel.from_pretrained(
             network, str(folder.adapter_path), is_trainable=True, torch_device="cpu"
         )
+    if any(weight.detach().sum().isnan() for weight in network.parameters()):
+        raise ModelError(f"{folder.name} is damaged: some of its weights are not numbers")
     return cast(Network, network)
 
 
@@ -97,7 +101,7 @@ def reading_model(folder: ModelFolder) -> Iterator[None]:
     try:
         with needing_memory(f"the model {folder.name}"):
             yield
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+    except (*_DAMAGE, SafetensorError, UnpicklingError) as error:
         raise ModelError(f"the model {folder.name} cannot be loaded: {error}") from error
     finally:
         if had_bars:

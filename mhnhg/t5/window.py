@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from calc.dates import find_dateline
 from calc.sentences import sentence_spans
+from calc.spacing import seen
+from calc.trimmings import without_teasers
 from mhnhg.t5.spelling import fold
 from mhnhg.t5.tokenizer import Tokenizer
 
@@ -24,6 +26,7 @@ def excerpt(
     The lead comes first, then the sentences at the offsets `anchors`, then those that add the
     most words of `about` (by default, of the lead), then the earliest.
     """
+    article = without_teasers(seen(article).text)
     dateline = find_dateline(article)
     date = f"({dateline.date:%b} {dateline.date.day}, {dateline.date.year}) " if dateline else ""
     spans = sentence_spans(article, dateline.end if dateline else 0)

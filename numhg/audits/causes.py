@@ -1,5 +1,6 @@
 """The cause of one wrong number."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -69,6 +70,17 @@ class Case:
         return parsed(self.gold.formula, self.gold.article)
 
     @cached_property
+    def formula_fault(self) -> str | None:
+        """Why the gold formula cannot be read, if there is one and it cannot."""
+        if self.formula or not self.gold.formula:
+            return None
+        try:
+            parse(self.gold.formula, self.gold.article)
+        except FormulaError as error:
+            return str(error)
+        return "it has no operation"
+
+    @cached_property
     def article(self) -> Article:
         return read_article(self.gold.article)
 
@@ -89,6 +101,18 @@ class Case:
             return found
         return [d for d in found if d.scale == own.scale and _may_be_alike(d.unit, own.unit)]
 
+    def mentions_as_read(self, number: str, headline: str = "") -> list[Numeral]:
+        """Of what a person reads where the scorer sees only digits: `'82`, or `.22`."""
+        text = headline or self.gold.masked_headline.replace("____", number)
+        numerals = [*filter(None, [self.article.year]), *self.article.numerals]
+        mentions = [n for n in numerals if n.digits == f".{number}"]
+        if re.search(rf"(?<!\d)\.{re.escape(number)}(?!\d)", text):
+            mentions += [n for n in numerals if n.digits == f"0.{number}"]
+        if re.search(rf"['’‘]{re.escape(number)}(?!\d)", text) and len(number) == 2:
+            years = (n for n in numerals if n.kind in ("year", "dateline"))
+            mentions += [year for year in years if year.digits.endswith(number)]
+        return mentions
+
     def cause(self, numbers: Sequence[str], formula: Formula | None, headline: str = "") -> Cause:
         """`numbers` is a wrong answer, or a wrong `headline`'s numerals. The first cause wins."""
         gold = self.gold
@@ -107,6 +131,8 @@ class Case:
         if value is None or wanted is None:
             return "wrong number chosen" if number in gold.article else "not in the article"
         stated = [d for d in self.giving(number, headline) if d.is_stated]
+        if not stated and not formula and self.mentions_as_read(number, headline):
+            return "wrong number chosen"
         own, theirs = numeral_in(headline, number), numeral_in(gold.text, gold.numeral)
         if own and theirs:
             is_shared = self._is_the_source(stated)

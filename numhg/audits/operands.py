@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from calc.article import Article
-from calc.formula import ARITHMETIC, Formula, Operand, calls
+from calc.formula import ARITHMETIC, Call, Formula, Operand, calls
 from calc.numerals import Numeral
 from calc.scanning import find_numerals
+from calc.units import CONVERSIONS
 from numhg.audits.causes import Case
 from numhg.ranking.context import stems
 from numhg.ranking.topics import words_of
 
 Span = tuple[int, int]
+_FACTORS = {"100", "1000", *(str(ratio) for _, _, ratio in CONVERSIONS)}
+_BARE_OPERAND = re.compile(r"(?<=[(,])\s*(\d{1,3}(?:,\d{3})+(?!\d)|[^(),]{2,}+(?!\()|\d(?!\d))")
 
 
 @dataclass
@@ -38,39 +41,83 @@ def locate(case: Case, number: str, formula: Formula | None, headline: str) -> L
         gap = min((abs(span[0] - other[0]) for other in chosen), default=span[0])
         return span not in chosen, near + far + 2 * (bool(chosen) and gap < 80), -gap, -span[0]
 
+    constants: list[str] = []
     if formula:
-        options = [(text, _mentions(text, article)) for text in _operands(formula)]
+        operands = list(_operands(formula, headline))
+        constants = [text for text, is_constant in operands if is_constant]
+        quoted = [text for text, is_constant in operands if not is_constant]
+        options = [(text, _mentions(text, article, headline)) for text in quoted]
     else:
         stated = [d for d in case.giving(number, headline) if d.is_stated]
         exact = [d for d in stated if d.rounding == "exact"] or stated
-        options = [(number, [(d.origin.start, d.origin.end) for d in exact])]
+        numerals = case.mentions_as_read(number, headline) or [d.origin for d in exact]
+        options = [(number, _spans(numerals, headline))]
     for text, spans in sorted(options, key=lambda option: len(option[1])):
         if spans:
             chosen.append(max(spans, key=closeness))
         else:
             found.missing.append(text)
-    found.spans = sorted({article.source.span(*span)[1:] for span in chosen})
+    for text in constants:
+        chosen += _beside(chosen, text, article)[:1]
+    found.spans = sorted({article.source.span(*span)[1:] for span in chosen if span[1]})
     return found
 
 
-def _operands(formula: Formula) -> Iterator[str]:
-    """A scale, or a count of decimals, is none."""
+def locate_malformed(case: Case, headline: str) -> Located:
+    """The operands that can be made out in a gold formula that does not parse."""
+    texts = (text.strip() for text in _BARE_OPERAND.findall(case.gold.formula))
+    copies = [Call("Copy", (Operand(text),)) for text in texts]
+    return locate(case, "", Call("Add", tuple(copies)), headline)
+
+
+def _operands(formula: Formula, headline: str) -> Iterator[tuple[str, bool]]:
+    """Each with whether it may be a constant. A scale, or a count of decimals, is no operand."""
     for node in calls(formula):
-        arguments = node.arguments if node.operation in ARITHMETIC else node.arguments[:1]
-        yield from (argument.text for argument in arguments if isinstance(argument, Operand))
+        is_arithmetic = node.operation in ARITHMETIC
+        constants = {"1", *(_FACTORS if node.operation in ("Multiply", "Divide") else ())}
+        if node.operation == "Subtract" and re.search(r"['’‘](?:_|\d\d)", headline):
+            constants |= {"1900", "2000"}
+        if node.operation == "Subtract" and re.search(r"%|(?i:percent)", headline):
+            constants.add("100")
+        for argument in node.arguments if is_arithmetic else node.arguments[:1]:
+            if isinstance(argument, Operand):
+                yield argument.text, is_arithmetic and argument.text.replace(",", "") in constants
 
 
-def _mentions(text: str, article: Article) -> list[Span]:
+def _beside(others: list[Span], constant: str, article: Article) -> list[Span]:
+    """A constant is the article's own only as a plain count, in another operand's sentence."""
+    sentences = [(a, b) for a, b in article.sentences if any(a <= at < b for at, _ in others)]
+    return [
+        (n.start, n.end)
+        for n in article.numerals
+        if n.kind == "cardinal" and n.digits == constant and (n.start, n.end) not in others
+        if any(start <= n.start < end for start, end in sentences)
+    ]
+
+
+def _mentions(text: str, article: Article, headline: str) -> list[Span]:
     """As it is spelled; or else as the same figure or day, spelled otherwise."""
     numerals = [*filter(None, [article.year]), *article.numerals]
-    if alike := [n for n in numerals if text.lower() in (n.digits, n.text.lower())]:
-        return [(n.start, n.end) for n in alike]
+    if quoted := [(n.start, n.end) for n in numerals if n.kind == "clock" and n.text == text]:
+        return quoted
+    if spans := _spans(
+        [n for n in numerals if text.lower() in (n.digits, n.text.lower())], headline
+    ):
+        return spans
     is_bare = not any(map(str.isalpha, text))  # The dateline's clock time is no evidence.
+    clocks = [range(n.start, n.end) for n in numerals if n.kind == "clock" and is_bare]
     words = re.compile(rf"(?i)(?<!\w)(?<!\d[,.:]){re.escape(text)}(?!\w|[,.:]\d)")
-    if spans := [m.span() for m in words.finditer(article.text, is_bare * article.sentences[0][0])]:
+    matches = words.finditer(article.text, is_bare * article.sentences[0][0])
+    if spans := [m.span() for m in matches if not any(m.start() in clock for clock in clocks)]:
         return spans
     own = find_numerals(text)[:1]
-    return [(n.start, n.end) for n in numerals if own and _is_the_same(own[0], n)]
+    return _spans([n for n in numerals if own and _is_the_same(own[0], n)], headline)
+
+
+def _spans(numerals: list[Numeral], headline: str) -> list[Span]:
+    """A clock time is evidence only for a headline that tells the time."""
+    tells_time = any(n.kind == "clock" for n in find_numerals(headline.replace("____", "10")))
+    return [(n.start, n.end) for n in numerals if tells_time or n.kind != "clock"]
 
 
 def _is_the_same(one: Numeral, other: Numeral) -> bool:

@@ -4,7 +4,10 @@ const bar = document.getElementById("bar");
 const heading = document.getElementById("rows");
 const selects = [...form.querySelectorAll("select")];
 const rows = [...document.querySelectorAll("details")];
+const tables = [...document.querySelectorAll("table.sortable")];
+const unsorted = new Map(tables.map((table) => [table, [...table.tBodies[0].rows]]));
 const searchable = new Map();
+const noFilters = Object.fromEntries(selects.map((select) => [select.name, undefined]));
 
 const address = () => new URLSearchParams(location.hash.slice(1));
 const numberOf = (row) => row.id.replace("row-", "");
@@ -14,16 +17,25 @@ function folded(text) {
   return text
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
-    .replace(/[‘’ʼ′`]/g, "'")
-    .replace(/["“”„″]/g, " ")
-    .replace(/[‐-―−]/g, "-")
-    .toLowerCase();
+    .toLowerCase()
+    .replace(/(?<=\d),(?=\d)|(?<=\p{L})['‘’ʼ′`](?=\p{L})/gu, "")
+    .replace(/(?!(?<=\d)\.\d)[^\p{L}\p{N}\p{Sc}%_]/gu, " ")
+    .replace(/ +/g, " ")
+    .trim();
+}
+
+// Each word may stand anywhere. A phrase in double quotation marks must stand whole.
+function termsOf(search) {
+  const parts = search.split(/["“”„]/);
+  const phrases = parts.filter((_, at) => at % 2).map(folded);
+  const words = parts.filter((_, at) => at % 2 === 0).flatMap((part) => part.split(/\s+/));
+  return [...phrases, ...words.map(folded)].filter(Boolean);
 }
 
 function textOf(row) {
   if (!searchable.has(row)) {
     const parts = [...row.querySelectorAll(".text")].map((part) => part.textContent);
-    searchable.set(row, folded(parts.join(" ")));
+    searchable.set(row, [...parts, ...row.dataset.filled.split("|")].map(folded).join(" | "));
   }
   return searchable.get(row);
 }
@@ -46,7 +58,7 @@ function show() {
   const wanted = address();
   const { words, shown, clear } = form.elements;
   if (words.value !== (wanted.get("words") ?? "")) words.value = wanted.get("words") ?? "";
-  const terms = folded(words.value).split(/\s+/).filter(Boolean);
+  const terms = termsOf(words.value);
   // The page opens on the errors, but a search looks everywhere unless a cause was chosen.
   if (!wanted.has("cause") && (!terms.length || wanted.get("system"))) wanted.set("cause", "error");
   for (const select of selects) {
@@ -67,15 +79,16 @@ function show() {
   shown.value = `${visible} of ${rows.length} rows`;
   if (hidden) shown.value += `. The filters hide ${hidden} more that match the search`;
   clear.hidden = !hidden;
+  for (const table of tables) sort(table, Number(wanted.get(sortName(table))));
 }
 
 function go(changes, replacing = false) {
   const wanted = address();
   for (const [name, value] of Object.entries(changes)) {
-    if (value || name === "cause") wanted.set(name, value);
+    if (value || (name === "cause" && value === "")) wanted.set(name, value);
     else wanted.delete(name);
   }
-  history[replacing ? "replaceState" : "pushState"](null, "", `#${wanted}`);
+  history[replacing ? "replaceState" : "pushState"]({}, "", `#${wanted}`);
   show();
 }
 
@@ -84,17 +97,25 @@ function toRows() {
   heading.scrollIntoView();
 }
 
-function sort(header) {
-  const table = header.closest("table");
-  const direction = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+function toOpenRow() {
+  const row = document.getElementById(`row-${openRows().at(-1)}`);
+  (row && !row.hidden ? row : heading).scrollIntoView();
+}
+
+const sortName = (table) => `sort-${table.closest("section").id}`;
+
+// Columns count from 1, and a negative one is sorted downwards.
+function sort(table, column) {
+  const header = table.tHead.rows[0].cells[Math.abs(column) - 1];
   for (const other of table.querySelectorAll("[aria-sort]")) other.removeAttribute("aria-sort");
-  header.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+  header?.setAttribute("aria-sort", column > 0 ? "ascending" : "descending");
   const order = (one, other) => {
     const [a, b] = [one, other].map((row) => row.cells[header.cellIndex]);
     const byName = a.textContent.localeCompare(b.textContent, "en", { numeric: true });
-    return direction * ("value" in a.dataset ? a.dataset.value - b.dataset.value : byName);
+    return Math.sign(column) * ("value" in a.dataset ? a.dataset.value - b.dataset.value : byName);
   };
-  table.tBodies[0].append(...[...table.tBodies[0].rows].sort(order));
+  const sorted = header ? [...unsorted.get(table)].sort(order) : unsorted.get(table);
+  if (sorted.some((row, at) => row !== table.tBodies[0].rows[at])) table.tBodies[0].append(...sorted);
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
@@ -102,6 +123,11 @@ form.addEventListener("input", ({ target }) => {
   // One search is one step back, however many keys it took.
   const isRetyped = target.name === "words" && address().has("words");
   go({ [target.name]: target.value, open: "" }, isRetyped);
+  heading.scrollIntoView();
+});
+form.elements.restart.addEventListener("click", () => {
+  go({ ...noFilters, words: "", open: "" });
+  heading.scrollIntoView();
 });
 form.elements.clear.addEventListener("click", () => {
   go(Object.fromEntries(selects.map((select) => [select.name, ""])));
@@ -114,15 +140,21 @@ document.addEventListener("click", (event) => {
   if (target.matches("summary")) {
     const row = target.parentElement;
     const others = openRows().filter((number) => number !== numberOf(row));
-    go({ open: [...others, ...(row.open ? [] : [numberOf(row)])].join(",") });
+    go({ open: [...others, ...(row.open ? [] : [numberOf(row)])].join(",") }, true);
   } else if (target.matches("thead button")) {
-    sort(target.parentElement);
+    const [name, column] = [sortName(target.closest("table")), target.parentElement.cellIndex + 1];
+    go({ [name]: Number(address().get(name)) === column ? -column : column }, true);
   } else {
-    if (target.dataset.filter) go({ [target.dataset.filter]: target.value, open: "" });
+    // A table counts all the rows, so its filter takes the place of any other.
+    const { filter } = target.dataset;
+    if (filter) go({ ...noFilters, words: "", open: "", [filter]: target.value });
     toRows();
   }
 });
-addEventListener("popstate", show);
+addEventListener("popstate", (event) => {
+  show();
+  if (!event.state) enter();  // A link that was pasted. The browser restores a view of our own.
+});
 
 // Whatever takes the focus is scrolled clear of the bar.
 function measureBar() {
@@ -131,6 +163,10 @@ function measureBar() {
 }
 new ResizeObserver(measureBar).observe(bar);
 
+function enter() {
+  if ([...address().keys()].some((name) => !name.startsWith("sort-"))) toOpenRow();
+}
+
 show();
 measureBar();
-if (location.hash) (document.getElementById(`row-${openRows().at(-1)}`) ?? heading).scrollIntoView();
+enter();

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from numhg.audits.causes import Case, parsed
 from numhg.audits.findings import GROUPINGS, Finding, SystemAudit, groups_of
-from numhg.audits.operands import Located, Span, locate
+from numhg.audits.operands import Located, Span, locate, locate_malformed
 from numhg.audits.tables import confusion
 from numhg.metrics.gold import Gold
 from numhg.metrics.numerals import value_of
@@ -56,10 +56,15 @@ def _row(case: Case, findings: Sequence[Finding], gold: Gold) -> dict[str, Any]:
 
     headline = row.masked_headline if is_blank else row.text
     truth = [locate(case, row.numeral, case.formula, headline)] if row.numeral else []
+    if case.formula_fault and (salvaged := locate_malformed(case, headline)).spans:
+        truth = [salvaged]
     marks = [truth, *([] if finding.right else located(finding) for finding in findings)]
     spans = [[span for part in own for span in part.spans] for own in marks]
+    answers = dict.fromkeys([row.text, *(finding.prediction for finding in findings)])
     return {
         "gold": row,
+        "fault": case.formula_fault,
+        "filled": [row.masked_headline.replace("____", text) for text in answers if is_blank],
         "groups": groups_of(case),
         "findings": findings,
         "disagree": len({tuple(finding.numbers) for finding in findings}) > 1,

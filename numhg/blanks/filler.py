@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from calc.article import Article
+from calc.focus import Values
 from calc.intake import Day, check_articles, one_each, take_article
-from calc.listing import derivations
 from numhg.blanks.methods import METHODS, Answer, Tools
 from numhg.models import choose_models, neural_models, task_of
 from numhg.options import BlankOptions, options_of
@@ -82,7 +82,7 @@ class _Filling:
 
     def __init__(self, parts: list[str], article: Article, warnings: tuple[str, ...]) -> None:
         self._parts, self._article, self._warnings = parts, article, warnings
-        self._blanks, self._listed = range(len(parts) - 1), derivations(article)
+        self._blanks, self._listed = range(len(parts) - 1), Values(article).listed(" ".join(parts))
         self._settled: dict[int, list[Answer]] = {}
 
     def questions(self) -> dict[int, Question]:

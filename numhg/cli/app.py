@@ -5,6 +5,7 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
 import traceback
 from typing import Annotated, Any
@@ -15,7 +16,7 @@ from typer.core import TyperCommand
 from calc.errors import InputError, NumhgError
 from numhg import __version__
 from numhg.cli import calculator, evaluation, jobs, training
-from numhg.cli.messages import Notes, emit, say
+from numhg.cli.messages import Notes, emit, forgive_lost_messages, say
 
 _INPUTS = ("text", "gold", "blank", "generate", "file", "targets", "pre_path", "predictions")
 
@@ -66,6 +67,10 @@ def main() -> None:
     # garbage again and again, nor on the way out.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    forgive_lost_messages()
+    for name in ("SIGTERM", "SIGHUP"):  # An ordinary exit removes temporary files.
+        if hasattr(signal, name) and signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:
+            signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))
     # Notes on tied weights and the like are for these libraries' own users.
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")

@@ -1,6 +1,5 @@
 """score and audit."""
 
-import json
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +12,7 @@ from numhg.cli import flags
 from numhg.cli.messages import emit, say
 from numhg.options import METRICS, ScoredTask
 from numhg.records.fields import ReadOptions
+from numhg.records.objects import to_json
 from numhg.records.writing import claimed, replacing, write_rows
 
 Predictions = Annotated[
@@ -90,7 +90,7 @@ def score(
     signature = systems[0].signature
     if as_json:
         results = [system.as_dict() for system in systems]
-        emit(json.dumps(results[0] if len(results) == 1 else {"systems": results}, indent=2))
+        emit(to_json(results[0] if len(results) == 1 else {"systems": results}, indent=2))
     elif markdown:
         emit(f"{typesetting.markdown(tables.by_system(systems), intervals=False)}\n\n`{signature}`")
     elif latex:
@@ -151,7 +151,7 @@ def audit(
                 file.write(report.as_html())
             say(f"Wrote {html}")
     if as_json:
-        emit(json.dumps(report.as_dict(), indent=2))
+        emit(to_json(report.as_dict(), indent=2))
     elif markdown or latex:
         emit(
             "\n\n".join(map(typesetting.latex if latex else typesetting.markdown, report.tables()))

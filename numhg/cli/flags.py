@@ -63,10 +63,13 @@ _SHARED: dict[str, object] = {
 }
 
 
-def _columns(typed: list[str]) -> dict[str, str]:
+def _columns(typed: list[str]) -> dict[str, str | list[str]]:
     if bad := [column for column in typed if "=" not in column]:
         raise InputError(f"--column takes FIELD=NAME, such as news=body, not {bad[0]!r}")
-    return dict(column.split("=", 1) for column in typed)
+    named: dict[str, list[str]] = {}
+    for field, column in (pair.split("=", 1) for pair in typed):
+        named.setdefault(field, []).append(column)
+    return {field: columns if columns[1:] else columns[0] for field, columns in named.items()}
 
 
 # For the fields whose flags have another type than they do.

@@ -1,9 +1,13 @@
 """Text on its way to the terminal."""
 
+import errno
+import io
 import logging
 import os
 import re
 import sys
+from contextlib import suppress
+from typing import Any
 
 import typer
 
@@ -17,7 +21,24 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    with suppress(OSError):
+        print(printable(message), file=sys.stderr)
+
+
+class _Forgiving(io.FileIO):
+    def write(self, data: Any) -> int:
+        with suppress(OSError):
+            return super().write(data) or len(data)
+        return len(data)
+
+
+def forgive_lost_messages() -> None:
+    """A full or closed standard error must not change the exit code, which is a result."""
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
+    elif (real := sys.__stderr__) and sys.stderr is real and not real.isatty():
+        stream = io.BufferedWriter(_Forgiving(real.fileno(), "w", closefd=False))
+        sys.stderr = io.TextIOWrapper(stream, real.encoding, real.errors, line_buffering=True)
 
 
 class Notes(logging.Handler):
@@ -30,12 +51,21 @@ class Notes(logging.Handler):
 
 
 def emit(result: str) -> None:
-    """Print a result. If the reader has gone, as `head` does, stop as other programs would."""
+    """Print a result as text, whatever it holds."""
+    _write(printable(result))
+
+
+def _write(text: str) -> None:
+    """If the reader has gone, as `head` does, stop as other programs would."""
     try:
-        print(result, flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise typer.Exit(_CLOSED_PIPE) from None
+        print(text, flush=True)
+    except OSError as error:
+        with suppress(OSError):  # Or what is left in the buffer would fail again, on the way out.
+            descriptor = sys.stdout.fileno()
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        if isinstance(error, BrokenPipeError) or error.errno == errno.EINVAL:  # As Windows has it.
+            raise typer.Exit(_CLOSED_PIPE) from None
+        raise
 
 
 def emit_rich(*parts: object, soft_wrap: bool = False) -> None:
@@ -45,4 +75,4 @@ def emit_rich(*parts: object, soft_wrap: bool = False) -> None:
     console = Console(width=None if sys.stdout.isatty() else COLUMNS, soft_wrap=soft_wrap)
     with console.capture() as drawn:
         console.print(*parts, sep="\n")
-    emit(drawn.get().removesuffix("\n"))
+    _write(drawn.get().removesuffix("\n"))

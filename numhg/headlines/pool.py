@@ -55,7 +55,7 @@ class Pool:
         self.checker, self.article, self.wanted = checker, checker.article, wanted
         self._house, self._weights, self._options = house, planner.weights, options
         self.length = Length(options.max_words, options.max_chars)
-        self.plans = planner.plan(self.article, [d for _, forms in checker.forms for d in forms])
+        self.plans = planner.plan(self.article, checker.values.listed())
         self.hypotheses: list[Hypothesis] = []
         self.candidates: list[Candidate] = []
         self.nodes: list[Node] = []

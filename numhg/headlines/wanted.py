@@ -76,13 +76,14 @@ class Wanted:
 
     def check(self, checker: Checker) -> None:
         """Refuse a number that the article does not give."""
-        listed = [form for _, forms in checker.forms for form in forms]
+        values = checker.values.about(is_wanted=lambda _: True)
+        listed = [form for _, forms in values for form in forms]
         if self._is_bare and any(abs(form.figure) == self.numeral.figure for form in listed):
             return
         checks = checker.check(self.text)
         if checks and all(check.verdict != "unsupported" for check in checks):
             return
-        alike = [exact for exact, _ in checker.forms if exact.is_stated and self._is_like(exact)]
+        alike = [exact for exact, _ in values if exact.is_stated and self._is_like(exact)]
         nearest = min(alike, key=self._distance, default=None)
         instead = (
             f"the nearest that it gives is {_written(nearest)}"

@@ -2,7 +2,7 @@
 
 import base64
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ def parquet_rows(path: Path, score: HeaderScore, encoding: str) -> Iterator[Row]
 
     try:
         for batch in pyarrow.parquet.ParquetFile(path).iter_batches(1024):
-            yield from _rows(batch.to_pylist(), score, encoding)
+            yield from _rows(batch, score, encoding)
     except pyarrow.ArrowException as error:
         raise InputError(f"it is not a Parquet file: {error}") from None
 
@@ -28,11 +28,22 @@ def dataset_rows(path: Path, score: HeaderScore, encoding: str) -> Iterator[Row]
         if len(saved) != 1:
             raise InputError(f"it holds the splits {', '.join(map(str, saved))}: give one's folder")
         (saved,) = saved.values()
-    return _rows(saved, score, encoding)
+    for batch in saved.with_format("arrow").iter(1024):  # Whatever format it was saved with.
+        yield from _rows(batch, score, encoding)
 
 
-def _rows(rows: Iterable[dict[str, Any]], score: HeaderScore, encoding: str) -> Iterator[Row]:
+def _shortest(value: float, kind: str) -> float:
+    """4.7 in 32 bits is 4.699999809 in 64. Arrow's `float` has 32, and its `double` 64."""
+    import numpy as np
+
+    narrow = np.float16 if "halffloat" in kind else np.float32 if "float" in kind else float
+    with np.errstate(over="ignore"):
+        return float(str(narrow(value))) if float(narrow(value)) == value else value
+
+
+def _rows(batch: Any, score: HeaderScore, encoding: str) -> Iterator[Row]:
     """Bytes are text. Those that are not, such as a picture's, pass through in Base64."""
+    kinds = {field.name: str(field.type) for field in batch.schema}
 
     def plain(column: str, value: Any) -> Any:
         if isinstance(value, dict):
@@ -46,6 +57,9 @@ def _rows(rows: Iterable[dict[str, Any]], score: HeaderScore, encoding: str) -> 
                 if score([column]):
                     raise
                 return base64.b64encode(value).decode()
-        return None if isinstance(value, float) and not math.isfinite(value) else value
+        if isinstance(value, float):
+            return _shortest(value, kinds[column]) if math.isfinite(value) else None
+        return value
 
+    rows = batch.to_pylist()
     return ({column: plain(column, value) for column, value in row.items()} for row in rows)

@@ -1,8 +1,9 @@
 """Text in a CSV cell, kept from becoming a spreadsheet formula."""
 
-import json
 import re
 from typing import Any
+
+from numhg.records.objects import to_json
 
 _ACTIVE = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 _NUMBER = re.compile(r"'*[-+]?\d[\d,]*(?:\.\d+)?")
@@ -11,7 +12,7 @@ _NUMBER = re.compile(r"'*[-+]?\d[\d,]*(?:\.\d+)?")
 def to_cell(value: Any) -> str:
     """An apostrophe goes before what a spreadsheet would run. `from_cell` takes it off."""
     if isinstance(value, list | tuple | dict):
-        value = json.dumps(value, ensure_ascii=False)
+        value = to_json(value)
     text = "" if value is None else str(value)
     return "'" + text if _needs_guard(text) else text
 

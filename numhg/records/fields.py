@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from calc.errors import InputError
+from numhg.records.objects import SpelledNumber
 
 TABLES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
 PAGES = (".html", ".htm", ".md", ".markdown")
@@ -46,8 +47,11 @@ def field_of(column: str) -> str | None:
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     encoding: str = "utf-8"
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """Field to column, for columns with unusual names: `{"news": "body_text"}`."""
+    columns: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
+    """Field to column, for columns with unusual names: `{"news": "body_text"}`.
+
+    For a `Verifier`, `headline` may have a list of columns, and each is checked.
+    """
     lines: bool = False
     """A text file holds one article a line, and not one in all."""
     format: str | None = None
@@ -66,14 +70,30 @@ class ReadOptions:
                 raise InputError(
                     f"there is no field {name!r}; the fields are {', '.join(_ALIASES)}"
                 )
+        for name in _ALIASES.keys() - {"headline"}:
+            self.column_for(name)  # It refuses several.
 
     @property
     def ending(self) -> str | None:
         return self.format and "." + self.format.lower().removeprefix(".")
 
     def column_for(self, name: str) -> str | None:
-        """The column that `columns` names for a field."""
-        return next((c for f, c in self.columns.items() if _FIELD_OF[_key(f)] == name), None)
+        """The one column that `columns` names for a field."""
+        if len(named := self.columns_named(name)) > 1:
+            raise InputError(
+                f"the columns {named[0]!r} and {named[1]!r} are both named for {name!r}: give one. "
+                "Only verify takes several, for 'headline'"
+            )
+        return named[0] if named else None
+
+    def columns_named(self, name: str) -> list[str]:
+        named = (c for given, c in self.columns.items() if _FIELD_OF[_key(given)] == name)
+        flat = (column for c in named for column in ([c] if isinstance(c, str) else c))
+        return list({_key(column): column for column in flat}.values())
+
+    def with_column(self, name: str, column: str) -> "ReadOptions":
+        others = {given: c for given, c in self.columns.items() if _FIELD_OF[_key(given)] != name}
+        return replace(self, columns=others | {name: column})
 
 
 @dataclass(frozen=True)
@@ -87,7 +107,8 @@ class Record:
     error: str | None = None
 
     def value(self, name: str) -> Any:
-        return self.columns.get(self.names[name]) if name in self.names else None
+        value = self.columns.get(self.names[name]) if name in self.names else None
+        return str(value) if isinstance(value, SpelledNumber) else value
 
     def get(self, name: str) -> str:
         """A field as text. An answer that a spreadsheet made into 3.0 is `3` again."""
@@ -112,7 +133,7 @@ def columns_for(
     header: Iterable[str], fields: Sequence[str], options: ReadOptions
 ) -> dict[str, list[str]]:
     """The columns that could hold each of `fields`. A named column outranks every alias."""
-    named = {_FIELD_OF[_key(name)]: _key(column) for name, column in options.columns.items()}
+    named = {name: _key(column) for name in _ALIASES if (column := options.column_for(name))}
     holds = {k: f for k, f in _FIELD_OF.items() if f not in named and field_of(k)}
     holds |= {k: f for f, k in named.items()}
     found: dict[str, list[str]] = {}

@@ -1,13 +1,13 @@
 """The rows that a run has finished so far, kept beside its output so that it can be resumed."""
 
-import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from calc.errors import InputError
-from numhg.records.writing import json_line
+from numhg.records.objects import from_json, to_json
+from numhg.records.writing import create_like
 
 log = logging.getLogger(__name__)
 
@@ -23,12 +23,13 @@ class Journal:
     ) -> None:
         """`predecessors`: for each task, the models whose finished rows this run may keep."""
         self.predecessors = predecessors
-        self.path = output.with_name(output.name + ".partial")
-        self.run = json.loads(json_line({"format_version": FORMAT_VERSION, **run}))
+        self.output, self.path = output, output.with_name(output.name + ".partial")
+        self.run = from_json(to_json({"format_version": FORMAT_VERSION, **run}))
 
     def start(self, resume: bool) -> None:
         if not (resume and self._reopen()):
-            self.path.write_text(json_line(self.run) + "\n", encoding="utf-8")
+            create_like(self.output, self.path)
+            self.path.write_text(to_json(self.run) + "\n", encoding="utf-8")
 
     def _reopen(self) -> bool:
         if not self.path.exists():
@@ -63,7 +64,7 @@ class Journal:
 
     def append(self, entries: Iterable[Entry]) -> None:
         with self.path.open("a", encoding="utf-8", newline="") as file:
-            file.write(json_line({"entries": list(entries)}) + "\n")
+            file.write(to_json({"entries": list(entries)}) + "\n")
 
     def entries(self) -> Iterator[Entry]:
         with self.path.open("rb") as file:
@@ -73,6 +74,6 @@ class Journal:
 
     def _parse(self, line: bytes) -> dict[str, Any]:
         try:
-            return dict(json.loads(line))
+            return dict(from_json(line.decode()))
         except (ValueError, TypeError):
             raise InputError(f"{self.path} is damaged: leave out --resume to start over") from None

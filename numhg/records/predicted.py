@@ -33,7 +33,7 @@ class _Predicted(Source):
 
     @cached_property
     def _articles(self) -> Source:
-        return Source(self.path, self.name, self.options)
+        return Source(self.path, self.name, self.options, told=self.told)
 
 
 @contextmanager
@@ -45,6 +45,7 @@ def open_rows(
         if predictions is None:
             yield source
             return
+        source.options.column_for("headline")  # Predictions can replace only one.
         as_lines = ReadOptions(encoding=source.options.encoding, lines=True)
         with open_source(predictions, as_lines) as headlines:
             if not headlines.is_text:

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TextIO
@@ -29,11 +29,12 @@ from numhg.records.fields import (
     field_names,
     is_column,
 )
+from numhg.records.headline_columns import for_first_headline
 from numhg.records.objects import json_lines_rows, json_rows
-from numhg.records.pages import markdown_row, web_page_row
 from numhg.records.rows import HeaderScore, Row
 
 log = logging.getLogger(__name__)
+_NAMED = 10
 _DATASET_MARKS = ("state.json", "dataset_dict.json")
 
 
@@ -55,6 +56,16 @@ class Source:
     path: Path
     name: str
     options: ReadOptions
+    told: set[str] = field(default_factory=set, kw_only=True, compare=False)
+    """The warnings so far. Each is given once, however often the rows are read."""
+
+    def read_as(self, options: ReadOptions) -> "Source":
+        return replace(self, options=options)
+
+    def warn(self, message: str) -> None:
+        if message not in self.told:
+            self.told.add(message)
+            log.warning("%s", message)
 
     @property
     def is_text(self) -> bool:
@@ -74,16 +85,15 @@ class Source:
             return [self.path]
         if self._is_dataset:
             return sorted(path for path in self.path.rglob("*") if path.is_file())
-        endings = {
-            path: self.options.ending or path.suffix.lower()
-            for path in sorted(self.path.iterdir())
-            if path.is_file() and not path.name.startswith((".", "~$"))
-            if not (path.stem.lower() == "readme" and path.suffix.lower() in PAGES)
-        }
+        entries = [path for path in sorted(self.path.iterdir()) if not _is_ignored(path)]
+        endings = {p: self.options.ending or p.suffix.lower() for p in entries if p.is_file()}
         wanted: Sequence[str] = SUFFIXES
         if set(endings.values()) & set(TABLES) and set(endings.values()) & set(PAGES):
-            log.warning("%s holds tables, so its web pages and Markdown are left out.", self.name)
+            self.warn(f"{self.name} holds tables, so its web pages and Markdown are left out.")
             wanted = (*TABLES, ".txt")
+        if unread := [path.name for path in entries if endings.get(path) not in SUFFIXES]:
+            names = ", ".join(unread[:_NAMED]) + (", …" if unread[_NAMED:] else "")
+            self.warn(f"{self.name}: subfolders and files of other kinds are left out: {names}")
         return [path for path, ending in endings.items() if ending in wanted]
 
     def digest(self) -> str:
@@ -151,7 +161,7 @@ class Source:
             return ".html"
         cells = [cell.strip('"') for cell in re.split(r"[,;\t|]", first)]
         is_table = len(first) < 500 and columns_for(
-            cells, ("news", "ans", "headline"), self.options
+            cells, ("news", "ans", "headline"), for_first_headline(self.options)
         )
         return ".csv" if is_table else ".txt"
 
@@ -164,7 +174,9 @@ class Source:
         elif self._is_dataset:
             yield from dataset_rows(self.path, score, codec_of(self.options))
         else:
-            for file in (Source(path, path.name, self.options) for path in self.files):
+            for file in (
+                Source(path, path.name, self.options, told=self.told) for path in self.files
+            ):
                 named = {"file": file.name} if file.is_text or file.is_page else {}
                 with file._named_errors():
                     for row in file._file_rows(score):
@@ -185,8 +197,10 @@ class Source:
         if ending in (".xlsx", ".xlsm"):
             from numhg.records.workbooks import excel_rows
 
-            return excel_rows(path, score)
+            return excel_rows(path, score, self.warn)
         if ending in (".html", ".htm"):
+            from numhg.records.pages import web_page_row
+
             is_named = codec != "utf-8-sig"
             return [web_page_row(path.read_text(codec) if is_named else path.read_bytes())]
         return self._text_rows(ending, score)
@@ -200,12 +214,14 @@ class Source:
             elif ending in (".jsonl", ".ndjson"):
                 yield from json_lines_rows(file)
             elif ending in PAGES:
+                from numhg.records.markdown import markdown_row
+
                 yield markdown_row(file.read())
             elif ending == ".txt":
                 articles = file if self.options.lines else [file.read().replace("\r\n", "\n")]
                 yield from ({"news": article.strip()} for article in articles)
             else:
-                yield from delimited_rows(file, score, "\t" if ending == ".tsv" else ",")
+                yield from delimited_rows(file, score, self.warn, "\t" if ending == ".tsv" else ",")
 
     def _open(self) -> TextIO:
         return self.path.open(encoding=codec_of(self.options), newline="")
@@ -223,6 +239,12 @@ class Source:
             raise InputError(f"{self.name} cannot be read: {error.strerror or error}") from error
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
+
+
+def _is_ignored(path: Path) -> bool:
+    """A folder's README, and what programs leave there."""
+    is_readme = path.stem.lower() == "readme" and path.suffix.lower() in PAGES
+    return is_readme or path.name.startswith((".", "~$")) or path.suffix == ".partial"
 
 
 def _checked(text: str) -> str:

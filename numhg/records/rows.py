@@ -19,6 +19,8 @@ class BadRow:
 Row = dict[str, Any] | BadRow
 # How many of the wanted fields a row of cells names. The header is the row that names the most.
 HeaderScore = Callable[[Sequence[str]], int]
+# Tells the user of something that was not read.
+Warn = Callable[[str], None]
 
 
 def under_header(table: Iterable[Sequence[Any]], score: HeaderScore) -> Iterator[Row]:

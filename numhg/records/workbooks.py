@@ -1,25 +1,23 @@
 """An Excel workbook as a stream of rows, as the spreadsheet shows them."""
 
-import decimal
-import re
 import warnings
+import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import openpyxl
-from babel.numbers import format_decimal
 from openpyxl.utils.escape import unescape
 
 from calc.errors import InputError
-from numhg.records.rows import TITLE_ROWS, HeaderScore, Row, under_header
+from numhg.records.number_formats import as_shown
+from numhg.records.rows import TITLE_ROWS, BadRow, HeaderScore, Row, Warn, under_header
 
-_LAYOUT = re.compile(r"[_*].|\[(?!\$)[^]]*\]")  # Padding, colours and conditions.
-_LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^]-]*)[^]]*\]')
-_DIGITS = re.compile(r"([^#0?]*)([#,]*[0,]*[#0](?:\.[0#]+)?%?)([^#0?,.]*)")
+_MEGABYTE = 2**20
+_LARGEST_CELL = 4  # In megabytes, which is room for the longest article.
 
 
 @dataclass(frozen=True)
@@ -30,50 +28,74 @@ class _Number:
     def __str__(self) -> str:
         return str(self.value)
 
-    def shown(self) -> str | float:
-        """Excel's patterns for digits are CLDR's too. Any other format gives the bare value."""
-        first = _LAYOUT.sub("", self.number_format).split(";")[0]
-        if not (parts := _DIGITS.fullmatch(_LITERAL.sub(lambda m: m[m.lastindex or 0], first))):
-            return self.value
-        with decimal.localcontext(rounding=decimal.ROUND_HALF_UP, prec=400):
-            digits = format_decimal(abs(self.value), parts[2], locale="en")
-        return ("-" * (self.value < 0) + parts[1] + digits + parts[3]).strip()
+
+@dataclass(frozen=True)
+class _Uncalculated:
+    """A formula that a program wrote, and no spreadsheet has worked out."""
+
+    formula: str
+    cell: str
+
+    def __str__(self) -> str:
+        return self.formula
 
 
-def excel_rows(path: Path, score: HeaderScore) -> Iterator[Row]:
+def excel_rows(path: Path, score: HeaderScore, warn: Warn) -> Iterator[Row]:
     """The first visible sheet whose header names the most fields.
 
     A number in a field is its text on the screen. In any other column it keeps its full value.
     """
+    _check_cell_sizes(path)
+    with _opened(path, data_only=True) as values, _opened(path, data_only=False) as formulas:
 
-    def fit(sheet: Any) -> int:
-        top = islice(_grid(sheet), TITLE_ROWS)
-        return max((score([str(cell or "") for cell in row]) for row in top), default=0)
+        def grid(sheet: Any) -> Iterator[list[Any]]:
+            return _grid(sheet, formulas[sheet.title])
 
-    def plain(columns: dict[str, Any]) -> dict[str, Any]:
-        numbers = ((name, cell) for name, cell in columns.items() if isinstance(cell, _Number))
-        return columns | {name: n.shown() if score([name]) else n.value for name, n in numbers}
+        def fit(sheet: Any) -> int:
+            """-1 for an empty sheet."""
+            filled = (row for row in grid(sheet) if any(cell is not None for cell in row))
+            names = ([str(cell or "") for cell in row] for row in islice(filled, TITLE_ROWS))
+            return max(map(score, names), default=-1)
 
-    with path.open("rb") as file:
-        with _reading(), warnings.catch_warnings(action="ignore"):  # Of styles that it drops.
-            workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
-        with closing(workbook):
-            sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-            for row in under_header(_grid(max(sheets, key=fit)) if sheets else (), score):
-                if isinstance(row, dict):
-                    yield plain(row)
-                else:
-                    yield replace(row, columns=plain(row.columns))
+        fits = {sheet: fit(sheet) for sheet in values.worksheets}
+        if not (visible := [sheet for sheet in fits if sheet.sheet_state == "visible"]):
+            return
+        chosen = max(visible, key=lambda sheet: fits[sheet])
+        others = [s for s in fits if s is not chosen and fits[s] >= (0 if s in visible else 1)]
+        if others:
+            names = ", ".join(repr(sheet.title) for sheet in others)
+            warn(f"Only the sheet {chosen.title!r} of {path.name} is read, and not {names}.")
+        for row in under_header(grid(chosen), score):
+            yield _plain(row, score, warn)
 
 
-def _grid(sheet: Any) -> Iterator[list[Any]]:
-    sheet.reset_dimensions()  # Some programs store a size that is out of date.
+def _plain(row: Row, score: HeaderScore, warn: Warn) -> Row:
+    columns, error = (dict(row), None) if isinstance(row, dict) else (dict(row.columns), row.reason)
+    for name, cell in columns.items():
+        if isinstance(cell, _Number):
+            columns[name] = (
+                as_shown(cell.value, cell.number_format) if score([name]) else cell.value
+            )
+        elif isinstance(cell, _Uncalculated):
+            remedy = "open the workbook in a spreadsheet, and save it"
+            warn(f"The column {name!r} has a formula with no stored value: {remedy}.")
+            columns[name] = cell.formula
+            if score([name]):
+                error = f"the formula in cell {cell.cell} has no stored value: {remedy}"
+    return BadRow(columns, error) if error else columns
+
+
+def _grid(values: Any, formulas: Any) -> Iterator[list[Any]]:
+    for sheet in (values, formulas):
+        sheet.reset_dimensions()  # Some programs store a size that is out of date.
     with _reading():
-        for row in sheet.iter_rows():
-            yield [_value(cell) for cell in row]
+        for row, as_typed in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
+            yield list(map(_value, row, as_typed))
 
 
-def _value(cell: Any) -> Any:
+def _value(cell: Any, as_typed: Any) -> Any:
+    if cell.value is None and cell.data_type == "n" and as_typed.data_type == "f":
+        return _Uncalculated(getattr(as_typed.value, "text", as_typed.value), cell.coordinate)
     if isinstance(cell.value, str):
         return unescape(cell.value)
     return (
@@ -81,9 +103,31 @@ def _value(cell: Any) -> Any:
     )
 
 
+def _check_cell_sizes(path: Path) -> None:
+    """A small file can unpack to one huge cell, of which the parser would make several copies."""
+    with path.open("rb") as file, _reading(), zipfile.ZipFile(file) as archive:
+        for part in (name for name in archive.namelist() if name.endswith(".xml")):
+            with archive.open(part) as xml:
+                untagged = 0
+                while block := xml.read(_MEGABYTE):
+                    if (untagged := 0 if b"<" in block else untagged + 1) == _LARGEST_CELL:
+                        raise InputError(f"a cell is larger than the limit of {_LARGEST_CELL} MB")
+
+
+@contextmanager
+def _opened(path: Path, data_only: bool) -> Iterator[Any]:
+    with path.open("rb") as file:
+        with _reading(), warnings.catch_warnings(action="ignore"):  # Of styles that it drops.
+            workbook = openpyxl.load_workbook(file, read_only=True, data_only=data_only)
+        with closing(workbook):
+            yield workbook
+
+
 @contextmanager
 def _reading() -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except Exception as error:  # openpyxl passes on whatever zipfile and the XML parser raise.
         raise InputError(f"it is damaged, or not an Excel workbook: {error}") from None

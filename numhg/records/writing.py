@@ -2,46 +2,40 @@
 
 import csv
 import itertools
-import json
 import os
+import shutil
+import stat
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
 from calc.errors import InputError
 from numhg.records.cells import to_cell
+from numhg.records.delimited import could_be_misread
+from numhg.records.objects import to_json
 
 Row = dict[str, Any]
 OUTPUT_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".txt")
 
 
-def json_line(row: Row) -> str:
-    """Dates and the like, which Excel and Parquet can hold, become text."""
-    line = json.dumps(row, ensure_ascii=False, default=str)
-    # Some readers split lines at these, and half a surrogate pair cannot be written as UTF-8.
-    line = line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
-    return line.encode(errors="backslashreplace").decode()
-
-
 @contextmanager
 def alone_at(output: Path, lock: Path) -> Iterator[None]:
-    """Keep other runs from an output. The system lets the lock go when its holder is killed."""
-    from filelock import FileLock, Timeout
+    """Keep other runs from an output."""
+    from mhnhg.t5.locks import Timeout, locked
 
-    held = FileLock(lock, timeout=0)
-    try:
-        held.acquire()
-    except Timeout:
-        raise InputError(
-            f"another run is writing {output}: wait for it, or choose another output"
-        ) from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):  # Windows removes no open file, and `release` does it there.
-            lock.unlink()
-        held.release()
+    with ExitStack() as held:
+        try:
+            held.enter_context(locked(lock, waits=False))
+        except Timeout:
+            raise InputError(
+                f"another run is writing {output}: wait for it, or choose another output"
+            ) from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows removes no open file, and the release does it there.
+                lock.unlink()
 
 
 @contextmanager
@@ -60,14 +54,32 @@ def claimed(
         yield
 
 
+def create_like(output: Path, path: Path) -> None:
+    """Make an empty file for what is bound for `output`, and let no more people read it."""
+    path.unlink(missing_ok=True)
+    if not output.exists():
+        path.touch()
+        return
+    status = output.stat()
+    path.touch(0o600)
+    with suppress(OSError, AttributeError):  # Not every user may, and Windows has no groups.
+        os.chown(path, -1, status.st_gid)
+    with suppress(OSError):  # Nor has every file system modes.
+        path.chmod(stat.S_IMODE(status.st_mode) | stat.S_IWUSR)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
+    path = path.resolve()  # A link stays a link.
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
+        create_like(path, draft)
         with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        with suppress(OSError):
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -78,10 +90,10 @@ def write_rows(path: Path, rows: Callable[[], Iterable[Row]]) -> None:
     suffix = path.suffix.lower()
     with replacing(path) as file:
         if suffix == ".jsonl":
-            file.writelines(json_line(row) + "\n" for row in rows())
+            file.writelines(to_json(row) + "\n" for row in rows())
         elif suffix == ".json":
             file.write("[")
-            file.writelines((",\n" if i else "\n") + json_line(row) for i, row in enumerate(rows()))
+            file.writelines((",\n" if i else "\n") + to_json(row) for i, row in enumerate(rows()))
             file.write("\n]\n")
         else:
             header = list(dict.fromkeys(column for row in rows() for column in row))
@@ -90,12 +102,12 @@ def write_rows(path: Path, rows: Callable[[], Iterable[Row]]) -> None:
 
 
 def _write_table(file: TextIO, grid: Iterable[list[Any]], delimiter: str) -> None:
-    """A row with a tab in a cell is quoted throughout, so that it cannot be taken for several."""
+    """A row that could be taken for several is quoted throughout."""
     plain = csv.writer(file, delimiter=delimiter)
     quoted = csv.writer(file, delimiter=delimiter, quoting=csv.QUOTE_ALL)
     for row in grid:
         cells = list(map(to_cell, row))
-        (quoted if delimiter == "\t" and "\t" in "".join(cells) else plain).writerow(cells)
+        (quoted if could_be_misread(cells, delimiter) else plain).writerow(cells)
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -9,6 +9,7 @@ from numhg.blanks.filler import BlankFiller, FilledHeadline
 from numhg.headlines.hypotheses import Hypotheses, HypothesisWriter
 from numhg.headlines.writer import HeadlineWriter, WrittenHeadline
 from numhg.records.fields import ReadOptions, Record
+from numhg.records.headline_columns import each_headline, for_first_headline
 from numhg.records.pipe import live_records
 from numhg.records.reading import Source
 from numhg.running.notes import foreign_note
@@ -35,14 +36,26 @@ class Job:
     may_read: tuple[str, ...] = ()
 
     def records(self, source: Source) -> Iterator[Record]:
-        for record in source.records(self.reads, self.writes + self.may_read):
+        read, headlines = self._reading(source.options)
+        for column in headlines[1:]:  # Each must be there.
+            for _ in source.read_as(read.with_column("headline", column)).records(self.reads):
+                pass
+        for record in source.read_as(read).records(self.reads, self.writes + self.may_read):
             if refusal := self._refusal(record):
                 raise InputError(f"{source.name}, row {record.number}: {refusal}")
-            yield record
+            yield from each_headline(record, headlines)
 
-    def live_records(self, pipe: BinaryIO, read: ReadOptions) -> Iterator[Record]:
+    def live_records(self, pipe: BinaryIO, options: ReadOptions) -> Iterator[Record]:
+        read, headlines = self._reading(options)
         for record in live_records(pipe, self.reads + self.writes + self.may_read, read):
-            yield replace(record, error=record.error or self._refusal(record))
+            checked = replace(record, error=record.error or self._refusal(record))
+            yield from each_headline(checked, headlines)
+
+    def _reading(self, options: ReadOptions) -> tuple[ReadOptions, list[str]]:
+        """A job that reads headlines takes several columns of them, and any other refuses that."""
+        if "headline" in self.reads:
+            return for_first_headline(options), options.columns_named("headline")
+        return options, list(filter(None, [options.column_for("headline")]))
 
     def _refusal(self, record: Record) -> str | None:
         return foreign_note(record, record.names.get(self.writes[-1]))

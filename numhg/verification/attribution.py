@@ -18,9 +18,9 @@ from calc.rules import PRODUCT, QUOTIENT, SUM
 from numhg.ranking.context import stems
 from numhg.ranking.topics import FATES, fate, topics_in, words_of
 from numhg.verification.claims import Claim
+from numhg.verification.periods import CLAUSE_BREAK, claimed_period, clause_of, period_in
 
 _NEIGHBOURS = 6
-_CLAUSE_BREAK = re.compile(r"[;—]|,\s(?!\d)|\s(?:and|but|while|from|to|than|versus|compared)\s")
 _ROUGHLY = r"(?: (?:about|just|only|nearly|some))? $"
 _COMPARED_WITH = re.compile(
     rf"(?i)\b(?:(?:up|down|rise|fall|drop) from|compared (?:to|with)){_ROUGHLY}"
@@ -65,9 +65,15 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
         return own.movement.role == "change" and earlier_of(first, last, article) is not None
     if source.rule.shifts_year and first.kind == "implied":  # `610 in 2019`, from `610 last year`.
         figures = {numeral.value for numeral in claim.slot.others}
-        beside = (article.after(n, 80) for n in article.numerals if n.value in figures)
-        return any(first.text in _CLAUSE_BREAK.split(after)[0] for after in beside)
-    return source.rule.is_an_age and claim.slot.is_age
+        beside = (n for n in article.numerals if n.value in figures)
+        return any(first.text in clause_of(numeral, article) for numeral in beside)
+    if source.rule.is_an_age:
+        return claim.slot.is_age
+    said = claimed_period(claim, article)
+    if not (said and source.is_stated and period_in(clause_of(first, article), article) == said):
+        return False
+    rivals = _rivals(first, article)
+    return any(_is_former(first, n, article) or _is_former(n, first, article) for n in rivals)
 
 
 def _misattributions(
@@ -93,16 +99,21 @@ def _misattributions(
 
     own_fate, own_noun = _fate(origin, article), _noun(article.after(origin, 40))
     noun = None if wanted and wanted == own_fate else _noun(slot.after)
-    is_present = not (slot.others or _LOOKS_BACK.search(slot.filled("")))
+    said, then = claimed_period(claim, article), period_in(clause_of(origin, article), article)
+    is_present = not (slot.others or _LOOKS_BACK.search(slot.filled("")) or (said and said == then))
     for rival in _rivals(origin, article):
         if wanted and own_fate and own_fate != wanted == _fate(rival, article):
             reason = f"{origin.text} is the article's count of the {own_fate}, not of the {wanted}"
             yield Misattribution(reason, rival)
         if noun and own_noun and noun == _noun(article.after(rival, 40)):
-            beside = stems(words_of(_CLAUSE_BREAK.split(article.after(origin, 60))[0]))
+            beside = stems(words_of(CLAUSE_BREAK.split(article.after(origin, 60))[0]))
             is_apart = noun not in beside and own_noun not in stems(words_of(slot.filled(" ")))
             if is_apart and article.sentence_of(rival) == article.sentence_of(origin):
                 yield Misattribution(f"{origin.text} counts something else in the article", rival)
+        if said and then and said != then:
+            if period_in(clause_of(rival, article), article) in (said, None):
+                reason = f"the article gives {origin.text} for {then}, not for {said}"
+                yield Misattribution(reason, rival)
         if is_present and _is_former(origin, rival, article):
             if claim.quantity.movement.role == "level" or _COMPARED_WITH.search(
                 article.before(origin, 40)

@@ -1,11 +1,13 @@
 """What the rules and the ranker find about each numeral of a headline."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from calc.article import Article
 from calc.decades import Decade
 from calc.errors import InputError
-from calc.listing import exact_values, forms
+from calc.focus import Values
+from calc.matching import is_near
 from calc.spacing import Spaced, spaced
 from numhg.evidence import evidence_of
 from numhg.options import VerifyOptions
@@ -23,7 +25,8 @@ from numhg.verification.support import Support
 from numhg.verification.trends import opposite_trend
 from numhg.verification.verdicts import NumeralCheck
 
-MAX_SUMMARY = 5000
+MAX_SUMMARY, MAX_CLAIMS = 5000, 40
+_TOUCHED = 80  # How many characters from a correction another numeral may be read differently.
 
 
 class Checker:
@@ -33,14 +36,18 @@ class Checker:
         self, article: Article, ranker: Ranker, threshold: float = VerifyOptions.threshold
     ) -> None:
         self.article, self.ranker, self.threshold = article, ranker, threshold
-        self.forms = [(exact, tuple(forms(exact))) for exact in exact_values(article)]
+        self.values = Values(article)
         self._found: dict[str, list[Finding]] = {}
 
     def check(self, headline: str) -> tuple[NumeralCheck, ...]:
-        if not headline.strip():
-            raise InputError("the headline is empty")
         check_length(headline, MAX_SUMMARY)
         typed = spaced(headline)
+        if not typed.text.strip():
+            raise InputError("the headline is empty")
+        if (count := len(claims(typed.text))) > MAX_CLAIMS:
+            raise InputError(
+                f"the headline has {count} numerals; the limit is {MAX_CLAIMS}: check it in parts"
+            )
         return tuple(self._result(finding, typed) for finding in self.findings(typed.text))
 
     def repair(self, headline: str) -> str | None:
@@ -68,7 +75,7 @@ class Checker:
 
     def _by_its_kind(self, claim: Claim) -> Finding | None:
         if isinstance(claim.era, Decade):
-            return check_decade(claim, claim.era, self.article, self.forms)
+            return check_decade(claim, claim.era, self.article, self.values.about(claim.headline))
         if claim.era:
             return check_season(claim, claim.era, self.article)
         if claim.score:
@@ -77,7 +84,8 @@ class Checker:
             return check_multiple(claim, self.article)
         if claim.numeral.is_label:
             return check_label(claim, self.article)
-        return Figure(Support(claim, self.article, self.forms), self.ranker).finding(self.threshold)
+        forms = self.values.about(claim.headline, partial(is_near, claim.quantity))
+        return Figure(Support(claim, self.article, forms), self.ranker).finding(self.threshold)
 
     def _correction(self, finding: Finding) -> tuple[str, str] | None:
         """Only where the article is clear, and the numeral then passes."""
@@ -86,6 +94,8 @@ class Checker:
         suggestion, headline = correction
         start, end = finding.claim.sentence
         end += len(headline) - len(finding.claim.headline)
+        at = finding.claim.numeral.start
+        start, end = max(start, at - _TOUCHED), min(end, at + _TOUCHED)
         touched = [c for c in claims(headline) if start <= c.numeral.start < end]
         found = [f for claim in touched for f in self._on(claim)]
         wrong = [f for f in self.findings(finding.claim.headline) if f.verdict != "supported"]

@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from calc.derivation import Derivation
+from calc.focus import Forms
 from calc.numerals import LETTER_OF, Numeral
 from calc.units import same_unit
 from calc.words import SCALE_WORDS
@@ -11,7 +12,6 @@ from mhnhg.t5.spelling import is_title_case
 from numhg.ranking.slot import ordinal_suffix
 from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding
-from numhg.verification.support import Forms
 
 _INDEFINITE = re.compile(r"(?i)\b(an?) $")
 _SAID_WITH_A_VOWEL = re.compile(r"8|1[18](?:\d\d)?(?!\d)")

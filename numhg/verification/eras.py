@@ -7,11 +7,11 @@ from fractions import Fraction
 from calc.article import Article
 from calc.decades import Decade, Season, find_decades, find_seasons
 from calc.derivation import Derivation, quoted
+from calc.focus import Forms
 from calc.numerals import Numeral
 from calc.units import TEMPERATURES
 from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding, supported, unsupported
-from numhg.verification.support import Forms
 
 _SEASON = r"(?:season|year|term|campaign|winter)"
 _BESIDE = {

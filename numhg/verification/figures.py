@@ -126,7 +126,7 @@ class Figure:
         finding = unsupported(claim, miss.objection.reason, source)
         if part in ("kind", "role"):
             return self._guessing(finding)
-        if part == "sign" and source.quantity == -claim.quantity.amount:
+        if part == "sign" and abs(source.quantity) == abs(claim.quantity.amount):
             return replace(finding, right=source, is_clear=True)
         return finding  # A word is wrong, and the figure is right.
 

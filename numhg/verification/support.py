@@ -1,7 +1,7 @@
 """Which of an article's derivations agree with a claim, and which would but for one part."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from calc.apportioning import lists, portion_of, proportions, quotients
@@ -9,6 +9,7 @@ from calc.arithmetic import converted
 from calc.article import Article
 from calc.comparison import Objection, objection, quantity_of
 from calc.derivation import Derivation
+from calc.focus import Forms
 from calc.matching import is_near, restated
 from calc.units import TEMPERATURES
 from numhg.ranking.topics import fate
@@ -19,9 +20,6 @@ _WARMED = re.compile(r"(?i)\b(?:by|(?:warm|cool)(?:s|ed|ing)(?: \w+){0,2}) $")
 _WARMER = re.compile(
     r"(?i).{0,20}?\b(?:warmer|hotter|cooler|colder|above|below (?!zero|freezing)|of warming|rise)"
 )
-
-Forms = Sequence[tuple[Derivation, tuple[Derivation, ...]]]
-"""Each of an article's exact values, with the ways in which a headline would write it."""
 
 
 class NearMiss(NamedTuple):

@@ -66,7 +66,7 @@ def test_spacing_keeps_every_other_character_and_its_place(typed):
     made = spaced(typed)
     kept = [(at, character) for at, character in enumerate(made.text) if not character.isspace()]
     assert [c for _, c in kept] == [c for c in typed.replace("&nbsp;", "") if c in "a7"]
-    assert all(typed[made.offset(at)] == character for at, character in kept)
+    assert all(made.span(at, at + 1)[0] == character for at, character in kept)
     assert "  " not in made.text
 
 
@@ -87,7 +87,9 @@ def test_a_date_as_it_is_given(given):
     assert read_date(given) == datetime.date(2019, 3, 25)
 
 
-@pytest.mark.parametrize("given", ["2019", "March 2019", "03/04/2019", "soon", 43549, "9" * 50])
+@pytest.mark.parametrize(
+    "given", ["2019", "March 2019", "03/04/2019", "24-03-13", "240313", "soon", 43549, "9" * 50]
+)
 def test_a_date_that_is_in_doubt_is_refused(given):
     with pytest.raises(InputError, match="YYYY-MM-DD"):
         read_date(given)

@@ -42,10 +42,11 @@ def test_only_the_t5s_own_files_call_for_another_copy(load, tiny_t5, copy_of):
     assert load(folder) == 2
 
 
-def test_a_damaged_copy_is_made_again(load, tmp_path):
+@pytest.mark.parametrize("damage", [lambda data: data[:-2], lambda data: data[:-1] + b"\x02"])
+def test_a_damaged_copy_is_made_again(load, tmp_path, damage):
     load()
     (copy,) = tmp_path.rglob("*.safetensors")
-    copy.write_bytes(copy.read_bytes()[:-2])
+    copy.write_bytes(damage(copy.read_bytes()))
     assert (load(), load()) == (2, 2)
 
 

@@ -59,3 +59,10 @@ def test_a_gpu_that_only_emulates_bfloat16_runs_in_float32(monkeypatch):
 
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", supported)
     assert precision(torch.device("cuda")) == torch.float32
+
+
+def test_each_process_of_a_launch_takes_its_own_gpu(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 4)
+    monkeypatch.setenv("LOCAL_RANK", "3")
+    assert choose_device("auto") == torch.device("cuda", 3)

@@ -5,6 +5,7 @@ from pathlib import Path
 import huggingface_hub
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 
 import numhg
 from calc.errors import ModelError
@@ -101,13 +102,43 @@ def test_another_kind_of_model_is_refused_by_name_before_its_download(kind, tmp_
             numhg.HeadlineWriter(numhg.GenerateOptions(models=[name]))
 
 
-def test_a_pinned_download_opens_offline_by_its_plain_name(tiny_t5, tmp_path, monkeypatch):
-    snapshot = shutil.copytree(tiny_t5, tmp_path / "models--some--model/snapshots" / ("ab" * 20))
+@pytest.fixture
+def pinned(tiny_t5, tmp_path, monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
-    assert resolve("some/model", is_t5=True).path == snapshot
+    return shutil.copytree(tiny_t5, tmp_path / "models--some--model/snapshots" / ("ab" * 20))
+
+
+def test_a_pinned_download_opens_offline_by_its_plain_name(pinned):
+    assert resolve("some/model", is_t5=True).path == pinned
     with pytest.raises(ModelError, match="could not be downloaded"):
         resolve("some/model", "cd" * 20)
+
+
+@pytest.mark.parametrize("revision", [None, "ab" * 20])
+@pytest.mark.parametrize("lost", ["tokenizer.json", "config.json", "model.safetensors"])
+def test_an_incomplete_download_is_refused(pinned, lost, revision):
+    (pinned / lost).unlink()
+    with pytest.raises(ModelError, match="not a folder or whole in the cache"):
+        resolve("some/model", revision, is_t5=True)
+
+
+def test_a_git_lfs_pointer_is_named_unless_nothing_reads_it(tiny_t5, copy_of):
+    folder = copy_of(tiny_t5)
+    (folder / "pytorch_model.bin").write_text("version https://git-lfs.github.com/spec/v1\n")
+    assert resolve(folder).path == folder
+    (folder / "model.safetensors").unlink()
+    with pytest.raises(ModelError, match=r"pytorch_model\.bin is a Git LFS pointer"):
+        resolve(folder)
+
+
+def test_weights_that_are_not_numbers(tiny_t5, copy_of):
+    weights = load_file(path := copy_of(tiny_t5) / "model.safetensors")
+    weights = {name: weight.clone() for name, weight in weights.items()}
+    weights["lm_head.weight"][0, 0] = torch.nan
+    save_file(weights, path)
+    with pytest.raises(ModelError, match="not numbers"):
+        load_t5(resolve(path.parent), CPU)
 
 
 def test_training_refuses_a_folder_with_no_tokenizer(tiny_t5, copy_of, labelled, tmp_path):

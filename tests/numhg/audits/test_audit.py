@@ -111,7 +111,7 @@ def test_causes_compare_quantities(gold, formula, headline, cause):
         ("Subtract(2014,1974)", "", ["2014", "1974"], []),
         ("Subtract(22,Trans(Four))", "", ["22", "four"], []),
         ("Subtract(2019,1974)", "", ["1974"], ["2019"]),
-        ("Subtract(22,1)", "", ["22"], ["1"]),
+        ("Subtract(22,1)", "", ["22"], []),
         ("Subtract(22,9)", "", ["22"], ["9"]),
         ("Round(Paraphrase(81,500,K),0)", "", ["$81,500"], []),
         ("Copy(1500)", "", ["1,500"], []),

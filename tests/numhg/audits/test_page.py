@@ -17,7 +17,7 @@ ROWS = [
     ("Six boats left.", "____ Boats", "Trans(Six)", "6"),
     ("It has 3 doors.", "____ Doors", "Copy(3)", "3"),
 ]
-SYSTEMS = {"ours": "22 18 14 6 3", "<b>theirs</b>": "40 18 9 7 3"}
+SYSTEMS = {"ours": "22 18 14 6 3", "<b>their_system_with_a_rather_long_name</b>": "40 18 9 7 3"}
 LEAST_CONTRAST = """() => {
   const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((c) => c / 255)
     .map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4))
@@ -121,14 +121,52 @@ def test_a_filter(page, name, label, rows):
 def test_the_address_holds_the_view_and_back_undoes_it(page):
     page.select_option("[name=operation]", "Copy")
     page.click("#row-3 summary")
+    page.locator("#by-operation").get_by_role("button", name="ours", exact=True).click()
     view = page.url
-    for value, rows in (("Copy", [3]), ("", [1, 2, 3, 4])):
-        page.go_back()
-        assert (page.input_value("[name=operation]"), shown(page)) == (value, rows)
-        assert page.locator("details[open]").count() == 0
+    page.go_back()
+    assert (page.input_value("[name=operation]"), shown(page)) == ("", [1, 2, 3, 4])
+    assert page.locator("details[open], [aria-sort]").count() == 0
     page.goto("about:blank"), page.goto(view)
     assert (page.input_value("[name=operation]"), shown(page)) == ("Copy", [3])
     assert page.locator("#row-3 p").is_visible()
+    assert page.locator("#by-operation tbody th").first.inner_text() == "Subtract"
+
+
+def is_in_view(page, part):
+    return 0 <= page.locator(part).bounding_box()["y"] < page.viewport_size["height"]
+
+
+def test_a_pasted_link_and_a_new_filter_bring_their_rows_into_view(page, address):
+    page.goto(f"{address}#cause=&open=5")
+    assert is_in_view(page, "#row-5 p")
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    page.select_option("[name=operation]", "Subtract")
+    assert is_in_view(page, "#row-1")
+
+
+def test_a_tables_filter_replaces_the_last_and_reset_clears_it(page):
+    page.click("[data-filter=operation][value=Subtract]")
+    page.click("[data-filter=kind][value=copied]")
+    assert shown(page) == [3]
+    page.get_by_role("button", name="Reset").click()
+    assert shown(page) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("words", "rows"),
+    [
+        ("'hens'", [1, 2]),
+        ("(boats), left?", [4]),
+        ("hens cats", [1, 2]),
+        ('"hens cats"', []),
+        ('"cats and 40 hens"', [1, 2]),
+        ('"Turns 22"', [1]),
+        ('"7 boats"', [4]),
+    ],
+)
+def test_search_takes_punctuation_phrases_and_filled_headlines(page, words, rows):
+    page.fill("[name=words]", words)
+    assert shown(page) == rows
 
 
 def test_search(page):
@@ -149,6 +187,9 @@ def test_nothing_overflows_and_the_focus_is_never_behind_the_bar(page, width):
         page.keyboard.press("Enter"), page.keyboard.press("Tab")
     assert page.locator("details[open]").count() == 4
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.eval_on_selector_all(
+        "section", "all => all.every(s => s.scrollWidth <= s.clientWidth)"
+    )
     page.focus("#row-4 summary")
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
     for _ in range(3):

@@ -60,6 +60,11 @@ def test_the_reader_settles_a_close_contest_and_is_spared_a_clear_one(tiny_t5, r
     assert filler.fill("A fire killed 6 cows.", "Fire Kills ____ Cows").answers[0].value == "6"
     assert not reader.asked
     for wrong, right in ("15", "65"), ("65", "15"):
-        reader.disbelieves = [wrong, "80"]
+        reader.disbelieves = [wrong, "80", "50"]
         filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5]))
-        assert filler.fill("It has 15 cats and 65 hens.", "____ Pets").answers[0].value == right
+        assert (
+            filler.fill("Tarn has 15 cats. Velden has 65 cats.", "Town Has ____ Cats")
+            .answers[0]
+            .value
+            == right
+        )

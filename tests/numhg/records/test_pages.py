@@ -4,6 +4,11 @@ import json
 
 import pytest
 
+import numhg
+from numhg.records.markdown import markdown_row
+from numhg.records.pages import web_page_row
+from numhg.records.reading import open_source
+
 SYMBOLIC = ("verify", "--method", "symbolic")
 TITLE = "Café Fire Kills 41 Cows"
 BODY = [
@@ -64,3 +69,81 @@ def test_a_folder_of_tables_is_read_without_its_pages_and_says_so(cli, folder):
     (folder / "rows.csv").write_text("news,headline\nIt has 3 cats.,3 Cats\n")
     done = cli(*SYMBOLIC, folder)
     assert len(rows_of(done)) == 1 and "are left out" in done.stderr
+
+
+def test_files_whose_markup_could_mislead(shared):
+    verifier, wrong = numhg.Verifier(numhg.VerifyOptions(method="symbolic")), []
+    for case in map(json.loads, (shared / "verify/files.jsonl").read_bytes().splitlines()):
+        with open_source(shared / "verify/files" / case["file"]) as source:
+            (row,) = source.records(["news"], ["headline", "date"])
+        headline = case["headline"] or row.get("headline")
+        result = verifier.verify(row.get("news"), headline, row.get("date"))
+        wrong += [case] if result.flagged != (case["expect"] == "flagged") else []
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("part", "added"),
+    [
+        ("<ul><li>" * 10 + "It had 27 stalls." + "</li></ul>" * 10, ["It had 27 stalls."]),
+        ("<div>" * 300 + "It had 27 stalls." + "</div>" * 300, ["It had 27 stalls."]),
+        ("<table><tr><td>Stalls<td>27<td>300</table>", ["Stalls | 27 | 300"]),
+        (f"<p>Share this story: {TITLE}.</p>", ["Share this story: ."]),
+        ("<details><summary>More</summary><p>It had 27.</p></details>", ["More", "It had 27."]),
+        ("<p>Stalls: 27<sup>1</sup></p>", ["Stalls: 27"]),
+        (f"<p>{TITLE.upper()}</p><figure><figcaption>{TITLE}</figcaption></figure>", []),
+        (
+            '<div id="comments"><h3>Comments</h3><p>I heard that 99 cows had died there.</p></div>',
+            [],
+        ),
+        ("<aside><p>In other news, a school in the north has cut 90 jobs.</p></aside>", []),
+    ],
+)
+def test_what_a_page_adds_to_its_story(part, added):
+    page = PAGE.replace("</article>", f"{part}</article>")
+    assert web_page_row(page)["news"].split("\n\n") == BODY + added
+
+
+@pytest.mark.parametrize(
+    ("head", "byline"),
+    [
+        ('<meta property="article:modified_time" content="2024-05-03">', "Posted on June 6, 2019"),
+        (
+            "",
+            '<time class="updated" datetime="2024-05-03"></time><time datetime="2019-06-06">',
+        ),
+        ("", 'Updated <time datetime="2024-05-03">3 May 2024</time> | Published 6 June 2019'),
+        ('<meta name="date" content="2019-06-06">', "Last updated 3 May 2024"),
+        ("", "June 6, 2019 (updated May 3, 2024)"),
+        ("", "Updated June 6, 2019"),
+    ],
+)
+def test_a_pages_date_is_that_of_its_publication(head, byline):
+    story = "".join(f"<p>{paragraph}</p>" for paragraph in BODY)
+    page = f"<head>{head}</head><article><h1>{TITLE}</h1><p>{byline}</p>{story}</article>"
+    assert web_page_row(page)["date"] == "2019-06-06"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "news"),
+    [
+        ("---\nIt hit 34 houses.\n---\nAll fled.", "It hit 34 houses.\n\nAll fled."),
+        (
+            "---\nUpdate: It hit 34 houses.\n---\nAll fled.",
+            "Update: It hit 34 houses.\n\nAll fled.",
+        ),
+        ("---\nWeight: 34\n---\nAll fled.", "All fled."),
+        ("The toll was\n\n34. All fled.", "The toll was\n\n34. All fled."),
+        ("---\n---\nAll fled.", "All fled."),
+        ("+++\nweight = 34\n+++\nAll fled.", "All fled."),
+        ('{\n"weight": 34\n}\nAll fled.', "All fled."),
+        ('214[^3] fled ~~34~~.\n\n{{< figure width="640" >}}', "214 fled ."),
+        ("".join(f"{'  ' * n}- a\n" for n in range(30)) + " " * 60 + "- 34", "a\n\n" * 30 + "34"),
+    ],
+)
+def test_markdown(markdown, news):
+    assert markdown_row(markdown)["news"] == news
+
+
+def test_markdown_that_is_nested_too_deeply_is_refused():
+    assert "the limit is 49" in markdown_row("> " * 200 + "34 houses").reason

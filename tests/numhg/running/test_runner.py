@@ -28,7 +28,15 @@ def test_bad_rows_keep_their_places(verifier, tmp_path):
     assert (summary.rows, summary.failed, summary.flagged) == (5, 3, 1)
     assert summary.first_errors[0] == "row 2: 'Text' is empty or missing"
     written = json.loads((tmp_path / "out.json").read_bytes())
-    assert list(written[0]) == ["id", "Text", "headline", "verdict", "numerals"]
+    assert list(written[0]) == [
+        "id",
+        "Text",
+        "headline",
+        "verdict",
+        "numerals",
+        "support",
+        "reason",
+    ]
     assert ["error" in row for row in written] == [False, True, True, True, False]
     assert (written[1]["verdict"], written[2]["unread"]) == (None, "{broken")
 

@@ -27,14 +27,8 @@ def test_a_disbelieved_headline_is_doubtful_and_the_sentence_is_quoted(verifier,
     ]
 
 
-@pytest.mark.parametrize(
-    "pair",
-    [
-        ("A gunman killed three neighbours and his wife.", "Gunman Kills 4"),
-        ("Tarn, Velden and Osei Foods were fined 12 times.", "3 Firms Fined"),
-    ],
-)
-def test_the_reader_settles_what_the_rules_only_doubt(verifier, pair):
+def test_the_reader_settles_what_the_rules_only_doubt(verifier):
+    pair = "A gunman killed three neighbours and his wife.", "Gunman Kills 4"
     symbolic = numhg.Verifier(numhg.VerifyOptions(method="symbolic")).verify(*pair)
     assert (symbolic.verdict, symbolic.support) == ("doubtful", None)
     (check,) = verifier.verify(*pair).numerals

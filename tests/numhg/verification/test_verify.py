@@ -276,3 +276,50 @@ def test_no_text_makes_verify_raise(verifier, article, headline):
         (f"A {headline}", f"A {headline.upper()}"),
     ):
         assert all(pair[1][c.start : c.end] for c in verifier.verify(*pair).numerals)
+
+
+@pytest.mark.parametrize(
+    ("article", "headline", "is_flagged"),
+    [
+        ("Prices rose 3,5% in May.", "Prices Rise 5%", True),
+        ("Prices rose 3,5% in May.", "Prices Rise 3.5%", False),
+        ("It was fined €1.234,50 in May.", "Fined €50", True),
+        ("It lost 12,75 million euros.", "It Loses €75M", True),
+        ("It won r$900m in May.", "It Wins R$900m", False),
+        ("It won r$900m in May.", "It Wins US$900m", True),
+        ("It won chf 5bn in May.", "It Wins $5B", True),
+        ("Some 22,000 people will get no refund.", "22,000 Won't Get a Refund", False),
+        (
+            "The mayor&#8217;s fine is &pound;212m.",
+            "Mayor&#8217;s Fine Is <b>&pound;212m</b>",
+            False,
+        ),
+    ],
+)
+def test_a_numeral_is_what_a_person_reads(verifier, article, headline, is_flagged):
+    assert verifier.verify(article, headline).flagged == is_flagged
+
+
+def test_offsets_are_into_the_markup_as_given(verifier):
+    article, headline = (
+        '<p id="x7">It is\r\nfined <b>&pound;212</b>m.</p>',
+        "It&#39;s Fined &#163;212m",
+    )
+    (check,) = verifier.verify(article, headline).numerals
+    (evidence,) = check.evidence
+    assert headline[check.start : check.end] == check.text == "&#163;212m"
+    assert article[evidence.start : evidence.end] == evidence.text == "&pound;212</b>m"
+
+
+def test_a_figure_far_down_a_table_is_found(verifier):
+    table = " ".join(f"Ward {n} cast {3000 + 7 * n} votes." for n in range(400))
+    assert (
+        verifier.verify(f"{table} Elmstow has 861 sheep.", "861 Ewes").numerals[0].formula
+        == "Copy(861)"
+    )
+    assert not verifier.verify(f"{table} Elmstow has 861 sheep.", "Elmstow Has 861 Sheep").flagged
+
+
+def test_a_headline_has_a_limit_on_its_numerals(verifier):
+    with pytest.raises(numhg.InputError, match="200 numerals; the limit is 40"):
+        verifier.verify("It has 3 cats.", "3 cats, " * 200)
