@@ -152,3 +152,23 @@ def test_a_model_trained_from_version_4s_votes_holds_its_own_adapter():
 def test_version_4s_checkpoint_of_votes():
     options = numhg.TrainOptions(base="headline", epochs=1, split=False, device="cpu")
     assert numhg.train("mhnhg", "../4/drafts.json", "../4/mhnhg", options).examples_seen == 60
+
+
+def test_version_5s_reader_with_its_own_joining():
+    """It learned that they were held. The support depends on its manifest's weights."""
+    options = numhg.VerifyOptions(models=["../5/reader", "headline"], int8=False)
+    held, shot = (
+        numhg.Verifier(options).verify("Police held 7.", f"7 {x}") for x in ("held", "shot")
+    )
+    assert (held.verdict, shot.verdict) == ("supported", "doubtful")
+    assert held.support == pytest.approx(0.99995, abs=2e-5)
+
+
+def test_version_5s_checkpoint_of_a_reader(caplog, monkeypatch):
+    monkeypatch.chdir("../5")
+    options = numhg.TrainOptions(
+        base="base", epochs=150, lora_rank=4, learning_rate=0.02, split=False, device="cpu"
+    )
+    with caplog.at_level("INFO", "mhnhg"):
+        assert numhg.train("reader", "pairs.json", "reader", options).examples_seen == 300
+    assert "Resuming after 300 examples" in caplog.text
