@@ -10,7 +10,7 @@ from calc.trimmings import TEASER_LABEL
 
 _NAMED = re.compile(
     r"(?i)(?<![a-z])(?:related|promo|teaser|recommend|recirc|trending|outbrain|taboola|newsletter"
-    r"|sponsored|advert|breadcrumb|(?:up|read|see|also)[-_]?(?:next|also|read)"
+    r"|comments|sponsored|advert|breadcrumb|(?:up|read|see|also)[-_]?(?:next|also|read)"
     r"|most[-_]?(?:read|popular|viewed)|(?:more|other|next|prev)[-_]?(?:stor|news|article|from))"
 )
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")

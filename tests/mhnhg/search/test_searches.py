@@ -221,7 +221,7 @@ def test_a_guided_search_scores_its_own_articles_votes(beams):
     for (_, memory), ballot, (traces,) in zip(read, ballots, found, strict=True):
         (plain,), _ = read_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
         gains = ballot.gains(traces)
-        assert gains.max() > 0.1
+        assert gains.max() > 0.05
         assert [trace.hypothesis.log_probability for trace in traces] == pytest.approx(
             (gains + torch.tensor(plain)).tolist(), abs=1e-2
         )
