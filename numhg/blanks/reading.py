@@ -20,12 +20,19 @@ def settle(
     """The options, with the contenders' probability shared out anew, and one that passes first."""
     least = _LEAST_SHARE * sum(option.probability for option in options)
     contenders = [option for option in options[:_MOST_CONTENDERS] if option.probability >= least]
-    if len(contenders) < 2:
+    if len(contenders) < 2 or _is_total_of(contenders[0], contenders[1:]):
         return list(options)
     believed = _believed(reader, question, contenders)
     judge = Judge(Checker(question.article, ranker), reader)
     first = next((own for own in believed if _passes(judge, question, own)), believed[0])
     return [first, *(own for own in believed if own is not first), *options[len(contenders) :]]
+
+
+def _is_total_of(leader: Option, rivals: Sequence[Option]) -> bool:
+    """What is true of 14 people is true of 11 of them, so the reader cannot choose."""
+    total = leader.derivation
+    parts = (rival.derivation for rival in rivals if rival.derivation.is_stated)
+    return total.rule.is_total and any(part.origin in total.evidence for part in parts)
 
 
 def _believed(reader: Reader, question: Question, contenders: Sequence[Option]) -> list[Option]:
