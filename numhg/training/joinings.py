@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 Case = tuple[Terms, bool]  # A headline's terms, and whether it is true.
 _ROWS = 2000
 # The share of true headlines that the default threshold may flag, with numerals and with none.
-_FALSE_ALARMS = {"numerals": 0.03, "no_numerals": 0.01}
+_FALSE_ALARMS = {"numerals": 0.015, "no_numerals": 0.01}
 _ENOUGH = 100  # True headlines, to place a threshold by.
 
 

@@ -51,4 +51,4 @@ def test_the_default_threshold_flags_the_planned_share_of_true_headlines():
     weights = fit_joining(cases)
     flagged = [own for own, is_true in cases if is_true and support(own, weights) < 0.08]
     counts = [sum(group in own for own in flagged) for group in ("numerals", "no_numerals")]
-    assert counts == pytest.approx([30, 10], abs=1)
+    assert counts == pytest.approx([15, 10], abs=1)
