@@ -9,11 +9,13 @@ from calc.rules import PRODUCT, QUOTIENT
 from calc.units import plural
 from calc.words import CARDINALS
 
+_UNSAID = re.compile(r"[^\w.,]|,(?=\d{3})")  # The commas of `5,00,000` are a spelling of their own.
+
 
 def aside(given: str, written: str) -> str:
     """` ($640K)`, to follow `$640,000`. The calculator has found the two to be one amount, so the
     reader need not know that `23:00` is `11pm`. It does know the small numbers' words."""
-    one, other = (re.sub(r"[^\w.]", "", text.lower()) for text in (given, written))
+    one, other = (_UNSAID.sub("", text.lower()) for text in (given, written))
     is_alike = str(CARDINALS.get(one, one)) == str(CARDINALS.get(other, other))
     return "" if is_alike or not written else f" ({written})"
 
@@ -29,6 +31,8 @@ def conclusion(derived: Derivation) -> str:
         return f"That is a difference of {amount}."
     if rule.adds_one:
         return f"With one more, that is {amount}."
+    if rule.is_an_age:
+        return f"That is at the age of {_figure(derived)}."
     if derived.origin.kind == "dateline":
         return f"That year is {amount}."
     return f"That is {amount}."

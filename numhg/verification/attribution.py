@@ -18,7 +18,14 @@ from calc.rules import PRODUCT, QUOTIENT, SUM
 from numhg.ranking.context import stems
 from numhg.ranking.topics import FATES, fate, topics_in, words_of
 from numhg.verification.claims import Claim
-from numhg.verification.periods import CLAUSE_BREAK, claimed_period, clause_of, period_in
+from numhg.verification.periods import (
+    CLAUSE_BREAK,
+    claimed_length,
+    claimed_period,
+    clause_of,
+    length_of,
+    period_in,
+)
 
 _NEIGHBOURS = 6
 _ROUGHLY = r"(?: (?:about|just|only|nearly|some))? $"
@@ -69,6 +76,10 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
         return any(first.text in clause_of(numeral, article) for numeral in beside)
     if source.rule.is_an_age:
         return claim.slot.is_age
+    length = claimed_length(claim)
+    if source.is_stated and length and length_of(first, article) == length:
+        if any(length_of(n, article) not in (None, length) for n in _rivals(first, article)):
+            return True
     said = claimed_period(claim, article)
     if not (said and source.is_stated and period_in(clause_of(first, article), article) == said):
         return False
@@ -114,6 +125,9 @@ def _misattributions(
             if period_in(clause_of(rival, article), article) in (said, None):
                 reason = f"the article gives {origin.text} for {then}, not for {said}"
                 yield Misattribution(reason, rival)
+        if (length := claimed_length(claim)) and length_of(rival, article) == length:
+            if (own := length_of(origin, article)) not in (None, length):
+                yield Misattribution(f"the article gives {origin.text} for {own}", rival)
         if is_present and _is_former(origin, rival, article):
             if claim.quantity.movement.role == "level" or _COMPARED_WITH.search(
                 article.before(origin, 40)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from calc.derivation import Derivation
 from calc.focus import Forms
 from calc.numerals import LETTER_OF, Numeral
-from calc.units import same_unit
+from calc.units import RATIOS, same_unit
 from calc.words import SCALE_WORDS
 from mhnhg.t5.spelling import is_title_case
 from numhg.ranking.slot import ordinal_suffix
@@ -66,7 +66,10 @@ def _is_of_its_kind(claim: Claim, right: Derivation) -> bool:
     if own.kind == "year":
         return right.is_year and len(own.digits) == len(right.text)
     is_same_rank = own.is_rank == origin.is_rank or not right.is_stated
-    is_same_unit = same_unit(own.unit, right.unit) or (own.unit and not right.unit)
+    is_converted = (own.unit, right.unit) in RATIOS or (right.unit, own.unit) in RATIOS
+    is_same_unit = (same_unit(own.unit, right.unit) and not is_converted) or (
+        own.unit and not right.unit
+    )
     is_an_age = right.unit == "year" and claim.slot.is_age
     is_same_money = own.currency in (None, origin.currency) or not origin.currency
     is_plain = right.is_amount and origin.kind != "fraction"
@@ -74,8 +77,10 @@ def _is_of_its_kind(claim: Claim, right: Derivation) -> bool:
 
 
 def _reads_well(claim: Claim, right: Derivation) -> bool:
-    """Not `1 Years`, `a 8-Year Wait` or `Her 47s`."""
+    """Not `1 Years`, `a 8-Year Wait`, `Her 47s` or `Grows -2%`."""
     own = claim.numeral
+    if right.origin.negative and claim.quantity.movement.role == "change":
+        return False
     changes_number = (abs(own.value) == 1) != (abs(right.figure * right.scale) == 1)
     has_a_noun = re.match(
         r"(?i) (?!dead|killed|injured|hurt|missing|wounded|in\b)[a-z]", claim.after

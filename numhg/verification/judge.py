@@ -28,8 +28,22 @@ class _Ruling:
 
 def statement_of(article: Article, sentence: str, findings: Sequence[Finding]) -> Statement:
     derived = (finding for finding in findings if finding.verdict != "unsupported")
-    sources = [Source(own.source, own.claim.numeral.text) for own in derived if own.source]
+    sources = [
+        Source(own.source, own.claim.numeral.text, _worked_out_verb(own))
+        for own in derived
+        if own.source
+    ]
     return Statement(article, sentence, sources)
+
+
+def _worked_out_verb(finding: Finding) -> str:
+    """`Cuts 60`, for `to 40, from 100`; and `Shrinks 2%`, for a growth of -2%."""
+    movement, source = finding.claim.quantity.movement, finding.source
+    if not source or movement.role != "change" or finding.verdict != "supported":
+        return ""
+    is_a_change = source.rule.is_change and finding.probability == 1
+    is_a_loss = source.origin.negative and movement.direction == "down"
+    return movement.word if is_a_change or is_a_loss else ""
 
 
 class Judge:

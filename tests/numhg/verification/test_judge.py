@@ -94,3 +94,30 @@ def test_rows_gain_support_and_reason_and_a_users_own_columns_are_kept(verifier,
         assert list(row)[2:] == ["reason", "verdict", "numerals", "support", "numhg reason"]
         assert row["reason"] == "legal asked" and float(row["support"]) > 0.9
         assert "Police arrested 71" in row["numhg reason"]
+
+
+@pytest.mark.parametrize(
+    ("article", "headline", "told"),
+    [
+        ("It cut its staff to 40, from 100.", "Firm Cuts 60 Jobs", "So it cuts 60."),
+        ("Its growth was -2% in June.", "Output Shrinks 2%", "So it shrinks 2%."),
+        ("It was fined Rs 5,00,000.", "Firm Fined Rs 500,000", "(Rs 500,000)"),
+    ],
+)
+def test_the_reader_is_told_what_the_calculator_has_settled(
+    verifier, reader, article, headline, told
+):
+    verifier.verify(article, headline)
+    assert told in reader.asked[0][0]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Its growth rate was -0.7% in June.", "Output Grows 0.7%"),
+        ("Its margin widened by 150 basis points.", "Margin Widens 15 Points"),
+    ],
+)
+def test_a_correction_that_would_garble_is_not_offered(pair):
+    (check,) = numhg.Verifier(numhg.VerifyOptions(method="symbolic")).verify(*pair).numerals
+    assert (check.verdict, check.corrected_headline) == ("unsupported", None)
