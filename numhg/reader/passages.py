@@ -26,8 +26,8 @@ class Source(NamedTuple):
     derivation: Derivation
     written: str = ""
     """The numeral that it supports, as the headline has it."""
-    verb: str = ""
-    """The headline's word for a change, where the calculator has found that it goes that way."""
+    settled: str = ""
+    """A sentence for the reader, on what else of the claim the calculator has found true."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +126,7 @@ def _told(statement: Statement, index: int) -> str:
     """A sentence, with what the calculator makes of its numerals."""
     start, end = _span(statement, index)
     asides, conclusions = {}, []
-    for source, written, verb in statement.sources:
+    for source, written, settled in statement.sources:
         last = max(source.evidence, key=lambda numeral: numeral.end)
         if not (start < last.end <= end or (last.kind == "dateline" and index == 0)):
             continue
@@ -137,8 +137,8 @@ def _told(statement: Statement, index: int) -> str:
             asides[last.end] = aside(
                 statement.article.text[source.origin.start : last.end], written
             )
-        if verb:
-            conclusions.append(f"So it {verb} {written}.")
+        if settled:
+            conclusions.append(settled)
     text = statement.article.text[start:end]
     for at in sorted(asides, reverse=True):
         text = text[: at - start] + asides[at] + text[at - start :]

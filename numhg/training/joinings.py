@@ -19,7 +19,7 @@ from numhg.ranking.ranker import Ranker
 from numhg.reader.reader import Reader
 from numhg.verification.checker import Checker
 from numhg.verification.joining import PRIOR, Terms, terms
-from numhg.verification.judge import statement_of
+from numhg.verification.statements import statement_of
 
 log = logging.getLogger(__name__)
 

@@ -20,7 +20,7 @@ from numhg.training.runs import Run, Trained
 from numhg.training.splits import Split
 from numhg.training.tasks import Fields
 from numhg.verification.checker import Checker
-from numhg.verification.judge import statement_of
+from numhg.verification.statements import statement_of
 
 _VALIDATION_ROWS = 96
 _LABELS = {"true": TRUE, "1": TRUE, "yes": TRUE, "false": FALSE, "0": FALSE, "no": FALSE}

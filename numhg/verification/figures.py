@@ -45,7 +45,11 @@ class Figure:
             return self._on_miss(contradiction)
         source, probability = self._contest.settle() if claim.is_figure else self._plainest()
         if mistake := misattribution(claim, support.stated or [source], self.article):
-            finding = Finding(claim, "doubtful", source, mistake.reason)
+            is_a_sum = not support.stated and (source.rule.is_total or source.rule.adds_one)
+            # The reader may settle a doubt, but it cannot count.
+            finding = Finding(
+                claim, "unsupported" if is_a_sum else "doubtful", source, mistake.reason
+            )
             right = as_stated(mistake.rival, claim, support.forms)
             return replace(finding, right=right, is_clear=not claim.numeral.is_rank)
         for explicit in support.sources:

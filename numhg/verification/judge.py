@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from calc.article import Article
 from calc.spacing import spaced
 from numhg.reader.passages import Source, Statement, closest_sentence
 from numhg.reader.reader import Reader
@@ -11,6 +10,7 @@ from numhg.verification import joining
 from numhg.verification.checker import Checker
 from numhg.verification.claims import statement_spans
 from numhg.verification.findings import Finding
+from numhg.verification.statements import statement_of
 from numhg.verification.verdicts import NumeralCheck, Verification, worst
 
 _BELIEVES, _DISBELIEVES = 0.5, 0.0  # In log odds, for a correction and for what it replaces.
@@ -24,26 +24,6 @@ class _Ruling:
     is_flagged: bool
     reason: str
     checks: list[NumeralCheck]
-
-
-def statement_of(article: Article, sentence: str, findings: Sequence[Finding]) -> Statement:
-    derived = (finding for finding in findings if finding.verdict != "unsupported")
-    sources = [
-        Source(own.source, own.claim.numeral.text, _worked_out_verb(own))
-        for own in derived
-        if own.source
-    ]
-    return Statement(article, sentence, sources)
-
-
-def _worked_out_verb(finding: Finding) -> str:
-    """`Cuts 60`, for `to 40, from 100`; and `Shrinks 2%`, for a growth of -2%."""
-    movement, source = finding.claim.quantity.movement, finding.source
-    if not source or movement.role != "change" or finding.verdict != "supported":
-        return ""
-    is_a_change = source.rule.is_change and finding.probability == 1
-    is_a_loss = source.origin.negative and movement.direction == "down"
-    return movement.word if is_a_change or is_a_loss else ""
 
 
 class Judge:

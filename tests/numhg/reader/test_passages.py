@@ -5,7 +5,7 @@ from numhg.models import shipped
 from numhg.ranking.ranker import Ranker
 from numhg.reader.passages import LONG, SHORT, closest_sentence, hypothesis, premise
 from numhg.verification.checker import Checker
-from numhg.verification.judge import statement_of
+from numhg.verification.statements import statement_of
 
 FILLER = "Nothing else of any note was said. " * 60
 
@@ -27,7 +27,7 @@ def statement(news, headline):
         (
             "Fire killed 3 and hurt 11.",
             "14 Killed or Hurt",
-            "Fire killed 3 and hurt 11. Together that is 14.",
+            "Fire killed 3 and hurt 11. Together that is 14. So 14 were killed or hurt.",
         ),
         (
             "(May 1, 2019) A ring lost in 1987 is back.",

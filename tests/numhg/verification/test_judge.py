@@ -101,6 +101,7 @@ def test_rows_gain_support_and_reason_and_a_users_own_columns_are_kept(verifier,
     [
         ("It cut its staff to 40, from 100.", "Firm Cuts 60 Jobs", "So it cuts 60."),
         ("Its growth was -2% in June.", "Output Shrinks 2%", "So it shrinks 2%."),
+        (FIRE, "13 Killed or Hurt in Fire", "So 13 were killed or hurt."),
         ("It was fined Rs 5,00,000.", "Firm Fined Rs 500,000", "(Rs 500,000)"),
     ],
 )
@@ -121,3 +122,9 @@ def test_the_reader_is_told_what_the_calculator_has_settled(
 def test_a_correction_that_would_garble_is_not_offered(pair):
     (check,) = numhg.Verifier(numhg.VerifyOptions(method="symbolic")).verify(*pair).numerals
     assert (check.verdict, check.corrected_headline) == ("unsupported", None)
+
+
+@pytest.mark.parametrize("headline", ["7 Hurt in Fire", "8 Killed in Fire"])
+def test_the_reader_cannot_pass_a_sum_that_a_rule_has_found_wrong(verifier, headline):
+    result = verifier.verify("Two men were killed and six others injured in a fire.", headline)
+    assert result.verdict == "unsupported"

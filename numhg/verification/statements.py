@@ -1,0 +1,38 @@
+"""From the calculator's findings to what the reader is asked."""
+
+import re
+from collections.abc import Sequence
+
+from calc.article import Article
+from calc.derivation import Derivation
+from numhg.reader.passages import Source, Statement
+from numhg.verification.findings import Finding
+
+_EITHER = re.compile(r"(?i)[a-z]+ or [a-z]+")
+
+
+def statement_of(article: Article, sentence: str, findings: Sequence[Finding]) -> Statement:
+    sources = [
+        Source(finding.source, finding.claim.numeral.text, _settled(finding, finding.source))
+        for finding in findings
+        if finding.source and finding.verdict != "unsupported"
+    ]
+    return Statement(article, sentence, sources)
+
+
+def _settled(finding: Finding, derivation: Derivation) -> str:
+    """`Cuts 60`, for `to 40, from 100`; `Shrinks 2%`, for a growth of -2%; `14 Killed or Hurt`."""
+    claim, movement = finding.claim, finding.claim.quantity.movement
+    if finding.verdict != "supported":
+        return ""
+    is_by_rule = finding.probability == 1
+    is_a_loss = derivation.origin.negative and movement.direction == "down"
+    if movement.role == "change" and (is_a_loss or (is_by_rule and derivation.rule.is_change)):
+        return f"So it {movement.word} {claim.numeral.text}."
+    if (
+        is_by_rule
+        and derivation.rule.is_total
+        and (either := _EITHER.search(claim.slot.filled("")))
+    ):
+        return f"So {claim.numeral.text} were {either[0].lower()}."
+    return ""
