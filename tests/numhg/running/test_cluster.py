@@ -51,6 +51,7 @@ def test_blank(ray, tiny_t5, tmp_path):
     )
 
 
+@pytest.mark.models
 def test_generate(ray, tiny_t5, tmp_path):
     options = numhg.GenerateOptions(models=[tiny_t5], int8=False)
     assert same_as_local(numhg.HeadlineWriter(options), rows_file(tmp_path, 5))
