@@ -109,14 +109,16 @@ def tiny_deberta(tmp_path_factory):
 
 
 class ScriptedReader:
-    """It believes a headline, unless that holds one of `disbelieves`."""
+    """It believes a headline, unless that holds one of `disbelieves` or `doubts`."""
 
     def __init__(self):
-        self.disbelieves, self.asked = [], []
+        self.disbelieves, self.doubts, self.asked = [], [], []
 
     def log_odds(self, passage, headline):
         self.asked.append((passage, headline))
-        return -12.0 if any(words in headline.lower() for words in self.disbelieves) else 8.0
+        if any(words in headline.lower() for words in self.disbelieves):
+            return -12.0
+        return 0.5 if any(words in headline.lower() for words in self.doubts) else 8.0
 
 
 @pytest.fixture(autouse=True)

@@ -36,7 +36,7 @@ class Faults(NamedTuple):
     """`verify` flags it. Until it has been read, that is not known."""
     has_strangers: bool
     is_doubted: bool
-    """By the rules alone."""
+    """By the rules until it has been read, and then by its support."""
 
     @property
     def calls_for_a_search(self) -> bool:
@@ -124,7 +124,7 @@ class Pool:
                 yield search
 
     def last_resort(self, first: Search, rejected: Candidate) -> Search:
-        """For when the best candidates were all read, and disbelieved."""
+        """For when the best candidates were all read, and none was sure."""
         if self.wanted:
             return Search(3 * first.width, figure=self.wanted.figure)
         if self._options.numerals == "one":

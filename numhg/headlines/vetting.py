@@ -10,7 +10,9 @@ from numhg.verification.verdicts import Verification
 
 _BELIEF = 4.0  # The weight of the log of a candidate's support, in its merit. Chosen on `tune`.
 _MOST_READ = 4  # For each headline that is asked for, in each round.
-_GOOD_ALTERNATIVE = 0.5  # The least support. No one loses by an alternative that is left out.
+# `verify`'s threshold is for editors' headlines, of which nearly all are true. A model's need more.
+_SURE = 0.7
+_GOOD_ALTERNATIVE = 0.85  # No one loses by an alternative that is left out.
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Vetted:
     def rank(self) -> tuple[Faults, float]:
         """The lower, the better."""
         return self.faults, -self.merit
+
+    @property
+    def is_sure(self) -> bool:
+        return not (self.faults.is_false or self.faults.is_doubted)
 
 
 class Vetter:
@@ -70,6 +76,8 @@ class Vetter:
         if whole.text not in self._verified:
             self._verified[whole.text] = self._judge.verify(shown.text, corrects=False)
         result = self._verified[whole.text]
-        faults = self.pool.faults(whole)._replace(is_false=result.flagged, is_doubted=False)
-        belief = _BELIEF * math.log(max(result.support or 0, 1e-6))
-        return Vetted(shown, result, faults, merit + belief)
+        support = max(result.support or 0, 1e-6)
+        faults = self.pool.faults(whole)._replace(
+            is_false=result.flagged, is_doubted=support < _SURE
+        )
+        return Vetted(shown, result, faults, merit + _BELIEF * math.log(support))

@@ -90,7 +90,7 @@ class HeadlineWriter:
             Vetter(pool, Judge(Checker(pool.article, self._ranker), self._reader)) for pool in pools
         ]
         best = [vetter.best() for vetter in vetters]
-        if rejected := {i: b.candidate for i, b in enumerate(best) if b and b.verification.flagged}:
+        if rejected := {i: b.candidate for i, b in enumerate(best) if b and not b.is_sure}:
             self._gatherer.search_past(pools, drafts, rejected)
             best = [vetters[at].best() if at in rejected else own for at, own in enumerate(best)]
         return list(map(self._finish, vetters, best, drafts, warnings))
@@ -126,6 +126,8 @@ class HeadlineWriter:
             yield from (f"{check.text} is {check.verdict}: {check.reason}" for check in flagged)
         elif result.flagged:
             yield f"the headline is {result.verdict}: {result.reason}"
+        elif not best.is_sure:
+            yield f"the headline has a support of only {result.support:.0%}: {result.reason}"
         for name in best.candidate.strangers:
             if name.lower() in headline.lower():
                 yield f"the name {name} does not occur in the article"

@@ -86,6 +86,16 @@ def test_when_every_beam_is_disbelieved_it_searches_again_and_then_warns(write, 
     assert warning.startswith("the headline is doubtful") and "A barn fire killed" in warning
 
 
+def test_a_headline_that_only_just_passes_is_replaced_or_warned_of(write, reader):
+    reader.doubts = ["prize"]
+    assert write(["14 prize cows die"], ["barn burns"]).headline == "barn burns"
+    result = write(["14 prize cows die"])
+    assert [check.verdict for check in result.numerals] == ["supported"]
+    (warning,) = result.warnings
+    assert warning.startswith(f"the headline has a support of only {result.support:.0%}")
+    assert write(["barn burns", "14 prize cows die"], n=2).alternatives == ()
+
+
 def test_a_count_with_one_added_is_not_printed(write):
     result = write(["crash kills 3"], article="Two people died when a van hit a wall.")
     assert result.headline == "crash kills 2"
