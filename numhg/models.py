@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from mhnhg.entailment.network import Entailment
     from mhnhg.model.inference import Fuser
     from mhnhg.model.voting import Voting
+    from mhnhg.search.any_model import AnySearcher
     from mhnhg.search.engine import Searcher
     from mhnhg.t5.parts import Network
     from mhnhg.t5.runtime import Runtime
@@ -62,10 +63,10 @@ def predecessors(folders: Mapping[str, ModelFolder]) -> dict[str, list[str | Non
     return {"formula": earlier["formula"]} | {task: of(own) for task, own in folders.items()}
 
 
-def named(name: str | Path, task: str) -> ModelFolder:
+def named(name: str | Path, task: str, any_kind: bool = False) -> ModelFolder:
     """A folder, a hub id, `shipped:TASK-SIZE`, or `shipped:SIZE` for a model of `task`."""
     if not str(name).startswith(_SHIPPED):
-        return resolve(name, is_t5=task not in ("masked-lm", "reader"))
+        return resolve(name, needs_t5=not any_kind and task not in ("masked-lm", "reader"))
     other, _, size = str(name).removeprefix(_SHIPPED).rpartition("-")
     return shipped(other or task, size)
 
@@ -80,11 +81,13 @@ def writes_headlines(folder: ModelFolder) -> bool:
     return folder.task in (None, "headline") or folder.settings.setting == "shared"
 
 
-def choose_models(options: ModelOptions, tasks: Sequence[str]) -> dict[str, ModelFolder]:
+def choose_models(
+    options: ModelOptions, tasks: Sequence[str], any_kind: bool = False
+) -> dict[str, ModelFolder]:
     """A folder for each of `tasks`. A plain checkpoint serves the first, which is the main one."""
     chosen: dict[str, ModelFolder] = {}
     for name in options.models:
-        folder = named(name, tasks[0])
+        folder = named(name, tasks[0], any_kind)
         task = folder.task or tasks[0]
         if task not in tasks or (task in TREES and not folder.task):
             kind = f"a {task} model" if folder.task else "a plain checkpoint"
@@ -139,6 +142,13 @@ class Model:
         from mhnhg.search.engine import Searcher
 
         return Searcher(self.network, self.tokenizer)
+
+    @cached_property
+    def any_searcher(self) -> AnySearcher:
+        from mhnhg.search.any_model import AnySearcher
+        from mhnhg.t5.devices import choose_device
+
+        return AnySearcher(self.folder, choose_device(self.device))
 
     @cached_property
     def fuser(self) -> Fuser:

@@ -14,7 +14,7 @@ from mhnhg.search.requests import SEARCHES, read_searches
 Size = Literal["base", "large"]
 Device = Literal["auto", "cpu", "cuda", "mps"]
 BlankMethod = Literal["ranked", "two-step", "two-step-neural", "one-step", "masked-lm"]
-GenerateMethod = Literal["mhnhg", "base"]
+GenerateMethod = Literal["mhnhg", "base", "plain"]
 VerifyMethod = Literal["ranked", "symbolic"]
 Style = Literal["title", "sentence"]
 Numerals = Literal["auto", "one", "none"]
@@ -25,6 +25,7 @@ TrainedTask = Literal[
 WEIGHTS = Path(__file__).parent / "weights"
 METRICS = ("numerals", "rouge", "bertscore", "moverscore")
 MAX_HEADLINES = 32
+MAX_BEAMS = 64
 Options = TypeVar("Options")
 
 
@@ -107,6 +108,8 @@ class GenerateOptions(ModelOptions):
     max_chars: int | None = None
     number: str | None = None
     """The figure to build each headline round, such as `$640K`, where a row has none of its own."""
+    beams: int = 8
+    """The width of the first beam search."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -116,9 +119,14 @@ class GenerateOptions(ModelOptions):
             raise InputError("a headline with no numerals cannot be built round a number")
         if not 1 <= self.n <= MAX_HEADLINES:
             raise InputError(f"n must be from 1 to {MAX_HEADLINES}, not {self.n}")
+        if not 1 <= self.beams <= MAX_BEAMS:
+            raise InputError(f"beams must be from 1 to {MAX_BEAMS}, not {self.beams}")
         for name in ("max_words", "max_chars"):
             if (limit := getattr(self, name)) is not None and limit < 1:
                 raise InputError(f"{name} must be at least 1, not {limit}")
+        for name in ("numerals", "number", "style", "max_words", "max_chars"):
+            if self.method == "plain" and getattr(self, name) != getattr(GenerateOptions, name):
+                raise InputError(f"the plain method enforces nothing: leave out {name}")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -23,11 +23,11 @@ from typing import Any
 import numhg
 from mhnhg.search.requests import Search
 from mhnhg.t5.folder import ModelFolder, resolve
-from numhg.headlines.gathering import BEAMS
 from numhg.models import Model, shipped
 
 Rows = list[dict[str, str]]
 Work = Callable[[Rows], list[str] | None]
+BEAMS = numhg.GenerateOptions().beams
 MAX_TOKENS = 32
 CHUNK = 64  # As the commands read a file.
 

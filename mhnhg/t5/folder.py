@@ -12,7 +12,10 @@ from mhnhg.t5.hub import CONFIG, MODEL_FILES, snapshot
 from mhnhg.t5.manifest import MANIFEST, Manifest, Settings
 
 CHECKPOINT = "checkpoint.safetensors"
+BEST_CHECKPOINT = "checkpoint-best.safetensors"
+LOSSES = "losses.jsonl"
 FUSION = "fusion.safetensors"
+_T5_KINDS = ("t5", "mt5")
 _LFS_POINTER = b"version https://git-lfs"
 
 
@@ -48,12 +51,18 @@ class ModelFolder:
     def revision(self) -> str | None:
         return self.path.name if self.path.parent.name == "snapshots" else None
 
+    @property
+    def lasting_name(self) -> str:
+        """A hub id, or a path that holds from anywhere."""
+        return self.name if self.revision else str(self.path.resolve())
+
     def files(self) -> list[Path]:
         """The weights and their settings."""
         found = {path for name in (*MODEL_FILES, "*.bin") for path in self.path.glob(name)}
         if self.settings.adapter_folder:
             found.update(self.adapter_path.glob("adapter_*"))
-        return sorted((path for path in found if path.name != CHECKPOINT), key=lambda p: p.name)
+        weights = (path for path in found if path.name not in (CHECKPOINT, BEST_CHECKPOINT))
+        return sorted(weights, key=lambda path: path.name)
 
     def fingerprint(self) -> str:
         """Changes whenever the weights or their settings do."""
@@ -84,17 +93,17 @@ def _digest(paths: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def resolve(name: str | Path, revision: str | None = None, is_t5: bool = False) -> ModelFolder:
+def resolve(name: str | Path, revision: str | None = None, needs_t5: bool = False) -> ModelFolder:
     """Open a folder, or a hub id, which is downloaded once and then read from the cache.
 
-    With `is_t5`, a plain checkpoint of another kind is refused before its weights are downloaded.
+    With `needs_t5`, a plain checkpoint of another kind is refused before its weights are fetched.
     """
-    check = partial(check_is_t5, str(name)) if is_t5 else None
+    check = partial(check_is_t5, str(name)) if needs_t5 else None
     path = Path(name) if Path(name).is_dir() else snapshot(str(name), revision, check)
     manifest = Manifest.read(path) if (path / MANIFEST).exists() else None
     if manifest is None and not (path / CONFIG).exists():
         raise ModelError(f"{name} is not a model folder: it has no {MANIFEST} and no {CONFIG}")
-    if is_t5 and manifest is None:
+    if needs_t5 and manifest is None:
         check_is_t5(str(name), path)
     folder = ModelFolder(str(name), path, manifest)
     if (shared := folder.settings.adapter_folder) and not folder.is_adapter:
@@ -103,14 +112,24 @@ def resolve(name: str | Path, revision: str | None = None, is_t5: bool = False) 
     return folder
 
 
-def check_is_t5(name: str, path: Path) -> None:
+def is_t5(path: Path) -> bool:
     """Its relatives umT5 and LongT5 would load, but they attend in other ways."""
+    return _kind(str(path), path) in _T5_KINDS
+
+
+def check_is_t5(name: str, path: Path) -> None:
+    if (kind := _kind(name, path)) not in _T5_KINDS:
+        raise ModelError(
+            f"{name} is a {kind} model, and T5 is needed: T5, Flan-T5 or mT5. "
+            "Only `generate --method plain` takes any encoder-decoder"
+        )
+
+
+def _kind(name: str, path: Path) -> str:
     try:
-        kind = json.loads((path / CONFIG).read_bytes())["model_type"]
+        return str(json.loads((path / CONFIG).read_bytes())["model_type"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ModelError(f"the model {name} cannot be loaded: {CONFIG}: {error!r}") from error
-    if kind not in ("t5", "mt5"):
-        raise ModelError(f"{name} is a {kind} model, and T5 is needed: T5, Flan-T5 or mT5")
 
 
 def _check_is_fetched(folder: ModelFolder) -> None:

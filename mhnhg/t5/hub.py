@@ -10,7 +10,7 @@ from mhnhg.t5.manifest import MANIFEST
 
 CONFIG = "config.json"
 # Data only: nothing that could be imported is ever downloaded.
-MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.txt.gz"]
+MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.spm", "*.txt", "*.txt.gz"]
 _WEIGHTS = ("*.safetensors", "pytorch_model*.bin", "*.txt.gz")
 _VOCABULARIES = ("tokenizer.json", "*.model", "vocab.*")
 

@@ -12,6 +12,7 @@ class Tokenizer(Protocol):
     mask_token_id: int
     eos_token_id: int
     pad_token_id: int
+    model_max_length: int
 
     @overload
     def __call__(self, text: str, /, **options: object) -> Mapping[str, list[int]]: ...

@@ -23,7 +23,9 @@ def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
 @expand(Request, without="headline predictions")
 @expand(
     GenerateOptions,
-    method="mhnhg by default; base is faster, and the default with a headline --model.",
+    method="mhnhg by default; base is faster, and the default with a headline --model; "
+    "plain is any encoder-decoder's own beam, unchecked.",
+    beams="The width of the first beam search.",
     numerals="one asks for exactly one numeral, as the shared task does, and none for none.",
     n="How many distinct headlines, at most.",
     max_words="The longest headline, in words.",

@@ -13,14 +13,12 @@ from numhg.headlines.wanted import Number, Wanted
 from numhg.ranking.ranker import Ranker
 from numhg.verification.checker import Checker
 
-BEAMS = 8
-
 
 class Gatherer:
     def __init__(self, drafter: Drafter, planner: Planner) -> None:
         self._drafter, self._planner, self._options = drafter, planner, drafter.options
         self._ranker = Ranker.load(drafter.folders["ranker"])
-        width = max(BEAMS, 2 * self._options.n)
+        width = max(self._options.beams, 2 * self._options.n)
         self._first = Search(width, digits=self._options.numerals != "none")
         self._house = House(drafter.main, self._options.style)
 

@@ -7,7 +7,8 @@ from typing import Any, BinaryIO
 from calc.errors import InputError
 from numhg.blanks.filler import BlankFiller, FilledHeadline
 from numhg.headlines.hypotheses import Hypotheses, HypothesisWriter
-from numhg.headlines.writer import HeadlineWriter, WrittenHeadline
+from numhg.headlines.writer import HeadlineWriter
+from numhg.headlines.written import WrittenHeadline
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.headline_columns import each_headline, for_first_headline
 from numhg.records.pipe import live_records
@@ -114,7 +115,9 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
         fields = {"headline": result.headline}
         if result.alternatives:
             fields["alternatives"] = list(result.alternatives)
-        if explain:
+        if explain and result.support is None:
+            fields["hypotheses"] = [_plain(hypothesis) for hypothesis in result.hypotheses]
+        elif explain:
             lowest = min((check.probability for check in result.numerals), default=1.0)
             fields["confidence"] = round(lowest, 4)
             fields["support"] = _rounded(result.support)

@@ -102,8 +102,9 @@ def run_source(
 def _chosen(options: Any) -> dict[str, Any]:
     """What differs from the defaults, so that a later release's new option spoils no journal."""
     defaults = asdict(type(options)())
-    # The models' fingerprints stand for their names, and tell generate's two methods apart.
-    known = {"models", "method"} if isinstance(options, GenerateOptions) else {"models"}
+    # The models' fingerprints stand for their names, and tell `mhnhg` from `base`.
+    is_told = isinstance(options, GenerateOptions) and options.method != "plain"
+    known = {"models", "method"} if is_told else {"models"}
     return {k: v for k, v in asdict(options).items() if v != defaults[k] and k not in known}
 
 

@@ -110,7 +110,7 @@ def pinned(tiny_t5, tmp_path, monkeypatch):
 
 
 def test_a_pinned_download_opens_offline_by_its_plain_name(pinned):
-    assert resolve("some/model", is_t5=True).path == pinned
+    assert resolve("some/model", needs_t5=True).path == pinned
     with pytest.raises(ModelError, match="could not be downloaded"):
         resolve("some/model", "cd" * 20)
 
@@ -120,7 +120,7 @@ def test_a_pinned_download_opens_offline_by_its_plain_name(pinned):
 def test_an_incomplete_download_is_refused(pinned, lost, revision):
     (pinned / lost).unlink()
     with pytest.raises(ModelError, match="not a folder or whole in the cache"):
-        resolve("some/model", revision, is_t5=True)
+        resolve("some/model", revision, needs_t5=True)
 
 
 def test_a_git_lfs_pointer_is_named_unless_nothing_reads_it(tiny_t5, copy_of):
