@@ -14,7 +14,7 @@ ship() {
     shift 2
     numhg train "$task" "$data" -o "$work/$name" "$@"
     mkdir -p "$weights/$name"
-    find "$work/$name" -type f ! -name 'checkpoint.*' -exec cp {} "$weights/$name" \;
+    find "$work/$name" -type f ! -name 'checkpoint*' ! -name losses.jsonl ! -name README.md -exec cp {} "$weights/$name" \;
 }
 
 # A shipped MH-NHG uses its headline model's adapter, and keeps no copy.

@@ -56,12 +56,12 @@ class Checkpoint:
     weights: dict[str, torch.nn.Parameter]
     optimizer: torch.optim.Optimizer
 
-    def save(self, progress: Progress) -> None:
+    def save(self, progress: Progress, **notes: float) -> None:
         tensors = {f"weight/{name}": weight.detach() for name, weight in self.weights.items()}
         for name, weight in self.weights.items():
             tensors |= {f"{key}/{name}": v for key, v in self.optimizer.state[weight].items()}
         state = {"format_version": FORMAT_VERSION, "recipe": self.recipe, **asdict(progress)}
-        save_tensors(tensors, self.path, {"state": json.dumps(state)})
+        save_tensors(tensors, self.path, {"state": json.dumps(state | notes)})
 
     def restore(self) -> Progress | None:
         """Load the saved state, if there is any, and say how far it had come."""

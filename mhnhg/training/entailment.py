@@ -35,7 +35,7 @@ class EntailmentLearner:
     ) -> None:
         """`pair_of` gives a premise and a hypothesis. It is asked batch by batch, so that a short
         run pays for few of them."""
-        self.tokenizer, self.pair_of = load_tokenizer(base), pair_of
+        self.base, self.tokenizer, self.pair_of = base, load_tokenizer(base), pair_of
         classifier: Any = load_classifier(base, options.dropout)
         if options.lora_rank:
             depths = range(classifier.config.num_hidden_layers)[::-1][: options.encoder_layers]
@@ -69,4 +69,4 @@ class EntailmentLearner:
         return (losses * is_credible if self.network.training else losses).sum()
 
     def save(self, output: Path) -> None:
-        save_network(self.network.classifier, self.tokenizer, output)
+        save_network(self.network.classifier, self.tokenizer, self.base, output)

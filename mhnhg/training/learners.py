@@ -69,7 +69,7 @@ class TextLearner:
         device: torch.device,
         masked_lm: bool = False,
     ) -> None:
-        self.tokenizer, self.masked_lm = load_tokenizer(base), masked_lm
+        self.base, self.tokenizer, self.masked_lm = base, load_tokenizer(base), masked_lm
         self.network = _with_trainable_weights(base, options, masked_lm).to(device)
         if not masked_lm:
             _narrow_frozen_layers(cast(T5, self.network), options)
@@ -98,7 +98,7 @@ class TextLearner:
         return taught(t5, memories, targets)
 
     def save(self, output: Path) -> None:
-        save_network(self.network, self.tokenizer, output)
+        save_network(self.network, self.tokenizer, self.base, output)
 
 
 class ChoiceLearner(TextLearner):
@@ -175,7 +175,7 @@ class FusionLearner:
         if self.options.setting == "shared":
             copy_t5(self.base, output)
         else:
-            save_network(self.t5, self.tokenizer, output)
+            save_network(self.t5, self.tokenizer, self.base, output)
         save_fusion(self.network, output)
 
 
@@ -238,13 +238,15 @@ def _narrow_frozen_layers(t5: T5, options: TrainOptions) -> None:
             layer.weight = torch.nn.Parameter(layer.weight.bfloat16(), requires_grad=False)
 
 
-def save_network(network: Network, tokenizer: Tokenizer, output: Path) -> None:
+def save_network(network: Network, tokenizer: Tokenizer, base: ModelFolder, output: Path) -> None:
+    """An adapter names its base model as peft does, so that `AutoPeftModel` loads it."""
     if not isinstance(network, PeftModel):
         network.save_pretrained(output)
         tokenizer.save_pretrained(output)
         return
     adapter = get_peft_model_state_dict(network, save_embedding_layers=False)
     save_file({k: v.half() for k, v in adapter.items()}, output / "adapter_model.safetensors")
-    config = network.peft_config["default"]
-    config.base_model_name_or_path = None  # A path in this machine's cache; the manifest names it.
-    config.save_pretrained(str(output))
+    config, full, kind = network.peft_config["default"], base.base(), type(network.get_base_model())
+    config.base_model_name_or_path, config.revision = full.lasting_name, full.revision
+    mapping = {"base_model_class": kind.__name__, "parent_library": kind.__module__}
+    config.save_pretrained(str(output), auto_mapping_dict=None if config.task_type else mapping)

@@ -7,7 +7,8 @@ from calc.errors import InputError
 from mhnhg.search.requests import SEARCHES, read_searches
 from mhnhg.t5.manifest import Setting
 
-_FREE = ("epochs", "minutes", "checkpoint_minutes", "device", "bfloat16", "pause_after")
+_BUDGET = ("epochs", "minutes", "pause_after")
+_FREE = (*_BUDGET, "checkpoint_minutes", "validate_every", "device", "bfloat16")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,9 +49,11 @@ class TrainOptions:
     """Minutes, after which this call writes the model folder and returns. The next one goes on."""
     rivals: bool = False
     """A headline model also learns to prefer each headline's number to the ranker's next best."""
+    validate_every: float = 0.25
+    """In epochs."""
 
     def __post_init__(self) -> None:
-        for name in ("epochs", "minutes", "batch_size", "learning_rate", "pause_after"):
+        for name in (*_BUDGET, "batch_size", "learning_rate", "validate_every"):
             if (value := getattr(self, name)) is not None and not value > 0:
                 raise InputError(f"{name} must be above 0, not {value}")
         for name, least in (("lora_rank", 0), ("encoder_layers", 0), ("article_tokens", 32)):

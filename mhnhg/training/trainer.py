@@ -25,6 +25,7 @@ from mhnhg.t5.manifest import Progress
 from mhnhg.t5.saving import publish
 from mhnhg.training.batches import Passes, shuffled_batches
 from mhnhg.training.checkpoint import Checkpoint, digest_of
+from mhnhg.training.history import History
 from mhnhg.training.learners import Example, Learner, TextLearner
 from mhnhg.training.options import TrainOptions
 
@@ -32,7 +33,6 @@ log = logging.getLogger(__name__)
 
 _WARMUP = 0.03
 _STEPS_TO_WARM = 4
-_MINUTES_BETWEEN_VALIDATIONS = 45
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,12 @@ def fit(
     options: TrainOptions,
     make_learner: Callable[[ModelFolder, TrainOptions, torch.device], Learner] = TextLearner,
     start: Progress | None = None,
+    keeps_best: bool = False,
 ) -> Outcome:
-    """Train, from the checkpoint in `output` if it holds one, or else from `base` at `start`."""
+    """Train, from the checkpoint in `output` if it holds one, or else from `base` at `start`.
+
+    With `keeps_best`, a finished run saves the weights that had the lowest validation loss.
+    """
     device = choose_device(options.device)
     bfloat16 = precision(device) == torch.bfloat16 or (options.bfloat16 and device.type == "cpu")
     # accelerate keeps its device and precision for the life of a process, which may train twice.
@@ -68,6 +72,7 @@ def fit(
     peak = options.learning_rate or (1e-3 if options.lora_rank else 1e-4)
     optimizer = torch.optim.AdamW(weights.values(), peak, betas=(0.9, 0.98), weight_decay=0.0)
     recipe = {"data": digest_of(list(training))} | options.recipe()
+    recipe["validation"] = digest_of(list(validation)) if keeps_best else None
     checkpoint = Checkpoint(output / CHECKPOINT, recipe, weights, optimizer)
     progress = checkpoint.restore() or replace(start or Progress())
     if progress.steps:
@@ -81,14 +86,16 @@ def fit(
     passes = Passes(learner, accelerator, autocast, BatchSize(options.batch_size))
     batches = shuffled_batches(list(map(len, data["input_ids"])), options.batch_size, options.seed)
     spent = _spent(progress, len(data), options)
-    saved_at = validated_at = progress.seconds
+    saved_at, between_validations = progress.seconds, options.validate_every * len(data)
+    is_main = accelerator.is_main_process
+    history = History(checkpoint, progress, len(data), keeps_best) if is_main else None
     pause_at = progress.seconds + 60 * (options.pause_after or math.inf)
     bar = tqdm(
         total=100,
         initial=min(100, int(100 * spent)),
         desc="Training",
         bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}",
-        disable=None if accelerator.is_main_process else True,
+        disable=None if is_main else True,
     )
     for batch in itertools.islice(batches, progress.skipped + progress.steps, None):
         if spent >= 1 or progress.seconds >= pause_at:
@@ -110,24 +117,27 @@ def fit(
         spent = _spent(progress, len(data), options)
         bar.set_postfix_str(f"{progress.examples} examples, loss {loss:.2f}", refresh=False)
         bar.update(min(100, int(100 * spent)) - bar.n)
-        if not accelerator.is_main_process:
+        if not history:
             continue
+        history.learned(progress, loss, optimizer.param_groups[0]["lr"])
+        if spent < 1 and progress.examples % between_validations < len(batch):
+            history.validated(progress, passes.validate(held_out))
         is_last = spent >= 1 or progress.seconds >= pause_at
         if is_last or progress.seconds - saved_at >= 60 * options.checkpoint_minutes:
             checkpoint.save(progress)
             saved_at = progress.seconds
             log.info("%d examples, %.0f%% of the budget: saved.", progress.examples, 100 * spent)
-        if not is_last and progress.seconds - validated_at >= 60 * _MINUTES_BETWEEN_VALIDATIONS:
-            passes.validate(held_out)
-            validated_at = progress.seconds
     bar.close()
 
     validation_loss = None
-    if accelerator.is_main_process:
-        _save(learner, output)
+    if history:
         validation_loss = passes.validate(held_out)
+        if spent >= 1:  # A pause is no point of the schedule, so it must not change what is kept.
+            history.validated(progress, validation_loss)
+            validation_loss = history.restore_best(validation_loss)
+        _save(learner, output)
     accelerator.wait_for_everyone()
-    return Outcome(progress, spent >= 1, validation_loss, accelerator.is_main_process)
+    return Outcome(progress, spent >= 1, validation_loss, is_main)
 
 
 def _warmth(optimizer: torch.optim.Optimizer, progress: Progress) -> float:

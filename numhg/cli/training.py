@@ -31,6 +31,7 @@ from numhg.records.fields import ReadOptions
     all_nodes="With --setting paper, decode every node at each step.",
     formula_model="For a ranker: the formula model, if not the shipped one.",
     checkpoint_minutes="How often to save.",
+    validate_every="How often to validate, in epochs.",
     pause_after="Write the model and stop after so many minutes. The same command goes on.",
     rivals="For a headline model: also learn each row's blank, against the ranker's next best.",
 )
@@ -44,11 +45,17 @@ def train(
         str | None,
         Option(metavar="FILE", help="Headlines, one a line. DATA then has an article a line."),
     ] = None,
+    validation: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Labelled rows. The weights that do best on them are kept."),
+    ] = None,
     options: TrainOptions,
     read: ReadOptions,
 ) -> None:
     """Train a model. After a kill, the same command resumes."""
-    trained = numhg.train(task, data, output, options, targets=targets, read=read)
+    trained = numhg.train(
+        task, data, output, options, targets=targets, validation=validation, read=read
+    )
     if not trained.is_finished:
         say("Paused. The same command continues this run.")
     say(f"Trained on {trained.examples_seen} examples. Use it with --model {trained.folder}")

@@ -1,5 +1,6 @@
 """The train command's work: from labelled rows to a model folder."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -9,7 +10,7 @@ from mhnhg.training.options import TrainOptions
 from numhg.models import TREES, named, writes_headlines
 from numhg.options import TrainedTask, check_choice, options_of, path_of
 from numhg.records.fields import ReadOptions
-from numhg.training.labelled import read_labelled
+from numhg.training.labelled import read_labelled, read_validation
 from numhg.training.runs import Run, Trained, command_of, holding
 from numhg.training.tasks import TASKS
 
@@ -35,16 +36,18 @@ def train(
     options: TrainOptions | None = None,
     *,
     targets: str | Path | None = None,
+    validation: str | Path | None = None,
     read: ReadOptions | None = None,
 ) -> Trained:
     """Train a model for `task` into the folder `output`. The same call again resumes it.
 
     With `targets`, a file of headlines one a line, `data` holds their articles one a line.
+    With `validation`, a file of rows, the weights that have the lowest loss on it are kept.
     """
     check_choice("task", task, get_args(TrainedTask))
     options, output = options_of(TrainOptions, options), path_of(output)
     with holding(output):
-        return _train(task, data, output, options, targets, read)
+        return _train(task, data, output, options, targets, validation, read)
 
 
 def _train(
@@ -53,9 +56,12 @@ def _train(
     output: Path,
     options: TrainOptions,
     targets: str | Path | None,
+    validation: str | Path | None,
     read: ReadOptions | None,
 ) -> Trained:
-    needs = _NEEDS.get(task) or TASKS[task].needs
+    needs = validation_needs = _NEEDS.get(task) or TASKS[task].needs
+    if validation and task in TREES:
+        raise InputError(f"--validation is for networks, and a {task} is trees")
     if options.rivals:
         if task != "headline":
             raise InputError(f"--rivals is for training a headline model, not a {task} one")
@@ -63,7 +69,11 @@ def _train(
             raise InputError("--rivals needs rows with 'masked headline' and 'ans', not --targets")
         needs += ("masked headline", "ans")
     parts, digest = read_labelled(data, targets, needs, options.split, read, task == "mhnhg")
-    run = Run(task, output, options, digest, command_of(task, data, targets, options))
+    command = command_of(task, data, options, targets=targets, validation=validation)
+    run = Run(task, output, options, digest, command)
+    if validation:
+        parts["tune"], digest = read_validation(validation, validation_needs, parts, read)
+        run = replace(run, validation_sha256=digest)
     if not (base := run.so_far()):
         run.check_output(base := _base(task, options))
     if task == "ranker":

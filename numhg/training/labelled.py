@@ -26,16 +26,36 @@ def read_labelled(
     with_hypotheses: bool,
 ) -> tuple[dict[Split, list[Fields]], str]:
     """The rows of each split, and the data's SHA-256. `hypotheses` is a JSON list of texts."""
-    others = [name for name in ("news", "calculation", "date") if name not in needs]
     with open_source(data, read) as source:
         if targets is None:
-            records = source.records(needs, others + ["hypotheses"] * with_hypotheses)
+            records = source.records(needs, _others(needs) + ["hypotheses"] * with_hypotheses)
             return _split(_rows(records, needs), held_out), source.digest()
         if tuple(needs) != ("news", "headline"):
             raise InputError("--targets is for the tasks headline, mhnhg and planner")
         with open_source(targets, read) as headlines:
             digest = hashlib.sha256((source.digest() + headlines.digest()).encode()).hexdigest()
             return _split(_rows(_aligned(source, headlines), needs), held_out), digest
+
+
+def read_validation(
+    file: str | Path,
+    needs: Sequence[str],
+    training: dict[Split, list[Fields]],
+    read: ReadOptions | None,
+) -> tuple[list[Fields], str]:
+    """The rows, and their SHA-256."""
+    with open_source(file, read) as source:
+        rows = _rows(source.records(needs, _others(needs)), needs)
+        if not rows:
+            raise InputError(f"{source.name} has no usable row to validate on")
+        learned = {" ".join(row.get("news", "").split()) for row in training["fit"]} - {""}
+        if seen := sum(" ".join(row.get("news", "").split()) in learned for row in rows):
+            log.warning("%d rows of %s have an article that is trained on.", seen, source.name)
+        return rows, source.digest()
+
+
+def _others(needs: Sequence[str]) -> list[str]:
+    return [name for name in ("news", "calculation", "date") if name not in needs]
 
 
 def _aligned(articles: Source, headlines: Source) -> Iterator[Record]:

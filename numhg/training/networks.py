@@ -27,7 +27,6 @@ from numhg.training.splits import Split
 from numhg.training.tasks import TASKS, Fields, Window
 
 log = logging.getLogger(__name__)
-_VALIDATION_ROWS = 96
 
 
 def train_network(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
@@ -49,9 +48,10 @@ def train_network(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]])
     elif run.options.rivals:
         ranker = Ranker.load(shipped("ranker", "base"))
         learner = partial(ChoiceLearner, contest=partial(rivals.contest, ranker))
-    held_out = _examples(model, parts["tune"][:_VALIDATION_ROWS], options.article_tokens)
+    held_out = _examples(model, run.held_out(parts["tune"]), options.article_tokens)
     examples = _training_examples(model, rows, run)
-    outcome = fit(base, examples, held_out, run.output, options, learner, start)
+    keeps_best = bool(run.validation_sha256)
+    outcome = fit(base, examples, held_out, run.output, options, learner, start, keeps_best)
 
     writes = run.task in ("headline", "mhnhg")
     settings = style_of([row["headline"] for row in rows]) if writes else Settings()

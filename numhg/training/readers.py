@@ -22,7 +22,6 @@ from numhg.training.tasks import Fields
 from numhg.verification.checker import Checker
 from numhg.verification.statements import statement_of
 
-_VALIDATION_ROWS = 96
 _LABELS = {"true": TRUE, "1": TRUE, "yes": TRUE, "false": FALSE, "0": FALSE, "no": FALSE}
 
 
@@ -32,8 +31,9 @@ def train_reader(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) 
     examples = {split: list(map(_example, rows)) for split, rows in parts.items()}
     trees = shipped("ranker", "base")
     learner = partial(EntailmentLearner, pair_of=partial(_pair, Ranker.load(trees)))
-    held_out = examples["tune"][:_VALIDATION_ROWS]
-    outcome = fit(base, examples["fit"], held_out, run.output, options, learner, start)
+    held_out = list(map(_example, run.held_out(parts["tune"])))
+    keeps_best = bool(run.validation_sha256)
+    outcome = fit(base, examples["fit"], held_out, run.output, options, learner, start, keeps_best)
     prompt = Model("reader", base, options.device).prompt
     trained = run.record(base, start, outcome, Settings(blend=base.settings.blend), prompt)
     if outcome.is_finished and outcome.is_main_process and examples["stack"]:

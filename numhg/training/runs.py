@@ -11,15 +11,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from calc.errors import InputError, NumhgError
-from mhnhg.t5.folder import CHECKPOINT, ModelFolder, resolve
+from mhnhg.t5.folder import CHECKPOINT, LOSSES, ModelFolder, resolve
 from mhnhg.t5.manifest import MANIFEST, Bookmark, Manifest, Progress, Settings
 from mhnhg.training.options import TrainOptions
 from numhg.records.writing import alone_at
+from numhg.training.card import write_card
+from numhg.training.tasks import Fields
 
 if TYPE_CHECKING:
     from mhnhg.training.trainer import Outcome
 
 _LOCK = ".lock"
+_VALIDATION_ROWS = 96
 _ORDERING = ("split", "batch_size", "article_tokens", "seed")
 
 
@@ -39,6 +42,8 @@ class Run:
     options: TrainOptions
     data_sha256: str
     command: str
+    validation_sha256: str | None = None
+    """Of the user's own validation rows. With those, a run keeps its best weights."""
 
     def bookmark(self, is_finished: bool, progress: Progress) -> Bookmark:
         order = self._digest([getattr(self.options, name) for name in _ORDERING])
@@ -52,7 +57,12 @@ class Run:
         """Defaults are left out, so that a later release's new option spoils no bookmark."""
         recipe, defaults = self.options.recipe(), TrainOptions().recipe()
         chosen = {name: value for name, value in recipe.items() if value != defaults[name]}
+        chosen |= {"validation": self.validation_sha256} if self.validation_sha256 else {}
         return chosen | {"base": Path(self.options.base or "").name}  # A folder may move.
+
+    def held_out(self, rows: list[Fields]) -> list[Fields]:
+        """All of the user's own validation rows, or else the first of `tune`."""
+        return rows if self.validation_sha256 else rows[:_VALIDATION_ROWS]
 
     def so_far(self) -> ModelFolder | None:
         """The output, if it holds an earlier part of this run."""
@@ -81,7 +91,7 @@ class Run:
         output = self.output
         if output.samefile(base.path):
             raise InputError(f"the output {output} is the base model too: choose another folder")
-        ours = (MANIFEST, CHECKPOINT, Path(CHECKPOINT).with_suffix(".partial").name)
+        ours = (MANIFEST, LOSSES, CHECKPOINT, Path(CHECKPOINT).with_suffix(".partial").name)
         held = {path.name for path in output.iterdir()} - {_LOCK}
         if held and held.isdisjoint(ours):
             raise InputError(f"{output} holds other files: choose a new or empty folder")
@@ -121,10 +131,11 @@ class Run:
     ) -> None:
         """A model with no prompt is no network, and stands on no base model."""
         full = base.base()
-        name = full.name if full.revision else str(full.path.resolve())
-        model, revision = (name, full.revision) if prompt else (None, None)
+        model, revision = (full.lasting_name, full.revision) if prompt else (None, None)
         made = (self.data_sha256, seen, self.command, settings, bookmark)
-        Manifest(self.task, model, revision, prompt, *made).write(self.output)
+        manifest = Manifest(self.task, model, revision, prompt, *made)
+        write_card(self.output, manifest)
+        manifest.write(self.output)
 
 
 @contextmanager
@@ -144,11 +155,12 @@ def holding(output: Path) -> Iterator[None]:
 
 
 def command_of(
-    task: str, data: str | Path, targets: str | Path | None, options: TrainOptions
+    task: str, data: str | Path, options: TrainOptions, **files: str | Path | None
 ) -> str:
     """The command that makes this model. Paths are cut short, because folders get shared."""
     words = ["numhg", "train", task, Path(data).name, "-o", "DIR"]
-    words += ["--targets", Path(targets).name] if targets else []
+    for flag, file in files.items():
+        words += [f"--{flag}", Path(file).name] if file else []
     defaults = asdict(TrainOptions())
     for name, value in asdict(options).items():
         if value != defaults[name] and name not in ("checkpoint_minutes", "pause_after"):

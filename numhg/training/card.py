@@ -1,0 +1,59 @@
+"""A trained folder's model card, in the form that the Hugging Face hub shows."""
+
+from pathlib import Path
+
+import yaml
+
+from mhnhg.t5.manifest import MANIFEST, Manifest
+
+CARD = "README.md"
+_USES = {
+    "headline": "generate",
+    "mhnhg": "generate",
+    "planner": "generate",
+    "reader": "verify",
+    "ranker": "blank",
+    "formula": "blank --method two-step",
+    "value": "blank --method two-step-neural",
+    "answer": "blank --method one-step",
+    "masked-lm": "blank --method masked-lm",
+}
+
+
+def write_card(folder: Path, manifest: Manifest) -> None:
+    """Call it before the manifest is replaced. A card that its owner has edited is left alone."""
+    path, is_adapter = folder / CARD, (folder / "adapter_config.json").exists()
+    earlier = _card(Manifest.read(folder), is_adapter) if (folder / MANIFEST).exists() else ""
+    if not path.exists() or path.read_bytes() == earlier.encode():
+        path.write_bytes(_card(manifest, is_adapter).encode())
+
+
+def _card(manifest: Manifest, is_adapter: bool) -> str:
+    metadata: dict[str, object] = {"language": "en", "tags": ["numhg", manifest.task]}
+    base = manifest.base_model and Path(manifest.base_model).name
+    if manifest.base_revision:  # A folder's path means nothing to anyone else.
+        metadata["base_model"] = base = manifest.base_model
+    if is_adapter:
+        metadata["library_name"] = "peft"
+    loss = manifest.settings.validation_loss
+    facts = {
+        "Base model": base,
+        "Prompt": manifest.prompt and f"`{manifest.prompt}`",
+        "Examples seen": f"{manifest.examples_seen:,}",
+        "Validation loss": None if loss is None else f"{loss:.3f}",
+        "SHA-256 of the data": manifest.data_sha256,
+    }
+    lines = [
+        "---",
+        yaml.safe_dump(metadata).strip(),
+        "---\n",
+        f"# A numhg {manifest.task} model\n",
+        f"Use it with `numhg {_USES[manifest.task]} INPUT --model DIR`.\n",
+        *(f"- {name}: {value}" for name, value in facts.items() if value),
+        "\nIt was trained by:\n\n```",
+        *manifest.settings.continued_from,
+        manifest.command,
+        "```\n",
+        "The licences of its base model and of its training data apply to it.\n",
+    ]
+    return "\n".join(lines)
