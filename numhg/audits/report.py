@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 from calc.errors import InputError
@@ -11,11 +10,13 @@ from numhg.audits.causes import Case
 from numhg.audits.findings import SystemAudit, audit_system, compared, operation_of
 from numhg.audits.tables import tables
 from numhg.metrics.gold import Gold, read_gold
-from numhg.metrics.predictions import options_for_gold, read_systems
+from numhg.metrics.predictions import read_systems
 from numhg.metrics.scoring import score_rows
+from numhg.metrics.systems import Systems, options_for_gold, system_of, systems_of
 from numhg.metrics.typesetting import Table
 from numhg.options import Device, ScoredTask
 from numhg.records.fields import ReadOptions
+from numhg.records.listed import Rows
 
 
 @dataclass(frozen=True)
@@ -65,27 +66,28 @@ class Audit:
 
 
 def audit(
-    predictions: str | Path | Sequence[str | Path],
-    gold: str | Path,
+    predictions: Systems,
+    gold: Rows,
     *,
     task: ScoredTask | None = None,
-    operations: str | Path | None = None,
-    formulas: Sequence[str | Path] = (),
+    operations: Rows | None = None,
+    formulas: Sequence[Rows] = (),
     metrics: Sequence[str] = ("rouge",),
     device: Device = "auto",
     read: ReadOptions | None = None,
     names: Sequence[str] = (),
 ) -> Audit:
-    """Audit each file of predictions.
+    """Audit each system's predictions.
 
-    `formulas` are files with one formula a line, for the `.txt` predictions in turn. `metrics`
-    are those whose distributions the page shows, for headlines.
+    `formulas` has a formula a row for each system that is bare texts, in turn. `metrics` are
+    those whose distributions the page shows, for headlines.
     """
-    truth = read_gold(gold, task, operations, options_for_gold(gold, predictions, read))
+    given, answers = systems_of(predictions), system_of(gold, "the gold")
+    truth = read_gold(answers.rows, task, operations, options_for_gold(answers, given, read))
     if not any(row.article for row in truth.rows):
         raise InputError(f"{truth.name} has no articles, which an audit needs to find causes")
     cases = [Case(row) for row in truth.rows]
-    systems = read_systems(predictions, truth, read, names, formulas)
+    systems = read_systems(given, truth, read, names, formulas)
     scores = score_rows(systems, truth, metrics, device)
     first, *others = (
         audit_system(*p, cases, truth.task) for p in zip(systems, scores, strict=True)

@@ -4,14 +4,13 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import get_args
 
 from calc.errors import InputError
 from numhg.metrics.numerals import official_numerals
 from numhg.options import ScoredTask, check_choice
 from numhg.records.fields import ReadOptions, Record
-from numhg.records.reading import open_source
+from numhg.records.listed import Rows, is_name, open_rows_of
 
 _FIELDS = ("news", "headline", "masked headline", "calculation", "ans")
 RESULT = {"blank": "ans", "generate": "headline"}
@@ -41,14 +40,14 @@ class Gold:
 
 
 def read_gold(
-    path: str | Path,
+    gold: Rows,
     task: ScoredTask | None = None,
-    operations: str | Path | None = None,
+    operations: Rows | None = None,
     read: ReadOptions | None = None,
 ) -> Gold:
     if task is not None:
         check_choice("task", task, get_args(ScoredTask))
-    with open_source(path, read) as source:
+    with open_rows_of(gold, "the gold", read) as source:
         if source.is_text:
             task = task or "generate"
             name = RESULT[task]
@@ -73,12 +72,14 @@ def read_gold(
 
 
 def with_official_numerals(
-    gold: Gold, numerals: str | Path, types: str | Path, read: ReadOptions | None
+    gold: Gold, numerals: Rows, types: Rows, read: ReadOptions | None
 ) -> Gold:
     """Take gold numerals and their types from the official scorer's two files."""
-    values, kinds = lines_for(gold, numerals, read), lines_for(gold, types, read)
+    values = lines_for(gold, numerals, "the list of numerals", read)
+    kinds = lines_for(gold, types, "the list of types", read)
     if bad := next((i for i, kind in enumerate(kinds, 1) if not kind.isdecimal()), None):
-        raise InputError(f"line {bad} of {types} is {kinds[bad - 1]!r}: a type is 0 for copy, or 1")
+        name = types if is_name(types) else "the types"
+        raise InputError(f"line {bad} of {name} is {kinds[bad - 1]!r}: a type is 0 for copy, or 1")
     rows = [
         replace(row, numeral=value, is_copy=int(kind) == 0)
         for row, value, kind in zip(gold.rows, values, kinds, strict=True)
@@ -119,8 +120,8 @@ def _joined(rows: list[GoldRow], blanks: Gold) -> list[GoldRow]:
     return joined
 
 
-def lines_for(gold: Gold, path: str | Path, read: ReadOptions | None) -> list[str]:
-    with open_source(path, read) as source:
+def lines_for(gold: Gold, rows: Rows, name: str, read: ReadOptions | None) -> list[str]:
+    with open_rows_of(rows, name, read) as source:
         lines = [line.strip() for line in source.lines(len(gold.rows))]
     check_count(source.name, len(lines), gold)
     return lines

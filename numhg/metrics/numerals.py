@@ -18,6 +18,11 @@ def has_only_numeral(headline: str, gold: str) -> bool:
     return official_numerals(headline) == [gold]
 
 
+def holds_numeral(headline: str, gold: str) -> bool:
+    """Without the official rule of exactly one, which a system can be made to keep."""
+    return gold in official_numerals(headline)
+
+
 def value_of(answer: str) -> Fraction | None:
     is_number = _NUMBER.fullmatch(answer) and answer.strip("-") and len(answer) <= MAX_DIGITS
     return Fraction(answer.replace(",", "")) if is_number else None

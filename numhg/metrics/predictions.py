@@ -4,16 +4,13 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
 from pathlib import Path
 
 from calc.errors import InputError
 from numhg.metrics.gold import RESULT, Gold, check_count, lines_for
-from numhg.options import options_of, path_of
-from numhg.records.fields import ReadOptions, Record, field_of, is_column
-from numhg.records.reading import ending_of, open_source
-
-Files = str | Path | Sequence[str | Path]
+from numhg.metrics.systems import System
+from numhg.records.fields import ReadOptions, Record
+from numhg.records.listed import Rows, open_rows_of
 
 
 @dataclass(frozen=True)
@@ -32,67 +29,31 @@ class Predictions:
 
 
 def read_systems(
-    files: Files,
+    systems: Sequence[System],
     gold: Gold,
     read: ReadOptions | None,
     names: Sequence[str] = (),
-    formulas: Sequence[str | Path] = (),
+    formulas: Sequence[Rows] = (),
 ) -> list[Predictions]:
-    """Each file of `formulas` goes with the next text file of predictions, which can hold none."""
-    paths, names = _paths(files), [names] if isinstance(names, str) else list(names)
-    if not paths:
+    """Each of `formulas` goes with the next system of bare texts, which can hold none."""
+    names = [names] if isinstance(names, str) else list(names)
+    names = names or [system.label for system in systems if system.label is not None]
+    if not systems:
         raise InputError("give at least one file of predictions")
-    if names and not len(paths) == len(names) == len(set(names)):
-        raise InputError(f"give {len(paths)} different names, one for each file of predictions")
-    plain = [index for index, path in enumerate(paths) if ending_of(path) == ".txt"]
+    if names and not len(systems) == len(names) == len(set(names)):
+        raise InputError(f"give {len(systems)} different names, one for each file of predictions")
+    plain = [index for index, system in enumerate(systems) if system.is_text]
     if len(formulas) > len(plain):
         raise InputError(
             f"{len(formulas)} files of formulas were given for {len(plain)} .txt predictions"
         )
     paired = dict(zip(plain, formulas, strict=False))
-    systems = [_read(path, gold, read, paired.get(i)) for i, path in enumerate(paths)]
-    labels = names or _labels([system.name for system in systems])
+    found = [_read(system, gold, read, paired.get(i)) for i, system in enumerate(systems)]
+    labels = names or _labels([own.name for own in found])
     return [
-        replace(system, name=label if names else system.name, label=label)
-        for system, label in zip(systems, labels, strict=True)
+        replace(own, name=label if names else own.name, label=label)
+        for own, label in zip(found, labels, strict=True)
     ]
-
-
-def options_for_gold(
-    gold: str | Path, files: Files, read: ReadOptions | None
-) -> ReadOptions | None:
-    """`--column ans=prediction` is for the predictions alone, where the gold has its own `ans`."""
-    truth, tables = path_of(gold), [p for p in _paths(files) if ending_of(p) != ".txt"]
-    read = read and options_of(ReadOptions, read)
-    named = {name: column for name in RESULT.values() if (column := read and read.column_for(name))}
-    if not (read and named and truth.is_file()) or ending_of(truth) == ".txt":
-        return read
-    header, theirs = _header(truth, read), {c for p in tables for c in _header(p, read)}
-    is_the_same = any(path.exists() and path.samefile(truth) for path in tables)
-    columns = dict(read.columns)
-    for name, column in named.items():
-        others = [c for c in header if field_of(c) == name and not is_column(c, column)]
-        is_plain = field_of(column) != name and any(is_column(c, name) for c in others)
-        if (is_the_same and others) or (is_plain and any(is_column(c, column) for c in theirs)):
-            columns = {f: c for f, c in columns.items() if field_of(f) != name} | {name: others[0]}
-        elif is_the_same:
-            raise InputError(
-                f"the column {column!r} of {gold} would be scored against itself: "
-                f"name the gold column {name!r}"
-            )
-    return replace(read, columns=columns)
-
-
-def _header(path: Path, read: ReadOptions) -> list[str]:
-    if not path.is_file():  # A pipe can be read only once.
-        return []
-    with open_source(path, read) as source:
-        records = source.records((), tuple(filter(read.column_for, RESULT.values())))
-        return list(dict.fromkeys(column for record in records for column in record.columns))
-
-
-def _paths(files: Files) -> list[Path]:
-    return list(map(path_of, [files] if isinstance(files, str | bytes | PathLike) else files))
 
 
 def _labels(paths: list[str]) -> list[str]:
@@ -103,10 +64,10 @@ def _labels(paths: list[str]) -> list[str]:
 
 
 def _read(
-    path: Path, gold: Gold, read: ReadOptions | None, formulas: str | Path | None
+    system: System, gold: Gold, read: ReadOptions | None, formulas: Rows | None
 ) -> Predictions:
     field, records = RESULT[gold.task], []
-    with open_source(path, read) as source:
+    with open_rows_of(system.rows, system.name, read) as source:
         if source.is_text:
             texts = source.lines(len(gold.rows))
         else:
@@ -122,7 +83,7 @@ def _read(
             )
     written = [""] * len(texts)
     if formulas is not None:
-        written = lines_for(gold, formulas, read)
+        written = lines_for(gold, formulas, "the list of formulas", read)
     elif records and gold.task == "blank":
         written = [_text(record, "calculation", source.name) for record in records]
     given = (str(record.columns.get("confidence")) for record in records)

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from calc.errors import InputError
 from numhg.metrics.gold import Gold, read_gold, with_official_numerals
-from numhg.metrics.numerals import has_only_numeral, same_value
-from numhg.metrics.predictions import Predictions, options_for_gold, read_systems
+from numhg.metrics.numerals import has_only_numeral, holds_numeral, same_value
+from numhg.metrics.predictions import Predictions, read_systems
 from numhg.metrics.statistics import RESAMPLES, Difference, Estimate, difference, estimate
+from numhg.metrics.systems import Systems, options_for_gold, system_of, systems_of
 from numhg.options import METRICS, Device, ScoredTask, check_choice
 from numhg.records.fields import ReadOptions
+from numhg.records.listed import Rows
 from numhg.version import __version__
 
 # A metric's score for each row, from 0 to 1. None where it does not apply.
@@ -58,28 +59,29 @@ class Scores:
 
 
 def score(
-    predictions: str | Path | Sequence[str | Path],
-    gold: str | Path,
+    predictions: Systems,
+    gold: Rows,
     *,
     task: ScoredTask | None = None,
     metrics: Sequence[str] = METRICS,
-    operations: str | Path | None = None,
-    official_numerals: tuple[str | Path, str | Path] | None = None,
+    operations: Rows | None = None,
+    official_numerals: tuple[Rows, Rows] | None = None,
     device: Device = "auto",
     seed: int = 0,
     read: ReadOptions | None = None,
     names: Sequence[str] = (),
 ) -> list[Scores]:
-    """Score each file of predictions, and compare the first with each of the others.
+    """Score each system's predictions, and compare the first with each of the others.
 
     `official_numerals` is the official scorer's two files: gold numerals, and their types.
     """
     if seed < 0:
         raise InputError(f"seed must be at least 0, not {seed}")
-    truth = read_gold(gold, task, operations, options_for_gold(gold, predictions, read))
+    given, answers = systems_of(predictions), system_of(gold, "the gold")
+    truth = read_gold(answers.rows, task, operations, options_for_gold(answers, given, read))
     if official_numerals:
         truth = with_official_numerals(truth, *official_numerals, read)
-    systems = read_systems(predictions, truth, read, names)
+    systems = read_systems(given, truth, read, names)
     rows = score_rows(systems, truth, metrics, device)
     signature = _signature(truth, metrics, seed)
     results: list[Scores] = []
@@ -128,7 +130,8 @@ def _numeral_accuracy(headlines: Sequence[str], gold: Gold) -> RowScores:
                 value if row.is_copy == is_copy else None
                 for value, row in zip(right, gold.rows, strict=True)
             ]
-    return scores
+    holds = (holds_numeral(headline, row.numeral) for headline, row in pairs)
+    return scores | {"holds_gold_numeral": list(map(float, holds))}
 
 
 def _signature(gold: Gold, metrics: Sequence[str], seed: int) -> str:

@@ -11,6 +11,7 @@ LABELS = {
     "numeral_accuracy.overall": "Numerals",
     "numeral_accuracy.copy": "Copy",
     "numeral_accuracy.reasoning": "Reasoning",
+    "holds_gold_numeral": "Holds it",
     "rouge1": "ROUGE-1",
     "rouge2": "ROUGE-2",
     "rougeL": "ROUGE-L",
