@@ -11,8 +11,7 @@ from numhg.verification.verdicts import Verification
 _BELIEF = 4.0  # The weight of the log of a candidate's support, in its merit. Chosen on `tune`.
 _MOST_READ = 4  # For each headline that is asked for, in each round.
 # `verify`'s threshold is for editors' headlines, of which nearly all are true. A model's need more.
-_SURE = 0.7
-_GOOD_ALTERNATIVE = 0.85  # No one loses by an alternative that is left out.
+_SURE = 0.88
 
 
 @dataclass(frozen=True)
@@ -63,9 +62,7 @@ class Vetter:
             if len(chosen) == count:
                 break
             own = self._vet(candidate, 0.0)
-            is_sound = not any(own.faults)
-            is_believed = (own.verification.support or 0) >= _GOOD_ALTERNATIVE
-            if is_sound and is_believed and own.candidate.text.lower() not in taken:
+            if not any(own.faults) and own.candidate.text.lower() not in taken:
                 taken.add(own.candidate.text.lower())
                 chosen.append(own)
         return chosen

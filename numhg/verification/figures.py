@@ -65,11 +65,11 @@ class Figure:
         return replace(guess, reason=reason)
 
     def _plainest(self) -> tuple[Derivation, float]:
-        """For `half` or `thousands`, on which the ranker has no opinion."""
+        """For `half`, `6 in 10` or `thousands`, on which the ranker has no opinion."""
         sources = self.support.sources
         simple = [d for d in sources if d.rule.is_change or d.rule.is_total or d.origin.ceiling]
         plain = self.support.given or simple
-        return (plain or sources)[0], float(bool(plain))
+        return max(plain or sources[:1], key=self._closeness.of), float(bool(plain))
 
     def _on_tentative(self) -> Finding | None:
         """Such a word is wrong only beside the article's own figure for the same thing."""

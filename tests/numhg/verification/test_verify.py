@@ -323,3 +323,13 @@ def test_a_figure_far_down_a_table_is_found(verifier):
 def test_a_headline_has_a_limit_on_its_numerals(verifier):
     with pytest.raises(numhg.InputError, match="200 numerals; the limit is 40"):
         verifier.verify("It has 3 cats.", "3 cats, " * 200)
+
+
+@pytest.mark.parametrize(
+    ("headline", "quoted"), [("6 in 10 Expect a Recession", "Six"), ("6 in 10 Back Mayor", "56%")]
+)
+def test_a_share_quotes_the_figure_that_its_words_stand_by(headline, quoted):
+    article = "In a poll, 56% back the mayor. Six in 10 expect a recession next year."
+    verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic"))
+    (check,) = verifier.verify(article, headline).numerals
+    assert (check.verdict, check.evidence[0].text) == ("supported", quoted)
