@@ -11,6 +11,7 @@ from numhg.verification.verdicts import Verification
 _BELIEF = 4.0  # The weight of the log of a candidate's support, in its merit. Chosen on `tune`.
 _MOST_READ = 4  # For each headline that is asked for, in each round.
 # `verify`'s threshold is for editors' headlines, of which nearly all are true. A model's need more.
+# On held-out stories this loses a sixth of the true ones, and over half of the false.
 _SURE = 0.88
 
 
