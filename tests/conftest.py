@@ -109,16 +109,17 @@ def tiny_deberta(tmp_path_factory):
 
 
 class ScriptedReader:
-    """It believes a headline, unless that holds one of `disbelieves` or `doubts`."""
+    """It believes a headline, unless that holds a phrase from one of its lists."""
 
     def __init__(self):
-        self.disbelieves, self.doubts, self.asked = [], [], []
+        self.disbelieves, self.doubts, self.half_believes, self.asked = [], [], [], []
 
     def log_odds(self, passage, headline):
         self.asked.append((passage, headline))
-        if any(words in headline.lower() for words in self.disbelieves):
-            return -12.0
-        return 0.5 if any(words in headline.lower() for words in self.doubts) else 8.0
+        for phrases, odds in ((self.disbelieves, -12), (self.doubts, 0.5), (self.half_believes, 4)):
+            if any(phrase in headline.lower() for phrase in phrases):
+                return odds
+        return 8.0
 
 
 @pytest.fixture(autouse=True)

@@ -79,7 +79,7 @@ class CheckedMethod:
         elif result.flagged:
             yield f"the headline is {result.verdict}: {result.reason}"
         elif not best.is_sure:
-            yield f"the headline has a support of only {result.support:.0%}: {result.reason}"
+            yield f"the headline may not be true; {result.reason}"
         for name in best.candidate.strangers:
             if name.lower() in headline.lower():
                 yield f"the name {name} does not occur in the article"

@@ -62,6 +62,10 @@ class Pool:
         """Those that have a say in the choice."""
         self._names = house.names_in(self.article)
 
+    @property
+    def needs_a_figure(self) -> bool:
+        return self.wanted is not None or self._options.numerals == "one"
+
     def add(self, hypotheses: Sequence[Hypothesis]) -> None:
         self.hypotheses += hypotheses
         is_one = self._options.numerals == "one"

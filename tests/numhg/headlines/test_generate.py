@@ -92,8 +92,18 @@ def test_a_headline_that_only_just_passes_is_replaced_or_warned_of(write, reader
     result = write(["14 prize cows die"])
     assert [check.verdict for check in result.numerals] == ["supported"]
     (warning,) = result.warnings
-    assert warning.startswith(f"the headline has a support of only {result.support:.0%}")
+    assert warning.startswith("the headline may not be true; the article says: “A barn fire")
     assert write(["barn burns", "14 prize cows die"], n=2).alternatives == ()
+
+
+def test_a_doubted_figure_is_not_reworded_until_it_passes(write, reader):
+    reader.doubts = ["prize"]
+    beams = ["fire killed 14 prize cows", "barn fire killed 14 prize cows", "14 fine cows perish"]
+    assert write(beams, ["barn burns"]).headline == "barn burns"
+    assert write(beams, numerals="one").headline == beams[2]
+    reader.doubts, reader.half_believes = ["prize"], ["fine"]
+    assert write(beams[::2], ["barn burns"]).headline == "barn burns"
+    assert write(beams[2:], ["barn burns"]).headline == beams[2]
 
 
 def test_a_count_with_one_added_is_not_printed(write):
