@@ -7,6 +7,7 @@ import re
 import pytest
 
 import numhg
+from mhnhg.t5.manifest import MANIFEST
 from numhg.metrics.numerals import official_numerals
 from numhg.models import shipped
 from numhg.options import WEIGHTS
@@ -40,6 +41,15 @@ def test_the_weights_are_small_and_plain():
     files = [path for path in WEIGHTS.rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) <= 80e6
     assert {path.suffix for path in files} == {".json", ".safetensors", ".gz"}
+
+
+def test_each_adapter_names_its_base_model_for_peft():
+    adapters = sorted(WEIGHTS.glob("*/adapter_config.json"))
+    assert adapters
+    for path in adapters:
+        config, manifest = (json.loads(p.read_bytes()) for p in (path, path.with_name(MANIFEST)))
+        assert config["base_model_name_or_path"] == manifest["base_model"]
+        assert config["revision"] == manifest["base_revision"]
 
 
 def test_blanks_on_dev(filler, shared, tmp_path):
