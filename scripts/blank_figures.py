@@ -53,7 +53,7 @@ def main(gold: Path, predictions: Path | None = None) -> None:
     written = json.loads(predictions.read_bytes())
     right = np.array([row["ans"] == answer for row, answer in zip(written, answers, strict=True)])
     gain = difference(right.tolist(), hits)
-    print(f"T5 adds {gain.value:.2f} ({gain.low:.2f} to {gain.high:.2f})")
+    print(f"The networks add {gain.value:.2f} ({gain.low:.2f} to {gain.high:.2f})")
     second = np.array([any(map(str.isdigit, row["masked headline"])) for row in rows])
     show("Right, with another digit in the headline", right[second])
     show("Right, with none", right[~second])
