@@ -50,7 +50,7 @@ def test_gold_numerals_come_from_the_file_or_from_the_blank_task(samples, labell
     headlines, blanks = samples / "headlines.json", samples / "blanks.json"
     joined = numhg.score(headlines, headlines, operations=blanks, metrics=["numerals"])[0]
     assert own.metrics == joined.metrics
-    assert [metric.rows for metric in own.metrics.values()] == [12, 2, 10]
+    assert [metric.rows for metric in own.metrics.values()] == [12, 2, 10, 12]
 
 
 def test_what_is_refused(samples, labelled, tmp_path):

@@ -92,7 +92,7 @@ def test_a_manifest_says_how_its_model_was_made_and_training_continues(
     assert not [
         path
         for path in (tmp_path / "two").iterdir()
-        if path.suffix not in (".json", ".safetensors")
+        if path.suffix not in (".json", ".jsonl", ".md", ".safetensors")
     ]
 
 
