@@ -6,14 +6,12 @@ from dataclasses import dataclass
 
 from numhg.headlines.candidates import Candidate
 from numhg.headlines.pool import Faults, Pool
+from numhg.verification.joining import SURE
 from numhg.verification.judge import Judge
 from numhg.verification.verdicts import Verification
 
 _BELIEF = 4.0  # The weight of the log of a candidate's support, in its merit. Chosen on `tune`.
 _MOST_READ = 4  # For each headline that is asked for, in each round.
-# `verify`'s threshold is for editors' headlines, of which nearly all are true. A model's need more.
-# On held-out stories this loses a sixth of the true ones, and over half of the false.
-_SURE = 0.88
 # Among enough rewordings of a false claim, one gets past the reader. So where the headline can do
 # without a figure that has been doubted, that figure gets one more try, and needs more.
 _SURE_AFTER_A_DOUBT = 0.97
@@ -89,9 +87,8 @@ class Vetter:
 
     def _is_doubted(self, figures: frozenset[str], result: Verification) -> bool:
         """A doubt is also counted against the figures."""
-        is_doubted = (result.support or 0) < (
-            _SURE_AFTER_A_DOUBT if self._doubts[figures] else _SURE
-        )
+        least = _SURE_AFTER_A_DOUBT if self._doubts[figures] else SURE
+        is_doubted = (result.support or 0) < least
         if is_doubted and figures and not self.pool.needs_a_figure:
             self._doubts[figures] += 1
         return is_doubted

@@ -11,7 +11,7 @@ from calc.errors import InputError
 from numhg.metrics.gold import RESULT
 from numhg.options import options_of, path_of
 from numhg.records.fields import SUFFIXES, ReadOptions, field_of, is_column
-from numhg.records.listed import Item, Rows, as_list, is_name, open_rows_of
+from numhg.records.listed import Item, Rows, are_texts, as_list, is_name, open_rows_of
 from numhg.records.reading import ending_of
 
 Systems = Rows | Iterable[Rows] | Mapping[str, Rows]
@@ -30,7 +30,7 @@ class System:
     def is_text(self) -> bool:
         if isinstance(self.rows, Path):
             return ending_of(self.rows) == ".txt"
-        return not any(isinstance(item, Mapping) for item in self.rows)
+        return are_texts(self.rows)
 
 
 def systems_of(predictions: Systems) -> list[System]:

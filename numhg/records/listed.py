@@ -25,7 +25,7 @@ class _Listed(Source):
 
     @property
     def is_text(self) -> bool:
-        return not any(isinstance(item, Mapping) for item in self.items)
+        return are_texts(self.items)
 
     def lines(self, expected: int | None = None) -> list[str]:
         """An empty text at the end is a row, where a file's last empty line is none."""
@@ -39,6 +39,10 @@ class _Listed(Source):
             if not isinstance(item, Mapping):
                 raise InputError(f"row {number} is no dictionary, and others are")
             yield {str(name): value for name, value in item.items()}
+
+
+def are_texts(items: Iterable[object]) -> bool:
+    return not any(isinstance(item, Mapping) for item in items)
 
 
 def is_name(rows: object) -> bool:

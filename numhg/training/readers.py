@@ -32,8 +32,9 @@ def train_reader(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) 
     trees = shipped("ranker", "base")
     learner = partial(EntailmentLearner, pair_of=partial(_pair, Ranker.load(trees)))
     held_out = list(map(_example, run.held_out(parts["tune"])))
-    keeps_best = bool(run.validation_sha256)
-    outcome = fit(base, examples["fit"], held_out, run.output, options, learner, start, keeps_best)
+    outcome = fit(
+        base, examples["fit"], held_out, run.output, options, learner, start, run.keeps_best
+    )
     prompt = Model("reader", base, options.device).prompt
     trained = run.record(base, start, outcome, Settings(blend=base.settings.blend), prompt)
     if outcome.is_finished and outcome.is_main_process and examples["stack"]:

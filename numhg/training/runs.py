@@ -43,7 +43,11 @@ class Run:
     data_sha256: str
     command: str
     validation_sha256: str | None = None
-    """Of the user's own validation rows. With those, a run keeps its best weights."""
+    """Of the user's own validation rows."""
+
+    @property
+    def keeps_best(self) -> bool:
+        return self.validation_sha256 is not None
 
     def bookmark(self, is_finished: bool, progress: Progress) -> Bookmark:
         order = self._digest([getattr(self.options, name) for name in _ORDERING])

@@ -9,6 +9,9 @@ from numhg.verification.findings import Finding
 Terms = dict[str, float]
 # Where fitting starts from, and what a reader that has none of its own is used with.
 PRIOR = {"reader": 1.0, "ranker": 0.5, "numerals": -1.0, "no_numerals": 0.0}
+# `verify`'s threshold is for editors' headlines, of which nearly all are true. What numhg writes
+# itself needs this much. On held-out rows it loses a sixth of the true, and most of the false.
+SURE = 0.88
 _LEAST = 0.001  # For a numeral that a rule doubts.
 
 

@@ -106,7 +106,7 @@ class Judge:
             return True
         own = statement_of(self.article, original[start:end], [finding])
         faulty = replace(own, sources=[*own.sources, *mended.sources])
-        return reader.glance(faulty) < _DISBELIEVES
+        return support >= joining.SURE and reader.glance(faulty) < _DISBELIEVES
 
 
 def _passed(check: NumeralCheck) -> NumeralCheck:

@@ -66,6 +66,13 @@ def test_a_correction_must_be_believed_and_its_original_not(
     assert (check.verdict, check.corrected_headline) == ("unsupported", correction)
 
 
+def test_a_correction_that_only_just_passes_is_not_offered(verifier, reader):
+    reader.disbelieves, reader.doubts = ["kills 6"], ["kills 4"]
+    assert verifier.verify(FIRE, "Hotel Fire Kills 4").verdict == "supported"
+    (check,) = verifier.verify(FIRE, "Hotel Fire Kills 6").numerals
+    assert (check.verdict, check.corrected_headline) == ("unsupported", None)
+
+
 def test_a_summary_takes_its_weakest_sentence(verifier, reader):
     reader.disbelieves = ["freed"]
     summary = f"{FIRE} {'The mayor called for calm. ' * 3}Police freed 71 people."
