@@ -5,14 +5,14 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from calc.dates import find_dateline
-from calc.numerals import Numeral
-from calc.quantities import Quantity, read_quantity
-from calc.scanning import check_size, find_numerals
-from calc.sentences import sentence_spans
-from calc.spacing import Spaced, seen, spaced, squeezed
-from calc.stamps import says_published, stamped_day, without_updates
-from calc.trimmings import without_teasers, without_title
+from calc.quantities.numerals import Numeral
+from calc.quantities.quantity import Quantity, read_quantity
+from calc.quantities.scanning import check_size, find_numerals
+from calc.text.dates import find_dateline
+from calc.text.sentences import sentence_spans
+from calc.text.spacing import Spaced, seen, spaced, squeezed
+from calc.text.stamps import says_published, stamped_day, without_updates
+from calc.text.trimmings import without_teasers, without_title
 
 MAX_NUMERALS = 2000
 

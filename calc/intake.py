@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence, Sized
 from typing import Any
 
 from calc.article import MAX_NUMERALS, Article, read_article
-from calc.dates import read_date
 from calc.errors import InputError, expect
+from calc.text.dates import read_date
 
 Day = datetime.date | str | None
 """A day of publication as a user gives it."""

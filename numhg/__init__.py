@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from calc.errors import InputError as InputError
     from calc.errors import ModelError as ModelError
     from calc.errors import NumhgError as NumhgError
-    from calc.evaluation import calculate as calculate
+    from calc.formulas.evaluation import calculate as calculate
     from mhnhg.training.options import TrainOptions as TrainOptions
     from numhg.audits.report import audit as audit
     from numhg.blanks.filler import BlankFiller as BlankFiller
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 else:  # Hidden from type checkers, which would otherwise accept any name.
     _HOMES = {
         "calc.errors": "FormulaError InputError ModelError NumhgError",
-        "calc.evaluation": "calculate",
+        "calc.formulas.evaluation": "calculate",
         "mhnhg.training.options": "TrainOptions",
         "numhg.audits.report": "audit",
         "numhg.blanks.filler": "BlankFiller",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from calc.article import Article
-from calc.derivation import Derivation
+from calc.derivations.derivation import Derivation
 
 _QUOTED = 60
 

@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from calc.errors import ModelError
-from mhnhg.t5.folder import ModelFolder, resolve
+from mhnhg.folders.folder import ModelFolder, resolve
 from numhg.options import WEIGHTS, ModelOptions, Size
 
 if TYPE_CHECKING:
     from mhnhg.entailment.network import Entailment
-    from mhnhg.model.inference import Fuser
+    from mhnhg.folders.transformers_types import Network
+    from mhnhg.model.joint_inference import Fuser
     from mhnhg.model.voting import Voting
+    from mhnhg.runtime.t5 import Runtime
     from mhnhg.search.any_model import AnySearcher
     from mhnhg.search.engine import Searcher
-    from mhnhg.t5.parts import Network
-    from mhnhg.t5.runtime import Runtime
-    from mhnhg.t5.tokenizer import Tokenizer
+    from mhnhg.text.tokenizer import Tokenizer
 
 TREES = ("ranker", "planner")
 """The tasks whose models are no networks."""
@@ -112,28 +112,28 @@ class Model:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        from mhnhg.t5.pretrained import load_tokenizer
+        from mhnhg.folders.transformers_models import load_tokenizer
 
         return load_tokenizer(self.folder)
 
     @cached_property
     def network(self) -> Runtime:
-        from mhnhg.t5.devices import choose_device
-        from mhnhg.t5.loading import load_t5
+        from mhnhg.devices import choose_device
+        from mhnhg.runtime.from_folder import load_t5
 
         return load_t5(self.folder, choose_device(self.device), self.int8)
 
     @cached_property
     def masked_lm(self) -> Network:
-        from mhnhg.t5.devices import choose_device
-        from mhnhg.t5.loading import load_masked_lm
+        from mhnhg.devices import choose_device
+        from mhnhg.runtime.from_folder import load_masked_lm
 
         return load_masked_lm(self.folder, choose_device(self.device))
 
     @cached_property
     def entailment(self) -> Entailment:
-        from mhnhg.entailment.loading import load_entailment
-        from mhnhg.t5.devices import choose_device
+        from mhnhg.devices import choose_device
+        from mhnhg.entailment.from_folder import load_entailment
 
         return load_entailment(self.folder, choose_device(self.device), self.int8)
 
@@ -145,20 +145,20 @@ class Model:
 
     @cached_property
     def any_searcher(self) -> AnySearcher:
+        from mhnhg.devices import choose_device
         from mhnhg.search.any_model import AnySearcher
-        from mhnhg.t5.devices import choose_device
 
         return AnySearcher(self.folder, choose_device(self.device))
 
     @cached_property
     def fuser(self) -> Fuser:
-        from mhnhg.model.inference import Fuser
+        from mhnhg.model.joint_inference import Fuser
 
         return Fuser(self.folder, self.searcher)
 
     @cached_property
     def voting(self) -> Voting:
-        from mhnhg.model.storing import load_fusion
+        from mhnhg.folders.fusion_weights import load_fusion
         from mhnhg.model.voting import Voting
 
         load_fusion(voting := Voting(len(self.network.encoder.gains)), self.folder)

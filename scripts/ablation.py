@@ -20,7 +20,7 @@ from filelock import FileLock, Timeout
 import numhg
 from calc.intake import take_article
 from mhnhg.search.requests import SEARCHES, Hypothesis, Node
-from mhnhg.t5.spelling import unfold
+from mhnhg.text.spelling import unfold
 from numhg.headlines.drafting import Drafter, folders_for
 from numhg.headlines.gathering import Gatherer
 from numhg.headlines.hypotheses import given_nodes

@@ -21,8 +21,8 @@ from pathlib import Path
 from typing import Any
 
 import numhg
+from mhnhg.folders.folder import ModelFolder, resolve
 from mhnhg.search.requests import Search
-from mhnhg.t5.folder import ModelFolder, resolve
 from numhg.models import Model, shipped
 
 Rows = list[dict[str, str]]
@@ -62,7 +62,7 @@ def generate(size: str, method: str, int8: bool = True) -> Work:
 
 
 def prompts(model: Model, rows: Rows) -> list[str]:
-    from mhnhg.t5.window import excerpt
+    from mhnhg.text.excerpts import excerpt
 
     return [model.prompt.format(article=excerpt(r["news"], model.tokenizer)) for r in rows]
 
@@ -75,7 +75,7 @@ class Plain(Model):
 
     @cached_property
     def network(self) -> Any:
-        from mhnhg.t5.pretrained import load_merged
+        from mhnhg.folders.transformers_models import load_merged
 
         return load_merged(self.folder)
 
@@ -97,7 +97,7 @@ def encoder_limit(size: str) -> Work:
     """The least that a row can take: its encoder's matrix products alone, in int8."""
     import torch
 
-    from mhnhg.t5.int8 import Rounded, packed
+    from mhnhg.runtime.int8 import Rounded, packed
 
     model = Plain("headline", shipped("headline", size))
     weights = [w for w in model.network.encoder.block.parameters() if w.numel() > 2**16]

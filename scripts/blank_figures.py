@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from calc.article import read_article
-from calc.evaluation import gives
-from calc.listing import derivations
+from calc.derivations.listing import derivations
+from calc.formulas.evaluation import gives
 from numhg.metrics.statistics import difference
 from numhg.models import shipped
 from numhg.ranking.ranker import Ranker

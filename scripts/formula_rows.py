@@ -15,13 +15,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from calc.article import Article
+from calc.derivations.listing import derivations
 from calc.errors import FormulaError
-from calc.evaluation import evaluate
-from calc.formula import parse
+from calc.formulas.evaluation import evaluate
+from calc.formulas.formula import parse
 from calc.intake import take_article
-from calc.listing import derivations
-from calc.nouns import counted, is_people
-from calc.numerals import Numeral
+from calc.quantities.nouns import counted, is_people
+from calc.quantities.numerals import Numeral
 from numhg.training.splits import split_of
 from numhg.training.tasks import only_slot
 

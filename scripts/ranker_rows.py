@@ -10,7 +10,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from calc.decimals import spell
+from calc.formulas.decimals import spell
 from numhg.ranking.slot import BLANK
 from numhg.verification.claims import claims
 

@@ -12,10 +12,10 @@ from random import Random
 
 import reader_words as words
 
-from calc.currencies import CURRENCIES
-from calc.derivation import Derivation
-from calc.listing import derivations
-from calc.nouns import counted
+from calc.derivations.derivation import Derivation
+from calc.derivations.listing import derivations
+from calc.quantities.currencies import CURRENCIES
+from calc.quantities.nouns import counted
 from numhg.ranking.scorer import Question
 from numhg.ranking.slot import ordinal_suffix
 from numhg.reader.passages import Statement, hypothesis

@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 from scipy.special import log_softmax
 
-from mhnhg.t5.likelihood import log_likelihoods
-from mhnhg.t5.window import WINDOW
+from mhnhg.runtime.likelihood import log_likelihoods
+from mhnhg.text.excerpts import WINDOW
 from numhg.metrics.statistics import difference
 from numhg.models import Model, named, shipped
 from numhg.ranking.ranker import Ranker
-from numhg.training import rivals
+from numhg.training.networks import rivals
 from numhg.training.splits import split_of
 from numhg.training.tasks import TASKS, Fields, Window
 

@@ -9,8 +9,8 @@ import pytest
 
 import numhg
 from calc.article import read_article
-from calc.listing import derivations
-from mhnhg.t5.folder import resolve
+from calc.derivations.listing import derivations
+from mhnhg.folders.folder import resolve
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.scorer import Question
 from numhg.ranking.slot import Slot

@@ -13,8 +13,8 @@ from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
-from mhnhg.t5.parts import Network
-from mhnhg.t5.tokenizer import Tokenizer
+from mhnhg.folders.transformers_types import Network
+from mhnhg.text.tokenizer import Tokenizer
 
 MAX_TOKENS = 512
 

@@ -7,11 +7,11 @@ import torch
 import transformers
 
 from calc.errors import ModelError
+from mhnhg.devices import BatchSize
+from mhnhg.folders.folder import ModelFolder
+from mhnhg.folders.transformers_models import load_tokenizer, load_weights, reading_model
 from mhnhg.search.requests import Hypothesis, Search
-from mhnhg.t5.devices import BatchSize
-from mhnhg.t5.folder import ModelFolder
-from mhnhg.t5.pretrained import load_tokenizer, load_weights, reading_model
-from mhnhg.t5.window import WINDOW
+from mhnhg.text.excerpts import WINDOW
 
 _BATCH = 8
 

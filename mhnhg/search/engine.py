@@ -9,15 +9,15 @@ from random import Random
 import torch
 from torch import Tensor
 
+from mhnhg.devices import BatchSize
+from mhnhg.runtime.decoder import Decoder, Tokens
+from mhnhg.runtime.t5 import Runtime
 from mhnhg.search.frontiers import Beam, CoolSampler, Frontier, Greedy, GuardedBeam, StochasticBeam
 from mhnhg.search.holding import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
 from mhnhg.search.requests import Hypothesis, Search
 from mhnhg.search.traces import Trace, Trail
-from mhnhg.t5.decoder import Decoder, Tokens
-from mhnhg.t5.devices import BatchSize
-from mhnhg.t5.runtime import Runtime
-from mhnhg.t5.tokenizer import Tokenizer, forbidden_tokens
+from mhnhg.text.tokenizer import Tokenizer, forbidden_tokens
 
 _FEWEST_IN_A_BATCH = 16
 # An article's text, which seeds its sampling, and the [tokens, d] that the decoder reads.

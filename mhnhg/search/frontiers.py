@@ -7,9 +7,9 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from mhnhg.runtime.decoder import Tokens
 from mhnhg.search.offers import DRAWS, Offer, Wish
 from mhnhg.search.requests import COOL
-from mhnhg.t5.decoder import Tokens
 
 _SPARE_TOKENS = 16
 

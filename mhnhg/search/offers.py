@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mhnhg.t5.output import largest
+from mhnhg.runtime.output_layer import largest
 
 DRAWS = 2**20
 

@@ -7,11 +7,11 @@ from itertools import chain, islice
 import torch
 from torch import Tensor
 
+from mhnhg.runtime.decoder import Step, Tokens
+from mhnhg.runtime.likelihood import read_targets
+from mhnhg.runtime.t5 import Runtime
 from mhnhg.search.requests import GIVEN, Hypothesis
-from mhnhg.t5.decoder import Step, Tokens
-from mhnhg.t5.likelihood import read_targets
-from mhnhg.t5.runtime import Runtime
-from mhnhg.t5.tokenizer import Tokenizer
+from mhnhg.text.tokenizer import Tokenizer
 
 _MAX_TOKENS = 64
 _AT_ONCE = 16  # Of one article's texts. Memory grows with the square of their tokens.

@@ -11,7 +11,7 @@ import torch
 from accelerate import Accelerator
 from datasets import Dataset
 
-from mhnhg.t5.devices import BatchSize
+from mhnhg.devices import BatchSize
 from mhnhg.training.learners import Learner, Row, labels_in
 
 log = logging.getLogger(__name__)

@@ -13,8 +13,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file
 
 from calc.errors import InputError, ModelError
-from mhnhg.t5.manifest import Progress
-from mhnhg.t5.saving import save_tensors
+from mhnhg.folders.manifest import Progress
+from mhnhg.folders.tensor_files import save_tensors
 
 FORMAT_VERSION = 2
 

@@ -8,11 +8,11 @@ import torch
 from peft import LoraConfig
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from mhnhg.entailment.loading import load_classifier
+from mhnhg.entailment.from_folder import load_classifier
 from mhnhg.entailment.network import Entailment, pair_ids
-from mhnhg.t5.folder import ModelFolder
-from mhnhg.t5.int8 import quantise
-from mhnhg.t5.pretrained import load_tokenizer, merged
+from mhnhg.folders.folder import ModelFolder
+from mhnhg.folders.transformers_models import load_tokenizer, merged
+from mhnhg.runtime.int8 import quantise
 from mhnhg.training.learners import Example, Row, save_network, with_adapter
 from mhnhg.training.options import TrainOptions
 

@@ -6,8 +6,8 @@ import math
 from dataclasses import replace
 
 from calc.errors import ModelError
-from mhnhg.t5.folder import BEST_CHECKPOINT, LOSSES
-from mhnhg.t5.manifest import Progress
+from mhnhg.folders.folder import BEST_CHECKPOINT, LOSSES
+from mhnhg.folders.manifest import Progress
 from mhnhg.training.checkpoint import Checkpoint, stored_state
 
 log = logging.getLogger(__name__)

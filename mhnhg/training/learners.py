@@ -13,21 +13,21 @@ from safetensors.torch import save_file
 from torch.nn.functional import cross_entropy
 from transformers import DataCollatorForSeq2Seq
 
-from mhnhg.model.loss import Trainable
-from mhnhg.model.network import Inputs, form_of
-from mhnhg.model.storing import load_fusion, save_fusion
+from mhnhg.folders.folder import ModelFolder
+from mhnhg.folders.fusion_weights import load_fusion, save_fusion
+from mhnhg.folders.manifest import MANIFEST
+from mhnhg.folders.transformers_models import load_tokenizer, load_trainable, merged
+from mhnhg.folders.transformers_types import T5, Network
+from mhnhg.model.joint import Inputs, form_of
+from mhnhg.model.joint_loss import Trainable
+from mhnhg.runtime.decoder import Tokens
+from mhnhg.runtime.encoder import IGNORED, Encoder, padded
+from mhnhg.runtime.int8 import quantise
+from mhnhg.runtime.masked_lm import encode_masked, logits_at
 from mhnhg.search.traces import hypothesis_ids
-from mhnhg.t5.decoder import Tokens
-from mhnhg.t5.encoder import IGNORED, Encoder, padded
-from mhnhg.t5.folder import ModelFolder
-from mhnhg.t5.int8 import quantise
-from mhnhg.t5.manifest import MANIFEST
-from mhnhg.t5.masked_lm import encode_masked, logits_at
-from mhnhg.t5.parts import T5, Network
-from mhnhg.t5.pretrained import load_tokenizer, load_trainable, merged
-from mhnhg.t5.teacher import taught
-from mhnhg.t5.tokenizer import Tokenizer
+from mhnhg.text.tokenizer import Tokenizer
 from mhnhg.training.options import TrainOptions
+from mhnhg.training.teacher_forcing import taught
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Any, get_args
 
 from calc.errors import InputError
+from mhnhg.folders.manifest import Setting
 from mhnhg.search.requests import SEARCHES, read_searches
-from mhnhg.t5.manifest import Setting
 
 _BUDGET = ("epochs", "minutes", "pause_after")
 _FREE = (*_BUDGET, "checkpoint_minutes", "validate_every", "device", "bfloat16")

@@ -19,10 +19,10 @@ from datasets import Dataset
 from tqdm import tqdm
 
 from calc.errors import InputError
-from mhnhg.t5.devices import BatchSize, choose_device, needing_memory, precision
-from mhnhg.t5.folder import CHECKPOINT, ModelFolder
-from mhnhg.t5.manifest import Progress
-from mhnhg.t5.saving import publish
+from mhnhg.devices import BatchSize, choose_device, needing_memory, precision
+from mhnhg.folders.folder import CHECKPOINT, ModelFolder
+from mhnhg.folders.manifest import Progress
+from mhnhg.folders.tensor_files import publish
 from mhnhg.training.batches import Passes, shuffled_batches
 from mhnhg.training.checkpoint import Checkpoint, digest_of
 from mhnhg.training.history import History

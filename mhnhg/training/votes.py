@@ -8,10 +8,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mhnhg.model.storing import load_fusion, save_fusion
+from mhnhg.folders.folder import ModelFolder
+from mhnhg.folders.fusion_weights import load_fusion, save_fusion
 from mhnhg.model.voting import Voting
 from mhnhg.search.traces import Trace
-from mhnhg.t5.folder import ModelFolder
 from mhnhg.training.learners import Example, Row, copy_t5
 from mhnhg.training.options import TrainOptions
 

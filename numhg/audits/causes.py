@@ -8,17 +8,17 @@ from functools import cached_property
 from typing import Literal
 
 from calc.article import Article, read_article
-from calc.decimals import rounded
-from calc.derivation import Derivation
-from calc.equivalence import equivalent, operand_values
+from calc.derivations.derivation import Derivation
+from calc.derivations.grounding import is_grounded
+from calc.derivations.listing import derivations
 from calc.errors import FormulaError
-from calc.evaluation import evaluate, gives
-from calc.formula import ARITHMETIC, Call, Formula, calls, parse
-from calc.grounding import is_grounded
-from calc.listing import derivations
-from calc.numerals import Numeral
-from calc.scanning import find_numerals
-from calc.units import TELLING, same_unit
+from calc.formulas.decimals import rounded
+from calc.formulas.equivalence import equivalent, operand_values
+from calc.formulas.evaluation import evaluate, gives
+from calc.formulas.formula import ARITHMETIC, Call, Formula, calls, parse
+from calc.quantities.numerals import Numeral
+from calc.quantities.scanning import find_numerals
+from calc.quantities.units import TELLING, same_unit
 from numhg.metrics.gold import GoldRow
 from numhg.metrics.numerals import same_value, value_of
 

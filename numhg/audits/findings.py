@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from calc.equivalence import equivalent
-from calc.formula import Call, Formula, depth
+from calc.formulas.equivalence import equivalent
+from calc.formulas.formula import Call, Formula, depth
 from numhg.audits.causes import Case, Cause, parsed
 from numhg.metrics.numerals import official_numerals
 from numhg.metrics.predictions import Predictions

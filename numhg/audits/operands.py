@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from calc.article import Article
-from calc.formula import ARITHMETIC, Call, Formula, Operand, calls
-from calc.numerals import Numeral
-from calc.scanning import find_numerals
-from calc.units import CONVERSIONS
+from calc.formulas.formula import ARITHMETIC, Call, Formula, Operand, calls
+from calc.quantities.numerals import Numeral
+from calc.quantities.scanning import find_numerals
+from calc.quantities.units import CONVERSIONS
 from numhg.audits.causes import Case
-from numhg.ranking.context import stems
+from numhg.ranking.features.context import stems
 from numhg.ranking.topics import words_of
 
 Span = tuple[int, int]

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from calc.errors import InputError
-from calc.formula import depth
+from calc.formulas.formula import depth
 from numhg.audits.causes import Case
 from numhg.audits.findings import SystemAudit, audit_system, compared, operation_of
 from numhg.audits.tables import tables

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from calc.article import Article
-from calc.focus import Values
+from calc.derivations.focus import Values
 from calc.intake import Day, check_articles, one_each, take_article
 from numhg.blanks.methods import METHODS, Answer, Tools
 from numhg.models import choose_models, neural_models, task_of
@@ -126,7 +126,7 @@ def _joined(parts: Sequence[str], values: Sequence[str]) -> str:
 
 
 def _warning(answer: Answer) -> str | None:
-    from calc.evaluation import gives
+    from calc.formulas.evaluation import gives
 
     if not answer.value:
         return "the article supports no answer"

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from calc.derivation import Derivation
+from calc.derivations.derivation import Derivation
 from calc.errors import FormulaError
-from calc.formula import parse
-from calc.scanning import find_numerals
+from calc.formulas.formula import parse
+from calc.quantities.scanning import find_numerals
 from mhnhg.search.requests import Search
-from numhg.blanks.reading import settle
+from numhg.blanks.second_opinion import settle
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model
 from numhg.ranking.proposals import BEAMS, Proposer, blank_source, written
@@ -65,7 +65,7 @@ def two_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
 
 def two_step_neural(tools: Tools, questions: Questions) -> list[list[Answer]]:
     """The hinoki paper's form: a second T5, and no calculator, gives the formula's value."""
-    from calc.evaluation import plain
+    from calc.formulas.evaluation import plain
 
     model, formulas = tools.models["value"], written(tools.models["formula"], questions)
     sources = [model.prompt.format(formula=own[0][0]) for own in formulas]
@@ -85,7 +85,7 @@ def one_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
 
 
 def masked_lm(tools: Tools, questions: Questions) -> list[list[Answer]]:
-    from mhnhg.t5.masked_lm import likeliest_tokens
+    from mhnhg.runtime.masked_lm import likeliest_tokens
 
     model = tools.models["masked-lm"]
     sources = (blank_source(model, question.article.text, question.slot) for question in questions)

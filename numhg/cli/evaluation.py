@@ -12,7 +12,7 @@ from numhg.cli import flags
 from numhg.cli.messages import emit, say
 from numhg.options import METRICS, ScoredTask
 from numhg.records.fields import ReadOptions
-from numhg.records.objects import to_json
+from numhg.records.formats.json_text import to_json
 from numhg.records.writing import claimed, replacing, write_rows
 
 Predictions = Annotated[

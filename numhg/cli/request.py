@@ -119,7 +119,7 @@ def _run_one(tool: Tool, request: Request, read: ReadOptions) -> Summary:
 def _print(results: Iterable[Done], total: int | None, request: Request) -> Summary:
     from tqdm import tqdm
 
-    from numhg.records.objects import to_json
+    from numhg.records.formats.json_text import to_json
     from numhg.running.runner import Summary
 
     summary, is_readable = Summary(), request.readable or sys.stdout.isatty()

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from calc.decimals import spell
-from calc.spacing import spaced
+from calc.formulas.decimals import spell
+from calc.text.spacing import spaced
 from mhnhg.search.requests import Hypothesis
-from mhnhg.t5.spelling import unfold
+from mhnhg.text.spelling import unfold
 from numhg.headlines.garbling import mended
 from numhg.headlines.names import Names
 from numhg.metrics.numerals import official_numerals

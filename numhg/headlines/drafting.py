@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from mhnhg.folders.folder import ModelFolder
 from mhnhg.search.requests import Node, Search, read_searches, voting_searches
-from mhnhg.t5.folder import ModelFolder
-from mhnhg.t5.window import excerpt
+from mhnhg.text.excerpts import excerpt
 from numhg.headlines.hypotheses import hypotheses_of
 from numhg.models import choose_models, neural_models, task_of, writes_headlines
 from numhg.options import GenerateOptions
 
 if TYPE_CHECKING:
-    from mhnhg.model.inference import Fused
+    from mhnhg.model.joint_inference import Fused
     from mhnhg.search.engine import Encoded
     from mhnhg.search.traces import Trace
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from calc.currencies import SIGN_OF
-from calc.decimals import rounded, spell
-from calc.numerals import LETTER_OF
-from calc.units import plural
+from calc.formulas.decimals import rounded, spell
+from calc.quantities.currencies import SIGN_OF
+from calc.quantities.numerals import LETTER_OF
+from calc.quantities.units import plural
 from numhg.verification.findings import Finding
 
 Edit = tuple[int, int, str]  # A span of the headline, and what belongs there.

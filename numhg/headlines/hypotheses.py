@@ -8,10 +8,10 @@ from typing import Any
 
 from calc.errors import InputError, ModelError
 from calc.intake import check_articles, take_article
+from mhnhg.folders.folder import ModelFolder
 from mhnhg.search.requests import MAX_HYPOTHESES, Hypothesis, Node, read_searches
-from mhnhg.t5.folder import ModelFolder
-from mhnhg.t5.spelling import article_case, fold, is_title_case
-from mhnhg.t5.window import excerpt
+from mhnhg.text.excerpts import excerpt
+from mhnhg.text.spelling import article_case, fold, is_title_case
 from numhg.models import Model, named, shipped, writes_headlines
 from numhg.options import HypothesisOptions, options_of
 

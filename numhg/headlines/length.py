@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from mhnhg.t5.spelling import SMALL_WORDS
+from mhnhg.text.spelling import SMALL_WORDS
 from numhg.headlines.candidates import Candidate
 from numhg.verification.checker import Checker
 

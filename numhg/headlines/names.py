@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from mhnhg.t5.spelling import fold, is_title_case
+from mhnhg.text.spelling import fold, is_title_case
 
 _WORD = re.compile(r"(?<![\w'])[A-Za-z]{2,}(?!\w)")
 _SHARED = 4  # Letters that make `China` of `Chinese`, and `Calif.` of `California`.

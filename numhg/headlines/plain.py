@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from calc.errors import InputError
+from mhnhg.folders.folder import is_t5
 from mhnhg.search.requests import Hypothesis, Search
-from mhnhg.t5.folder import is_t5
-from mhnhg.t5.spelling import title_case, unfold
-from mhnhg.t5.window import excerpt
+from mhnhg.text.excerpts import excerpt
+from mhnhg.text.spelling import title_case, unfold
 from numhg.headlines.request import Request
 from numhg.headlines.wanted import Wanted
 from numhg.headlines.written import WrittenHeadline

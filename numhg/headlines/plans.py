@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from calc.article import Article
-from calc.derivation import Derivation
+from calc.derivations.derivation import Derivation
 from calc.errors import ModelError
-from calc.numerals import LETTER_OF
-from mhnhg.t5.folder import ModelFolder
+from calc.quantities.numerals import LETTER_OF
+from mhnhg.folders.folder import ModelFolder
 from numhg.evidence import Evidence, evidence_of
+from numhg.ranking.features.salience import NEIGHBOURS, salience
 from numhg.ranking.ranker import Option, options_from
-from numhg.ranking.salience import NEIGHBOURS, salience
 from numhg.ranking.trees import Trees
 
 

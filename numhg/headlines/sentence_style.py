@@ -4,11 +4,11 @@ import re
 from collections.abc import Container
 
 from calc.article import Article
-from calc.decimals import spell
-from calc.listing import exact_values
-from calc.matching import restated
-from calc.numerals import Numeral
-from calc.units import same_unit
+from calc.derivations.listing import exact_values
+from calc.derivations.matching import restated
+from calc.formulas.decimals import spell
+from calc.quantities.numerals import Numeral
+from calc.quantities.units import same_unit
 from numhg.verification.claims import Claim, claims
 
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]+(?![^\W_])")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from calc.article import Article
-from mhnhg.t5.manifest import Settings
-from mhnhg.t5.spelling import is_title_case, title_case
+from mhnhg.folders.manifest import Settings
+from mhnhg.text.spelling import is_title_case, title_case
 from numhg.headlines.names import Names
 from numhg.headlines.sentence_style import in_sentence_style
 from numhg.models import Model

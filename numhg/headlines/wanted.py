@@ -4,14 +4,14 @@ import math
 import re
 from dataclasses import dataclass
 
-from calc.currencies import CURRENCIES
-from calc.decimals import spell
-from calc.derivation import Derivation
+from calc.derivations.derivation import Derivation
 from calc.errors import InputError, expect
-from calc.numerals import Numeral
-from calc.spacing import spaced
-from calc.units import same_unit
-from mhnhg.t5.spelling import fold
+from calc.formulas.decimals import spell
+from calc.quantities.currencies import CURRENCIES
+from calc.quantities.numerals import Numeral
+from calc.quantities.units import same_unit
+from calc.text.spacing import spaced
+from mhnhg.text.spelling import fold
 from numhg.headlines.candidates import with_digits
 from numhg.verification.checker import Checker
 from numhg.verification.claims import claims

@@ -7,9 +7,9 @@ from typing import Any
 
 import bert_score
 
-from mhnhg.t5.devices import BatchSize, choose_device
-from mhnhg.t5.folder import resolve
-from mhnhg.t5.pretrained import reading_model
+from mhnhg.devices import BatchSize, choose_device
+from mhnhg.folders.folder import resolve
+from mhnhg.folders.transformers_models import reading_model
 
 MODEL = "FacebookAI/roberta-large"
 LAYER = 17

@@ -11,11 +11,11 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from mhnhg.t5.devices import BatchSize, choose_device
-from mhnhg.t5.folder import resolve
-from mhnhg.t5.parts import Network
-from mhnhg.t5.pretrained import load_tokenizer, reading_model
-from mhnhg.t5.tokenizer import Tokenizer
+from mhnhg.devices import BatchSize, choose_device
+from mhnhg.folders.folder import resolve
+from mhnhg.folders.transformers_models import load_tokenizer, reading_model
+from mhnhg.folders.transformers_types import Network
+from mhnhg.text.tokenizer import Tokenizer
 
 MODEL = "distilbert/distilbert-base-uncased"
 _BATCH = 64

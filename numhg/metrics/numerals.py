@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from calc.numerals import MAX_DIGITS
+from calc.quantities.numerals import MAX_DIGITS
 
 # Not the calculator's reading of a numeral: this one must stay as the official scorer has it.
 _OFFICIAL = re.compile(r"\d{1,3}(?:,\d{3})+|\d+[./]\d+|\d+")

@@ -6,9 +6,9 @@ from dataclasses import astuple, dataclass, field
 
 import numpy as np
 
-from calc.derivation import Derivation
-from mhnhg.t5.spelling import article_case, fold
-from mhnhg.t5.window import WINDOW, excerpt
+from calc.derivations.derivation import Derivation
+from mhnhg.text.excerpts import WINDOW, excerpt
+from mhnhg.text.spelling import article_case, fold
 from numhg.models import Model
 from numhg.ranking.scorer import Asked, Question, Scores
 from numhg.ranking.slot import Slot
@@ -25,7 +25,7 @@ class Likelihood:
 
     def score(self, asked: Sequence[Asked]) -> list[Scores]:
         """The log probability of each filled headline. A long article keeps their evidence."""
-        from mhnhg.t5.likelihood import log_likelihoods
+        from mhnhg.runtime.likelihood import log_likelihoods
 
         texts = [self._texts(*one) for one in asked]
         if len(self._known) > _REMEMBERED:

@@ -7,14 +7,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from calc.derivation import Derivation
+from calc.derivations.derivation import Derivation
+from calc.derivations.grounding import traced
+from calc.derivations.openings import Operands
 from calc.errors import FormulaError
-from calc.formula import parse
-from calc.grounding import traced
-from calc.openings import Operands
+from calc.formulas.formula import parse
 from mhnhg.search.requests import Search
-from mhnhg.t5.spelling import fold
-from mhnhg.t5.window import WINDOW, excerpt
+from mhnhg.text.excerpts import WINDOW, excerpt
+from mhnhg.text.spelling import fold
 from numhg.models import Model
 from numhg.ranking.scorer import Asked, Question, Scores
 from numhg.ranking.slot import Slot
@@ -59,7 +59,7 @@ class Proposer:
 
 
 def _sound(question: Question, formulas: Written) -> Iterator[Proposal]:
-    from calc.evaluation import evaluate, plain
+    from calc.formulas.evaluation import evaluate, plain
 
     article, known = question.article, {str(d.formula): d for d in reversed(question.listed)}
     for text, probability in formulas:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from calc.derivation import Derivation
+from calc.derivations.derivation import Derivation
 from calc.errors import ModelError
-from mhnhg.t5.folder import ModelFolder
+from mhnhg.folders.folder import ModelFolder
 from numhg.models import Model
 from numhg.ranking.likelihood import Likelihood
 from numhg.ranking.proposals import Proposal, Proposer

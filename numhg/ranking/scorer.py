@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calc.article import Article
-from calc.derivation import Derivation
+from calc.derivations.derivation import Derivation
 from numhg.ranking.slot import Slot
 
 Scores = NDArray[np.float64]

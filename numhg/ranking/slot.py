@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from calc.errors import InputError, expect
-from calc.nouns import counted
-from calc.numerals import Numeral
-from calc.quantities import Quantity, read_quantity
-from calc.scanning import find_numerals
-from calc.spacing import spaced
+from calc.quantities.nouns import counted
+from calc.quantities.numerals import Numeral
+from calc.quantities.quantity import Quantity, read_quantity
+from calc.quantities.scanning import find_numerals
+from calc.text.spacing import spaced
 
 BLANK = "____"
 MAX_HEADLINE = 1000

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calc.errors import ModelError
-from mhnhg.t5.folder import ModelFolder
-from numhg.ranking.features import features
+from mhnhg.folders.folder import ModelFolder
+from numhg.ranking.features.slot_fit import features
+from numhg.ranking.features.tables import Table
 from numhg.ranking.forest import Forest
 from numhg.ranking.scorer import Asked, Scores
-from numhg.ranking.tables import Table
 
 TREES = "trees.txt.gz"
 CATEGORIES = "categories.json"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from calc.article import Article
-from calc.derivation import Derivation
-from calc.numerals import Numeral
-from calc.rules import SPAN
-from mhnhg.t5.spelling import SMALL_WORDS, article_case, fold
+from calc.derivations.derivation import Derivation
+from calc.derivations.rules import SPAN
+from calc.quantities.numerals import Numeral
+from mhnhg.text.spelling import SMALL_WORDS, article_case, fold
 from numhg.reader.telling import aside, conclusion
 
 SHORT, LONG = 440, 1100  # In characters: about 100 tokens, and 250.

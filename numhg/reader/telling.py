@@ -2,12 +2,12 @@
 
 import re
 
-from calc.currencies import SIGN_OF
-from calc.derivation import Derivation
-from calc.numerals import LETTER_OF
-from calc.rules import PRODUCT, QUOTIENT
-from calc.units import plural
-from calc.words import CARDINALS
+from calc.derivations.derivation import Derivation
+from calc.derivations.rules import PRODUCT, QUOTIENT
+from calc.quantities.currencies import SIGN_OF
+from calc.quantities.numerals import LETTER_OF
+from calc.quantities.units import plural
+from calc.text.words import CARDINALS
 
 _UNSAID = re.compile(r"[^\w.,]|,(?=\d{3})")  # The commas of `5,00,000` are a spelling of their own.
 

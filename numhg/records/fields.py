@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from calc.errors import InputError
-from numhg.records.objects import SpelledNumber
+from numhg.records.formats.json_text import SpelledNumber
 
 TABLES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
 PAGES = (".html", ".htm", ".md", ".markdown")

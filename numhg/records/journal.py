@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from calc.errors import InputError
-from numhg.records.objects import from_json, to_json
+from numhg.records.formats.json_text import from_json, to_json
 from numhg.records.writing import create_like
 
 log = logging.getLogger(__name__)

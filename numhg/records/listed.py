@@ -11,8 +11,8 @@ from typing import Any
 from calc.errors import InputError
 from numhg.options import options_of
 from numhg.records.fields import ReadOptions, Record
+from numhg.records.formats.rows import Row
 from numhg.records.reading import Source, open_source
-from numhg.records.rows import Row
 
 Item = str | float | Mapping[str, Any] | None
 Rows = str | Path | Iterable[Item]

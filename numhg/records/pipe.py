@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from calc.errors import InputError
 from numhg.records.fields import ReadOptions, Record, field_names
-from numhg.records.objects import json_lines_rows
+from numhg.records.formats.json_text import json_lines_rows
 from numhg.records.reading import codec_of
 
 _UNDECODED = re.compile("[\udc80-\udcff]")

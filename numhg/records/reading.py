@@ -17,8 +17,6 @@ from typing import TextIO
 
 from calc.errors import InputError
 from numhg.options import options_of, path_of
-from numhg.records.arrow import dataset_rows, parquet_rows
-from numhg.records.delimited import delimited_rows
 from numhg.records.fields import (
     PAGES,
     SUFFIXES,
@@ -29,9 +27,11 @@ from numhg.records.fields import (
     field_names,
     is_column,
 )
+from numhg.records.formats.arrow import dataset_rows, parquet_rows
+from numhg.records.formats.delimited import delimited_rows
+from numhg.records.formats.json_text import json_lines_rows, json_rows
+from numhg.records.formats.rows import HeaderScore, Row
 from numhg.records.headline_columns import for_first_headline
-from numhg.records.objects import json_lines_rows, json_rows
-from numhg.records.rows import HeaderScore, Row
 
 log = logging.getLogger(__name__)
 _NAMED = 10
@@ -195,11 +195,11 @@ class Source:
         if ending == ".parquet":
             return parquet_rows(path, score, codec)
         if ending in (".xlsx", ".xlsm"):
-            from numhg.records.workbooks import excel_rows
+            from numhg.records.formats.workbooks import excel_rows
 
             return excel_rows(path, score, self.warn)
         if ending in (".html", ".htm"):
-            from numhg.records.pages import web_page_row
+            from numhg.records.formats.pages import web_page_row
 
             is_named = codec != "utf-8-sig"
             return [web_page_row(path.read_text(codec) if is_named else path.read_bytes())]
@@ -214,7 +214,7 @@ class Source:
             elif ending in (".jsonl", ".ndjson"):
                 yield from json_lines_rows(file)
             elif ending in PAGES:
-                from numhg.records.markdown import markdown_row
+                from numhg.records.formats.markdown import markdown_row
 
                 yield markdown_row(file.read())
             elif ending == ".txt":

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from calc.errors import InputError
-from numhg.records.cells import to_cell
-from numhg.records.delimited import could_be_misread
-from numhg.records.objects import to_json
+from numhg.records.formats.cells import to_cell
+from numhg.records.formats.delimited import could_be_misread
+from numhg.records.formats.json_text import to_json
 
 Row = dict[str, Any]
 OUTPUT_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".txt")
@@ -22,7 +22,7 @@ OUTPUT_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".txt")
 @contextmanager
 def alone_at(output: Path, lock: Path) -> Iterator[None]:
     """Keep other runs from an output."""
-    from mhnhg.t5.locks import Timeout, locked
+    from mhnhg.folders.locks import Timeout, locked
 
     with ExitStack() as held:
         try:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from mhnhg.t5.manifest import MANIFEST, Manifest
+from mhnhg.folders.manifest import MANIFEST, Manifest
 
 CARD = "README.md"
 _USES = {

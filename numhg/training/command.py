@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from calc.errors import InputError, ModelError
-from mhnhg.t5.folder import ModelFolder
+from mhnhg.folders.folder import ModelFolder
 from mhnhg.training.options import TrainOptions
 from numhg.models import TREES, named, writes_headlines
 from numhg.options import TrainedTask, check_choice, options_of, path_of
@@ -77,18 +77,18 @@ def _train(
     if not (base := run.so_far()):
         run.check_output(base := _base(task, options))
     if task == "ranker":
-        from numhg.training.rankers import train_ranker
+        from numhg.training.trees.ranker import train_ranker
 
         return train_ranker(run, base, parts)
     if task == "planner":
-        from numhg.training.planners import train_planner
+        from numhg.training.trees.planner import train_planner
 
         return train_planner(run, base, parts)
     if task == "reader":
-        from numhg.training.readers import train_reader
+        from numhg.training.networks.reader import train_reader
 
         return train_reader(run, base, parts)
-    from numhg.training.networks import train_network
+    from numhg.training.networks.language_models import train_network
 
     return train_network(run, base, parts)
 

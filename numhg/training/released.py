@@ -5,7 +5,7 @@ They were chosen by the gold headline and formula. No new run learns from them.
 
 import re
 
-from calc.dates import find_dateline
+from calc.text.dates import find_dateline
 from numhg.training.tasks import Fields, Window
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from calc.errors import InputError, NumhgError
-from mhnhg.t5.folder import CHECKPOINT, LOSSES, ModelFolder, resolve
-from mhnhg.t5.manifest import MANIFEST, Bookmark, Manifest, Progress, Settings
+from mhnhg.folders.folder import CHECKPOINT, LOSSES, ModelFolder, resolve
+from mhnhg.folders.manifest import MANIFEST, Bookmark, Manifest, Progress, Settings
 from mhnhg.training.options import TrainOptions
 from numhg.records.writing import alone_at
 from numhg.training.card import write_card

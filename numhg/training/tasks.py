@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 
 from calc.errors import InputError
-from calc.formula import parse
-from mhnhg.t5.spelling import article_case, fold
-from mhnhg.t5.window import excerpt
+from calc.formulas.formula import parse
+from mhnhg.text.excerpts import excerpt
+from mhnhg.text.spelling import article_case, fold
 from numhg.models import Model
 from numhg.ranking.proposals import blank_source
 from numhg.ranking.slot import Slot, split_at_blanks

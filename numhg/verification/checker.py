@@ -4,25 +4,25 @@ from collections.abc import Iterator
 from functools import partial
 
 from calc.article import Article
-from calc.decades import Decade
+from calc.derivations.focus import Values
+from calc.derivations.matching import is_near
 from calc.errors import InputError
-from calc.focus import Values
-from calc.matching import is_near
-from calc.spacing import Spaced, spaced
+from calc.quantities.notations.decades import Decade
+from calc.text.spacing import Spaced, spaced
 from numhg.evidence import evidence_of
 from numhg.options import VerifyOptions
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.slot import check_length
 from numhg.verification.claims import Claim, claims
-from numhg.verification.corrections import corrected
-from numhg.verification.eras import check_decade, check_season
-from numhg.verification.figures import Figure
 from numhg.verification.findings import Finding
-from numhg.verification.labels import check_label
-from numhg.verification.multiples import check_multiple
-from numhg.verification.results import check_score
-from numhg.verification.support import Support
-from numhg.verification.trends import opposite_trend
+from numhg.verification.rules.agreement import Support
+from numhg.verification.rules.amounts import Figure
+from numhg.verification.rules.corrections import corrected
+from numhg.verification.rules.eras import check_decade, check_season
+from numhg.verification.rules.labels import check_label
+from numhg.verification.rules.multiples import check_multiple
+from numhg.verification.rules.scores_and_votes import check_score
+from numhg.verification.rules.trends import opposite_trend
 from numhg.verification.verdicts import NumeralCheck
 
 MAX_SUMMARY, MAX_CLAIMS = 5000, 40

@@ -7,15 +7,15 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
-from calc.decades import Decade, Season, find_decades, find_seasons
-from calc.numerals import Numeral
-from calc.quantities import Quantity, read_quantity
-from calc.scanning import find_numerals
-from calc.scores import Score, find_scores
-from calc.sentences import sentence_spans
-from calc.units import RATIOS
-from calc.vagueness import ceiling_of
-from calc.words import SCALE_WORDS
+from calc.quantities.notations.decades import Decade, Season, find_decades, find_seasons
+from calc.quantities.notations.scores import Score, find_scores
+from calc.quantities.numerals import Numeral
+from calc.quantities.quantity import Quantity, read_quantity
+from calc.quantities.scanning import find_numerals
+from calc.quantities.units import RATIOS
+from calc.quantities.vagueness import ceiling_of
+from calc.text.sentences import sentence_spans
+from calc.text.words import SCALE_WORDS
 from numhg.ranking.slot import Slot, slot_for
 from numhg.ranking.topics import fate
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from calc.derivation import Derivation
+from calc.derivations.derivation import Derivation
 from numhg.verification.claims import Claim
 
 Verdict = Literal["supported", "doubtful", "unsupported"]

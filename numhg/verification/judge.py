@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from calc.spacing import spaced
+from calc.text.spacing import spaced
 from numhg.reader.passages import Source, Statement, closest_sentence
 from numhg.reader.reader import Reader
 from numhg.verification import joining

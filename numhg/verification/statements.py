@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from calc.article import Article
-from calc.derivation import Derivation
+from calc.derivations.derivation import Derivation
 from numhg.reader.passages import Source, Statement
 from numhg.verification.findings import Finding
 

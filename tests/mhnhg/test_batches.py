@@ -8,15 +8,15 @@ import pytest
 import torch
 from torch.overrides import TorchFunctionMode
 
-from mhnhg.model.inference import Fuser
+from mhnhg.folders.folder import resolve
+from mhnhg.folders.transformers_models import load_tokenizer
+from mhnhg.model.joint_inference import Fuser
 from mhnhg.model.voting import Voting
+from mhnhg.runtime.from_folder import load_t5
+from mhnhg.runtime.likelihood import log_likelihoods
 from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import SEARCHES, Node, Search, read_searches
 from mhnhg.search.traces import retrace
-from mhnhg.t5.folder import resolve
-from mhnhg.t5.likelihood import log_likelihoods
-from mhnhg.t5.loading import load_t5
-from mhnhg.t5.pretrained import load_tokenizer
 
 SOURCES = ["A barn burned.", "Hi", "Three cows walked a very long way home.", "Six hens fled."]
 DRAFTS = [["6 die"], ["x", "a longer draft", "x"], ["cows walk", "home"], ["hens", "6", "fled"]]

@@ -7,7 +7,7 @@ import re
 import pytest
 
 import numhg
-from mhnhg.t5.manifest import MANIFEST
+from mhnhg.folders.manifest import MANIFEST
 from numhg.metrics.numerals import official_numerals
 from numhg.models import shipped
 from numhg.options import WEIGHTS

@@ -2,10 +2,10 @@ import pytest
 import torch
 
 import numhg
-from mhnhg.entailment.loading import load_entailment
+from mhnhg.entailment.from_folder import load_entailment
 from mhnhg.entailment.network import pair_ids
-from mhnhg.t5.folder import resolve
-from mhnhg.t5.pretrained import load_tokenizer
+from mhnhg.folders.folder import resolve
+from mhnhg.folders.transformers_models import load_tokenizer
 
 CPU = torch.device("cpu")
 

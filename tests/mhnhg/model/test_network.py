@@ -3,12 +3,12 @@
 import pytest
 import torch
 
+from mhnhg.folders.folder import resolve
+from mhnhg.folders.transformers_models import load_merged
 from mhnhg.model.fusion import Fusion
-from mhnhg.model.loss import Trainable
-from mhnhg.model.network import Inputs
-from mhnhg.t5.encoder import padded
-from mhnhg.t5.folder import resolve
-from mhnhg.t5.pretrained import load_merged
+from mhnhg.model.joint import Inputs
+from mhnhg.model.joint_loss import Trainable
+from mhnhg.runtime.encoder import padded
 
 CPU, D, LENGTH = torch.device("cpu"), 6, 4
 ARTICLES = [[5, 6, 7, 1], [8, 9, 10, 11, 12, 13, 14, 1]]

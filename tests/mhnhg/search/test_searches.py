@@ -7,20 +7,20 @@ from random import Random
 import pytest
 import torch
 
+from mhnhg.folders.folder import resolve
+from mhnhg.folders.transformers_models import load_merged, load_tokenizer
 from mhnhg.model.voting import Voting
+from mhnhg.runtime.decoder import Decoder
+from mhnhg.runtime.export import export
+from mhnhg.runtime.likelihood import log_likelihoods, read_targets
+from mhnhg.runtime.t5 import assemble
 from mhnhg.search.engine import Searcher
 from mhnhg.search.frontiers import CoolSampler, StochasticBeam
 from mhnhg.search.holding import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
 from mhnhg.search.requests import COOL, Search, read_searches
 from mhnhg.search.traces import retrace
-from mhnhg.t5.decoder import Decoder
-from mhnhg.t5.export import export
-from mhnhg.t5.folder import resolve
-from mhnhg.t5.likelihood import log_likelihoods, read_targets
-from mhnhg.t5.pretrained import load_merged, load_tokenizer
-from mhnhg.t5.runtime import assemble
-from mhnhg.t5.tokenizer import forbidden_tokens
+from mhnhg.text.tokenizer import forbidden_tokens
 
 CPU = torch.device("cpu")
 SOURCES = ["A barn burned.", "Hi", "Three cows walked a very long way home."]

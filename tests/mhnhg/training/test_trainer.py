@@ -6,12 +6,12 @@ import torch
 from safetensors.torch import load_file
 
 from calc.errors import InputError
+from mhnhg.folders.folder import resolve
+from mhnhg.folders.manifest import Manifest
+from mhnhg.folders.transformers_models import load_merged, load_tokenizer, load_trainable
+from mhnhg.runtime.from_folder import load_t5
 from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Search
-from mhnhg.t5.folder import resolve
-from mhnhg.t5.loading import load_t5
-from mhnhg.t5.manifest import Manifest
-from mhnhg.t5.pretrained import load_merged, load_tokenizer, load_trainable
 from mhnhg.training.checkpoint import Checkpoint
 from mhnhg.training.learners import TextLearner
 from mhnhg.training.options import TrainOptions

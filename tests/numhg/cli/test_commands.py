@@ -129,7 +129,7 @@ def test_a_pipe_that_was_never_read_ends_quietly(samples, command):
 
 
 def test_an_unforeseen_error_exits_2(cli, monkeypatch):
-    monkeypatch.setattr("calc.evaluation.evaluate", lambda *_: 1 / 0)
+    monkeypatch.setattr("calc.formulas.evaluation.evaluate", lambda *_: 1 / 0)
     done = cli("calc", "Copy(1)")
     assert done.returncode == 2 and "ZeroDivisionError" in done.stderr
 

@@ -6,11 +6,11 @@ import pytest
 import torch
 
 import numhg
-from mhnhg.model.network import Inputs
+from mhnhg.folders.folder import resolve
+from mhnhg.model.joint import Inputs
 from mhnhg.model.voting import Voting
 from mhnhg.search.requests import Node, Search
 from mhnhg.search.traces import retrace
-from mhnhg.t5.folder import resolve
 from numhg.models import Model
 
 ARTICLE = "Some cows died."

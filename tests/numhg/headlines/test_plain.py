@@ -7,7 +7,7 @@ import torch
 import transformers
 
 import numhg
-from mhnhg.t5.manifest import Manifest, Settings
+from mhnhg.folders.manifest import Manifest, Settings
 from numhg.records.journal import Journal
 
 ARTICLES = ["A barn fire killed 14 cows on Monday.", "Rain fell.", "It went on and on. " * 40]

@@ -3,8 +3,8 @@
 import pytest
 
 from calc.article import read_article
-from calc.listing import derivations
-from numhg.ranking.features import features
+from calc.derivations.listing import derivations
+from numhg.ranking.features.slot_fit import features
 from numhg.ranking.slot import Slot
 
 CRASH = "Three people were killed and 11 were injured when a bus overturned."

@@ -8,14 +8,15 @@ import numpy as np
 import pytest
 
 from calc.article import read_article
+from calc.derivations.listing import derivations
 from calc.errors import ModelError
-from calc.listing import derivations
+from mhnhg.folders.folder import resolve
+from mhnhg.runtime.likelihood import log_likelihoods
 from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Hypothesis
-from mhnhg.t5.folder import resolve
-from mhnhg.t5.likelihood import log_likelihoods
 from numhg.models import Model, shipped
-from numhg.ranking import features, trees
+from numhg.ranking import trees
+from numhg.ranking.features import slot_fit as features
 from numhg.ranking.likelihood import Likelihood
 from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker, Shortlist

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import numhg
-from numhg.records.markdown import markdown_row
-from numhg.records.pages import web_page_row
+from numhg.records.formats.markdown import markdown_row
+from numhg.records.formats.pages import web_page_row
 from numhg.records.reading import open_source
 
 SYMBOLIC = ("verify", "--method", "symbolic")

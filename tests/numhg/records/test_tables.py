@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import numhg
-from numhg.records.objects import to_json
+from numhg.records.formats.json_text import to_json
 from numhg.records.reading import open_source
 from numhg.records.writing import write_rows
 

@@ -9,10 +9,10 @@ import torch
 from safetensors.torch import load_file
 
 import numhg
-from mhnhg.t5.folder import CHECKPOINT, resolve
+from mhnhg.folders.folder import CHECKPOINT, resolve
 from mhnhg.training import batches
 from numhg.models import Model
-from numhg.training.networks import _examples
+from numhg.training.networks.language_models import _examples
 
 ROWS = [{"news": f"It has {n} cats{'.' * (n % 5)}", "headline": f"{n} cats"} for n in range(10, 58)]
 

@@ -4,8 +4,8 @@ import random
 import pytest
 
 import numhg
-from mhnhg.t5.folder import resolve
-from numhg.training.joinings import fit_joining
+from mhnhg.folders.folder import resolve
+from numhg.training.networks.joining import fit_joining
 from numhg.verification.joining import PRIOR, support
 
 NEWS = "Police held 7."

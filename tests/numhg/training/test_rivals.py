@@ -5,11 +5,11 @@ import json
 import pytest
 
 import numhg
-from mhnhg.t5.folder import resolve
-from mhnhg.t5.likelihood import log_likelihoods
+from mhnhg.folders.folder import resolve
+from mhnhg.runtime.likelihood import log_likelihoods
 from numhg.models import Model, shipped
 from numhg.ranking.ranker import Ranker
-from numhg.training.rivals import contest
+from numhg.training.networks.rivals import contest
 
 PETS = "It has 15 cats and 65 hens."
 

@@ -11,9 +11,9 @@ import torch
 from safetensors.torch import load_file
 
 import numhg
-from mhnhg.t5.folder import resolve
-from numhg.training.planners import fit_choice
+from mhnhg.folders.folder import resolve
 from numhg.training.splits import split_of
+from numhg.training.trees.planner import fit_choice
 
 ROWS = [
     {

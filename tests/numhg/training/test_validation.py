@@ -9,8 +9,8 @@ import torch
 import yaml
 
 import numhg
-from mhnhg.t5.folder import BEST_CHECKPOINT, CHECKPOINT, LOSSES, resolve
-from mhnhg.t5.pretrained import load_tokenizer, load_trainable
+from mhnhg.folders.folder import BEST_CHECKPOINT, CHECKPOINT, LOSSES, resolve
+from mhnhg.folders.transformers_models import load_tokenizer, load_trainable
 from mhnhg.training import batches
 
 ROWS = [{"news": f"It has {n} cats.", "headline": "cats"} for n in range(8)]

@@ -4,7 +4,7 @@ import pytest
 
 from calc.article import read_article
 from numhg.training.tasks import only_slot
-from numhg.training.variations import Labelled, other_fates
+from numhg.training.trees.variations import Labelled, other_fates
 
 CRASH = "Three people were killed and eleven injured when a bus with 42 seats overturned."
 

@@ -1,0 +1,87 @@
+"""Values that are worked out only for a headline that asks for them: each, a share, a list."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import permutations
+from typing import Literal
+
+from calc.article import Article
+from calc.derivations import rules
+from calc.derivations.derivation import Derivation, derived, operand
+from calc.formulas.formula import call
+from calc.quantities.nouns import counted
+from calc.quantities.numerals import Numeral
+from calc.quantities.units import read_unit
+
+Portion = Literal["each", "in all"]
+
+_EACH_AFTER = re.compile(
+    r"(?i)(?: [a-z]+)?? (?:each(?![- ]\w)|each(?= (?:to|for|in|from|after)\b)|apiece\b)"
+)
+_PER = re.compile(r"(?i)(?: [a-z]+)?? (?:per|for each) ([a-z]{3,})")
+_IN_ALL_AFTER = re.compile(
+    r"(?i)(?: [a-z]+)?? (?:in (?:total|all(?![- ]\w))|altogether|combined)\b"
+)
+_IN_ALL_BEFORE = re.compile(r"(?i)\b(?:total(?: of|l?ing)?|combined) $")
+_OF_THE = re.compile(r"(?i)\b(?:of|among)(?: (?:the|its|their|all))? $")
+_NAME = re.compile(r"\b[A-Z][a-z]{1,20}(?: [A-Z][a-z]{1,20}){0,2}")
+_LIST = re.compile(rf"(?:{_NAME.pattern}, ){{1,8}}{_NAME.pattern},? and {_NAME.pattern}")
+_LISTING_SENTENCES = 5
+_MOST_NUMERALS = 8  # In a sentence or two. More are a table.
+
+
+def portion_of(before: str, after: str) -> Portion | None:
+    """Whether the words round an amount say that it is each one's, or the whole."""
+    per = _PER.match(after)
+    if _EACH_AFTER.match(after) or (per and not read_unit(after, per.start(1))):
+        return "each"
+    return "in all" if _IN_ALL_AFTER.match(after) or _IN_ALL_BEFORE.search(before[-20:]) else None
+
+
+def quotients(article: Article) -> Iterator[Derivation]:
+    """`Six ferries for 270 million euros` as 45 million each."""
+    for total, count in _near_pairs(article):
+        is_whole = portion_of(article.before(total, 20), article.after(total, 40)) != "each"
+        if total.unit and is_whole and _is_a_count(count, article):
+            formula, each = (
+                call("Divide", operand(total), operand(count)),
+                total.figure / count.value,
+            )
+            yield derived(formula, each, rules.QUOTIENT, (total, count), total.unit, total.scale)
+
+
+def proportions(article: Article) -> Iterator[Derivation]:
+    """`Of the 1,200 tested, 300 had it` as 25%."""
+    for whole, part in _near_pairs(article):
+        is_alike = whole.unit == part.unit and whole.scale == part.scale
+        is_beside = article.sentence_of(whole) == article.sentence_of(part)
+        if is_alike and is_beside and part.value < whole.value:
+            if _OF_THE.search(article.before(whole, 16)):
+                formula = call("Multiply", call("Divide", operand(part), operand(whole)), 100)
+                share = 100 * part.value / whole.value
+                yield derived(formula, share, rules.PERCENTAGE, (part, whole), "percent")
+
+
+def lists(article: Article) -> Iterator[Derivation]:
+    """`Tarn, Velden and Osei` as three."""
+    for match in _LIST.finditer(article.text, 0, article.sentences[:_LISTING_SENTENCES][-1][1]):
+        named = _NAME.finditer(article.text, *match.span())
+        names = tuple(Numeral(*name.span(), name[0], "implied", Fraction(1)) for name in named)
+        formula = call("Add", *(call("Span", name.text) for name in names))
+        yield derived(formula, len(names), rules.SPAN, names)
+
+
+def _is_a_count(numeral: Numeral, article: Article) -> bool:
+    is_whole = numeral.scale == 1 < numeral.figure and numeral.figure.denominator == 1
+    return is_whole and not numeral.unit and bool(counted(article.after(numeral, 40)))
+
+
+def _near_pairs(article: Article) -> Iterator[tuple[Numeral, Numeral]]:
+    by_sentence: dict[int, list[Numeral]] = {}
+    for numeral in article.numerals:
+        if numeral.kind == "cardinal" and numeral.value > 0:
+            by_sentence.setdefault(article.sentence_of(numeral), []).append(numeral)
+    for index, own in by_sentence.items():
+        near = (own + by_sentence.get(index + 1, []))[:_MOST_NUMERALS]
+        yield from (pair for pair in permutations(near, 2) if pair[0] in own or pair[1] in own)

@@ -1,0 +1,1 @@
+"""The NumHG formula language: parsing, exact evaluation and equivalence."""

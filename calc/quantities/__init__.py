@@ -1,0 +1,1 @@
+"""Numerals, with the units, currencies, hedges and directions that a sentence gives them."""

@@ -1,0 +1,1 @@
+"""Text before any number is read in it: sentences, spacing, words, dates and markup."""

@@ -1,0 +1,44 @@
+"""The one way from markup to text, for pages, for Markdown and for a field that holds HTML."""
+
+from collections.abc import Sequence
+
+from calc.text.markup.sight import remove_unseen
+from calc.text.markup.teasers import remove_teasers
+from calc.text.markup.tree import (
+    OFFSET,
+    Element,
+    Paragraph,
+    empty,
+    offset_mark,
+    paragraphs,
+    words_in,
+)
+from calc.text.trimmings import without_echoes
+
+
+def story_in(root: Element, titles: Sequence[str] = ()) -> list[Paragraph]:
+    """What a person reads as the story, which its titles are no part of. The tree is changed."""
+    remove_unseen(root)
+    remove_teasers(root)
+    headings = [words_in(heading) for heading in root.iter("h1")]
+    if words_in(root) == " ".join(headings):
+        return list(paragraphs(root))
+    for heading in list(root.iter("h1")):
+        empty(heading)
+    distinct = list(dict.fromkeys([*titles, *headings[:1]]))
+    story = list(paragraphs(root))
+    return [Paragraph(block, _without(distinct, text, len(story) > 1)) for block, text in story]
+
+
+def _without(titles: Sequence[str], text: str, has_company: bool) -> str:
+    """An echo may have offsets in its midst, which stay."""
+    parts = OFFSET.split(text)
+    plain = "".join(parts[::2])
+    for title in titles:
+        plain = without_echoes(plain, title, may_have_stop=has_company)
+    start = 0
+    for at in range(0, len(parts), 2):
+        parts[at], start = plain[start : start + len(parts[at])], start + len(parts[at])
+    for at in range(1, len(parts), 2):
+        parts[at] = offset_mark(int(parts[at]))
+    return "".join(parts)

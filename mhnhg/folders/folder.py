@@ -1,0 +1,146 @@
+"""Model folders: what they hold, and the one resolver from a name to a folder."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from calc.errors import ModelError
+from mhnhg.folders.hub import CONFIG, MODEL_FILES, snapshot
+from mhnhg.folders.manifest import MANIFEST, Manifest, Settings
+
+CHECKPOINT = "checkpoint.safetensors"
+BEST_CHECKPOINT = "checkpoint-best.safetensors"
+LOSSES = "losses.jsonl"
+FUSION = "fusion.safetensors"
+_T5_KINDS = ("t5", "mt5")
+_LFS_POINTER = b"version https://git-lfs"
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    """A model on disk. A plain Hugging Face checkpoint has no manifest."""
+
+    name: str
+    path: Path
+    manifest: Manifest | None
+
+    @property
+    def settings(self) -> Settings:
+        return self.manifest.settings if self.manifest else Settings()
+
+    @property
+    def task(self) -> str | None:
+        return self.manifest.task if self.manifest else None
+
+    @property
+    def votes(self) -> bool:
+        return self.settings.joint_layers == 0
+
+    @property
+    def adapter_path(self) -> Path:
+        return self.path / (self.settings.adapter_folder or "")
+
+    @property
+    def is_adapter(self) -> bool:
+        return (self.adapter_path / "adapter_config.json").exists()
+
+    @property
+    def revision(self) -> str | None:
+        return self.path.name if self.path.parent.name == "snapshots" else None
+
+    @property
+    def lasting_name(self) -> str:
+        """A hub id, or a path that holds from anywhere."""
+        return self.name if self.revision else str(self.path.resolve())
+
+    def files(self) -> list[Path]:
+        """The weights and their settings."""
+        found = {path for name in (*MODEL_FILES, "*.bin") for path in self.path.glob(name)}
+        if self.settings.adapter_folder:
+            found.update(self.adapter_path.glob("adapter_*"))
+        weights = (path for path in found if path.name not in (CHECKPOINT, BEST_CHECKPOINT))
+        return sorted(weights, key=lambda path: path.name)
+
+    def fingerprint(self) -> str:
+        """Changes whenever the weights or their settings do."""
+        return self.revision or _digest(self.files())
+
+    def t5_fingerprint(self) -> str:
+        """Of the T5 alone, so that an MH-NHG has that of the headline model which it holds."""
+        own = self.revision or _digest(p for p in self.files() if p.name not in (MANIFEST, FUSION))
+        return f"{own} {self.base().t5_fingerprint()}" if self.is_adapter else own
+
+    def base(self) -> "ModelFolder":
+        """The folder that holds the full weights and the tokenizer."""
+        if not self.is_adapter:
+            return self
+        if self.manifest is None or self.manifest.base_model is None:
+            raise ModelError(f"{self.name} is an adapter with no {MANIFEST} to name its base model")
+        beside = self.path / self.manifest.base_model  # A relative path is from this folder.
+        return resolve(
+            beside if beside.is_dir() else self.manifest.base_model, self.manifest.base_revision
+        )
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def resolve(name: str | Path, revision: str | None = None, needs_t5: bool = False) -> ModelFolder:
+    """Open a folder, or a hub id, which is downloaded once and then read from the cache.
+
+    With `needs_t5`, a plain checkpoint of another kind is refused before its weights are fetched.
+    """
+    check = partial(check_is_t5, str(name)) if needs_t5 else None
+    path = Path(name) if Path(name).is_dir() else snapshot(str(name), revision, check)
+    manifest = Manifest.read(path) if (path / MANIFEST).exists() else None
+    if manifest is None and not (path / CONFIG).exists():
+        raise ModelError(f"{name} is not a model folder: it has no {MANIFEST} and no {CONFIG}")
+    if needs_t5 and manifest is None:
+        check_is_t5(str(name), path)
+    folder = ModelFolder(str(name), path, manifest)
+    if (shared := folder.settings.adapter_folder) and not folder.is_adapter:
+        raise ModelError(f"{name} uses the adapter in {shared}, which is missing: copy that too")
+    _check_is_fetched(folder)
+    return folder
+
+
+def is_t5(path: Path) -> bool:
+    """Its relatives umT5 and LongT5 would load, but they attend in other ways."""
+    return _kind(str(path), path) in _T5_KINDS
+
+
+def check_is_t5(name: str, path: Path) -> None:
+    if (kind := _kind(name, path)) not in _T5_KINDS:
+        raise ModelError(
+            f"{name} is a {kind} model, and T5 is needed: T5, Flan-T5 or mT5. "
+            "Only `generate --method plain` takes any encoder-decoder"
+        )
+
+
+def _kind(name: str, path: Path) -> str:
+    try:
+        return str(json.loads((path / CONFIG).read_bytes())["model_type"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"the model {name} cannot be loaded: {CONFIG}: {error!r}") from error
+
+
+def _check_is_fetched(folder: ModelFolder) -> None:
+    """A clone made without Git LFS has a few lines of text for each large file."""
+    files = folder.files()
+    has_safetensors = any(path.suffix == ".safetensors" for path in files)
+    for path in files:
+        if path.suffix != ".bin" or (not has_safetensors and path.name.startswith("pytorch_model")):
+            with path.open("rb") as file:
+                if file.read(len(_LFS_POINTER)) == _LFS_POINTER:
+                    raise ModelError(
+                        f"{folder.name}: {path.name} is a Git LFS pointer, and not the file: "
+                        "run `git lfs pull` in that folder"
+                    )

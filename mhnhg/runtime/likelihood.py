@@ -1,0 +1,40 @@
+"""How likely a T5 model finds each of several outputs for an input."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+
+import torch
+from torch import Tensor
+
+from mhnhg.runtime.decoder import Decoder, Step
+from mhnhg.runtime.t5 import Runtime
+from mhnhg.text.tokenizer import Tokenizer
+
+Asked = tuple[str, Sequence[str]]
+
+
+@torch.inference_mode()
+def log_likelihoods(t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Asked]) -> list[list[float]]:
+    """log P(target | source), for each source and each of its targets.
+
+    One pass of the decoder reads them all, and an opening that targets share only once.
+    """
+    return t5.together.map(partial(_score, t5, tokenizer), asked, lambda pair: len(pair[0]))
+
+
+def _score(t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Asked]) -> list[list[float]]:
+    memories = t5.encode(tokenizer([source for source, _ in asked], verbose=False)["input_ids"])
+    targets = [tokenizer(list(own), verbose=False)["input_ids"] for _, own in asked]
+    return read_targets(t5, memories, targets)[0]
+
+
+def read_targets(
+    t5: Runtime, memories: Sequence[Tensor], targets: Sequence[Sequence[Sequence[int]]]
+) -> tuple[list[list[float]], Step]:
+    """Each target's log probability, and the step whose rows are all their tokens' in turn."""
+    openings = [[tuple(ids[:n]) for ids in own for n in range(len(ids))] for own in targets]
+    step = Decoder(t5, memories, max(map(len, openings))).advance(openings)
+    tokens = [token for own in targets for ids in own for token in ids]
+    each = iter(step.scores[[row for own in step.rows for row in own], tokens].tolist())
+    return [[sum(islice(each, len(ids))) for ids in own] for own in targets], step

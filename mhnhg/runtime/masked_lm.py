@@ -1,0 +1,53 @@
+"""An encoder such as DistilRoBERTa, guessing the one token that a mask hides."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from mhnhg.folders.transformers_types import Network
+from mhnhg.text.tokenizer import Tokenizer
+
+
+def encode_masked(
+    tokenizer: Tokenizer, sources: Sequence[str], answers: Sequence[str]
+) -> dict[str, Any]:
+    """Inputs, with labels at the mask only. An answer of several tokens cannot be learned."""
+    inputs, labels = [], []
+    for source, answer in zip(sources, answers, strict=True):
+        space = " " * (f" {tokenizer.mask_token}" in source)
+        target = tokenizer(space + answer, add_special_tokens=False)["input_ids"]
+        ids = tokenizer(source, truncation=True)["input_ids"]
+        if len(target) == 1 and tokenizer.mask_token_id in ids:
+            inputs.append(ids)
+            labels.append(
+                [target[0] if token == tokenizer.mask_token_id else -100 for token in ids]
+            )
+    return {"input_ids": inputs, "labels": labels}
+
+
+def logits_at(network: Network, ids: Tensor, attended: Tensor, wanted: Tensor) -> Tensor:
+    """(wanted places, vocabulary). Scoring every place would double the work."""
+
+    def narrow(_encoder: object, _inputs: object, output: Any) -> None:
+        output.last_hidden_state = output.last_hidden_state[wanted][None]
+
+    bare: Any = getattr(network, "get_base_model", lambda: network)()  # Without peft's wrapper.
+    with bare.base_model.register_forward_hook(narrow):
+        return network(input_ids=ids, attention_mask=attended).logits[0]
+
+
+@torch.inference_mode()
+def likeliest_tokens(
+    network: Network, tokenizer: Tokenizer, source: str, count: int
+) -> list[tuple[str, float]]:
+    """The `count` likeliest tokens at the first mask, with their probabilities."""
+    ids = torch.tensor([tokenizer(source, truncation=True)["input_ids"]], device=network.device)
+    logits = logits_at(network, ids, torch.ones_like(ids), ids == tokenizer.mask_token_id)
+    probabilities = logits[0].float().softmax(-1)
+    best = probabilities.topk(min(count, len(probabilities)))
+    return [
+        (tokenizer.decode([token]).strip(), probability)
+        for token, probability in zip(best.indices.tolist(), best.values.tolist(), strict=True)
+    ]

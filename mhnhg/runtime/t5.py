@@ -1,0 +1,148 @@
+"""T5 for inference, made from exported tensors. It needs neither transformers nor peft."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from calc.errors import ModelError
+from mhnhg.devices import BatchSize, precision
+from mhnhg.folders.transformers_types import Layer
+from mhnhg.runtime.encoder import IGNORED, Encoder, EncoderLayer, padded
+from mhnhg.runtime.export import SCALES, Build, is_rotated
+from mhnhg.runtime.int8 import Rounded, packed
+from mhnhg.runtime.output_layer import Int8Output
+
+_ON_A_GPU = 64
+_CROSSING = ("ask", "read", "mix_read")
+_ACTIVATIONS: dict[str, Layer] = {
+    "relu": functional.relu,
+    "gelu": functional.gelu,
+    "gelu_pytorch_tanh": partial(functional.gelu, approximate="tanh"),
+    "silu": functional.silu,
+    "swish": functional.silu,
+}
+
+
+@dataclass(frozen=True)
+class DecoderLayer(EncoderLayer):
+    ask: Layer
+    """The norm, and then the queries for the article."""
+    read: Layer
+    """The article's keys and values, side by side."""
+    mix_read: Layer
+
+
+@dataclass(frozen=True)
+class Runtime:
+    encoder: Encoder
+    layers: Sequence[DecoderLayer]
+    """The decoder's."""
+    norm: Layer
+    """The decoder's last."""
+    logits: Layer
+    bias: Callable[[Tensor], Tensor]
+    """The decoder's, from keys' places less their query's to [heads, ...]."""
+    start_token: int
+    vocabulary: int
+    heads: int
+    head_size: int
+    together: BatchSize
+    """How many articles are padded to share an attention call. On a CPU it is one: padding there
+    costs more than calls do, and would let a row's company change how int8 rounds it."""
+
+    @property
+    def device(self) -> torch.device:
+        return self.encoder.gains.device
+
+    def encode(self, texts: Sequence[Sequence[int]]) -> list[Tensor]:
+        """Each text's [tokens, d]."""
+
+        def work(batch: Sequence[Sequence[int]]) -> list[Tensor]:
+            ids = padded(batch, self.device)
+            states = self.encoder(ids.clamp(min=0), ids != IGNORED if len(batch) > 1 else None)
+            return [own[: len(text)] for own, text in zip(states, batch, strict=True)]
+
+        return self.together.map(work, texts, len)
+
+
+def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> Runtime:
+    if build.activation not in _ACTIVATIONS:
+        raise ModelError(f"a T5 with the activation {build.activation} cannot be run")
+    parts = _Parts(build, tensors, device)
+    encoder_bias = partial(_bias_at, parts.floats["encoder.bias"])
+    encoder = Encoder(
+        partial(functional.embedding, weight=parts.floats["embeddings"]),
+        [EncoderLayer(*parts.block(f"encoder.{at}")) for at in range(build.encoder_layers)],
+        parts.norm("encoder"),
+        parts.floats["encoder.norm"],
+        lambda n: encoder_bias(torch.arange(1 - n, n, device=device)).unfold(1, n, 1).flip(1)[None],
+    )
+    layers = [
+        DecoderLayer(*parts.block(name), *(parts.linear(f"{name}.{own}") for own in _CROSSING))
+        for name in (f"decoder.{at}" for at in range(build.decoder_layers))
+    ]
+    output = parts.linear("decoder.output")
+    if "decoder.output.exact" in tensors:
+        output = Int8Output(output, tensors["decoder.output.exact"])
+    return Runtime(
+        encoder,
+        layers,
+        parts.norm("decoder"),
+        output,
+        partial(_bias_at, parts.floats["decoder.bias"]),
+        build.start_token,
+        len(tensors["decoder.output"]),
+        heads := len(tensors["decoder.bias"]),
+        len(tensors["decoder.0.ask"]) // heads,
+        BatchSize(1 if device.type == "cpu" else _ON_A_GPU),
+    )
+
+
+def _bias_at(table: Tensor, distances: Tensor) -> Tensor:
+    reach = table.shape[1] // 2
+    return table[:, distances.clamp(-reach, reach) + reach]
+
+
+class _Parts:
+    def __init__(self, build: Build, tensors: dict[str, Tensor], device: torch.device) -> None:
+        self.build = build
+        whole = [name for name in tensors if name + SCALES in tensors]
+        rounded = [Rounded(tensors[n], tensors[n + SCALES], is_rotated(n)) for n in whole]
+        self.int8 = dict(zip(whole, packed(rounded), strict=True))
+        self.floats = {
+            name: tensor.to(device, precision(device))
+            for name, tensor in tensors.items()
+            if name not in self.int8
+        }
+
+    def norm(self, name: str) -> Layer:
+        gains, epsilon = self.floats[f"{name}.norm"], self.build.epsilon
+        return lambda states: functional.rms_norm(states, [len(gains)], gains, epsilon)
+
+    def linear(self, name: str) -> Layer:
+        """With the norm before it, where it has one."""
+        layer: Layer = (
+            self.int8[name].forward
+            if name in self.int8
+            else partial(functional.linear, weight=self.floats[name])
+        )
+        if f"{name}.norm" not in self.floats:
+            return layer
+        norm = self.norm(name)
+        return lambda states: layer(norm(states))
+
+    def block(self, name: str) -> tuple[Layer, Layer, Layer]:
+        widen, narrow = self.linear(f"{name}.widen"), self.linear(f"{name}.narrow")
+        activate, is_gated = _ACTIVATIONS[self.build.activation], self.build.is_gated
+
+        def feed_forward(states: Tensor) -> Tensor:
+            if not is_gated:
+                return narrow(activate(widen(states))).add_(states)
+            gate, value = widen(states).chunk(2, -1)
+            return narrow(activate(gate).mul_(value)).add_(states)
+
+        return self.linear(f"{name}.project"), self.linear(f"{name}.mix"), feed_forward

@@ -1,0 +1,1 @@
+"""What the trees are told about each derivation."""

@@ -1,0 +1,77 @@
+"""Whether a headline counts a whole or one of its parts, as features for the trees.
+
+Sums are too rare for trees to learn what makes one, so the signs are also added up here.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from calc.article import Article
+from calc.derivations.derivation import Derivation
+from calc.quantities.numerals import Numeral
+from numhg.ranking.features.context import Context, stems
+from numhg.ranking.features.tables import Table, columns
+from numhg.ranking.slot import Slot
+from numhg.ranking.topics import FATES, topics_in, words_of
+
+_AND = r"(?:\band|\bplus|as well as|along with)"
+_JOINED = re.compile(rf"(?:.{{0,60}}{_AND}(?: [a-z]+){{0,3}}|[- a-z]{{0,30}},) \W?")
+_THEN_ONE = re.compile(rf"(?: [\w-]+){{1,4}},? {_AND} (?:an?|his|her|their|the) ")
+_AFTER_ONE = re.compile(rf"(?:{_AND}|\bjoin(?:s|ed|ing)?)(?: at least| his| her| their)? $")
+_PHRASE_END = re.compile(rf"[,.;:—\d]|{_AND}|\b(?:were|was|are|have|who)\b")
+_HARMED = frozenset("casualties victims shot stabbed struck hit attacked bitten harmed".split())
+_SIGNS = ("total_joined", "total_even", "total_fate", "total_adds")
+
+
+def totals(article: Article, slot: Slot, listed: Sequence[Derivation], context: Context) -> Table:
+    reader = _Reader(article, slot, context)
+    rows = [reader.signs(d) for d in listed]
+    wholeness = [sum(row.values()) for row in rows]
+    best: dict[int, float] = {}
+    for d, own in zip(listed, wholeness, strict=True):
+        for numeral in d.evidence * (not math.isnan(own)):
+            best[numeral.start] = max(own, best.get(numeral.start, own))
+    of_part = [best.get(d.origin.start, math.nan) if d.is_stated else math.nan for d in listed]
+    return columns(rows) | {"wholeness": wholeness, "wholeness_of_its_total": of_part}
+
+
+class _Reader:
+    def __init__(self, article: Article, slot: Slot, context: Context) -> None:
+        self._article, self._context = article, context
+        self._named = {*context.left[:2], *context.right[:3]}
+        before, after = words_of(slot.before), words_of(slot.after)
+        near = before[-3 if before[-2:-1] == ["or"] else -2 :] + after[:3]
+        # What may have befallen those that the blank counts.
+        if context.fate:
+            self._fates = {context.fate} | (topics_in(near) & FATES if "or" in near else set())
+        else:
+            self._fates = set() if _HARMED.isdisjoint(near) else {"dead", "injured"}
+
+    def signs(self, d: Derivation) -> dict[str, float]:
+        """Each is above zero where it speaks for the total."""
+        if not (d.rule.is_total or d.rule.adds_one):
+            return dict.fromkeys(_SIGNS, math.nan)
+        article, parts = self._article, d.evidence
+        mentions = list(map(self._context.mention, parts))
+        named = [self._named.intersection(self._phrase(part)) for part in parts]
+        if d.rule.adds_one:
+            before, after = article.before(d.origin, 40), article.after(d.origin, 60)
+            joined = bool(_AFTER_ONE.search(before) or _THEN_ONE.match(after))
+            is_even = not (named[0] and _THEN_ONE.match(after))
+        else:
+            joined = all(
+                _JOINED.fullmatch(article.text, a.end, b.start) for a, b in pairwise(parts)
+            )
+            is_even = all(named) or not any(named)
+        fates = {mention.fate for mention in mentions} - {None}
+        fate = 0 if not fates else (fates <= self._fates) * 2 - 1 if self._fates else 1 - len(fates)
+        last = mentions[-1].features
+        adds = last["adds"] - (last["includes"] or mentions[0].features["is_whole"])
+        return dict(zip(_SIGNS, (2 * joined, is_even - 1, fate, adds), strict=True))
+
+    def _phrase(self, numeral: Numeral) -> list[str]:
+        """The words for what it counts."""
+        after = _PHRASE_END.split(self._article.after(numeral, 60), maxsplit=1)[0]
+        return stems(words_of(after))[:3]

@@ -1,0 +1,97 @@
+"""CSV and TSV, as a stream of rows."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+from calc.errors import InputError
+from numhg.records.formats.cells import from_cell
+from numhg.records.formats.rows import TITLE_ROWS, HeaderScore, Row, Warn, under_header
+
+_DELIMITERS = ",;\t|"
+# Prose has a space or a quotation mark after a comma, save in a figure. Its tabs only indent.
+_UNLIKE_PROSE = {
+    ",": r"""(?<!\d),[^\s"'”’]|,(?!\d{3}(?!\d))[^\s"'”’]""",
+    ";": r"""(?m)^[^&\n]*;[^\s"'”’]""",
+    "\t": r"(?<!\n)\t",
+    "|": r"(?<!\n)\|",
+}
+_REMEDY = "put that cell in quotation marks, and double those inside it"
+
+
+def delimited_rows(file: TextIO, score: HeaderScore, warn: Warn, usual: str) -> Iterator[Row]:
+    """`usual` is the delimiter to assume where the header has none."""
+    csv.field_size_limit(2**31 - 1)
+    top = list(itertools.islice(file, TITLE_ROWS))
+
+    def cells(line: str, delimiter: str) -> list[str]:
+        rows = csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True)
+        return next(rows, [])
+
+    header, delimiter = max(
+        itertools.product(top or [""], usual + _DELIMITERS),
+        key=lambda pair: (score(cells(*pair)), pair[0] in top[:1] and len(cells(*pair))),
+    )
+    width, is_spaced = len(cells(header, delimiter)), f"{delimiter} " in header
+    grid = _grid(itertools.chain(top, file), delimiter, width, is_spaced, warn)
+    yield from under_header(grid, score)
+
+
+def _grid(
+    lines: Iterable[str], delimiter: str, width: int, is_spaced: bool, warn: Warn
+) -> Iterator[list[str]]:
+    held: list[str] = []  # The lines of the row being read.
+
+    def holding() -> Iterator[str]:
+        for line in lines:
+            held.append(line)
+            yield line
+
+    reader = csv.reader(holding(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+    first = 1
+    try:
+        for row in reader:
+            if len(held) > 1 and width == 1:
+                warn(f"The cell that begins {row[0][:30]!r} spans {len(held)} lines.")
+            elif len(held) > 1 and _may_be_rows(held, row, delimiter, width, is_spaced):
+                raise InputError(
+                    f"a quotation mark that opens on line {first} closes on line "
+                    f"{reader.line_num}, and would make one row of several: {_REMEDY}"
+                )
+            yield [from_cell(cell) for cell in row]
+            first += len(held)
+            held.clear()
+    except csv.Error as error:
+        raise InputError(
+            f"line {first} has a stray or unclosed quotation mark ({error}): {_REMEDY}"
+        ) from None
+
+
+def could_be_misread(cells: Sequence[str], delimiter: str) -> bool:
+    """Whether a row has a line break, and a delimiter in a cell such as prose would not have."""
+    has_break = any("\n" in cell or "\r" in cell for cell in cells)
+    return has_break and any(re.search(_UNLIKE_PROSE[delimiter], cell) for cell in cells)
+
+
+def _may_be_rows(
+    lines: list[str], row: list[str], delimiter: str, width: int, is_spaced: bool
+) -> bool:
+    """Whether lines that read as one row also read as several, with their quotation marks as text.
+
+    Our own writer quotes all of such a row.
+    """
+    quoted = delimiter.join('"' + cell.replace('"', '""') + '"' for cell in row)
+    if len(row) == width and quoted == "".join(lines).rstrip("\r\n"):
+        return False
+
+    def is_a_row(line: str) -> bool:
+        unspaced = line.count(delimiter) - line.count(f"{delimiter} ")
+        return width - 1 in (line.count(delimiter), unspaced)
+
+    filled, rows = list(filter(str.strip, lines)), list(filter(is_a_row, lines))
+    is_inside = any(re.search(rf"{re.escape(delimiter)}[^\r\n]", cell) for cell in row)
+    if (is_spaced or len(row) != width) and is_inside and len(rows) == len(filled) > 1:
+        return True
+    return could_be_misread(row, delimiter) and len(rows) > max(1, len(filled) / 2)

@@ -1,0 +1,62 @@
+"""Training the reader, and then the weights that join its opinion with the calculator's."""
+
+from dataclasses import replace
+from functools import partial
+
+from calc.errors import InputError
+from calc.intake import take_article
+from calc.text.spacing import spaced
+from mhnhg.folders.folder import ModelFolder, resolve
+from mhnhg.folders.manifest import Settings
+from mhnhg.training.entailment import FALSE, TRUE, EntailmentLearner
+from mhnhg.training.learners import Example
+from mhnhg.training.trainer import fit
+from numhg.models import Model, shipped
+from numhg.ranking.ranker import Ranker
+from numhg.reader.passages import hypothesis, premise
+from numhg.reader.reader import Reader
+from numhg.training.networks.joining import fit_joining, joining_cases
+from numhg.training.runs import Run, Trained
+from numhg.training.splits import Split
+from numhg.training.tasks import Fields
+from numhg.verification.checker import Checker
+from numhg.verification.statements import statement_of
+
+_LABELS = {"true": TRUE, "1": TRUE, "yes": TRUE, "false": FALSE, "0": FALSE, "no": FALSE}
+
+
+def train_reader(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
+    """Until it has its own weights for joining, a reader keeps those of the one it continues."""
+    options, start = run.options, run.start(base)
+    examples = {split: list(map(_example, rows)) for split, rows in parts.items()}
+    trees = shipped("ranker", "base")
+    learner = partial(EntailmentLearner, pair_of=partial(_pair, Ranker.load(trees)))
+    held_out = list(map(_example, run.held_out(parts["tune"])))
+    outcome = fit(
+        base, examples["fit"], held_out, run.output, options, learner, start, run.keeps_best
+    )
+    prompt = Model("reader", base, options.device).prompt
+    trained = run.record(base, start, outcome, Settings(blend=base.settings.blend), prompt)
+    if outcome.is_finished and outcome.is_main_process and examples["stack"]:
+        folder = resolve(run.output)
+        assert folder.manifest
+        reader = Reader(Model("reader", folder, options.device))
+        ranker = Ranker.load(trees, Model("headline", shipped("headline", "base"), options.device))
+        weights = fit_joining(list(joining_cases(reader, ranker, examples["stack"])))
+        replace(folder.manifest, settings=replace(folder.settings, blend=weights)).write(run.output)
+    return trained
+
+
+def _example(row: Fields) -> Example:
+    if (label := _LABELS.get(row["supported"].strip().lower())) is None:
+        raise InputError(f"'supported' must be true or false, not {row['supported']!r:.40}")
+    return row["headline"], label, row["news"], row.get("date", "")
+
+
+def _pair(ranker: Ranker, example: Example) -> tuple[str, str]:
+    """As `verify` would show it."""
+    headline, _, news, date = example
+    article, _ = take_article(news, date or None)
+    headline = spaced(headline).text
+    statement = statement_of(article, headline, Checker(article, ranker).findings(headline))
+    return premise(statement), hypothesis(statement)

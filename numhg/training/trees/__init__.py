@@ -1,0 +1,1 @@
+"""Training the ranker and the planner, which are gradient-boosted trees."""

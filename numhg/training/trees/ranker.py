@@ -1,0 +1,118 @@
+"""Training the ranker's trees, and the weights that blend them with T5's likelihood."""
+
+import logging
+import random
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+from tqdm import tqdm
+
+from calc.derivations.listing import derivations
+from calc.errors import ModelError
+from calc.intake import take_article
+from mhnhg.folders.folder import ModelFolder
+from mhnhg.folders.manifest import Settings
+from numhg.models import Model, named
+from numhg.ranking.features.slot_fit import features
+from numhg.ranking.proposals import Proposer
+from numhg.ranking.ranker import Ranker, judges_of, shortlist, shortlists
+from numhg.ranking.scorer import Question
+from numhg.training.runs import Run, Trained
+from numhg.training.splits import Split
+from numhg.training.tasks import Fields, only_slot
+from numhg.training.trees.boosting import TreeLearner
+from numhg.training.trees.variations import Labelled, varied
+
+log = logging.getLogger(__name__)
+
+_ROUNDS = 400  # More are hardly more accurate, and slow `verify`.
+# Small leaves, because rounding and arithmetic are rare.
+_TREE_SETTINGS = {
+    "learning_rate": 0.1,
+    "feature_fraction": 0.4,
+    "min_data_in_leaf": 10,
+    "min_sum_hessian_in_leaf": 0.3,
+}
+_BLEND_ROWS = 900  # Plenty for a few weights.
+_BATCH = 64
+# Where the blend starts from, and stays if there are too few rows to move it.
+_PRIOR = {"ranker": 0.7, "likelihood": 0.5}
+
+Floats = NDArray[np.float64]
+Case = tuple[dict[str, Floats], int]  # A shortlist's terms, and where in it the answer is.
+
+
+def train_ranker(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
+    def labelled(row: Fields) -> Labelled:
+        slot = only_slot(row["masked headline"])
+        article, _ = take_article(row["news"], row.get("date"))
+        return Labelled(article, slot, row["ans"].strip())
+
+    fit, stack = ([labelled(row) for row in parts[split]] for split in ("fit", "stack"))
+    device = run.options.device
+    folder = named(run.options.formula_model or "shipped:base", "formula")
+    if folder.task not in (None, "formula"):
+        raise ModelError(f"{folder.name} is a {folder.task} model, not a formula one")
+    proposer = Proposer(Model("formula", folder, device))
+    judges = judges_of(Model("headline", base, device), proposer)
+    learner = TreeLearner(run.options.seed)
+    teach(learner, fit)
+    trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)
+    blends = fit_blends(Ranker(trees, judges), proposer, stack)
+    if stack:  # The blend has had its unseen rows, so the trees may now learn from them too.
+        teach(learner, stack)
+        trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)
+    trees.save(run.output)
+    run.write_manifest(base, len(fit) + len(stack), blends)
+    return Trained(run.output, len(fit) + len(stack), None)
+
+
+def teach(learner: TreeLearner, rows: Sequence[Labelled]) -> None:
+    for row in varied(rows, random.Random(learner.seed)):
+        if listed := derivations(row.article):
+            right = [derivation.text == row.answer for derivation in listed]
+            learner.add(features(row.article, row.slot, listed), right)
+
+
+def fit_blends(ranker: Ranker, proposer: Proposer, rows: Sequence[Labelled]) -> Settings:
+    """The blend's weights, without the formula model and with it, from rows that are new to all."""
+    alone: list[Case] = []
+    joint: list[Case] = []
+    sure = 0
+    rows = rows[:_BLEND_ROWS]
+    for start in tqdm(range(0, len(rows), _BATCH), desc="Scoring with T5", disable=None):
+        batch = rows[start : start + _BATCH]
+        questions = [Question(row.article, row.slot, derivations(row.article)) for row in batch]
+        places = {}
+        for row, own in zip(batch, shortlists(ranker, proposer, questions), strict=True):
+            if not own.contenders:
+                sure += any(option.text == row.answer for option in own.options[:1])
+            elif row.answer in (texts := [option.text for option in own.contenders]):
+                places[own] = texts.index(row.answer)
+        for (own, at), terms in zip(places.items(), ranker.terms(list(places)), strict=True):
+            joint.append((terms, at))
+            if at < (count := len(shortlist(own.options))):
+                alone.append(({t: c[:count] for t, c in terms.items() if t != "proposed"}, at))
+    trees = sure + sum(at == 0 for _, at in alone)
+    log.info("Of %d held-out rows, the trees get %d.", len(rows), trees)
+    (blend, right), (joint_blend, joint_right) = map(_conditional_logit, (alone, joint))
+    log.info("The blend gets %d, and the joint blend %d.", sure + right, sure + joint_right)
+    return Settings(blend=blend, joint_blend=joint_blend)
+
+
+def _conditional_logit(cases: Sequence[Case]) -> tuple[dict[str, float], int]:
+    """Each term's weight, and how many of the cases those get right."""
+    names = list(cases[0][0] if cases else _PRIOR)
+    prior = np.array([_PRIOR.get(name, 0.0) for name in names])
+    tables = [(np.column_stack(list(terms.values())), at) for terms, at in cases]
+
+    def loss(weights: Floats) -> float:
+        surprise = sum(logsumexp(table @ weights) - table[at] @ weights for table, at in tables)
+        return float(surprise + np.sum((weights - prior) ** 2))
+
+    weights = minimize(loss, prior).x
+    right = sum(int(np.argmax(table @ weights)) == at for table, at in tables)
+    return dict(zip(names, weights.round(4).tolist(), strict=True)), right

@@ -1,0 +1,111 @@
+"""Blanks that the NumHG folds lack and users have, made from those that they hold."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tqdm import tqdm
+
+from calc.article import Article
+from calc.derivations.listing import derivations
+from calc.formulas.decimals import spell
+from calc.quantities.numerals import Numeral
+from numhg.ranking.features.context import Context
+from numhg.ranking.slot import BLANK, Slot
+
+_WITH_SECOND_NUMERAL = 0.2
+_WITH_WRONG_ARTICLE = 0.03
+# A headline's word for the dead, and what may stand in its place to count others.
+_OF_THE_DEAD = re.compile(
+    rf"(?i)(?P<verb>\bkills)(?= (?:at least )?{BLANK})|(?<={BLANK} )(?P<state>dead|killed|die)\b"
+)
+_WORDINGS: dict[str, dict[str, tuple[str, ...]]] = {
+    "injured": {"verb": ("Injures", "Wounds"), "state": ("Hurt", "Injured", "Wounded")},
+    "missing": {"state": ("Missing",)},
+    "rescued": {"state": ("Rescued", "Saved")},
+    "arrested": {"state": ("Arrested",)},
+    "sick": {"verb": ("Sickens",), "state": ("Sick", "Infected")},
+    "evacuated": {"state": ("Evacuated", "Displaced")},
+}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    article: Article
+    slot: Slot
+    answer: str
+
+
+def varied(rows: Sequence[Labelled], chance: random.Random) -> Iterator[Labelled]:
+    """The rows, of which some gain a second numeral, and some also meet the wrong article."""
+    for row in tqdm(rows, desc="Listing derivations", disable=None):
+        slot = row.slot
+        if not slot.others and chance.random() < _WITH_SECOND_NUMERAL:
+            slot = _with_second_numeral(row, chance)
+        yield Labelled(row.article, slot, row.answer)
+        if chance.random() < _WITH_WRONG_ARTICLE and (other := chance.choice(rows)) is not row:
+            yield Labelled(other.article, row.slot, "")
+        yield from other_fates(row, chance)
+
+
+def other_fates(row: Labelled, chance: random.Random) -> Iterator[Labelled]:
+    """A death toll's headline, reworded to count the injured or the missing, or them and the dead.
+
+    Editors lead with the dead, so real headlines alone teach that every count is of them.
+    """
+    headline = row.slot.filled(BLANK)
+    if not (word := _OF_THE_DEAD.search(headline)):
+        return
+
+    def reworded(words: str, answer: str) -> Labelled:
+        sides = (headline[: word.start()] + words + headline[word.end() :]).split(BLANK)
+        return Labelled(row.article, Slot(*sides), answer)
+
+    article, counted = row.article, _counted(row)
+    toll = next((n for n in counted.get("dead", ()) if spell(n.value) == row.answer), None)
+    for fate, forms in _WORDINGS.items():
+        own, wordings = counted.get(fate, []), forms.get(str(word.lastgroup))
+        if not wordings or len({n.value for n in own}) != 1 or row.slot.shape.scale != 1:
+            continue
+        yield reworded(chance.choice(wordings), _written(own[0]))
+        if toll and fate in ("injured", "missing"):
+            if article.sentence_of(toll) == article.sentence_of(own[0]):
+                both = [f"{word[0]} or {other}" for other in wordings]
+                both += ["Casualties"] * 2 * (fate == "injured" and bool(word["state"]))
+                yield reworded(chance.choice(both), spell(toll.value + own[0].value))
+
+
+def _counted(row: Labelled) -> dict[str | None, list[Numeral]]:
+    """The article's counts in figures or plain words, by the fate of those counted."""
+    context = Context(row.article, row.slot)
+    counted: dict[str | None, list[Numeral]] = {}
+    for numeral in row.article.numerals:
+        mention = context.mention(numeral)
+        if numeral.kind == "cardinal" and not (numeral.unit or mention.features["is_age"]):
+            counted.setdefault(mention.fate, []).append(numeral)
+    return counted
+
+
+def _written(numeral: Numeral) -> str:
+    return numeral.digits or spell(numeral.value)
+
+
+def _with_second_numeral(row: Labelled, chance: random.Random) -> Slot:
+    slot = row.slot
+    giving = [d for d in derivations(row.article) if d.text == row.answer]
+    answers = {d.origin.value for d in giving if d.is_stated}
+    others = [
+        numeral
+        for numeral in row.article.numerals
+        if numeral.kind in ("cardinal", "year", "name")
+        and (numeral.value not in answers or chance.random() < 0.05)  # `2 Dead, 2 Hurt`
+    ]
+    if not others:
+        return slot
+    numeral = chance.choice(others[:4])
+    noun = re.match(r"(?:[- ][A-Za-z]{4,})?", row.article.after(numeral, 20))
+    phrase = (numeral.text if numeral.digits else str(numeral.value)) + (noun[0] if noun else "")
+    if chance.random() < 0.5:
+        return Slot(f"{phrase}; {slot.before}", slot.after)
+    return Slot(slot.before, f"{slot.after}; {phrase}")

@@ -1,0 +1,102 @@
+"""Which of an article's derivations agree with a claim, and which would but for one part."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from calc.article import Article
+from calc.derivations.apportioning import lists, portion_of, proportions, quotients
+from calc.derivations.arithmetic import converted
+from calc.derivations.comparison import Objection, objection, quantity_of
+from calc.derivations.derivation import Derivation
+from calc.derivations.focus import Forms
+from calc.derivations.matching import is_near, restated
+from calc.quantities.units import TEMPERATURES
+from numhg.ranking.topics import fate
+from numhg.verification.claims import Claim
+from numhg.verification.rules.plus_or_minus_one import lacks_its_constant
+
+_WARMED = re.compile(r"(?i)\b(?:by|(?:warm|cool)(?:s|ed|ing)(?: \w+){0,2}) $")
+_WARMER = re.compile(
+    r"(?i).{0,20}?\b(?:warmer|hotter|cooler|colder|above|below (?!zero|freezing)|of warming|rise)"
+)
+
+
+class NearMiss(NamedTuple):
+    source: Derivation
+    objection: Objection
+
+    @property
+    def is_a_mere_word(self) -> bool:
+        """`first`, for `1 Point`."""
+        is_figure = self.source.origin.kind not in ("ordinal", "implied")
+        return self.objection.part == "unit" and not (is_figure or self.source.unit)
+
+
+class Support:
+    def __init__(self, claim: Claim, article: Article, forms: Forms) -> None:
+        self.claim, self.article, self.forms = claim, article, forms
+        self.listed: list[Derivation] = []
+        """Every form, and each source as the claim writes it."""
+        self.sources: list[Derivation] = []
+        self.misses: list[NearMiss] = []
+        self._source_of: dict[int, Derivation] = {}
+        for exact, written in forms:
+            self.listed += written
+            self._consider(exact, written)
+        known = {(source.origin.start, source.unit) for source in self.sources}
+        for other in self._asked_for():
+            if (other.origin.start, other.unit) not in known:
+                self._consider(other, ())
+        # 17 years are about two decades, which gives no `2 Bands`.
+        is_count = claim.quantity.noun is not None
+        self.given = [
+            d for d in self.sources if d.is_stated or (d.is_given and not (is_count and d.unit))
+        ]
+        self.stated = [source for source in self.sources if source.is_stated]
+
+    def backs(self, form: Derivation) -> bool:
+        """Each form of an agreeing value counts for the claim: 9.7 and 10 alike for `$10M`."""
+        return id(form) in self._source_of
+
+    def source_of(self, form: Derivation) -> Derivation:
+        return self._source_of[id(form)]
+
+    def _consider(self, exact: Derivation, written: tuple[Derivation, ...]) -> None:
+        claimed = self.claim.quantity
+        if not is_near(claimed, exact) or (self.claim.is_share and exact.unit != "percent"):
+            return
+        if lacks_its_constant(exact, self.article):
+            return
+        if found := objection(claimed, exact, self.article):
+            if exact.is_stated or exact.rule.is_change or (exact.is_given and found.part != "unit"):
+                self.misses.append(NearMiss(exact, found))
+            return
+        own = restated(claimed, exact) or exact
+        if not any((form.figure, form.scale) == (own.figure, own.scale) for form in written):
+            self.listed.append(own)
+        self.sources.append(own)
+        self._source_of |= {id(form): own for form in (*written, own)}
+
+    def _asked_for(self) -> Iterator[Derivation]:
+        """What no article lists, because only a claim in these terms has any use for it."""
+        claim, article = self.claim, self.article
+        if unit := claim.numeral.unit:
+            for exact, _ in self.forms:
+                is_plain = exact.is_stated or exact.rule.is_change
+                if is_plain and exact.unit and exact.is_amount and not exact.origin.part:
+                    is_a_change = exact.unit in TEMPERATURES and _is_warming(exact, article)
+                    yield from filter(None, [converted(exact, unit, is_a_change)])
+        if portion_of(claim.before, claim.after) == "each":
+            yield from quotients(article)
+        if claim.quantity.unit == "percent":
+            yield from proportions(article)
+        if claim.quantity.noun and not fate(claim.before, claim.after):
+            yield from lists(article)
+
+
+def _is_warming(temperature: Derivation, article: Article) -> bool:
+    """Whether it is a change of temperature, in either direction."""
+    said = quantity_of(temperature, article)
+    is_worded = _WARMED.search(said.before[-40:]) or _WARMER.match(said.after)
+    return bool(is_worded) or said.movement.role == "change" or not temperature.is_stated

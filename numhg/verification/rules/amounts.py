@@ -1,0 +1,152 @@
+"""The finding on an amount: the comparison first, then attribution, then the contest."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+from calc.derivations.comparison import affirms, quantity_of
+from calc.derivations.derivation import Derivation
+from calc.derivations.matching import restated
+from numhg.ranking.ranker import Ranker
+from numhg.ranking.topics import words_of
+from numhg.verification.findings import Finding, supported, unsupported
+from numhg.verification.rules.agreement import NearMiss, Support
+from numhg.verification.rules.attribution import is_explicit, misattribution
+from numhg.verification.rules.closeness import Closeness
+from numhg.verification.rules.corrections import as_stated, in_another_scale
+from numhg.verification.rules.rival_figures import Contest
+
+_WORTH_GUESSING, _LEANING, _SURE = 0.3, 0.6, 0.8  # The ranker's belief in a rival.
+_CLEARLY_CLOSER = 0.5
+_MISSES_WEIGHED = 8
+
+
+class Figure:
+    def __init__(self, support: Support, ranker: Ranker) -> None:
+        self.support, self.ranker = support, ranker
+        self.claim, self.article = support.claim, support.article
+
+    @cached_property
+    def _closeness(self) -> Closeness:
+        return Closeness(self.claim, self.article)
+
+    @cached_property
+    def _contest(self) -> Contest:
+        return Contest(self.support, self.ranker)
+
+    def finding(self, threshold: float) -> Finding | None:
+        """None for a tentative claim that the article does not contradict."""
+        claim, support = self.claim, self.support
+        if claim.is_tentative:
+            return None if support.given else self._on_tentative()
+        if not support.sources:
+            return self._unsupported()
+        if contradiction := next(filter(self._contradicts, support.misses[:_MISSES_WEIGHED]), None):
+            return self._on_miss(contradiction)
+        source, probability = self._contest.settle() if claim.is_figure else self._plainest()
+        if mistake := misattribution(claim, support.stated or [source], self.article):
+            is_a_sum = not support.stated and (source.rule.is_total or source.rule.adds_one)
+            # The reader may settle a doubt, but it cannot count.
+            finding = Finding(
+                claim, "unsupported" if is_a_sum else "doubtful", source, mistake.reason
+            )
+            right = as_stated(mistake.rival, claim, support.forms)
+            return replace(finding, right=right, is_clear=not claim.numeral.is_rank)
+        for explicit in support.sources:
+            if is_explicit(claim, explicit, self.article):
+                return supported(claim, explicit)
+        if probability and probability >= threshold:
+            return supported(claim, source, probability)
+        if not support.given and any(miss.source.is_given for miss in support.misses):
+            return self._unsupported()  # The plainer fault.
+        guess = self._guessing(Finding(claim, "doubtful", source, probability=probability))
+        but = guess.right and f"the article points to {guess.right.text}"
+        reason = f"it can be derived, but {but or 'nothing ties it to the headline'}"
+        return replace(guess, reason=reason)
+
+    def _plainest(self) -> tuple[Derivation, float]:
+        """For `half`, `6 in 10` or `thousands`, on which the ranker has no opinion."""
+        sources = self.support.sources
+        simple = [d for d in sources if d.rule.is_change or d.rule.is_total or d.origin.ceiling]
+        plain = self.support.given or simple
+        return max(plain or sources[:1], key=self._closeness.of), float(bool(plain))
+
+    def _on_tentative(self) -> Finding | None:
+        """Such a word is wrong only beside the article's own figure for the same thing."""
+        claim, article = self.claim, self.article
+        noun = set(words_of(claim.after)[:1]) if claim.numeral.is_rank else set()
+        for other in (exact for exact, _ in self.support.forms if exact.is_stated):
+            if claim.is_share:
+                moved = quantity_of(other, article).movement.role == "change"
+                is_rival = other.unit == "percent" and moved == bool(claim.before)
+            else:
+                following = words_of(article.after(other.origin, 40))[:2]
+                is_rival = other.origin.is_rank and not noun.isdisjoint(following)
+            if is_rival:
+                return unsupported(claim, f"the article says {other.origin.text}", other)
+        return None
+
+    def _contradicts(self, miss: NearMiss) -> bool:
+        """Whether the claim is this very figure with a part wrong, though others agree with it."""
+        claimed, given = self.claim.quantity, self.support.given
+        wrong, part = miss.source, miss.objection.part
+        if not (wrong.is_stated and restated(claimed, wrong)):
+            return False
+        if part == "kind" or miss.is_a_mere_word:
+            return False
+        # One that says what the headline does loses only to an earlier and clearly better fit.
+        affirming = [d for d in given if affirms(claimed, d, self.article, part)]
+        if any(
+            part in ("unit", "currency") or d.origin.start < wrong.origin.start for d in affirming
+        ):
+            return False
+        best = max(map(self._closeness.of, given), default=0)
+        margin = _CLEARLY_CLOSER * bool(affirming)
+        if part == "direction" and self.article.sentence_of(wrong.origin) == 0:
+            margin = -4 * margin  # The lead has the news, and the headline's verb ties the other.
+        return self._closeness.of(wrong) >= best + margin
+
+    def _unsupported(self) -> Finding:
+        claim, amount = self.claim, self.claim.quantity.amount
+
+        def distance(miss: NearMiss) -> tuple[bool, bool, Fraction, bool]:
+            source = miss.source
+            gap = abs(abs(source.quantity) - amount)
+            return miss.is_a_mere_word, not source.is_stated, gap, not source.unit
+
+        closest = min(self.support.misses, key=distance, default=None)
+        rescaled = in_another_scale(claim, self.support.forms)
+        if closest and not (rescaled and closest.objection.part == "kind"):
+            return self._on_miss(closest)
+        if rescaled:
+            reason = f"the scale is wrong: the article gives {rescaled.origin.text}"
+            finding = unsupported(claim, reason, rescaled)
+            return replace(finding, right=rescaled, is_clear=True, is_rescaled=True)
+        guess = self._guessing(unsupported(claim, f"the article gives no {claim.numeral.text}"))
+        return replace(guess, source=guess.right)
+
+    def _on_miss(self, miss: NearMiss) -> Finding:
+        claim, source, part = self.claim, miss.source, miss.objection.part
+        finding = unsupported(claim, miss.objection.reason, source)
+        if part in ("kind", "role"):
+            return self._guessing(finding)
+        if part == "sign" and abs(source.quantity) == abs(claim.quantity.amount):
+            return replace(finding, right=source, is_clear=True)
+        return finding  # A word is wrong, and the figure is right.
+
+    def _guessing(self, finding: Finding) -> Finding:
+        """With the ranker's choice, if that is likely. A year replaces only a year."""
+        right, belief = self._contest.favourite() or (None, 0)
+        if not right or belief < _WORTH_GUESSING:
+            return finding
+        if right.is_year != (self.claim.numeral.kind == "year"):
+            return finding
+        return replace(finding, right=right, is_clear=self._is_clear(right, belief))
+
+    def _is_clear(self, right: Derivation, belief: float) -> bool:
+        """The ranker is sure, or it leans to a figure that alone stands by the claim's words."""
+        if not right.is_stated or belief < _LEANING:
+            return False
+        others = (d for d, _ in self._contest.rivals() if d.is_stated and d.text != right.text)
+        closest = 0 if belief >= _SURE else max(map(self._closeness.of, others), default=0) + 1
+        return self._closeness.of(right) >= closest + 1

@@ -1,0 +1,126 @@
+"""What to write in place of a wrong numeral. Only its figure and its scale ever change."""
+
+import re
+from fractions import Fraction
+
+from calc.derivations.derivation import Derivation
+from calc.derivations.focus import Forms
+from calc.quantities.numerals import LETTER_OF, Numeral
+from calc.quantities.units import RATIOS, same_unit
+from calc.text.words import SCALE_WORDS
+from mhnhg.text.spelling import is_title_case
+from numhg.ranking.slot import ordinal_suffix
+from numhg.verification.claims import Claim
+from numhg.verification.findings import Finding
+
+_INDEFINITE = re.compile(r"(?i)\b(an?) $")
+_SAID_WITH_A_VOWEL = re.compile(r"8|1[18](?:\d\d)?(?!\d)")
+
+
+def as_stated(numeral: Numeral | None, claim: Claim, forms: Forms) -> Derivation | None:
+    """The article's `numeral`, in the claim's scale if a headline would write it so."""
+    for quantity, written in forms:
+        if quantity.is_stated and quantity.origin is numeral:
+            return next((d for d in written if d.scale == claim.numeral.scale), quantity)
+    return None
+
+
+def in_another_scale(claim: Claim, forms: Forms) -> Derivation | None:
+    """A stated figure with the claim's digits, and its point or its scale word elsewhere."""
+    numeral = claim.numeral
+    for quantity, written in forms:
+        is_alike = not numeral.unit or same_unit(quantity.unit, numeral.unit)
+        if not (
+            quantity.is_stated
+            and quantity.is_amount
+            and is_alike
+            and numeral.figure
+            and numeral.kind == "cardinal"
+        ):
+            continue
+        for form in reversed(written):
+            ratio, same_scale = form.figure / numeral.figure, form.scale == numeral.scale
+            has_point = form.rounding == "exact" and "." in form.text + numeral.digits
+            if ratio in (10, Fraction(1, 10)) and same_scale and has_point:
+                return form
+            is_written = quantity.origin.digits or quantity.quantity > 1
+            if ratio == 1 and not same_scale and form.rounding != "truncate" and is_written:
+                return form
+    return None
+
+
+def corrected(finding: Finding) -> tuple[str, str] | None:
+    """The right numeral, and the headline with it. None, if other words would have to change."""
+    claim, right = finding.claim, finding.right
+    if not (right and _is_of_its_kind(claim, right) and _reads_well(claim, right)):
+        return None
+    numeral, headline = claim.numeral, claim.headline
+    text = _spelled(numeral, right, is_title_case(headline))
+    return text, headline[: numeral.start] + text + headline[numeral.end :]
+
+
+def _is_of_its_kind(claim: Claim, right: Derivation) -> bool:
+    own, origin = claim.numeral, right.origin
+    if not claim.is_figure or any(n.range_end or n.part or n.ceiling for n in (own, origin)):
+        return False
+    if own.kind == "year":
+        return right.is_year and len(own.digits) == len(right.text)
+    is_same_rank = own.is_rank == origin.is_rank or not right.is_stated
+    is_converted = (own.unit, right.unit) in RATIOS or (right.unit, own.unit) in RATIOS
+    is_same_unit = (same_unit(own.unit, right.unit) and not is_converted) or (
+        own.unit and not right.unit
+    )
+    is_an_age = right.unit == "year" and claim.slot.is_age
+    is_same_money = own.currency in (None, origin.currency) or not origin.currency
+    is_plain = right.is_amount and origin.kind != "fraction"
+    return bool(is_plain and is_same_rank and (is_same_unit or is_an_age) and is_same_money)
+
+
+def _reads_well(claim: Claim, right: Derivation) -> bool:
+    """Not `1 Years`, `a 8-Year Wait`, `Her 47s` or `Grows -2%`."""
+    own = claim.numeral
+    if right.origin.negative and claim.quantity.movement.role == "change":
+        return False
+    changes_number = (abs(own.value) == 1) != (abs(right.figure * right.scale) == 1)
+    has_a_noun = re.match(
+        r"(?i) (?!dead|killed|injured|hurt|missing|wounded|in\b)[a-z]", claim.after
+    )
+    if (changes_number and has_a_noun and not own.is_rank) or re.match(r"(?i)'?s\b", claim.after):
+        return False
+    if article := _INDEFINITE.search(claim.before):
+        return (len(article[1]) == 2) == bool(_SAID_WITH_A_VOWEL.match(right.text))
+    return True
+
+
+def _spelled(numeral: Numeral, right: Derivation, is_title: bool) -> str:
+    """With the headline's own currency sign, and its own `%` or inch mark."""
+    if numeral.kind == "year":
+        return re.sub(r"\d+", right.text, numeral.text, count=1)
+    lead = re.match(r"(?:[-−–]|(?i:minus|negative)[- ])?(\D*?)[-−(]?\.?\d", numeral.text)
+    sign = "-" * (right.is_stated and right.origin.negative)
+    mark = "".join(re.findall(r"""[%"”'’]$""", numeral.text))
+    if right.scale == 1 or right.scale in LETTER_OF:
+        figure = right.text.lstrip("-") + _scale(numeral, right)
+    elif right.is_stated and (word := re.search(r"(?i)(?:lakh|crore)s?$", right.origin.text)):
+        figure = f"{right.text} {word[0].title() if is_title else word[0]}"
+    else:
+        figure = right.in_scale(1).text
+    if figure.isdigit() and (len(figure) > 4 or "," in numeral.digits):
+        figure = f"{int(figure):,}"
+    suffix = ordinal_suffix(figure) if numeral.is_rank else mark
+    return sign + (lead[1] if lead else "") + figure + suffix
+
+
+def _scale(numeral: Numeral, right: Derivation) -> str:
+    """In the headline's own manner: `million` for its `billion`, and `m` for its `bn`."""
+    own = re.search(r"(?i)(?<=\d)[- ]?[a-z]+$|[- ][mb]illion$", numeral.text)
+    if right.scale == 1 or not own or numeral.scale == 1:
+        return LETTER_OF.get(right.scale, "")
+    if right.scale == numeral.scale:
+        return own[0]
+    gap, word = re.split(r"(?=[A-Za-z])", own[0], maxsplit=1)
+    if gap:
+        name = next(name for name, size in SCALE_WORDS.items() if size == right.scale)
+        return gap + (name.upper() if word.isupper() else name.title() if word.istitle() else name)
+    letter = LETTER_OF[right.scale]
+    return {"B": "bn", "T": "tn"}.get(letter, letter.lower()) if word.islower() else letter

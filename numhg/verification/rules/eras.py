@@ -1,0 +1,71 @@
+"""Decades and seasons: the article must name the same one, or a year or an age within it."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from calc.article import Article
+from calc.derivations.derivation import Derivation, quoted
+from calc.derivations.focus import Forms
+from calc.quantities.notations.decades import Decade, Season, find_decades, find_seasons
+from calc.quantities.numerals import Numeral
+from calc.quantities.units import TEMPERATURES
+from numhg.verification.claims import Claim
+from numhg.verification.findings import Finding, supported, unsupported
+
+_SEASON = r"(?:season|year|term|campaign|winter)"
+_BESIDE = {
+    -1: re.compile(
+        rf"(?i)\b(?:(?:last|previous|prior) {_SEASON}|{_SEASON} (?:before|earlier|ago))"
+    ),
+    1: re.compile(rf"(?i)\b(?:(?:next|following|coming) {_SEASON}|{_SEASON} (?:after|later))"),
+}
+
+
+def check_decade(claim: Claim, own: Decade, article: Article, forms: Forms) -> Finding:
+    named = list(find_decades(article.text))
+    if same := next(filter(own.agrees_with, named), None):
+        return supported(claim, quoted(same.numeral))
+    points = list(_points(own, article, forms))
+    if within := next((point for point in points if own.holds(point.figure)), None):
+        return supported(claim, within)
+    alike = [quoted(decade.numeral) for decade in named if decade.kind in (own.kind, None)]
+    instead = next(iter(alike + [point for point in points if point.is_stated]), None)
+    reason = f"the article gives nothing in the {f'{own.part} {own.numeral.text}'.strip()}"
+    return unsupported(
+        claim, f"{reason}, but {instead.origin.text}" if instead else reason, instead
+    )
+
+
+def _points(own: Decade, article: Article, forms: Forms) -> Iterator[Derivation]:
+    """The article's years, ages or temperatures, whichever the decade could hold."""
+    for exact, _ in forms:
+        origin = exact.origin
+        if exact.is_year and exact.figure >= 1000:
+            is_named = exact.is_stated or origin.kind != "dateline"
+            yield from [exact] if own.kind != "age" and is_named else []
+        elif exact.is_stated_cardinal and own.kind != "calendar" and origin.scale == 1:
+            if origin.unit in TEMPERATURES:
+                yield from [exact] if own.kind is None else []
+            elif origin.unit in (None, "year") and not article.quantity(origin).noun:
+                yield from [] if article.after(origin, 1) == "s" else [exact]
+
+
+def check_season(claim: Claim, own: Season, article: Article) -> Finding | None:
+    """None, where the two years are to be checked apart, as when the article names no season."""
+    named = list(find_seasons(article.text))
+    if same := next((season for season in named if season.years == own.years), None):
+        return supported(claim, quoted(same.numeral))
+    for step, words in _BESIDE.items():
+        beside = (tuple((year + step) % 100 for year in season.years) for season in named)
+        if own.years in beside and (match := words.search(article.text)):
+            return supported(
+                claim, quoted(Numeral(*match.span(), match[0], "implied", Fraction(1)))
+            )
+    spans = [range(season.numeral.start, season.numeral.end) for season in named]
+    apart = (n for n in article.numerals if not any(n.start in span for span in spans))
+    years = {numeral.figure % 100 for numeral in apart if numeral.kind == "year"}
+    if not named or (own.years[1] - own.years[0]) % 100 > 1 or years.issuperset(own.years):
+        return None
+    reason = f"the article gives {named[0].numeral.text}, not {own.numeral.text}"
+    return unsupported(claim, reason, quoted(named[0].numeral))

@@ -1,0 +1,91 @@
+"""A claim against the other figures that could stand in its place.
+
+Enough arithmetic derives any number, so agreement alone proves little. The figure is blanked
+out, and the ranker says how much of its belief the agreeing derivations get.
+"""
+
+import math
+from collections.abc import Iterator
+
+from calc.derivations.comparison import could_replace
+from calc.derivations.derivation import Derivation
+from calc.quantities.currencies import CURRENCIES
+from calc.quantities.units import same_unit
+from numhg.ranking.ranker import Ranker, Shortlist, shortlist
+from numhg.ranking.scorer import Question
+from numhg.verification.rules.agreement import Support
+
+_UNDECIDED = (0.004, 0.6)  # Outside these, T5's opinion seldom changes the verdict.
+_USUAL_FIGURES = 7
+_RIVALS = 8
+_NEGLIGIBLE = 0.0005
+
+
+class Contest:
+    def __init__(self, support: Support, ranker: Ranker) -> None:
+        self._support, self._ranker = support, ranker
+        claim, unit = support.claim, support.claim.numeral.unit
+        # A value in another unit is no rival, and is not worth the trees' time.
+        fitting = [
+            d
+            for d in support.listed
+            if not (unit and d.unit) or same_unit(d.unit, unit) or support.backs(d)
+        ]
+        self._is_a_known_year = claim.numeral.kind == "year" and any(
+            d.is_year and (d.is_stated or d.evidence == (support.article.year,))
+            for d in support.sources
+        )
+        self._question = Question(support.article, claim.slot, fitting)
+        self._options = ranker.rank(self._question) if claim.is_figure else []
+
+    def settle(self) -> tuple[Derivation, float]:
+        """The likeliest source, and the claim's probability."""
+        options, backs = self._options, self._support.backs
+        own = max(options, key=lambda option: option.probability_of(backs))
+        if _UNDECIDED[0] < (probability := self._probability()) < _UNDECIDED[1]:
+            contenders = [o for o in shortlist(options) or options[:1] if o is not own] + [own]
+            (self._options,) = self._ranker.blend([Shortlist(self._question, options, contenders)])
+            probability = self._probability()
+        return self._support.source_of(next(d for d, _ in own.shares if backs(d))), probability
+
+    def _probability(self) -> float:
+        support = self._support
+        own = sum(option.probability_of(support.backs) for option in self._options)
+        if not (support.given or self._is_a_known_year):
+            return min(own, 1)  # A computed figure must beat "none of these" as well.
+        # Belief is spread thinner over an article with many figures, and a slip is no likelier.
+        own *= math.sqrt(len({n.figure for n in support.article.numerals}) / _USUAL_FIGURES) or 1
+        return own / (own + sum(belief for _, belief in self.rivals()) or 1)
+
+    def rivals(self) -> Iterator[tuple[Derivation, float]]:
+        """The likeliest other derivations, each with its belief."""
+        least = _NEGLIGIBLE * max((option.probability for option in self._options), default=0)
+        for option in self._options[:_RIVALS]:
+            for derivation, share in option.shares:
+                if (belief := option.probability * share) >= least and self._is_rival(derivation):
+                    yield derivation, belief
+
+    def favourite(self) -> tuple[Derivation, float] | None:
+        """The likeliest rival, and the belief in its value."""
+        best, _ = max(self.rivals(), key=lambda pair: pair[1], default=(None, 0))
+        if best is None:
+            return None
+        return best, next(o.probability for o in self._options if o.text == best.text)
+
+    def _is_rival(self, other: Derivation) -> bool:
+        support, claim = self._support, self._support.claim
+        # `2 Years` is no rival to `3 Years`, for two years and ten months.
+        is_the_same = other.is_given and any(d.origin is other.origin for d in support.given)
+        if support.backs(other) or is_the_same:
+            return False
+        if claim.is_dated and support.stated and not other.is_year:
+            return False
+        if self._is_a_known_year:  # Only the article's own words speak against it.
+            is_worded = other.is_year and any(n.kind != "dateline" for n in other.evidence)
+            is_count = other.is_stated_cardinal and other.unit not in CURRENCIES
+            if not (is_worded or is_count):
+                return False
+        if claim.numeral.is_rank and other.is_stated and not other.origin.is_rank:
+            if any(source.origin.is_rank for source in support.stated):
+                return False
+        return could_replace(claim.quantity, other, support.article)

@@ -1,0 +1,37 @@
+"""The declared types, against what transformers really loads."""
+
+import torch
+from transformers.models.t5.modeling_t5 import T5DenseActDense
+
+from mhnhg.folders import transformers_types as parts
+from mhnhg.folders.folder import resolve
+from mhnhg.folders.transformers_models import load_merged, load_tokenizer
+from mhnhg.text.tokenizer import Tokenizer
+
+
+def missing(declared, *real):
+    names = {*declared.__annotations__, *(name for name in vars(declared) if name[0] != "_")}
+    return {name for name in names if not any(hasattr(one, name) for one in real)}
+
+
+def test_a_t5_has_every_declared_part(tiny_t5):
+    t5 = load_merged(resolve(tiny_t5))
+    own, cross, feed_forward = t5.decoder.block[0].layer
+    ids = torch.tensor([[5, 1]])
+    real = {
+        parts.Output: [t5(ids, labels=ids), t5.encoder(ids)],
+        parts.Network: [t5],
+        parts.T5: [t5],
+        parts.Config: [t5.config],
+        parts.Stack: [t5.encoder],
+        parts.Block: [t5.encoder.block[0]],
+        parts.Sublayer: [own, cross, feed_forward],
+        parts.Attention: [own.SelfAttention],
+        parts.Dense: [feed_forward.DenseReluDense, T5DenseActDense(t5.config)],
+        parts.Weighted: [own.layer_norm],
+    }
+    assert {kind: missing(kind, *found) for kind, found in real.items()} == {k: set() for k in real}
+
+
+def test_a_tokenizer_has_every_declared_member(tiny_t5):
+    assert missing(Tokenizer, load_tokenizer(resolve(tiny_t5))) == set()
