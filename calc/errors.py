@@ -27,6 +27,11 @@ class FormulaError(NumhgError):
         return f"{self.reason} (at character {self.position + 1})"
 
 
+# A traceback names them as users import them.
+for _error in (NumhgError, InputError, ModelError, FormulaError):
+    _error.__module__ = "numhg"
+
+
 def expect(name: str, value: object, kind: Any) -> None:
     """For what callers pass in, whom no type checker need have stopped."""
     if not isinstance(value, kind):

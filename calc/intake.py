@@ -48,7 +48,8 @@ def _is_english(sample: str) -> bool:
     """The identifier takes a second to load, so it is spared what is plainly English."""
     words = re.findall(r"[^\W\d_]+", sample.lower())
     is_plain = len(_ENGLISH.intersection(words)) >= min(3, 1 + len(words) // 20)
-    if is_plain or sum(map(len, words)) < _FEWEST_LETTERS * sample.isascii():
+    is_too_short_to_tell = sample.isascii() and sum(map(len, words)) < _FEWEST_LETTERS
+    if is_plain or is_too_short_to_tell:
         return True
     import py3langid
 

@@ -38,8 +38,12 @@ def precision(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if fast else torch.float32
 
 
-class TooLittleMemory(ModelError):
-    pass
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    if isinstance(error, MemoryError | torch.OutOfMemoryError):
+        return True
+    return isinstance(error, RuntimeError) and any(
+        words in str(error).lower() for words in _EXHAUSTED
+    )
 
 
 @contextmanager
@@ -47,10 +51,9 @@ def needing_memory(purpose: str) -> Iterator[None]:
     try:
         yield
     except (MemoryError, RuntimeError) as error:
-        is_said = any(words in str(error).lower() for words in _EXHAUSTED)
-        if not (is_said or isinstance(error, MemoryError | torch.OutOfMemoryError)):
+        if not _is_out_of_memory(error):
             raise
-        raise TooLittleMemory(
+        raise ModelError(
             f"the device has too little memory for {purpose}: "
             "use a smaller model, or another --device"
         ) from None
@@ -68,8 +71,8 @@ class BatchSize:
             try:
                 with needing_memory("even one row"):
                     return work(self.size)
-            except TooLittleMemory:
-                if self.size == 1:
+            except ModelError as error:
+                if self.size == 1 or not _is_out_of_memory(error.__context__):
                     raise
             self.size //= 2
             torch.cuda.empty_cache()  # Not in the handler, whose traceback holds the tensors.

@@ -20,7 +20,7 @@ class Evidence:
 
 def evidence_of(article: Article, derivation: Derivation) -> tuple[Evidence, ...]:
     """A date that was given apart from the article has no span, and is left out."""
-    found = []
+    evidence = []
     for numeral in derivation.evidence:
         if numeral.kind == "dateline":
             quote = article.text[: article.sentences[0][0]]
@@ -31,5 +31,5 @@ def evidence_of(article: Article, derivation: Derivation) -> tuple[Evidence, ...
             quote = before + numeral.text + after
         if numeral.end:
             quote = " ".join(quote.split())
-            found.append(Evidence(*article.source.span(numeral.start, numeral.end), quote))
-    return tuple(found)
+            evidence.append(Evidence(*article.source.span(numeral.start, numeral.end), quote))
+    return tuple(evidence)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -49,18 +48,6 @@ def shipped(task: str, size: str) -> ModelFolder:
             f"`numhg train {task} DATA -o DIR`, and pass it with --model DIR"
         )
     return resolve(_home(task, size))
-
-
-def predecessors(folders: Mapping[str, ModelFolder]) -> dict[str, list[str | None]]:
-    """For each task, its shipped folder's fingerprints in earlier releases. None: it had none."""
-    earlier: dict[str, list[str | None]] = json.loads((WEIGHTS / "superseded.json").read_bytes())
-
-    def of(folder: ModelFolder) -> list[str | None]:
-        is_shipped = folder.path.resolve().parent == WEIGHTS.resolve()
-        return earlier.get(folder.path.name, []) if is_shipped else []
-
-    # An earlier release's `blank` ran its formula model unasked.
-    return {"formula": earlier["formula"]} | {task: of(own) for task, own in folders.items()}
 
 
 def named(name: str | Path, task: str, any_kind: bool = False) -> ModelFolder:

@@ -8,7 +8,6 @@ for `numhg score`.
 """
 
 import argparse
-import copy
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -21,13 +20,15 @@ import numhg
 from calc.intake import take_article
 from mhnhg.search.requests import SEARCHES, Hypothesis, Node
 from mhnhg.text.spelling import unfold
-from numhg.headlines.drafting import Drafter, folders_for
-from numhg.headlines.gathering import Gatherer
+from numhg.headlines.candidates.house_style import in_style
 from numhg.headlines.hypotheses import given_nodes
-from numhg.headlines.plans import Planner
-from numhg.headlines.polling import poll
-from numhg.headlines.pool import Pool
-from numhg.headlines.style import in_style
+from numhg.headlines.request import Request
+from numhg.headlines.stages.draft import draft
+from numhg.headlines.stages.fuse import fuse
+from numhg.headlines.stages.plan import plan
+from numhg.headlines.stages.style import style
+from numhg.headlines.story import Story
+from numhg.headlines.toolkit import Toolkit
 from numhg.metrics.statistics import difference
 
 Rows = list[dict[str, str]]
@@ -43,48 +44,55 @@ PAIRS = [
 ]
 
 
-def refilled(pool: Pool, hypotheses: Iterable[Hypothesis], nodes: Sequence[Node] = ()) -> Pool:
-    other = copy.copy(pool)
-    other.hypotheses, other.nodes = [], list(nodes)
-    other.add(list(hypotheses))
-    return other
+def refilled(
+    story: Story, hypotheses: Iterable[Hypothesis], advisers: Sequence[Node] = ()
+) -> Story:
+    return replace(
+        story, hypotheses=list(hypotheses), candidates=[], styled=0, advisers=list(advisers)
+    )
 
 
-def headlines(drafter: Drafter, gatherer: Gatherer, rows: Rows, start: int) -> dict[str, list[str]]:
+def headlines(toolkit: Toolkit, rows: Rows, start: int) -> dict[str, list[str]]:
     articles = [row["news"] for row in rows]
-    pools = [gatherer.open(take_article(article)[0]) for article in articles]
-    drafts = gatherer.search(pools, articles, [()] * len(rows))
-    base = [refilled(pool, pool.hypotheses) for pool in pools]
-    poll(drafter, pools, drafts)
+    stories = [plan(toolkit, Request(text, take_article(text)[0])) for text in articles]
+    drafts = draft(toolkit, stories)
+    base = [refilled(story, story.hypotheses) for story in stories]
+    fuse(toolkit, stories, drafts)
 
-    def given(texts: Iterable[Sequence[str | Node]]) -> list[Pool]:
-        fresh, nodes = [refilled(p, p.hypotheses) for p in base], map(given_nodes, texts, articles)
-        poll(drafter, fresh, [replace(d, nodes=n) for d, n in zip(drafts, nodes, strict=True)])
+    def given(texts: Iterable[Sequence[str | Node]]) -> list[Story]:
+        fresh = [refilled(story, story.hypotheses) for story in base]
+        for story, nodes in zip(fresh, map(given_nodes, texts, articles), strict=True):
+            story.nodes = nodes
+        fuse(toolkit, fresh, list(map(replace, drafts)))
         return fresh
 
     steps = {
         "base": base,
         "fusion": [
-            refilled(pool, own.hypotheses + [h for h in pool.hypotheses if h.search == "fused"])
-            for pool, own in zip(pools, base, strict=True)
+            refilled(
+                story, unfused.hypotheses + [h for h in story.hypotheses if h.search == "fused"]
+            )
+            for story, unfused in zip(stories, base, strict=True)
         ],
         "choice": [
-            refilled(pool, (h for h in pool.hypotheses if h.search != "fused"), pool.nodes)
-            for pool in pools
+            refilled(story, (h for h in story.hypotheses if h.search != "fused"), story.advisers)
+            for story in stories
         ],
-        "mhnhg": pools,
+        "mhnhg": stories,
     }
     if start < OTHERS_ROWS:
-        steps["others"] = given(draft.nodes for draft in (*drafts[1:], drafts[0]))
+        steps["others"] = given(story.nodes for story in (*stories[1:], stories[0]))
     if start < GOLD_ROWS:
         steps["gold"] = given([row["headline"]] for row in rows)
-    found = {name: [pool.ranked()[0].text for pool in own] for name, own in steps.items()}
+    chosen = {}
+    for name, step in steps.items():
+        style(step)
+        chosen[name] = [story.ranked()[0].text for story in step]
     for kind in KINDS:
-        best = (next(node.text for node in pool.nodes if node.search == kind) for pool in pools)
-        found[kind] = [
-            in_style(t, drafter.main.folder.settings) for t in map(unfold, best, articles)
-        ]
-    return found
+        best = (next(node.text for node in story.nodes if node.search == kind) for story in stories)
+        settings = toolkit.writer.folder.settings
+        chosen[kind] = [in_style(text, settings) for text in map(unfold, best, articles)]
+    return chosen
 
 
 def report(
@@ -107,9 +115,9 @@ def report(
         count = min(len(scores[name]["rougeL"]) for name in (step, other))
         cells = [step, str(count), other]
         for metric in ("rougeL", "numeral_accuracy.overall"):
-            own, theirs = (scores[name][metric][:count] for name in (step, other))
-            gap = difference(own, theirs)
-            cells.append(f"{100 * sum(own) / count:.1f}")
+            ours, theirs = (scores[name][metric][:count] for name in (step, other))
+            gap = difference(ours, theirs)
+            cells.append(f"{100 * sum(ours) / count:.1f}")
             cells.append(f"{gap.value:+.1f} ({gap.low:.1f} to {gap.high:.1f})")
         print("|", " | ".join(cells), "|")
 
@@ -119,17 +127,16 @@ def main(
 ) -> None:
     labelled = json.loads(gold.read_bytes())[:rows]
     options = numhg.GenerateOptions(size=size, models=model, numerals="one", method="mhnhg")
-    drafter = Drafter(options, folders_for(options))
-    if not drafter.votes:
+    toolkit = Toolkit.load(options)
+    if not toolkit.votes:
         raise SystemExit("this model's hypotheses do not vote")
-    gatherer = Gatherer(drafter, Planner.load(drafter.folders["planner"]))
     work.mkdir(parents=True, exist_ok=True)
     chunks = {at: labelled[at : at + CHUNK] for at in range(0, len(labelled), CHUNK)}
-    paths = {at: work / f"rows-{at}-{at + len(own)}.json" for at, own in chunks.items()}
+    paths = {at: work / f"rows-{at}-{at + len(chunk)}.json" for at, chunk in chunks.items()}
     for at, path in paths.items():
         with suppress(Timeout), FileLock(path.with_suffix(".lock"), timeout=0):
             if not path.exists():
-                path.write_text(json.dumps(headlines(drafter, gatherer, chunks[at], at)))
+                path.write_text(json.dumps(headlines(toolkit, chunks[at], at)))
     if all(path.exists() for path in paths.values()):
         report(
             labelled, [json.loads(path.read_bytes()) for path in paths.values()], work, operations

@@ -90,7 +90,7 @@ def base_search(size: str) -> Work:
     """What the peers do: the beam search, with no plans, checks or further searches."""
     model = Model("headline", shipped("headline", size), "cpu")
     search = model.searcher.search
-    return lambda rows: [own[0].text for own in search(prompts(model, rows), Search(BEAMS))]
+    return lambda rows: [beams[0].text for beams in search(prompts(model, rows), Search(BEAMS))]
 
 
 def encoder_limit(size: str) -> Work:
@@ -138,8 +138,8 @@ def base_in_ctranslate2(size: str) -> Work:
 
     def work(rows: Rows) -> list[str]:
         sources = [tokenizer.tokenize(p, add_special_tokens=True) for p in prompts(model, rows)]
-        found = direct.translate_batch(sources, beam_size=BEAMS, max_decoding_length=MAX_TOKENS)
-        return [tokenizer.convert_tokens_to_string(result.hypotheses[0]) for result in found]
+        results = direct.translate_batch(sources, beam_size=BEAMS, max_decoding_length=MAX_TOKENS)
+        return [tokenizer.convert_tokens_to_string(result.hypotheses[0]) for result in results]
 
     return work
 

@@ -82,7 +82,7 @@ if __name__ == "__main__":
     rows = list(filter(is_sound, json.loads(arguments.numhg.read_bytes())))
     fit = [row for row in rows if split_of(row["news"]) == "fit"]
     again = [row for row in fit if ARITHMETIC.search(row["calculation"])]
-    made = [new for row in fit for new in made_from(row, chance)]
-    print(f"{len(fit)} rows in fit, {len(again)} of them twice, and {len(made)} made")
-    lines = (json.dumps(row) + "\n" for row in rows + again + made)
+    invented = [new for row in fit for new in made_from(row, chance)]
+    print(f"{len(fit)} rows in fit, {len(again)} of them twice, and {len(invented)} invented")
+    lines = (json.dumps(row) + "\n" for row in rows + again + invented)
     arguments.output.write_text("".join(lines), encoding="utf-8")

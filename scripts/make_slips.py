@@ -52,10 +52,12 @@ def slipped(row: dict[str, str], chance: random.Random) -> dict[str, str]:
     for kind, swaps in SWAPS.items():
         if word := re.search(rf"\b({'|'.join(swaps)})\b", headline):
             headlines[kind] = headline[: word.start()] + swaps[word[0]] + headline[word.end() :]
-    own = official_numerals(headline)
-    others = sorted(set(official_numerals(row["news"])) - set(own))
-    if own and others:
-        headlines["other-number"] = headline.replace(chance.choice(own), chance.choice(others), 1)
+    in_headline = official_numerals(headline)
+    others = sorted(set(official_numerals(row["news"])) - set(in_headline))
+    if in_headline and others:
+        headlines["other-number"] = headline.replace(
+            chance.choice(in_headline), chance.choice(others), 1
+        )
     return headlines
 
 
@@ -73,5 +75,5 @@ if __name__ == "__main__":
         for row in json.loads(text) if is_numhg else map(json.loads, text.splitlines()):
             if split_of(row["news"]) in arguments.splits:
                 for kind, headline in (corrupted if is_numhg else slipped)(row, chance).items():
-                    made = {"news": row["news"], "date": row.get("date"), "true": row["headline"]}
-                    print(json.dumps(made | {"headline": headline, "kind": kind}), file=file)
+                    kept = {"news": row["news"], "date": row.get("date"), "true": row["headline"]}
+                    print(json.dumps(kept | {"headline": headline, "kind": kind}), file=file)

@@ -96,23 +96,23 @@ def _is_a_rival(other: Derivation, claim: Claim, source: Derivation) -> bool:
 
 def opposite_word(story: Story, chance: Random) -> Iterator[Pair]:
     contrasts = [*words.OPPOSITES, *(pair[::-1] for pair in words.OPPOSITES), *words.OVERSTATED]
-    found = [(own, other, *place) for own, other in contrasts for place in _places(story, own)]
-    if not found:
+    places = [(word, other, *place) for word, other in contrasts for place in _places(story, word)]
+    if not places:
         return
-    own, other, match, form = chance.choice(found)
+    original, other, match, form = chance.choice(places)
 
     def reworded(group: str) -> str:
         word = chance.choice(words.GROUPS[group])[form]
         return story.headline[: match.start()] + word + story.headline[match.end() :]
 
     yield story.news, reworded(other), False
-    swaps = _swaps(own, other, chance) | _swaps(other, own, chance)
+    swaps = _swaps(original, other, chance) | _swaps(other, original, chance)
     news = swapped(story.news, swaps)
-    is_told = any(re.search(rf"\b{word}\b", story.news) for word in _swaps(own, other, chance))
-    is_retold = "kill" in (own, other) and re.search(words.OTHER_WORDS_FOR_DEATH, story.news)
-    if is_told and own in words.REVERSIBLE and not is_retold:
+    is_told = any(re.search(rf"\b{word}\b", story.news) for word in _swaps(original, other, chance))
+    is_retold = "kill" in (original, other) and re.search(words.OTHER_WORDS_FOR_DEATH, story.news)
+    if is_told and original in words.REVERSIBLE and not is_retold:
         yield from [(news, story.headline, False), (news, reworded(other), True)]
-    elif (synonym := reworded(own)) != story.headline:
+    elif (synonym := reworded(original)) != story.headline:
         yield story.news, synonym, True
 
 
@@ -128,10 +128,10 @@ def _places(story: Story, group: str) -> Iterator[tuple[re.Match[str], int]]:
                     yield match, form
 
 
-def _swaps(own: str, other: str, chance: Random) -> dict[str, str]:
+def _swaps(original: str, other: str, chance: Random) -> dict[str, str]:
     return {
         spelling: opposite
-        for word in words.GROUPS[own]
+        for word in words.GROUPS[original]
         for spelling, opposite in zip(word, chance.choice(words.GROUPS[other]), strict=True)
     }
 
@@ -140,11 +140,11 @@ def other_name(story: Story, chance: Random) -> Iterator[Pair]:
     """Two names change places, or one gives way to another that the article has."""
     inner = [m[0] for m in _NAME.finditer(story.news) if story.news[m.start() - 2].islower()]
     known = {word for name in inner for word in name.split()}
-    own = [m for m in _NAME.finditer(story.headline) if m[0].split()[-1] in known]
-    if not own or own[0].start() > 12:
+    named = [m for m in _NAME.finditer(story.headline) if m[0].split()[-1] in known]
+    if not named or named[0].start() > 12:
         return
-    first = own[0][0]
-    acted_on = [m[0] for m in own[1:] if not story.headline[: m.start()].endswith((", ", "and "))]
+    first = named[0][0]
+    acted_on = [m[0] for m in named[1:] if not story.headline[: m.start()].endswith((", ", "and "))]
     others = [n for n in inner[:12] if inner.count(n) > 1 and n.split()[-1] not in story.headline]
     if not (names := [n for n in acted_on or others if set(n.split()).isdisjoint(first.split())]):
         return
@@ -167,14 +167,14 @@ def other_noun(story: Story, chance: Random) -> Iterator[Pair]:
     article = story.checker.article
     nouns = {article.quantity(numeral).noun for numeral in article.numerals} - {"people", "more"}
     for claim, source in story.figures[:1]:
-        own, around = counted(claim.after), article.after(source.origin, 80)
+        noun, around = counted(claim.after), article.after(source.origin, 80)
         others = sorted(n for n in nouns if n and n not in f"{around} {story.headline} others")
-        if own and others and claim.after.startswith(f" {own}") and not claim.numeral.unit:
+        if noun and others and claim.after.startswith(f" {noun}") and not claim.numeral.unit:
             other = chance.choice(others)
-            headline = story.headline.replace(f" {own}", f" {other}", 1)
+            headline = story.headline.replace(f" {noun}", f" {other}", 1)
             yield story.news, headline, False
-            if own in around:
-                news = swapped(story.news, {own: other, other: own})
+            if noun in around:
+                news = swapped(story.news, {noun: other, other: noun})
                 yield from [(news, story.headline, False), (news, headline, True)]
 
 
@@ -203,9 +203,9 @@ def each_or_all(story: Story, chance: Random) -> Iterator[Pair]:
     is_bare = r"$|[,.;:]| (?:for|to|in|from|on|after|over)\b"
     if not all(re.match(is_bare, s) for s in (story.news[end:], story.headline[numeral.end :])):
         return
-    own, other = chance.sample([words.EACH, words.IN_ALL], 2)
-    news = story.news[:end] + chance.choice(own) + story.news[end:]
-    for said, is_true in (other, False), (own, True):
+    original, other = chance.sample([words.EACH, words.IN_ALL], 2)
+    news = story.news[:end] + chance.choice(original) + story.news[end:]
+    for said, is_true in (other, False), (original, True):
         head, tail = story.headline[: numeral.end], story.headline[numeral.end :]
         yield news, head + chance.choice(said) + tail, is_true
 

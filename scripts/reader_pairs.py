@@ -46,7 +46,8 @@ def pairs(ranker: Ranker, news: str, headline: str, date: str, chance: Random) -
         for text, edited, is_true in edit(story, chance) if chance.random() < share else ():
             row = {"headline": edited, "supported": is_true, "kind": kind}
             if text == story.news:
-                yield from [{"news": news} | row] * (edited != story.headline)
+                if edited != story.headline:
+                    yield {"news": news} | row
             elif edits_article and split_of(text) == split_of(news):
                 yield {"news": text} | row
 
@@ -67,11 +68,11 @@ def main() -> None:
             chance = Random(0)
             for news, headline, date in stories(path, arguments.stories, chance):
                 try:
-                    made = list(pairs(ranker, news, headline, date, chance))
+                    rows = list(pairs(ranker, news, headline, date, chance))
                 except InputError as error:
                     print(f"Left out: {headline!r}: {error}")
                     continue
-                output.writelines(json.dumps(row | {"date": date}) + "\n" for row in made)
+                output.writelines(json.dumps(row | {"date": date}) + "\n" for row in rows)
         for line in arguments.add.read_bytes().splitlines() if arguments.add else ():
             if not arguments.kinds or json.loads(line)["kind"] in arguments.kinds:
                 output.write(line.decode() + "\n")

@@ -15,33 +15,36 @@ from scipy.special import log_softmax
 
 from mhnhg.runtime.likelihood import log_likelihoods
 from mhnhg.text.excerpts import WINDOW
+from mhnhg.training.examples import TextPair
 from numhg.metrics.statistics import difference
 from numhg.models import Model, named, shipped
 from numhg.ranking.ranker import Ranker
-from numhg.training.networks import rivals
+from numhg.training.networks.rivals import choices_for, with_blank
 from numhg.training.splits import split_of
-from numhg.training.tasks import TASKS, Fields, Window
+from numhg.training.tasks import TASKS, Fields
 
 
 def measures(model: Model, rows: list[Fields], contests: list[list[str]]) -> dict[str, np.ndarray]:
     """Row by row. A headline's loss is over the mean length, so that its mean is a token's."""
-    pairs = [TASKS["headline"].example(model, row, Window(WINDOW)) for row in rows]
-    asked = [(source, [gold, *own]) for (source, gold), own in zip(pairs, contests, strict=True)]
+    pairs = [TASKS["headline"].example(model, row, WINDOW) for row in rows]
+    asked = [
+        (pair.source, [pair.target, *rivals]) for pair, rivals in zip(pairs, contests, strict=True)
+    ]
     scores = log_likelihoods(model.network, model.tokenizer, asked)
-    length = np.mean([len(model.tokenizer(gold)["input_ids"]) for _, gold in pairs])
-    choices = [log_softmax(own[1:]) for own in scores if len(own) > 1]
+    length = np.mean([len(model.tokenizer(pair.target)["input_ids"]) for pair in pairs])
+    choices = [log_softmax(row[1:]) for row in scores if len(row) > 1]
     return {
-        "Headline loss": np.array([-own[0] / length for own in scores]),
-        "The choice's loss": np.array([-own[0] for own in choices]),
-        "The choice is right": np.array([own.argmax() == 0 for own in choices]),
+        "Headline loss": np.array([-row[0] / length for row in scores]),
+        "The choice's loss": np.array([-row[0] for row in choices]),
+        "The choice is right": np.array([row.argmax() == 0 for row in choices]),
     }
 
 
 def main(data: str, *names: str) -> None:
     rows = [row for row in json.loads(Path(data).read_bytes()) if split_of(row["news"]) == "tune"]
     ranker = Ranker.load(shipped("ranker", "base"))
-    examples = [tuple(str(row.get(field, "")) for field in rivals.FIELDS) for row in rows]
-    contests = [rivals.contest(ranker, example) for example in examples]
+    blanks = (with_blank(TextPair("", ""), row | {"ans": str(row["ans"])}) for row in rows)
+    contests = [choices_for(ranker, blank) for blank in blanks]
     first: dict[str, np.ndarray] = {}
     for name in names:
         print(name)

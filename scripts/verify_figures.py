@@ -23,35 +23,35 @@ def outcomes(folder: Path) -> Outcomes:
         read = map(json.loads, (folder / f"{name}.jsonl").read_bytes().splitlines())
         return [(i, r, r["verdict"] in ("doubtful", "unsupported")) for i, r in enumerate(read)]
 
-    found: Outcomes = defaultdict(dict)
+    outcomes: Outcomes = defaultdict(dict)
     passed = set()
     for at, row, flagged in rows("dev"):
-        found["Real news: true headlines flagged"][at] = flagged
+        outcomes["Real news: true headlines flagged"][at] = flagged
         corrected = any(numeral["corrected_headline"] for numeral in row["numerals"])
-        found["Real news: true headlines given a correction"][at] = corrected
+        outcomes["Real news: true headlines given a correction"][at] = corrected
         passed |= set() if flagged else {row["headline"]}
     for at, row, flagged in rows("dev-slips"):
         if row["true"] in passed:
-            found[f"Real news: {row['kind']} slips flagged"][at] = flagged
+            outcomes[f"Real news: {row['kind']} slips flagged"][at] = flagged
     for file in ("claims", "kinds"):
         for at, row, flagged in rows(file):
             is_wrong = row["expect"] == "flagged"
             name = "wrong headlines flagged" if is_wrong else "true headlines passed"
-            found[f"{file.title()}: {name}"][at] = flagged == is_wrong
+            outcomes[f"{file.title()}: {name}"][at] = flagged == is_wrong
     for at, row, flagged in rows("dev-corrupted"):
         is_wrong = row["kind"] != "gold"
         name = f"{row['kind']} slips flagged" if is_wrong else "true headlines passed"
-        found[f"NumHG: {name}"][at] = flagged == is_wrong
-    return found
+        outcomes[f"NumHG: {name}"][at] = flagged == is_wrong
+    return outcomes
 
 
 def show(systems: list[Outcomes]) -> None:
     for name, first in systems[0].items():
         cells = []
-        for own in (system[name] for system in systems):
-            share = proportion(sum(own.values()), len(own))
+        for results in (system[name] for system in systems):
+            share = proportion(sum(results.values()), len(results))
             interval = f"{share.value:.1f} ({share.low:.1f} to {share.high:.1f})"
-            cells.append(f"{interval}, {sum(own.values())} of {len(own)}")
+            cells.append(f"{interval}, {sum(results.values())} of {len(results)}")
         for other in (system[name] for system in systems[1:]):
             both = sorted(first.keys() & other.keys())
             gap = difference([first[at] for at in both], [other[at] for at in both])

@@ -11,10 +11,11 @@ import numhg
 from calc.article import read_article
 from calc.derivations.listing import derivations
 from mhnhg.folders.folder import resolve
+from mhnhg.folders.migrations import upgraded_journal
+from mhnhg.model.joint import JointForm, form_of
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.scorer import Question
 from numhg.ranking.slot import Slot
-from numhg.ranking.trees import _VERSION_1_CATEGORIES
 
 
 @pytest.fixture(autouse=True)
@@ -30,13 +31,44 @@ def test_an_adapter_and_a_ranker():
     assert filler.fill("It has 150 cats and 650 hens.", "____ Cats").headline == "650 Cats"
 
 
-def test_a_checkpoint():
+def test_a_checkpoint(caplog):
     """Its 150 examples are more than this budget, so only a resumed run can report them."""
     options = numhg.TrainOptions(
         base="base", epochs=1, lora_rank=4, learning_rate=0.02, split=False, device="cpu"
     )
     assert numhg.train("headline", "headlines.json", "headline", options).examples_seen == 150
+    assert "goes on with today's excerpts" in caplog.text
     test_an_adapter_and_a_ranker()
+
+
+def test_a_checkpoint_is_not_resumed_on_other_data():
+    options = numhg.TrainOptions(base="base", lora_rank=4, learning_rate=0.02, split=False)
+    with pytest.raises(numhg.InputError, match="other data"):
+        numhg.train("headline", "drafts.jsonl", "headline", options)
+
+
+def test_a_gated_checkpoint_without_its_folder_keeps_its_form():
+    for path in Path("mhnhg").iterdir():
+        if path.name != "checkpoint.safetensors":
+            path.unlink()
+    options = numhg.TrainOptions(base="headline", epochs=1, split=False, device="cpu")
+    assert numhg.train("mhnhg", "hypotheses.jsonl", "mhnhg", options).examples_seen == 3
+    assert form_of(resolve("mhnhg")) == JointForm(2, gated=True)
+
+
+def test_a_folder_of_the_papers_network_joins_in_every_layer():
+    manifest = Path("../2/mhnhg/manifest.json")
+    manifest.write_text(manifest.read_text().replace('"shared"', '"paper"'))
+    assert form_of(resolve("../2/mhnhg")) == JointForm()
+
+
+@pytest.mark.parametrize(
+    ("weights", "method"), [({"mhnhg": "m"}, None), ({"headline": "h"}, "base")]
+)
+def test_a_journal_of_generate_knows_its_method(weights, method):
+    header = {"format_version": 1, "input": "i", "model": weights}
+    upgraded = upgraded_journal(header | {"set of options": [["headline"], {"n": 2}, {}, False]})
+    assert (upgraded["options"].get("method"), upgraded["options"]["n"]) == (method, 2)
 
 
 def test_an_mhnhg_model_and_stored_hypotheses():
@@ -78,11 +110,11 @@ def test_a_journal_made_with_the_shipped_weights_of_its_day(monkeypatch, caplog)
         numhg.run_file(other, "drafts.jsonl", output, resume=True)
     numhg.run_file(verifier, "drafts.jsonl", output, resume=True)
     assert (asked, output.read_text()) == (["60 Die"], "supported\nunsupported\n")
-    assert "earlier release's weights" in caplog.text
+    assert "weights have changed" in caplog.text
 
 
 def test_the_codes_of_version_1s_categories_never_change():
-    codes = json.dumps(json.loads(_VERSION_1_CATEGORIES.read_bytes()))
+    codes = json.dumps(json.loads(resolve("ranker").read("categories.json")))
     assert hashlib.sha256(codes.encode()).hexdigest().startswith("4f09e9631e56a1dc")
 
 

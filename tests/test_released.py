@@ -1,6 +1,9 @@
 """The names that a release promised. More may come, and none may go."""
 
+import pickle
 import re
+import traceback
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -35,7 +38,15 @@ def test_every_exported_name_resolves_and_type_checkers_see_the_same():
     assert [getattr(numhg, name).__name__ for name in numhg.__all__] == numhg.__all__
     source = Path(numhg.__file__).read_text(encoding="utf-8")
     typed = re.findall(r"^    from (\S+) import (\w+) as", source, re.MULTILINE)
-    assert set(typed) == {(getattr(numhg, name).__module__, name) for name in numhg.__all__}
+    assert sorted(name for _, name in typed) == numhg.__all__
+    assert all(getattr(import_module(home), name) is getattr(numhg, name) for home, name in typed)
+
+
+@pytest.mark.parametrize("name", ["NumhgError", "InputError", "ModelError", "FormulaError"])
+def test_a_traceback_names_an_error_as_users_import_it(name):
+    error = getattr(numhg, name)("Oh")
+    assert traceback.format_exception_only(error)[0].startswith(f"numhg.{name}: Oh")
+    assert type(pickle.loads(pickle.dumps(error))) is type(error)
 
 
 @pytest.mark.parametrize("command", FLAGS)

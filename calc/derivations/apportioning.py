@@ -82,6 +82,10 @@ def _near_pairs(article: Article) -> Iterator[tuple[Numeral, Numeral]]:
     for numeral in article.numerals:
         if numeral.kind == "cardinal" and numeral.value > 0:
             by_sentence.setdefault(article.sentence_of(numeral), []).append(numeral)
-    for index, own in by_sentence.items():
-        near = (own + by_sentence.get(index + 1, []))[:_MOST_NUMERALS]
-        yield from (pair for pair in permutations(near, 2) if pair[0] in own or pair[1] in own)
+    for index, in_sentence in by_sentence.items():
+        near = (in_sentence + by_sentence.get(index + 1, []))[:_MOST_NUMERALS]
+        yield from (
+            pair
+            for pair in permutations(near, 2)
+            if pair[0] in in_sentence or pair[1] in in_sentence
+        )

@@ -108,28 +108,32 @@ def affirms(claim: Quantity, source: Derivation, article: Article, part: str) ->
 
 
 def _kind(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
-    own, origin = claim.numeral, source.origin
-    is_quantity = claim.unit or own.scale > 1 or claim.noun or own.ceiling
-    if source.is_label and own.kind in ("cardinal", "vague") and not _is_named_alike(claim, given):
+    claimed, origin = claim.numeral, source.origin
+    is_quantity = claim.unit or claimed.scale > 1 or claim.noun or claimed.ceiling
+    if (
+        source.is_label
+        and claimed.kind in ("cardinal", "vague")
+        and not _is_named_alike(claim, given)
+    ):
         if is_quantity or not claim.before.strip():
             return f"{origin.text} is a name, date or time in the article, and no quantity"
-    if origin.kind in ("year", "dateline") and not source.is_amount and own.kind != "year":
-        is_grouped = "," in own.digits or own.scale > 1
+    if origin.kind in ("year", "dateline") and not source.is_amount and claimed.kind != "year":
+        is_grouped = "," in claimed.digits or claimed.scale > 1
         is_counted = claim.noun and source.is_stated and not _is_named_alike(claim, given)
-        if is_grouped or own.ceiling or claim.unit in TELLING or is_counted:
+        if is_grouped or claimed.ceiling or claim.unit in TELLING or is_counted:
             return f"{origin.text} is a year in the article, and no quantity"
     if (
-        own.kind == "year"
+        claimed.kind == "year"
         and source.is_amount
         and source.is_stated
         and _DATING.search(claim.before)
     ):
-        if given.unit or given.noun or origin.digits != own.digits:
+        if given.unit or given.noun or origin.digits != claimed.digits:
             return f"{origin.text} is an amount in the article, and no year"
     if source.is_stated and _is_a_decade(given) and not claim.hedge:
-        if not (own.text.lower().endswith("s") or claim.after[:1].lower() == "s"):
+        if not (claimed.text.lower().endswith("s") or claim.after[:1].lower() == "s"):
             return f"the article's {origin.digits}s is a decade, and no exact figure"
-    if origin.part == "minor" and source.is_stated and claim.unit and not own.part:
+    if origin.part == "minor" and source.is_stated and claim.unit and not claimed.part:
         return f"{origin.text} is only the smaller part of the article's figure"
     return None
 
@@ -144,60 +148,60 @@ def _is_named_alike(claim: Quantity, given: Quantity) -> bool:
     """`World War Two` for `World War II`, `Covid 19` for `COVID-19`."""
     name = re.findall(r"[a-z]+", given.before.lower())[-1:]
     name = re.findall(r"^[A-Za-z]+(?=-?\d)", given.numeral.text) or name
-    own = re.findall(r"[a-z]+(?= $)", claim.before.lower())
+    word_before = re.findall(r"[a-z]+(?= $)", claim.before.lower())
     return (
         given.numeral.kind in ("name", "roman", "year")
-        and bool(own)
-        and own[0] == "".join(name).lower()
+        and bool(word_before)
+        and word_before[0] == "".join(name).lower()
     )
 
 
 def _unit(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
-    own, theirs, origin = claim.unit, given.unit, source.origin
-    if own in TELLING and not theirs and origin.kind in ("ordinal", "implied", "year"):
-        return f"the article's {origin.text!r} is not in the unit {own}"
-    if own == "meter" and claim.numeral.may_be_meters and not theirs:
+    claimed, sourced, origin = claim.unit, given.unit, source.origin
+    if claimed in TELLING and not sourced and origin.kind in ("ordinal", "implied", "year"):
+        return f"the article's {origin.text!r} is not in the unit {claimed}"
+    if claimed == "meter" and claim.numeral.may_be_meters and not sourced:
         return f"the article's {origin.text} is no length"
-    if same_unit(own, theirs) or claim.numeral.is_rank or origin.is_rank:
+    if same_unit(claimed, sourced) or claim.numeral.is_rank or origin.is_rank:
         return None
-    if own and theirs:
-        return f"the article's unit is {theirs}, not {own}"
-    if own in TELLING and given.noun:
-        return f"the article's figure is a count, not in the unit {own}"
-    if own in SHARES and source.is_stated and origin.scale > 1:
+    if claimed and sourced:
+        return f"the article's unit is {sourced}, not {claimed}"
+    if claimed in TELLING and given.noun:
+        return f"the article's figure is a count, not in the unit {claimed}"
+    if claimed in SHARES and source.is_stated and origin.scale > 1:
         return f"the article's {origin.text} is no percentage"
-    if theirs in TELLING and claim.noun:
-        return f"the article's figure is in the unit {theirs}, and is no count"
-    if claim.numeral.ceiling and theirs in SHARES and "digit" not in claim.numeral.text.lower():
-        return f"the article's figure is in the unit {theirs}"
+    if sourced in TELLING and claim.noun:
+        return f"the article's figure is in the unit {sourced}, and is no count"
+    if claim.numeral.ceiling and sourced in SHARES and "digit" not in claim.numeral.text.lower():
+        return f"the article's figure is in the unit {sourced}"
     return None
 
 
 def _currency(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
-    own, theirs = claim.numeral.currency, given.numeral.currency
+    claimed, sourced = claim.numeral.currency, given.numeral.currency
     return (
-        f"the article's currency is {theirs}, not {own}"
-        if own and theirs and own != theirs
+        f"the article's currency is {sourced}, not {claimed}"
+        if claimed and sourced and claimed != sourced
         else None
     )
 
 
 def _sign(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
-    own, origin = claim.numeral.negative, source.origin
+    is_negative, origin = claim.numeral.negative, source.origin
     if source.unit in TEMPERATURES and not source.is_stated and source.is_given:
-        is_below_zero = own or bool(_SAYS_BELOW_ZERO.search(claim.before + claim.after))
+        is_below_zero = is_negative or bool(_SAYS_BELOW_ZERO.search(claim.before + claim.after))
         is_same = is_below_zero == (source.quantity < 0)
         return None if is_same else f"the sign differs from that of the article's {origin.text}"
-    if not source.is_stated or own == origin.negative:
+    if not source.is_stated or is_negative == origin.negative:
         return None
     # `Down 5%` and `-5%` say the same. A temperature's sign has no such other form.
-    unsigned = given if own else claim
+    unsigned = given if is_negative else claim
     is_a_fall = unsigned.movement.direction == "down" and unsigned.movement.role != "level"
     if is_a_fall and origin.unit not in TEMPERATURES:
         return None
     if _SAYS_BELOW_ZERO.search(unsigned.before + unsigned.after):
         return None
-    is_a_dash = origin.unit is None and claim.unit is None and (own or claim.noun)
+    is_a_dash = origin.unit is None and claim.unit is None and (is_negative or claim.noun)
     return None if is_a_dash else f"the sign differs from the article's {origin.text}"
 
 
@@ -236,9 +240,9 @@ def _per(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     claimed, said = (portion_of(side.before, side.after) for side in (claim, given))
     if source.is_stated and claimed and said and claimed != said:
         return f"the article's {source.origin.text} is {said}, not {claimed}"
-    own, theirs = claim.per, given.per
-    if own and theirs and own != theirs and _dimension(own) == _dimension(theirs):
-        return f"the article says per {theirs}, not per {own}"
+    if claim.per and given.per and claim.per != given.per:
+        if _dimension(claim.per) == _dimension(given.per):
+            return f"the article says per {given.per}, not per {claim.per}"
     return None
 
 
@@ -249,31 +253,34 @@ def _dimension(per: str) -> str:
 
 
 def _direction(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
-    own, theirs = claim.movement, given.movement
-    if own.word == "down" and own.role == "level" and theirs.direction != "down":
+    claimed, sourced = claim.movement, given.movement
+    if claimed.word == "down" and claimed.role == "level" and sourced.direction != "down":
         if given.hedge == "up to" or given.before.lower().endswith(" up to "):
             return "the article says up to"
-        if given.numeral.range_end == "high" and not theirs.role:
+        if given.numeral.range_end == "high" and not sourced.role:
             return f"{given.numeral.text} is the top of the article's range"
-    if not (own.direction and theirs.direction) or own.direction == theirs.direction:
+    if not (claimed.direction and sourced.direction) or claimed.direction == sourced.direction:
         return None
-    if own.of_a_rate != theirs.of_a_rate or given.numeral.negative:
+    if claimed.of_a_rate != sourced.of_a_rate or given.numeral.negative:
         return None
-    return f"the article says {theirs.word}"
+    return f"the article says {sourced.word}"
 
 
 def _role(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
-    own, theirs = claim.movement, given.movement
-    if {own.role, theirs.role} != {"level", "change"} or own.of_a_rate != theirs.of_a_rate:
+    claimed, sourced = claim.movement, given.movement
+    if {claimed.role, sourced.role} != {
+        "level",
+        "change",
+    } or claimed.of_a_rate != sourced.of_a_rate:
         return None
     figure = source.origin.text if source.is_stated else source.text
-    if own.role == "change":
-        is_clear = theirs.is_firm and (own.is_firm or not own.of_a_rate)
+    if claimed.role == "change":
+        is_clear = sourced.is_firm and (claimed.is_firm or not claimed.of_a_rate)
         return (
             f"{figure} is the article's new level, not the size of the change" if is_clear else None
         )
     has_a_level = not source.is_stated or re.match(r"(?: \w+){0,4},? to \W{0,3}\d", given.after)
-    if (own.is_firm and theirs.is_firm) or (has_a_level and claim.unit not in SHARES):
+    if (claimed.is_firm and sourced.is_firm) or (has_a_level and claim.unit not in SHARES):
         return f"{figure} is the size of the article's change, not the new level"
     return None
 

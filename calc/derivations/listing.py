@@ -96,19 +96,19 @@ def _roundings(exact: Derivation) -> Iterator[Derivation]:
     size = abs(float(exact.figure))
     if exact.figure.denominator == 1 and not (exact.is_stated and size >= 90):
         return
-    found = [exact.to_places(0)]
+    roundings = [exact.to_places(0)]
     if exact.is_stated or exact.unit in YEARS_IN:
-        found.append(exact.to_places(0, truncate=True))
+        roundings.append(exact.to_places(0, truncate=True))
     if size < 100 and (exact.is_stated or exact.scale > 1):
-        found.append(exact.to_places(1))
+        roundings.append(exact.to_places(1))
     if size < 10 and exact.is_stated:
-        found += [exact.to_places(1, truncate=True), exact.to_places(2)]
+        roundings += [exact.to_places(1, truncate=True), exact.to_places(2)]
     if size >= 90 and exact.is_stated:
         rough = exact.to_places(1 - len(str(int(size))))
         if abs(rough.figure - exact.figure) <= size / 20:
-            found.append(rough)
+            roundings.append(rough)
     seen = {exact.figure, Fraction(0)}
-    for form in found:
+    for form in roundings:
         if form.figure not in seen:
             seen.add(form.figure)
             yield form

@@ -50,25 +50,29 @@ def is_near(claim: Quantity, source: Derivation) -> bool:
     """Whether the figure could be meant for this value, whatever else is wrong with it."""
     numeral, origin = claim.numeral, source.origin
     top, bottom = claim.amount.as_integer_ratio()
-    own, size = top / bottom, source.size
+    claimed, size = top / bottom, source.size
     if origin.ceiling:
         return _is_near_vague(claim, size, origin.ceiling)
     if numeral.ceiling:
-        least = 0.9 * own
+        least = 0.9 * claimed
         return (source.is_given or source.rule.is_total) and least <= size < numeral.ceiling
-    if not own / 2 <= size <= 2 * own:
+    if not claimed / 2 <= size <= 2 * claimed:
         is_year = numeral.kind == origin.kind == "year" and source.is_stated
-        return is_year and min(own, size) == max(own, size) % 100  # `'80s` and `1980s`
+        return is_year and min(claimed, size) == max(claimed, size) % 100  # `'80s` and `1980s`
     step = numeral.scale / 10 ** len(numeral.digits.partition(".")[2])
-    is_close = abs(size - own) <= max(step, 0.07 * own)  # Only saves time.
+    is_close = abs(size - claimed) <= max(step, 0.07 * claimed)  # Only saves time.
     if (is_close or claim.hedge) and restated(claim, source):
         return True
     if not source.is_amount:
         return False
     reach = _REACH.get(claim.hedge or "", 0)
     if claim.amount != abs(numeral.value):  # A share in words, held as a percentage.
-        return abs(size - own) <= max(reach * own, min(_SHARE_REACH * own, _SHARE_POINTS))
-    return abs(size - own) <= reach * own and _is_rounder(claim.amount, abs(source.quantity))
+        return abs(size - claimed) <= max(
+            reach * claimed, min(_SHARE_REACH * claimed, _SHARE_POINTS)
+        )
+    return abs(size - claimed) <= reach * claimed and _is_rounder(
+        claim.amount, abs(source.quantity)
+    )
 
 
 def _is_near_vague(claim: Quantity, least: float, ceiling: int) -> bool:

@@ -48,7 +48,7 @@ def evaluate(formula: Formula | str, article: str = "") -> Value:
             numeral = _numeral(operand)
             if numeral.digits:
                 figure = -numeral.figure if numeral.negative else numeral.figure
-                return Value(figure, "-" * numeral.negative + numeral.digits)
+                return Value(figure, f"-{numeral.digits}" if numeral.negative else numeral.digits)
     exact = _fraction(_value(tree))
     return Value(exact, spell(exact))
 

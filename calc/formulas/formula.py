@@ -148,11 +148,13 @@ def _regroup(pieces: list[Formula], operation: str, article: str, position: int)
         if operation != "Paraphrase" and len(pieces) > 1 and (whole := _joined(pieces)):
             return [whole]
     if len(readings) > 1:
-        found = [sum(_occurs(operand, article) for operand in reading) for reading in readings]
-        if found.count(max(found)) > 1:
+        occurrences = [
+            sum(_occurs(operand, article) for operand in reading) for reading in readings
+        ]
+        if occurrences.count(max(occurrences)) > 1:
             choices = " or ".join(str(Call(operation, tuple(r))) for r in readings[:3])
             raise FormulaError(f"the commas are ambiguous: write {choices}", position)
-        return readings[found.index(max(found))]
+        return readings[occurrences.index(max(occurrences))]
     if readings:
         return readings[0]
     arguments: list[Formula] = []

@@ -91,8 +91,8 @@ def read_amount(
         figure, digits, end = figure + Fraction(1, 2), "", half.end()
 
     scale, unit, may_be_meters = 1, None, False
-    if kind not in ("implied", "vague") and (found := read_scale(text, end, bool(money))):
-        letter, (scale, end) = text[end : found[1]], found
+    if kind not in ("implied", "vague") and (scale_word := read_scale(text, end, bool(money))):
+        letter, (scale, end) = text[end : scale_word[1]], scale_word
         may_be_meters = (
             letter == "M"
             and not money
@@ -135,8 +135,8 @@ def _unit(text: str, start: int, end: int, kind: Kind) -> tuple[str | None, int]
     if kind == "implied" and (period := read_unit(text, start)):  # `decade`
         return period[0], end
     link = _OF_A.match(text, end) if kind == "fraction" else None  # `half a mile`
-    if found := read_unit(text, link.end() if link else end):
-        return found[0], end + (text[end : end + 1] == "%")
+    if unit_word := read_unit(text, link.end() if link else end):
+        return unit_word[0], end + (text[end : end + 1] == "%")
     if text[end : end + 2] == " m" and not text[end + 2 : end + 3].isalnum():
         return "meter", end
     mark = _MARKS.get(text[end : end + 1])

@@ -12,9 +12,11 @@ def _directions(up: str, down: str) -> dict[str, Direction]:
     for direction, words in sides:
         for word in words.split():
             base = word.removesuffix("+")
-            stems = (base.removesuffix("e"), base + base[-1]) if base != word else ()
-            forms = [stem + ending for stem in stems for ending in ("es", "ed", "ing")]
-            table |= dict.fromkeys([base, *forms, *[base + "s"] * bool(stems)], direction)
+            table[base] = direction
+            if word.endswith("+"):
+                stems = base.removesuffix("e"), base + base[-1]
+                forms = [stem + ending for stem in stems for ending in ("es", "ed", "ing")]
+                table |= dict.fromkeys([*forms, base + "s"], direction)
     return table
 
 

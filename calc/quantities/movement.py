@@ -103,12 +103,13 @@ def _leading(before: str) -> list[str]:
 
 def _following(after: str, count: int) -> list[str]:
     """The words that a figure qualifies: `pay cut`, for ` pct pay cut in May`."""
-    found = []
+    kept = []
     for word in _tokens(after[:60].lower()):
         if word in _LINKS or word in _BREAKS:
             break
-        found += [word] * (word not in _MEASURE)
-    return found[:count]
+        if word not in _MEASURE:
+            kept.append(word)
+    return kept[:count]
 
 
 def _mover(words: list[str], reach: int) -> str | None:

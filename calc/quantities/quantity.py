@@ -77,7 +77,7 @@ def read_quantity(numeral: Numeral, before: str, after: str, in_headline: bool =
     noun = (
         None
         if unit or ("-" in numeral.text and numeral.ceiling)
-        else counted(after.removeprefix(" of" * bool(numeral.ceiling)))
+        else counted(after.removeprefix(" of") if numeral.ceiling else after)
     )
     per = _per(lead, after) if unit not in PERIODS or not outcome else None
     return Quantity(numeral, before, after, amount, unit, hedge, per, movement, outcome, noun)

@@ -90,24 +90,24 @@ def find_numerals(text: str, limit: int | None = None) -> list[Numeral]:
             continue
         if word := token["word"]:
             is_possible = word.lower() in _FIRST_WORDS or word[-1] in _ROMAN_VALUES
-            if not (found := _in_words(text, token) if is_possible else None):
+            if not (numeral := _in_words(text, token) if is_possible else None):
                 continue
             previous = numerals[-1] if numerals else None
             if previous and previous.unit == token[0].lower() and token.start() <= previous.end + 1:
                 continue  # `30-second ad`, `a decade`
-            position = found.end
+            position = numeral.end
         elif token["mixed"]:
-            found = read_amount(text, *token.span(), "fraction", _mixed_value(token[0]))
+            numeral = read_amount(text, *token.span(), "fraction", _mixed_value(token[0]))
         elif decimal := _with_decimal_comma(text, token.start()):
-            found, position = decimal, decimal.end
+            numeral, position = decimal, decimal.end
         else:
             if " " in token[0] and _MONTH_BEFORE.search(text, *_before(token.start())):
                 token = _TOKEN.match(text, token.start(), text.index(" ", token.start())) or token
-            found = _in_digits(text, token)
-            position = token.end() if found.is_label else found.end
+            numeral = _in_digits(text, token)
+            position = token.end() if numeral.is_label else numeral.end
         if numerals:
-            numerals[-1], found = joined(text, numerals[-1], found)
-        numerals.append(found)
+            numerals[-1], numeral = joined(text, numerals[-1], numeral)
+        numerals.append(numeral)
     return numerals
 
 

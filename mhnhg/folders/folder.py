@@ -10,6 +10,7 @@ from pathlib import Path
 from calc.errors import ModelError
 from mhnhg.folders.hub import CONFIG, MODEL_FILES, snapshot
 from mhnhg.folders.manifest import MANIFEST, Manifest, Settings
+from mhnhg.folders.migrations import missing_file
 
 CHECKPOINT = "checkpoint.safetensors"
 BEST_CHECKPOINT = "checkpoint-best.safetensors"
@@ -37,7 +38,7 @@ class ModelFolder:
 
     @property
     def votes(self) -> bool:
-        return self.settings.joint_layers == 0
+        return self.settings.network == "voting"
 
     @property
     def adapter_path(self) -> Path:
@@ -56,12 +57,16 @@ class ModelFolder:
         """A hub id, or a path that holds from anywhere."""
         return self.name if self.revision else str(self.path.resolve())
 
+    def read(self, name: str) -> bytes:
+        supplied = self.manifest and missing_file(name, self.manifest.format_version)
+        return supplied or (self.path / name).read_bytes()
+
     def files(self) -> list[Path]:
         """The weights and their settings."""
-        found = {path for name in (*MODEL_FILES, "*.bin") for path in self.path.glob(name)}
+        paths = {path for name in (*MODEL_FILES, "*.bin") for path in self.path.glob(name)}
         if self.settings.adapter_folder:
-            found.update(self.adapter_path.glob("adapter_*"))
-        weights = (path for path in found if path.name not in (CHECKPOINT, BEST_CHECKPOINT))
+            paths.update(self.adapter_path.glob("adapter_*"))
+        weights = (path for path in paths if path.name not in (CHECKPOINT, BEST_CHECKPOINT))
         return sorted(weights, key=lambda path: path.name)
 
     def fingerprint(self) -> str:
@@ -70,8 +75,10 @@ class ModelFolder:
 
     def t5_fingerprint(self) -> str:
         """Of the T5 alone, so that an MH-NHG has that of the headline model which it holds."""
-        own = self.revision or _digest(p for p in self.files() if p.name not in (MANIFEST, FUSION))
-        return f"{own} {self.base().t5_fingerprint()}" if self.is_adapter else own
+        digest = self.revision or _digest(
+            p for p in self.files() if p.name not in (MANIFEST, FUSION)
+        )
+        return f"{digest} {self.base().t5_fingerprint()}" if self.is_adapter else digest
 
     def base(self) -> "ModelFolder":
         """The folder that holds the full weights and the tokenizer."""

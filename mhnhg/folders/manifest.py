@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from calc.errors import ModelError
+from mhnhg.folders.migrations import upgraded_manifest
 
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
 MANIFEST = "manifest.json"
 Setting = Literal["shared", "paper"]
 
@@ -47,9 +48,12 @@ class Settings:
     thousands_as_k: bool = False
     """Whether the training headlines wrote `65K` more often than `65,000`."""
     setting: Setting | None = None
-    """MH-NHG's form."""
+    """For MH-NHG: `shared` leaves its headline model as it was, and `paper` trains that too."""
+    network: Literal["voting", "joint"] | None = None
+    """Whether MH-NHG's hypotheses vote in the decoder, or join the article in the encoder."""
     joint_layers: int | None = None
-    """The encoder layers in which article and hypothesis meet. With none, hypotheses vote."""
+    gated: bool = False
+    """These two are a joint network's `JointForm`."""
     adapter_folder: str | None = None
     """Where the adapter is, from this folder, if another model holds it."""
     blend: dict[str, float] = field(default_factory=dict)
@@ -70,9 +74,11 @@ class Manifest:
     settings: Settings = field(default_factory=Settings)
     bookmark: Bookmark | None = None
     format_version: int = FORMAT_VERSION
+    """Of the folder that it was read from. Its fields always have today's meaning."""
 
     def write(self, folder: Path) -> None:
-        (folder / MANIFEST).write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+        stored = asdict(self) | {"format_version": FORMAT_VERSION}
+        (folder / MANIFEST).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -84,10 +90,11 @@ class Manifest:
                     f"{folder} has format version {stored['format_version']}, and this numhg "
                     f"reads up to {FORMAT_VERSION}: upgrade numhg"
                 )
+            stored = upgraded_manifest(stored)
             given = stored.pop("settings", {})
             known = {f.name: given[f.name] for f in fields(Settings) if f.name in given}
             if mark := stored.get("bookmark"):
                 stored["bookmark"] = Bookmark(**mark | {"progress": Progress(**mark["progress"])})
             return cls(**stored, settings=Settings(**known))
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ModelError(f"{folder / MANIFEST} is damaged: {error!r}") from error

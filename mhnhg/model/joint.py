@@ -1,8 +1,6 @@
-"""MH-NHG in T5's encoder: its nodes (equation 1), and what its decoder reads (11-15).
+"""MH-NHG's joint network, in T5's encoder: nodes (equation 1), and what the decoder reads (11-15).
 
-`paper` encodes each node jointly, and decodes from G alone. A `shared` folder that has joint layers
-(formats 1 to 3) encodes the article once, and joins it to each hypothesis in those layers only. Its
-decoder reads the plain article states plus a gate times G. New `shared` models are in `voting`.
+A node is the article and one hypothesis, encoded together. The other network is `voting`.
 """
 
 from dataclasses import dataclass
@@ -12,12 +10,20 @@ from torch import Tensor, nn
 
 from calc.errors import ModelError
 from mhnhg.folders.folder import ModelFolder
-from mhnhg.folders.manifest import Setting
 from mhnhg.model.fusion import Fusion, Matrix
 from mhnhg.runtime.encoder import IGNORED, Encoder, padded
 
-JOINT_LAYERS = 2
 _SELF_SCORE = 24.0  # Enough for a token's attention to single it out from several hundred.
+
+
+@dataclass(frozen=True)
+class JointForm:
+    """The defaults are the paper's."""
+
+    layers: int | None = None
+    """How many of the encoder's top layers see both texts, if not all of them."""
+    gated: bool = False
+    """Whether the decoder reads the plain article states plus a gate times G, and not G alone."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Inputs:
         cls, articles: list[list[int]], hypotheses: list[list[list[int]]], device: torch.device
     ) -> "Inputs":
         nodes = max(map(len, hypotheses))
-        flat = [ids for own in hypotheses for ids in own + [[]] * (nodes - len(own))]
+        flat = [ids for texts in hypotheses for ids in texts + [[]] * (nodes - len(texts))]
         left, right = padded(articles, device, "left"), padded(flat, device)
         right = right.reshape(len(articles), nodes, -1)
         return cls(left.clamp(min=0), left != IGNORED, right.clamp(min=0), right != IGNORED)
@@ -53,19 +59,17 @@ class Nodes:
     weights: Tensor
     """gamma, [batch, nodes]"""
     plain: Tensor | None
-    """In `shared`, the base model's own article states: [batch, article tokens, d]"""
+    """Where there is a gate, the base model's own article states: [batch, article tokens, d]"""
 
 
-class MultiHypothesis(nn.Module):
-    def __init__(
-        self, encoder: Encoder, setting: Setting, joint_layers: int = JOINT_LAYERS
-    ) -> None:
+class JointNetwork(nn.Module):
+    def __init__(self, encoder: Encoder, form: JointForm) -> None:
         super().__init__()
-        self.encoder, self.setting = encoder, setting
-        self.joint_layers = min(joint_layers, len(encoder.layers))
+        self.encoder, self.form = encoder, form
+        self.joint_layers = min(form.layers or len(encoder.layers), len(encoder.layers))
         d, norm = len(encoder.gains), encoder.gains.detach().float()
         self.fusion = Fusion(d, _SELF_SCORE * d**0.5 / float(norm.square().sum()))
-        self.gate = Matrix(d, 0.0) if setting == "shared" else None
+        self.gate = Matrix(d, 0.0) if form.gated else None
 
     def article_states(self, ids: Tensor, present: Tensor | None) -> tuple[Tensor, Tensor]:
         """The article alone: beneath the joint layers, and at the encoder's output."""
@@ -80,12 +84,12 @@ class MultiHypothesis(nn.Module):
             return torch.cat([left.repeat_interleave(count, 0), right], 1)
 
         ids, in_hypotheses = inputs.hypotheses.flatten(0, 1), inputs.in_hypotheses.flatten(0, 1)
-        present, top, plain = joined(inputs.in_article, in_hypotheses), self.joint_layers, None
-        if self.setting == "paper":
-            lower = self.encoder.lower_states(joined(inputs.article, ids), present, top)
-        else:
+        present, top = joined(inputs.in_article, in_hypotheses), self.joint_layers
+        if self.form.gated:
             beneath, plain = article or self.article_states(inputs.article, inputs.in_article)
-            lower = joined(beneath, self.encoder.lower_states(ids, in_hypotheses, top))
+        else:
+            beneath, plain = self.encoder.lower_states(inputs.article, inputs.in_article, top), None
+        lower = joined(beneath, self.encoder.lower_states(ids, in_hypotheses, top))
         states = self.encoder.upper_states(lower, present, top)
         states, present = (x.reshape(batch, count, *x.shape[1:]) for x in (states, present))
         weights = self.fusion.node_weights(states, present, inputs.article.shape[1])
@@ -102,9 +106,7 @@ class MultiHypothesis(nn.Module):
         return nodes.plain[:, None] + self.gate(fused), present
 
 
-def form_of(folder: ModelFolder) -> tuple[Setting, int]:
-    """A trained network's setting, and its joint layers."""
-    setting, joint_layers = folder.settings.setting, folder.settings.joint_layers
-    if setting is None or joint_layers is None:
-        raise ModelError(f"{folder.name} is damaged: its manifest lacks setting or joint_layers")
-    return setting, joint_layers
+def form_of(folder: ModelFolder) -> JointForm:
+    if folder.settings.network != "joint":
+        raise ModelError(f"{folder.name} is damaged: its manifest does not name its network")
+    return JointForm(folder.settings.joint_layers, folder.settings.gated)

@@ -1,4 +1,4 @@
-"""Running an MH-NHG that has joint layers: from hypotheses to what the decoder reads."""
+"""Running MH-NHG's joint network: from hypotheses to what the decoder reads."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from calc.errors import ModelError
 from mhnhg.folders.folder import ModelFolder
 from mhnhg.folders.fusion_weights import load_fusion
-from mhnhg.model.joint import Inputs, MultiHypothesis, form_of
+from mhnhg.model.joint import Inputs, JointNetwork, form_of
 from mhnhg.runtime.encoder import IGNORED, padded
 from mhnhg.search.engine import Encoded, Searcher
 from mhnhg.search.requests import Node, Search
@@ -25,7 +25,7 @@ class Reading:
     source: str
     ids: list[int]
     states: Tensor | None
-    """`article_states` as [2, tokens, d], which only the `shared` setting has."""
+    """`article_states` as [2, tokens, d], which only a gated network needs."""
 
     @property
     def unfused(self) -> Encoded:
@@ -42,19 +42,19 @@ Drafted = tuple[Reading, Sequence[Node]]
 class Fuser:
     def __init__(self, folder: ModelFolder, searcher: Searcher) -> None:
         self.searcher, self._t5, self._tokenizer = searcher, searcher.t5, searcher.tokenizer
-        self.network = MultiHypothesis(self._t5.encoder, *form_of(folder))
+        self.network = JointNetwork(self._t5.encoder, form_of(folder))
         load_fusion(self.network, folder)
         self.network.to(self._t5.encoder.gains).eval()
 
     @torch.inference_mode()
     def read(self, sources: Sequence[str]) -> list[Reading]:
         def states_of(batch: Sequence[list[int]]) -> list[Tensor | None]:
-            if self.network.setting == "paper":
+            if not self.network.form.gated:
                 return [None] * len(batch)
             ids = padded(batch, self._t5.device)
             present = ids != IGNORED if len(batch) > 1 else None
             both = torch.stack(self.network.article_states(ids.clamp(min=0), present), 1)
-            return [own[:, : len(text)] for own, text in zip(both, batch, strict=True)]
+            return [states[:, : len(text)] for states, text in zip(both, batch, strict=True)]
 
         ids = [self._tokenizer(source, verbose=False)["input_ids"] for source in sources]
         return list(map(Reading, sources, ids, self._t5.together.map(states_of, ids, len)))
@@ -63,8 +63,8 @@ class Fuser:
         self, articles: Sequence[Reading], searches: Sequence[Search]
     ) -> list[list[Node]]:
         """The base model's, from the encoding that the fusion then uses."""
-        found = self.searcher.decode([(article.unfused, searches) for article in articles])
-        return [[Node(h.text, h.search) for h in own] for own in found]
+        written = self.searcher.decode([(article.unfused, searches) for article in articles])
+        return [[Node(h.text, h.search) for h in hypotheses] for hypotheses in written]
 
     @torch.inference_mode()
     def fuse(self, drafted: Sequence[Drafted]) -> list[Fused]:
@@ -74,18 +74,18 @@ class Fuser:
     def _fuse(self, drafted: Sequence[Drafted]) -> list[Fused]:
         """Searches often agree. Equal hypotheses are encoded once, and weigh as all of them."""
         counts = [Counter(draft.text for draft in drafts) for _, drafts in drafted]
-        texts = [hypothesis_ids(self._tokenizer, list(own)) for own in counts]
+        texts = [hypothesis_ids(self._tokenizer, list(count)) for count in counts]
         inputs = Inputs.of([article.ids for article, _ in drafted], texts, self._t5.device)
         nodes = self.network.nodes(inputs, _stacked([article.states for article, _ in drafted]))
-        repeats = padded([list(own.values()) for own in counts], self._t5.device).clamp(min=0)
+        repeats = padded([list(count.values()) for count in counts], self._t5.device).clamp(min=0)
         each = nodes.weights / (nodes.weights * repeats).sum(1, keepdim=True)
         weights = each.tolist()
-        heaviest = [own.index(max(own)) for own in weights]
+        heaviest = [row.index(max(row)) for row in weights]
         chosen = repeats.new_tensor(heaviest)[:, None]
         memories, _ = self.network.memory(replace(nodes, weights=each * repeats), chosen)
         length, fused = inputs.article.shape[1], []
         for at, (article, drafts) in enumerate(drafted):
-            # In the `shared` setting, a memory ends where its article does.
+            # With a gate, a memory ends where its article does.
             span = slice(length - len(article.ids), length + len(texts[at][heaviest[at]]))
             weight_of = dict(zip(counts[at], weights[at], strict=False))
             weighted = [replace(draft, weight=weight_of[draft.text]) for draft in drafts]
@@ -95,7 +95,7 @@ class Fuser:
 
 def _stacked(states: Sequence[Tensor | None]) -> tuple[Tensor, Tensor] | None:
     """Padded on the left, as `Inputs` are."""
-    by_token = [own.transpose(0, 1) for own in states if own is not None]
+    by_token = [pair.transpose(0, 1) for pair in states if pair is not None]
     if not by_token:
         return None
     lower, upper = pad_sequence(by_token, True, padding_side="left").unbind(2)

@@ -3,15 +3,14 @@
 import torch
 from torch import Tensor, nn
 
-from mhnhg.folders.manifest import Setting
 from mhnhg.folders.transformers_types import T5
-from mhnhg.model.joint import JOINT_LAYERS, Inputs, MultiHypothesis, Nodes
+from mhnhg.model.joint import Inputs, JointForm, JointNetwork, Nodes
 from mhnhg.runtime.encoder import Encoder
 
 
-class Trainable(MultiHypothesis):
-    def __init__(self, t5: T5, setting: Setting, joint_layers: int = JOINT_LAYERS) -> None:
-        super().__init__(Encoder.within(t5), setting, joint_layers)
+class Trainable(JointNetwork):
+    def __init__(self, t5: T5, form: JointForm) -> None:
+        super().__init__(Encoder.within(t5), form)
         self.t5 = t5
 
     def token_losses(self, nodes: Nodes, chosen: Tensor, labels: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""MH-NHG's `shared` setting: hypotheses vote on each token that the decoder writes.
+"""MH-NHG's voting network: hypotheses vote on each token that the decoder writes.
 
 A node is a hypothesis as the decoder read it over the article, with a state before each token.
 The decoder's own state attends to those (equations 2-4), and each node has a weight (8). The
@@ -63,12 +63,12 @@ class Voting(nn.Module):
         signs = [
             (
                 5
-                * sum(2 * len(own & other) / (len(own) + len(other)) for other in sets)
+                * sum(2 * len(tokens & other) / (len(tokens) + len(other)) for other in sets)
                 / len(sets),
                 node.hypothesis.log_probability / len(node.ids),
                 math.log(len(node.ids)),
             )
-            for node, own in zip(nodes, sets, strict=True)
+            for node, tokens in zip(nodes, sets, strict=True)
         ]
         scores: Tensor = means.new_tensor(signs) @ self.selection() + means @ self.look()
         return scores.log_softmax(0)
@@ -104,7 +104,7 @@ class Ballot:
         if not traces:
             return self.weights[:0]
         tokens, each = self(torch.cat([trace.states for trace in traces]))
-        own = tokens.new_tensor([token for trace in traces for token in trace.ids])
-        by_token = (each * (own[:, None] == tokens)).sum(1)
+        written = tokens.new_tensor([token for trace in traces for token in trace.ids])
+        by_token = (each * (written[:, None] == tokens)).sum(1)
         by_text = torch.split(by_token, [len(trace.ids) for trace in traces])
         return torch.stack([part.sum() for part in by_text])

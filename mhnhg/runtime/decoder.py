@@ -46,11 +46,11 @@ class Decoder:
         for members, group in self._groups.items():
             distinct = [list(dict.fromkeys(openings[article])) for article in members]
             width = max(map(len, distinct))
-            for article, own in zip(members, distinct, strict=True):
-                row_of = {tokens: len(last) + at for at, tokens in enumerate(own)}
+            for article, of_article in zip(members, distinct, strict=True):
+                row_of = {tokens: len(last) + at for at, tokens in enumerate(of_article)}
                 rows.append([row_of[tokens] for tokens in openings[article]])
-                last += [tokens[-1] if tokens else t5.start_token for tokens in own]
-                last += [t5.start_token] * (width - len(own))
+                last += [tokens[-1] if tokens else t5.start_token for tokens in of_article]
+                last += [t5.start_token] * (width - len(of_article))
             if width:
                 group.grow(distinct, width)
                 groups.append(group)
@@ -60,9 +60,9 @@ class Decoder:
 
         states = t5.encoder.embed(torch.tensor(last, device=t5.device))  # [rows, d]
         for at, layer in enumerate(t5.layers):
-            mixed = [g.attend_to_past(at, own) for g, own in shared_out(layer.project(states))]
+            mixed = [g.attend_to_past(at, part) for g, part in shared_out(layer.project(states))]
             states = layer.mix(torch.cat(mixed)).add_(states)
-            mixed = [g.attend_to_articles(at, own) for g, own in shared_out(layer.ask(states))]
+            mixed = [g.attend_to_articles(at, part) for g, part in shared_out(layer.ask(states))]
             states = layer.feed_forward(layer.mix_read(torch.cat(mixed)).add_(states))
         states = t5.norm(states)
         return Step(t5.logits(states).float().log_softmax(-1), rows, states)
@@ -81,7 +81,7 @@ class _Group:
             read.copy_(self._split(layer.read(memory), 2))
         self._absent = None
         if len(memories) > 1:
-            zeros = [memory.new_zeros(len(own)) for own in memories]
+            zeros = [memory.new_zeros(len(article)) for article in memories]
             self._absent = pad_sequence(zeros, True, ABSENT)[:, None, None]
         self._used = self.rows = 0
         self._lines: list[dict[Tokens, tuple[int, ...]]] = [{} for _ in memories]
@@ -89,10 +89,10 @@ class _Group:
     def grow(self, openings: Sequence[Sequence[Tokens]], width: int) -> None:
         """Give each opening a place in the cache, and a bias that shows it its ancestors alone."""
         lines = []  # An opening's own place, its parent's, and so on.
-        for known, own in zip(self._lines, openings, strict=True):
-            for place, tokens in enumerate(own, self._used):
+        for known, of_article in zip(self._lines, openings, strict=True):
+            for place, tokens in enumerate(of_article, self._used):
                 known[tokens] = (place, *(known[tokens[:-1]] if tokens else ()))
-            lines += [known[tokens] for tokens in own] + [()] * (width - len(own))
+            lines += [known[tokens] for tokens in of_article] + [()] * (width - len(of_article))
         self._new = slice(self._used, self._used + width)
         self._used, self.rows = self._new.stop, len(lines)
         depth, device = max(map(len, lines)), self._t5.device

@@ -77,14 +77,14 @@ class Encoder:
 
 
 def _layer_within(block: Block) -> EncoderLayer:
-    own, feed_forward = block.layer
-    attention = own.SelfAttention
+    attending, feed_forward = block.layer
+    attention = attending.SelfAttention
 
     def project(states: Tensor) -> Tensor:
-        normed = own.layer_norm(states)
+        normed = attending.layer_norm(states)
         return torch.cat([attention.q(normed), attention.k(normed), attention.v(normed)], -1)
 
-    return EncoderLayer(project, lambda mixed: own.dropout(attention.o(mixed)), feed_forward)
+    return EncoderLayer(project, lambda mixed: attending.dropout(attention.o(mixed)), feed_forward)
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:

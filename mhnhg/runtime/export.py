@@ -81,9 +81,9 @@ def export(t5: T5, int8: bool) -> Exported:
 def _linear_layers(stack: Stack) -> Iterator[tuple[str, Weighted | None, list[Weighted]]]:
     """Layers that read one input become one, with the norm that comes before them."""
     for at, block in enumerate(stack.block):
-        own, *crossing, last = block.layer
-        attention, dense = own.SelfAttention, last.DenseReluDense
-        yield f"{at}.project", own.layer_norm, [attention.q, attention.k, attention.v]
+        attending, *crossing, last = block.layer
+        attention, dense = attending.SelfAttention, last.DenseReluDense
+        yield f"{at}.project", attending.layer_norm, [attention.q, attention.k, attention.v]
         yield f"{at}.mix", None, [attention.o]
         for cross in crossing:
             attention = cross.EncDecAttention

@@ -31,18 +31,18 @@ def cached(folder: ModelFolder, convert: Callable[[], Exported]) -> Exported:
     cache = Path(os.environ.get("NUMHG_CACHE") or user_cache_path("numhg")) / "int8"
     key = f"{_LAYOUT} {folder.t5_fingerprint()}"
     path = cache / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.safetensors"
-    made = _read(path)
-    if made is None:
+    exported = _read(path)
+    if exported is None:
         try:
             cache.mkdir(parents=True, exist_ok=True)
             with locked(cache / "converting.lock"):
-                if (made := _read(path)) is None:
+                if (exported := _read(path)) is None:
                     log.info("Converting the model to int8. This happens once.")
-                    build, tensors = made = convert()
+                    build, tensors = exported = convert()
                     _write(path, build, tensors)
         except OSError as error:
             log.warning("The int8 model cannot be kept (%s): set NUMHG_CACHE to a folder.", error)
-    return made or convert()
+    return exported or convert()
 
 
 def _read(path: Path) -> Exported | None:

@@ -1,30 +1,25 @@
 """An encoder such as DistilRoBERTa, guessing the one token that a mask hides."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from mhnhg.folders.transformers_types import Network
+from mhnhg.runtime.encoder import IGNORED
 from mhnhg.text.tokenizer import Tokenizer
 
 
 def encode_masked(
-    tokenizer: Tokenizer, sources: Sequence[str], answers: Sequence[str]
-) -> dict[str, Any]:
-    """Inputs, with labels at the mask only. An answer of several tokens cannot be learned."""
-    inputs, labels = [], []
-    for source, answer in zip(sources, answers, strict=True):
-        space = " " * (f" {tokenizer.mask_token}" in source)
-        target = tokenizer(space + answer, add_special_tokens=False)["input_ids"]
-        ids = tokenizer(source, truncation=True)["input_ids"]
-        if len(target) == 1 and tokenizer.mask_token_id in ids:
-            inputs.append(ids)
-            labels.append(
-                [target[0] if token == tokenizer.mask_token_id else -100 for token in ids]
-            )
-    return {"input_ids": inputs, "labels": labels}
+    tokenizer: Tokenizer, source: str, answer: str
+) -> tuple[list[int], list[int]] | None:
+    """Its tokens, and labels at the mask only. An answer of several tokens cannot be learned."""
+    spaced = f" {answer}" if f" {tokenizer.mask_token}" in source else answer
+    target = tokenizer(spaced, add_special_tokens=False)["input_ids"]
+    ids = tokenizer(source, truncation=True)["input_ids"]
+    if len(target) != 1 or tokenizer.mask_token_id not in ids:
+        return None
+    return ids, [target[0] if token == tokenizer.mask_token_id else IGNORED for token in ids]
 
 
 def logits_at(network: Network, ids: Tensor, attended: Tensor, wanted: Tensor) -> Tensor:

@@ -64,7 +64,7 @@ class Runtime:
         def work(batch: Sequence[Sequence[int]]) -> list[Tensor]:
             ids = padded(batch, self.device)
             states = self.encoder(ids.clamp(min=0), ids != IGNORED if len(batch) > 1 else None)
-            return [own[: len(text)] for own, text in zip(states, batch, strict=True)]
+            return [row[: len(text)] for row, text in zip(states, batch, strict=True)]
 
         return self.together.map(work, texts, len)
 
@@ -82,7 +82,7 @@ def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> 
         lambda n: encoder_bias(torch.arange(1 - n, n, device=device)).unfold(1, n, 1).flip(1)[None],
     )
     layers = [
-        DecoderLayer(*parts.block(name), *(parts.linear(f"{name}.{own}") for own in _CROSSING))
+        DecoderLayer(*parts.block(name), *(parts.linear(f"{name}.{part}") for part in _CROSSING))
         for name in (f"decoder.{at}" for at in range(build.decoder_layers))
     ]
     output = parts.linear("decoder.output")

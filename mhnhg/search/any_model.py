@@ -47,9 +47,13 @@ class AnySearcher:
             return_token_type_ids=False,
             return_tensors="pt",
         )
-        own = network.generation_config
-        limit = {} if own.max_length or own.max_new_tokens else {"max_length": search.max_tokens}
-        found = network.generate(
+        defaults = network.generation_config
+        limit = (
+            {}
+            if defaults.max_length or defaults.max_new_tokens
+            else {"max_length": search.max_tokens}
+        )
+        beams = network.generate(
             **inputs.to(network.device),
             **limit,
             do_sample=False,
@@ -59,9 +63,9 @@ class AnySearcher:
             return_dict_in_generate=True,
         )
         scores = network.compute_transition_scores(
-            found.sequences, found.scores, getattr(found, "beam_indices", None), search.width == 1
+            beams.sequences, beams.scores, getattr(beams, "beam_indices", None), search.width == 1
         )
-        hypotheses = list(map(self._hypothesis, found.sequences[:, 1:], scores))
+        hypotheses = list(map(self._hypothesis, beams.sequences[:, 1:], scores))
         return [hypotheses[at : at + kept] for at in range(0, len(hypotheses), kept)]
 
     def _hypothesis(self, ids: torch.Tensor, scores: torch.Tensor) -> Hypothesis:

@@ -50,7 +50,10 @@ class Searcher:
 
     def decode(self, asked: Sequence[Asked]) -> list[list[Hypothesis]]:
         """As `search`, where each article is encoded already, and has searches of its own."""
-        return [[t.hypothesis for found in own for t in found] for own in self.trace(asked)]
+        return [
+            [t.hypothesis for traces in by_search for t in traces]
+            for by_search in self.trace(asked)
+        ]
 
     @torch.inference_mode()
     def trace(self, asked: Sequence[Asked], guides: Sequence[Guide] = ()) -> list[Traced]:
@@ -59,38 +62,44 @@ class Searcher:
         return self._batch.map(self._trace, guided, lambda pair: len(pair[0][0][1]))
 
     def _trace(self, guided: Sequence[tuple[Asked, Guide | None]]) -> list[Traced]:
-        asked = [own for own, _ in guided]
+        asked = [request for request, _ in guided]
         running = [
-            [(search, frontier) for search in own for frontier in self._open(search, source)]
-            for (source, _), own in asked
+            [(search, frontier) for search in searches for frontier in self._open(search, source)]
+            for (source, _), searches in asked
         ]
-        steps = max(search.max_tokens for _, own in asked for search in own)
-        widest = max(sum(frontier.most_live for _, frontier in own) for own in running)
+        steps = max(search.max_tokens for _, searches in asked for search in searches)
+        widest = max(
+            sum(frontier.most_live for _, frontier in of_article) for of_article in running
+        )
         decoder = Decoder(self.t5, [memory for (_, memory), _ in asked], steps * widest)
         trails = [Trail() for _ in asked]
         for depth in range(steps):
-            if not (live := [pair for own in running for pair in own if pair[1].live]):
+            if not (
+                live := [pair for of_article in running for pair in of_article if pair[1].live]
+            ):
                 break
-            openings = [[p.tokens for _, f in own for p in f.live] for own in running]
+            openings = [[p.tokens for _, f in of_article for p in f.live] for of_article in running]
             step = decoder.advance(openings)
-            for (_, guide), trail, own, rows in zip(
+            for (_, guide), trail, paths, rows in zip(
                 guided, trails, openings, step.rows, strict=True
             ):
-                trail.extend(own, rows, step)
+                trail.extend(paths, rows, step)
                 if guide and rows:
                     span = slice(min(rows), max(rows) + 1)
                     step.scores[span].index_add_(1, *guide(step.states[span]))
             self._step(step.scores, step.rows, live, depth)
         return [
-            [self._best(search, own, trail) for search in searches]
-            for own, trail, (_, searches) in zip(running, trails, asked, strict=True)
+            [self._best(search, of_article, trail) for search in searches]
+            for of_article, trail, (_, searches) in zip(running, trails, asked, strict=True)
         ]
 
     def _step(self, scores: Tensor, rows: list[list[int]], live: Running, step: int) -> None:
         if not step:
             scores[:, self.tokenizer.eos_token_id] = -math.inf
         wishes = [frontier.wish(path) for _, frontier in live for path in frontier.live]
-        offers = iter(self._offers.make(scores, [row for own in rows for row in own], wishes))
+        offers = iter(
+            self._offers.make(scores, [row for of_article in rows for row in of_article], wishes)
+        )
         for search, frontier in live:
             frontier.extend(list(islice(offers, len(frontier.live))), step + 1 == search.max_tokens)
 
@@ -119,7 +128,9 @@ class Searcher:
         return Spellings({token: at for token, at in vocabulary.items() if token not in forbidden})
 
     def _best(self, search: Search, running: Running, trail: Trail) -> list[Trace]:
-        ended = [path for own, frontier in running if own is search for path in frontier.ended]
+        ended = [
+            path for opener, frontier in running if opener is search for path in frontier.ended
+        ]
         return [
             Trace(Hypothesis(self._text(ids), total, len(ids), search.kind), ids, trail.along(ids))
             for ids, total, _ in sorted(ended, key=lambda path: -path.mean)[: search.keep]

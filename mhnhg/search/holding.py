@@ -63,8 +63,8 @@ class HeldBeam(Beam):
             (after if done else before).extend(map(path.then, offer.tokens, offer.scores))
             moves = list(zip(offer.named, self._moves[done].items(), strict=True))
             for bank, ends in ((within, False), (after, True)):
-                own = [(s, token) for s, (token, to) in moves if (to == self._whole) == ends]
-                bank += [path.then(token, s) for s, token in heapq.nlargest(self.width, own)]
+                choices = [(s, token) for s, (token, to) in moves if (to == self._whole) == ends]
+                bank += [path.then(token, s) for s, token in heapq.nlargest(self.width, choices)]
         live = self._set_aside(after, is_last) + self._unended(before) + self._unended(within)
         if len(self.ended) == self.width:  # Or an unlikely figure is put off to the last token.
             least = min(path.log_probability for path in self.ended)

@@ -76,4 +76,6 @@ def read_searches(text: str, seed: int = 0) -> list[Search]:
 
 def voting_searches(text: str, seed: int = 0) -> list[Search]:
     """Four hypotheses are too few to vote, so the default gains cool samples."""
-    return read_searches(text + f",cool-sampling:{_COOL_SAMPLES}" * (text == SEARCHES), seed)
+    if text == SEARCHES:
+        text += f",cool-sampling:{_COOL_SAMPLES}"
+    return read_searches(text, seed)

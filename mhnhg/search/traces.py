@@ -32,7 +32,9 @@ class Trail:
         self._places: dict[Tokens, tuple[Tensor, int]] = {}
 
     def extend(self, openings: Sequence[Tokens], rows: Sequence[int], step: Step) -> None:
-        self._places |= {own: (step.states, row) for own, row in zip(openings, rows, strict=True)}
+        self._places |= {
+            opening: (step.states, row) for opening, row in zip(openings, rows, strict=True)
+        }
 
     def along(self, ids: Tokens) -> Tensor:
         places = (self._places[ids[:n]] for n in range(len(ids)))
@@ -52,16 +54,16 @@ def retrace(
     def work(batch: Sequence[tuple[Tensor, Sequence[str]]]) -> list[list[Trace]]:
         targets = [hypothesis_ids(tokenizer, texts) for _, texts in batch]
         totals, step = read_targets(t5, [memory for memory, _ in batch], targets)
-        found = []
-        for (_, texts), own, sums, rows in zip(batch, targets, totals, step.rows, strict=True):
-            states = torch.split(step.states[rows], list(map(len, own)))
-            found.append(
+        by_article = []
+        for (_, texts), tokens, sums, rows in zip(batch, targets, totals, step.rows, strict=True):
+            states = torch.split(step.states[rows], list(map(len, tokens)))
+            by_article.append(
                 [
                     Trace(Hypothesis(text, total, len(ids), GIVEN), tuple(ids), along)
-                    for text, total, ids, along in zip(texts, sums, own, states, strict=True)
+                    for text, total, ids, along in zip(texts, sums, tokens, states, strict=True)
                 ]
             )
-        return found
+        return by_article
 
     pieces = [
         (memory, texts[at : at + _AT_ONCE])

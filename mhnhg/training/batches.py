@@ -6,13 +6,14 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import Generic
 
 import torch
 from accelerate import Accelerator
-from datasets import Dataset
 
 from mhnhg.devices import BatchSize
-from mhnhg.training.learners import Learner, Row, labels_in
+from mhnhg.training.examples import Example, Row, labels_in
+from mhnhg.training.learners import Learner
 
 log = logging.getLogger(__name__)
 _BATCHES_SORTED_TOGETHER = 32
@@ -31,15 +32,15 @@ def shuffled_batches(lengths: list[int], size: int, seed: int) -> Iterator[list[
 
 
 @dataclass(frozen=True)
-class Passes:
+class Passes(Generic[Example]):
     """Rows go through the network in parts that fit the device, to the same result."""
 
-    learner: Learner
+    learner: Learner[Example]
     accelerator: Accelerator
     autocast: Callable[[], AbstractContextManager[object]]
     part: BatchSize
 
-    def learn(self, batch: list[Row]) -> float:
+    def learn(self, batch: list[Row[Example]]) -> float:
         """Leave the gradient of the batch's mean loss in the weights.
 
         The processes' gradients are summed here, and not by DistributedDataParallel, which would
@@ -60,16 +61,16 @@ class Passes:
         loss = self.part.attempt(backward)
         if self.accelerator.num_processes > 1:
             for weight in (w for w in self.learner.network.parameters() if w.requires_grad):
-                own = torch.zeros_like(weight) if weight.grad is None else weight.grad
-                weight.grad = self.accelerator.reduce(own, "sum")
+                gradient = torch.zeros_like(weight) if weight.grad is None else weight.grad
+                weight.grad = self.accelerator.reduce(gradient, "sum")
         return loss * labels_in(batch) / max(1, labels_in(share))
 
     @torch.no_grad()
-    def validate(self, data: Dataset) -> float | None:
+    def validate(self, data: list[Row[Example]]) -> float | None:
         """The mean loss a label."""
-        if not len(data):
+        if not data:
             return None
-        rows = sorted(data, key=lambda row: len(row["input_ids"]))
+        rows = sorted(data, key=lambda row: len(row.input_ids))
         self.learner.network.eval()
         total = self.part.attempt(
             lambda size: sum(
@@ -77,10 +78,10 @@ class Passes:
             )
         )
         mean = total / labels_in(rows)
-        perplexity = f", perplexity {math.exp(mean):.2f}" * self.learner.predicts_tokens
+        perplexity = f", perplexity {math.exp(mean):.2f}" if self.learner.predicts_tokens else ""
         log.info("Validation loss %.3f%s.", mean, perplexity)
         return mean
 
-    def _loss(self, rows: list[Row]) -> torch.Tensor:
+    def _loss(self, rows: list[Row[Example]]) -> torch.Tensor:
         with self.autocast():
             return self.learner.loss(rows)

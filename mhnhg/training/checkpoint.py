@@ -1,7 +1,7 @@
 """A training run's state in one safetensors file, which is replaced atomically."""
 
-import hashlib
 import json
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -14,29 +14,21 @@ from safetensors.torch import load_file
 
 from calc.errors import InputError, ModelError
 from mhnhg.folders.manifest import Progress
+from mhnhg.folders.migrations import upgraded_checkpoint
 from mhnhg.folders.tensor_files import save_tensors
 
+log = logging.getLogger(__name__)
+
 FORMAT_VERSION = 2
-
-
-def digest_of(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
 def stored_state(path: Path) -> dict[str, Any]:
     """The recipe and the progress in a checkpoint."""
     with _reading(path), safe_open(path, "pt") as file:
         state = dict(json.loads(file.metadata()["state"]))
-    if state["format_version"] > FORMAT_VERSION:
-        raise ModelError(f"{path} was written by a newer numhg: upgrade numhg")
-    return state
-
-
-def stored_weights(path: Path) -> list[str]:
-    """Their names."""
-    with _reading(path), safe_open(path, "pt") as file:
-        labels = file.keys()
-    return [label.removeprefix("weight/") for label in labels if label.startswith("weight/")]
+        if state["format_version"] > FORMAT_VERSION:
+            raise ModelError(f"{path} was written by a newer numhg: upgrade numhg")
+        return upgraded_checkpoint(state, file.keys())
 
 
 @contextmanager
@@ -76,6 +68,8 @@ class Checkpoint:
                 f"{self.path} belongs to a run with other settings ({', '.join(changed)}): "
                 "repeat that run's command, or choose another output folder"
             )
+        if notice := state.get("notice"):
+            log.warning("%s", notice)
         for label, tensor in tensors.items():
             key, name = label.split("/", 1)
             weight = self.weights[name]
@@ -84,6 +78,4 @@ class Checkpoint:
             else:
                 placed = tensor if key == "step" else tensor.to(weight.device)
                 self.optimizer.state[weight][key] = placed.clone()
-        return Progress(
-            state["steps"], state["examples"], state["seconds"], state.get("skipped", 0)
-        )
+        return Progress(state["steps"], state["examples"], state["seconds"], state["skipped"])

@@ -13,11 +13,10 @@ from mhnhg.entailment.network import Entailment, pair_ids
 from mhnhg.folders.folder import ModelFolder
 from mhnhg.folders.transformers_models import load_tokenizer, merged
 from mhnhg.runtime.int8 import quantise
-from mhnhg.training.learners import Example, Row, save_network, with_adapter
+from mhnhg.training.adapters import save_network, with_adapter
+from mhnhg.training.examples import LabelledHeadline, Row
 from mhnhg.training.options import TrainOptions
 
-TRUE, FALSE = "true", "false"
-"""An example's second text is one of these."""
 # Scripts make the labels, and some are wrong. A pair teaches nothing where the network gives its
 # label log odds below this.
 _SURELY_MISLABELLED = -5.0
@@ -31,7 +30,7 @@ class EntailmentLearner:
         base: ModelFolder,
         options: TrainOptions,
         device: torch.device,
-        pair_of: Callable[[Example], tuple[str, str]],
+        pair_of: Callable[[LabelledHeadline], tuple[str, str]],
     ) -> None:
         """`pair_of` gives a premise and a hypothesis. It is asked batch by batch, so that a short
         run pays for few of them."""
@@ -52,18 +51,14 @@ class EntailmentLearner:
                 break
             quantise(layer, rotated=True)
 
-    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+    def encode(self, examples: Sequence[LabelledHeadline]) -> list[Row[LabelledHeadline]]:
         """With no tokens yet, no batch is sorted by length: nothing is padded, so none need be."""
-        return {
-            "input_ids": [[] for _ in examples],
-            "labels": [[int(example[1] == TRUE)] for example in examples],
-            "example": [list(example) for example in examples],
-        }
+        return [Row(example, [], [int(example.is_true)]) for example in examples]
 
-    def loss(self, rows: list[Row]) -> torch.Tensor:
-        pairs = [pair_ids(self.tokenizer, *self.pair_of(tuple(row["example"]))) for row in rows]
+    def loss(self, rows: list[Row[LabelledHeadline]]) -> torch.Tensor:
+        pairs = [pair_ids(self.tokenizer, *self.pair_of(row.example)) for row in rows]
         log_odds = self.network(pairs)
-        labels = log_odds.new_tensor([row["labels"][0] for row in rows])
+        labels = log_odds.new_tensor([row.labels[0] for row in rows])
         losses = binary_cross_entropy_with_logits(log_odds, labels, reduction="none")
         is_credible = log_odds * (2 * labels - 1) > _SURELY_MISLABELLED
         return (losses * is_credible if self.network.training else losses).sum()

@@ -20,16 +20,20 @@ from mhnhg.runtime.encoder import ABSENT
 def taught(t5: T5, memories: Sequence[Tensor], targets: Sequence[Sequence[Tokens]]) -> list[Tensor]:
     """log P(target | source), for each source's [tokens, d] and each of its targets."""
     stack, device = t5.decoder, t5.device
-    openings = [sorted({ids[:n] for ids in own for n in range(len(ids))}) for own in targets]
-    biases = [_bias(stack.block[0].layer[0].SelfAttention, own) for own in openings]
+    openings = [
+        sorted({ids[:n] for ids in of_source for n in range(len(ids))}) for of_source in targets
+    ]
+    biases = [_bias(stack.block[0].layer[0].SelfAttention, of_source) for of_source in openings]
     if torch.is_autocast_enabled(device.type):  # Once, and not in every layer.
         memories = [memory.bfloat16() for memory in memories]
     start = t5.config.decoder_start_token_id
-    last = [opening[-1] if opening else start for own in openings for opening in own]
+    last = [opening[-1] if opening else start for of_source in openings for opening in of_source]
     states = stack.dropout(stack.embed_tokens(torch.tensor(last, device=device)))  # [rows, d]
     sizes = list(map(len, openings))
-    for own, cross, feed_forward in (block.layer for block in stack.block):
-        states = states + own.dropout(_attend(own.SelfAttention, own.layer_norm(states), biases))
+    for attending, cross, feed_forward in (block.layer for block in stack.block):
+        states = states + attending.dropout(
+            _attend(attending.SelfAttention, attending.layer_norm(states), biases)
+        )
         read = _read(cross.EncDecAttention, cross.layer_norm(states), memories, sizes)
         states = feed_forward(states + cross.dropout(read))
     logits = t5.lm_head(stack.dropout(stack.final_layer_norm(states)) * output_scale(t5))
@@ -39,14 +43,16 @@ def taught(t5: T5, memories: Sequence[Tensor], targets: Sequence[Sequence[Tokens
 def _sums(scores: Tensor, openings: list[Tokens], targets: Sequence[Tokens]) -> Tensor:
     rows = [openings.index(ids[:n]) for ids in targets for n in range(len(ids))]
     each = scores[rows, [token for ids in targets for token in ids]]
-    return torch.stack([own.sum() for own in torch.split(each, list(map(len, targets)))])
+    return torch.stack(
+        [of_target.sum() for of_target in torch.split(each, list(map(len, targets)))]
+    )
 
 
 def _bias(attention: Attention, openings: list[Tokens]) -> Tensor:
     """[heads, openings, openings]. An opening sees its own ancestors alone."""
     depths = list(map(len, openings))
     bias = attention.compute_bias(max(depths) + 1, max(depths) + 1)[0][:, depths][:, :, depths]
-    hidden = [[own[: len(other)] != other for other in openings] for own in openings]
+    hidden = [[opening[: len(other)] != other for other in openings] for opening in openings]
     return bias.masked_fill(torch.tensor(hidden, device=bias.device), ABSENT)
 
 
@@ -68,7 +74,7 @@ def _read(
     carried = torch.unflatten(attention.q(states), -1, heads).transpose(0, 1) @ keys
     pairs = zip(torch.split(carried, sizes, 1), memories, strict=True)  # [heads, rows, d]
     mixed = torch.cat(
-        [(own.contiguous() @ memory.T).softmax(-1) @ memory for own, memory in pairs], 1
+        [(queries.contiguous() @ memory.T).softmax(-1) @ memory for queries, memory in pairs], 1
     )
     return attention.o((mixed @ values.mT).transpose(0, 1).flatten(1))
 

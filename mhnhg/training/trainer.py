@@ -15,7 +15,6 @@ from time import monotonic
 import torch
 from accelerate import Accelerator
 from accelerate.utils import set_seed
-from datasets import Dataset
 from tqdm import tqdm
 
 from calc.errors import InputError
@@ -24,9 +23,10 @@ from mhnhg.folders.folder import CHECKPOINT, ModelFolder
 from mhnhg.folders.manifest import Progress
 from mhnhg.folders.tensor_files import publish
 from mhnhg.training.batches import Passes, shuffled_batches
-from mhnhg.training.checkpoint import Checkpoint, digest_of
+from mhnhg.training.checkpoint import Checkpoint
+from mhnhg.training.examples import Example, digest_of
 from mhnhg.training.history import History
-from mhnhg.training.learners import Example, Learner, TextLearner
+from mhnhg.training.learners import Learner
 from mhnhg.training.options import TrainOptions
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ def fit(
     validation: Sequence[Example],
     output: Path,
     options: TrainOptions,
-    make_learner: Callable[[ModelFolder, TrainOptions, torch.device], Learner] = TextLearner,
+    make_learner: Callable[[ModelFolder, TrainOptions, torch.device], Learner[Example]],
     start: Progress | None = None,
     keeps_best: bool = False,
 ) -> Outcome:
@@ -71,20 +71,20 @@ def fit(
     weights = {name: w for name, w in learner.network.named_parameters() if w.requires_grad}
     peak = options.learning_rate or (1e-3 if options.lora_rank else 1e-4)
     optimizer = torch.optim.AdamW(weights.values(), peak, betas=(0.9, 0.98), weight_decay=0.0)
-    recipe = {"data": digest_of(list(training))} | options.recipe()
-    recipe["validation"] = digest_of(list(validation)) if keeps_best else None
+    recipe = {"data": digest_of(training)} | options.recipe()
+    recipe["validation"] = digest_of(validation) if keeps_best else None
     checkpoint = Checkpoint(output / CHECKPOINT, recipe, weights, optimizer)
     progress = checkpoint.restore() or replace(start or Progress())
     if progress.steps:
         log.info("Resuming after %d examples.", progress.examples)
 
-    data, held_out = (
-        Dataset.from_dict(learner.encode(part) if part else {}) for part in (training, validation)
-    )
-    if not len(data):
+    data, held_out = (learner.encode(part) if part else [] for part in (training, validation))
+    if not data:
         raise InputError("no row can be learned from: a masked model needs answers of one token")
     passes = Passes(learner, accelerator, autocast, BatchSize(options.batch_size))
-    batches = shuffled_batches(list(map(len, data["input_ids"])), options.batch_size, options.seed)
+    batches = shuffled_batches(
+        [len(row.input_ids) for row in data], options.batch_size, options.seed
+    )
     spent = _spent(progress, len(data), options)
     saved_at, between_validations = progress.seconds, options.validate_every * len(data)
     is_main = accelerator.is_main_process
@@ -146,7 +146,7 @@ def _warmth(optimizer: torch.optim.Optimizer, progress: Progress) -> float:
     return min(1.0, (taken + 1) / _STEPS_TO_WARM) if taken < progress.steps else 1.0
 
 
-def _save(learner: Learner, output: Path) -> None:
+def _save(learner: Learner[Example], output: Path) -> None:
     """By way of another folder, because the weights in use may be mapped from this one."""
     with tempfile.TemporaryDirectory(dir=output, prefix=".") as draft:
         learner.save(Path(draft))

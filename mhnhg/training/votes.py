@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -12,7 +11,8 @@ from mhnhg.folders.folder import ModelFolder
 from mhnhg.folders.fusion_weights import load_fusion, save_fusion
 from mhnhg.model.voting import Voting
 from mhnhg.search.traces import Trace
-from mhnhg.training.learners import Example, Row, copy_t5
+from mhnhg.training.adapters import copy_t5
+from mhnhg.training.examples import PairWithHypotheses, Row
 from mhnhg.training.options import TrainOptions
 
 _TOLERANCE = 0.25  # A hypothesis that is worth this much less should be e times less likely.
@@ -20,7 +20,9 @@ _KEPT_NUMBERS = 500_000_000  # Of states, between epochs: 2 GB.
 
 
 @dataclass(frozen=True)
-class Contest:
+class Graded:
+    """One article's hypotheses, and how good each is."""
+
     nodes: list[Trace]
     rivals: list[Trace]
     """Texts that compete with the nodes, and have no vote."""
@@ -39,33 +41,32 @@ class VoteLearner:
         options: TrainOptions,
         device: torch.device,
         d: int,
-        contests: Callable[[list[Example]], list[Contest]],
+        grade: Callable[[list[PairWithHypotheses]], list[Graded]],
     ) -> None:
-        """`contests` is asked batch by batch, so that a short run pays for few of them."""
-        self.base, self.contests, self.device = base, contests, device
+        """`grade` is asked batch by batch, so that a short run pays for few of them."""
+        self.base, self.grade, self.device = base, grade, device
         self.network = Voting(d)
         if base.votes:
             load_fusion(self.network, base)
         self.network.to(device)
-        self._kept: dict[Example, Contest] = {}
+        self._kept: dict[PairWithHypotheses, Graded] = {}
         self._room = _KEPT_NUMBERS
 
-    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
-        one = [[0]] * len(examples)
-        return {"input_ids": one, "labels": one, "example": [list(e) for e in examples]}
+    def encode(self, examples: Sequence[PairWithHypotheses]) -> list[Row[PairWithHypotheses]]:
+        return [Row(example, [0], [0]) for example in examples]
 
-    def loss(self, rows: list[Row]) -> Tensor:
+    def loss(self, rows: list[Row[PairWithHypotheses]]) -> Tensor:
         with torch.autocast(self.device.type, enabled=False):  # As `generate` runs it.
-            contests = self._contests([tuple(row["example"]) for row in rows])
-            return torch.stack([loss_of(self.network, own) for own in contests]).sum()
+            batch = self._graded([row.example for row in rows])
+            return torch.stack([loss_of(self.network, graded) for graded in batch]).sum()
 
-    def _contests(self, examples: list[Example]) -> list[Contest]:
+    def _graded(self, examples: list[PairWithHypotheses]) -> list[Graded]:
         lacking = [example for example in examples if example not in self._kept]
-        new = dict(zip(lacking, self.contests(lacking), strict=True))
-        for example, contest in new.items():
-            self._room -= sum(node.states.numel() for node in contest.nodes)
+        new = dict(zip(lacking, self.grade(lacking), strict=True))
+        for example, graded in new.items():
+            self._room -= sum(node.states.numel() for node in graded.nodes)
             if self._room > 0:
-                self._kept[example] = contest
+                self._kept[example] = graded
         return [new.get(example) or self._kept[example] for example in examples]
 
     def save(self, output: Path) -> None:
@@ -73,14 +74,14 @@ class VoteLearner:
         save_fusion(self.network, output)
 
 
-def loss_of(network: Voting, contest: Contest) -> Tensor:
+def loss_of(network: Voting, graded: Graded) -> Tensor:
     """Two cross-entropies with the worths: the node weights', and that of what a beam ranks by."""
-    texts, ballot = contest.nodes + contest.rivals, network(contest.nodes)
-    worths = ballot.weights.new_tensor(contest.worths) / _TOLERANCE
+    texts, ballot = graded.nodes + graded.rivals, network(graded.nodes)
+    worths = ballot.weights.new_tensor(graded.worths) / _TOLERANCE
     totals = ballot.gains(texts) + worths.new_tensor([t.hypothesis.log_probability for t in texts])
     means = totals / worths.new_tensor([len(text.ids) for text in texts])
     by_weight: Tensor = (
-        worths[: len(contest.nodes)].softmax(0) @ ballot.weights.clamp(min=1e-9).log()
+        worths[: len(graded.nodes)].softmax(0) @ ballot.weights.clamp(min=1e-9).log()
     )
     by_score: Tensor = worths.softmax(0) @ (network.scale().exp() * means).log_softmax(0)
     return -by_weight - by_score

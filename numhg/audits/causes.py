@@ -95,11 +95,13 @@ class Case:
 
     def giving(self, number: str, headline: str = "") -> list[Derivation]:
         """With a `headline`, those in the unit and the scale that it gives the number."""
-        value, own = value_of(number), numeral_in(headline, number)
-        found = [d for d in self.derivations if d.figure == value]
-        if own is None:
-            return found
-        return [d for d in found if d.scale == own.scale and _may_be_alike(d.unit, own.unit)]
+        value, numeral = value_of(number), numeral_in(headline, number)
+        equal = [d for d in self.derivations if d.figure == value]
+        if numeral is None:
+            return equal
+        return [
+            d for d in equal if d.scale == numeral.scale and _may_be_alike(d.unit, numeral.unit)
+        ]
 
     def mentions_as_read(self, number: str, headline: str = "") -> list[Numeral]:
         """Of what a person reads where the scorer sees only digits: `'82`, or `.22`."""
@@ -133,17 +135,19 @@ class Case:
         stated = [d for d in self.giving(number, headline) if d.is_stated]
         if not stated and not formula and self.mentions_as_read(number, headline):
             return "wrong number chosen"
-        own, theirs = numeral_in(headline, number), numeral_in(gold.text, gold.numeral)
-        if own and theirs:
+        predicted, in_gold = numeral_in(headline, number), numeral_in(gold.text, gold.numeral)
+        if predicted and in_gold:
             is_shared = self._is_the_source(stated)
-            is_vague = is_shared and _may_be_alike(own.unit, theirs.unit)
-            if not (same_unit(own.unit, theirs.unit) or is_vague):  # Two different quantities.
+            is_vague = is_shared and _may_be_alike(predicted.unit, in_gold.unit)
+            if not (
+                same_unit(predicted.unit, in_gold.unit) or is_vague
+            ):  # Two different quantities.
                 return (
                     "wrong number chosen" if self.giving(number, headline) else "not in the article"
                 )
-            if is_shared and own.scale != theirs.scale and own.value != theirs.value:
+            if is_shared and predicted.scale != in_gold.scale and predicted.value != in_gold.value:
                 return "rounding"
-        is_in_scale = not (own and theirs) or own.scale == theirs.scale
+        is_in_scale = not (predicted and in_gold) or predicted.scale == in_gold.scale
         if is_in_scale and self._is_rounding(value, wanted, stated):
             return "rounding"
         if formula and not gives(str(formula), number):
@@ -188,11 +192,11 @@ class Case:
         if formula and not is_grounded(formula, self.article):
             return "not in the article"
         operands = operand_values(self.formula) if self.formula else []
-        own = operand_values(formula) if formula else [str(value)]
+        predicted = operand_values(formula) if formula else [str(value)]
         computes = formula is not None and any(c.operation in ARITHMETIC for c in calls(formula))
         # The right numbers, or some of them, put through the wrong steps.
-        if (self.needs_arithmetic and set(own) <= set(operands)) or (
-            computes and set(operands) <= set(own) and operands
+        if (self.needs_arithmetic and set(predicted) <= set(operands)) or (
+            computes and set(operands) <= set(predicted) and operands
         ):
             return "wrong operation"
         if stated or formula:

@@ -137,7 +137,7 @@ def compared(system: SystemAudit, first: SystemAudit, cases: list[Case]) -> Syst
     rows = list(zip(map(groups_of, cases), first.findings, system.findings, strict=True))
 
     def gap(grouping: str, name: str) -> Difference:
-        pairs = [(a.right, b.right) for own, a, b in rows if name in ("all", own[grouping])]
+        pairs = [(a.right, b.right) for groups, a, b in rows if name in ("all", groups[grouping])]
         return difference_of_shares(*zip(*pairs, strict=True))
 
     gaps = {by: {name: gap(by, name) for name in system.accuracy_by(by)} for by in GROUPINGS}

@@ -30,7 +30,7 @@ def locate(case: Case, number: str, formula: Formula | None, headline: str) -> L
 
     With no formula, the number stands for the article's own figure, in whatever scale.
     """
-    article, wanted, found = case.article, set(stems(words_of(headline))), Located()
+    article, wanted, located = case.article, set(stems(words_of(headline))), Located()
     chosen: list[Span] = []
 
     def closeness(span: Span) -> tuple[bool, int, int, int]:
@@ -39,7 +39,8 @@ def locate(case: Case, number: str, formula: Formula | None, headline: str) -> L
             for n in (25, 100)
         )
         gap = min((abs(span[0] - other[0]) for other in chosen), default=span[0])
-        return span not in chosen, near + far + 2 * (bool(chosen) and gap < 80), -gap, -span[0]
+        beside_another = 2 if chosen and gap < 80 else 0
+        return span not in chosen, near + far + beside_another, -gap, -span[0]
 
     constants: list[str] = []
     if formula:
@@ -56,11 +57,11 @@ def locate(case: Case, number: str, formula: Formula | None, headline: str) -> L
         if spans:
             chosen.append(max(spans, key=closeness))
         else:
-            found.missing.append(text)
+            located.missing.append(text)
     for text in constants:
         chosen += _beside(chosen, text, article)[:1]
-    found.spans = sorted({article.source.span(*span)[1:] for span in chosen if span[1]})
-    return found
+    located.spans = sorted({article.source.span(*span)[1:] for span in chosen if span[1]})
+    return located
 
 
 def locate_malformed(case: Case, headline: str) -> Located:
@@ -107,11 +108,11 @@ def _mentions(text: str, article: Article, headline: str) -> list[Span]:
     is_bare = not any(map(str.isalpha, text))  # The dateline's clock time is no evidence.
     clocks = [range(n.start, n.end) for n in numerals if n.kind == "clock" and is_bare]
     words = re.compile(rf"(?i)(?<!\w)(?<!\d[,.:]){re.escape(text)}(?!\w|[,.:]\d)")
-    matches = words.finditer(article.text, is_bare * article.sentences[0][0])
+    matches = words.finditer(article.text, article.sentences[0][0] if is_bare else 0)
     if spans := [m.span() for m in matches if not any(m.start() in clock for clock in clocks)]:
         return spans
-    own = find_numerals(text)[:1]
-    return _spans([n for n in numerals if own and _is_the_same(own[0], n)], headline)
+    written = find_numerals(text)[:1]
+    return _spans([n for n in numerals if written and _is_the_same(written[0], n)], headline)
 
 
 def _spans(numerals: list[Numeral], headline: str) -> list[Span]:

@@ -59,7 +59,7 @@ def _row(case: Case, findings: Sequence[Finding], gold: Gold) -> dict[str, Any]:
     if case.formula_fault and (salvaged := locate_malformed(case, headline)).spans:
         truth = [salvaged]
     marks = [truth, *([] if finding.right else located(finding) for finding in findings)]
-    spans = [[span for part in own for span in part.spans] for own in marks]
+    spans = [[span for part in parts for span in part.spans] for parts in marks]
     answers = dict.fromkeys([row.text, *(finding.prediction for finding in findings)])
     return {
         "gold": row,
@@ -69,17 +69,20 @@ def _row(case: Case, findings: Sequence[Finding], gold: Gold) -> dict[str, Any]:
         "findings": findings,
         "disagree": len({tuple(finding.numbers) for finding in findings}) > 1,
         "article": list(_pieces(row.article, spans)),
-        "found": [[row.article[start:end] for start, end in own] for own in spans],
-        "missing": [[text for part in own for text in part.missing] for own in marks],
+        "found": [[row.article[start:end] for start, end in of_system] for of_system in spans],
+        "missing": [[text for part in parts for text in part.missing] for parts in marks],
     }
 
 
 def _pieces(text: str, spans: Sequence[Sequence[Span]]) -> Iterator[tuple[str, str]]:
     """The article, each piece with whose evidence it is. The first `spans` are the gold's."""
-    edges = sorted({0, len(text), *(edge for own in spans for span in own for edge in span)})
+    edges = sorted(
+        {0, len(text), *(edge for of_system in spans for span in of_system for edge in span)}
+    )
     for start, end in itertools.pairwise(edges):
-        is_gold, *chosen = (any(a <= start < b for a, b in own) for own in spans)
-        yield text[start:end], " ".join(["gold"] * is_gold + ["chosen"] * any(chosen))
+        is_gold, *chosen = (any(a <= start < b for a, b in of_system) for of_system in spans)
+        classes = {"gold": is_gold, "chosen": any(chosen)}
+        yield text[start:end], " ".join(name for name, applies in classes.items() if applies)
 
 
 def _histograms(cases: Sequence[Case], systems: Sequence[SystemAudit]) -> Iterator[dict[str, Any]]:

@@ -14,8 +14,8 @@ def tables(systems: Sequence[SystemAudit]) -> Iterator[Table]:
         columns = [system.accuracy_by(name) for system in systems]
         columns += [{**other.differences[name]} for other in others]
         rows: list[list[Cell]] = [
-            [key, str(own.rows), *(column[key] for column in columns)]
-            for key, own in columns[0].items()
+            [key, str(first.rows), *(column[key] for column in columns)]
+            for key, first in columns[0].items()
         ]
         caption = f"Accuracy by {title.lower()}, with 95% intervals"
         yield Table(caption, [title, "Rows", *labels, *gaps], rows)

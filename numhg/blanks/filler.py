@@ -69,12 +69,14 @@ class BlankFiller:
             _Filling(split_at_blanks(masked), *take_article(article, date, self.options.date))
             for article, masked, date in rows
         ]
-        while asked := {own: questions for own in fillings if (questions := own.questions())}:
+        while asked := {
+            filling: questions for filling in fillings if (questions := filling.questions())
+        }:
             flat = [question for questions in asked.values() for question in questions.values()]
             answers = iter(self._method(self._tools, flat))
-            for own, questions in asked.items():
-                own.settle({at: next(answers) for at in questions})
-        return [own.result() for own in fillings]
+            for filling, questions in asked.items():
+                filling.settle({at: next(answers) for at in questions})
+        return [filling.result() for filling in fillings]
 
 
 class _Filling:
@@ -98,19 +100,19 @@ class _Filling:
         self._settled[surest] = _without_repeating(tried[surest], self._settled.values())
 
     def result(self) -> FilledHeadline:
-        found = [self._settled[at] for at in self._blanks]
-        best = [answers[0] if answers else Answer("", "", 0.0) for answers in found]
+        by_blank = [self._settled[at] for at in self._blanks]
+        best = [answers[0] if answers else Answer("", "", 0.0) for answers in by_blank]
         return FilledHeadline(
             _joined(self._parts, [answer.value or BLANK for answer in best]),
             tuple(best),
-            tuple(tuple(answers[1:]) for answers in found),
+            tuple(tuple(answers[1:]) for answers in by_blank),
             (*self._warnings, *filter(None, map(_warning, best))),
         )
 
 
 def _without_repeating(answers: list[Answer], settled: Iterable[list[Answer]]) -> list[Answer]:
     """One mention in the article seldom fills two blanks."""
-    taken = {(own[0].value, own[0].evidence) for own in settled if own}
+    taken = {(other[0].value, other[0].evidence) for other in settled if other}
     if len(answers) < 2 or (answers[0].value, answers[0].evidence) not in taken:
         return answers
     first, second, *rest = answers

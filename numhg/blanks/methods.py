@@ -58,8 +58,8 @@ def two_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
     """T5 writes formulas, and the calculator gives their values."""
     proposed = Proposer(tools.models["formula"]).proposals(questions)
     return [
-        [_answer(question, p.derivation, p.probability) for p in own]
-        for question, own in zip(questions, proposed, strict=True)
+        [_answer(question, p.derivation, p.probability) for p in proposals]
+        for question, proposals in zip(questions, proposed, strict=True)
     ]
 
 
@@ -68,10 +68,10 @@ def two_step_neural(tools: Tools, questions: Questions) -> list[list[Answer]]:
     from calc.formulas.evaluation import plain
 
     model, formulas = tools.models["value"], written(tools.models["formula"], questions)
-    sources = [model.prompt.format(formula=own[0][0]) for own in formulas]
+    sources = [model.prompt.format(formula=beams[0][0]) for beams in formulas]
     values, answers = model.searcher.search(sources, Search(BEAMS)), []
-    for question, own, (value, *_) in zip(questions, formulas, values, strict=True):
-        text, probability = own[0]
+    for question, beams, (value, *_) in zip(questions, formulas, values, strict=True):
+        text, probability = beams[0]
         try:
             formula = str(plain(parse(text, question.article.text)))
         except FormulaError:

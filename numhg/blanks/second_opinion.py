@@ -24,8 +24,12 @@ def settle(
         return list(options)
     believed = _believed(reader, question, contenders)
     judge = Judge(Checker(question.article, ranker), reader)
-    first = next((own for own in believed if _passes(judge, question, own)), believed[0])
-    return [first, *(own for own in believed if own is not first), *options[len(contenders) :]]
+    first = next((option for option in believed if _passes(judge, question, option)), believed[0])
+    return [
+        first,
+        *(option for option in believed if option is not first),
+        *options[len(contenders) :],
+    ]
 
 
 def _is_total_of(leader: Option, rivals: Sequence[Option]) -> bool:

@@ -82,19 +82,23 @@ _CONVERTERS: dict[str, Any] = {
 
 
 def expand(
-    kind: type, without: str = "", defaults: Mapping[str, object] | None = None, **own: object
+    kind: type,
+    without: str = "",
+    defaults: Mapping[str, object] | None = None,
+    **particular: object,
 ) -> Callable[[Command], Command]:
     """Give a command a flag for each field of its argument of the dataclass `kind`.
 
-    `without` names the fields that get none, and `own` declares the flags that are not shared.
+    `without` names the fields that get none. `particular` declares the flags that are not shared.
     """
-    declared, types, flags = _SHARED | own, get_type_hints(kind), {}
+    declared, types, flags = _SHARED | particular, get_type_hints(kind), {}
     for field in dataclasses.fields(kind):
         if (name := field.name) in without.split():
             continue
         default = None if name in _CONVERTERS else (defaults or {}).get(name, field.default)
         if isinstance(flag := declared[name], str):
-            switch = ["--" + name.replace("_", "-")] * (default is False)  # It needs no --no- form.
+            # A switch that is off by default needs no --no- form.
+            switch = ["--" + name.replace("_", "-")] if default is False else []
             flag = Annotated[types[name], Option(*switch, help=flag)]
         flags[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=flag)
 

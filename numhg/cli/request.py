@@ -138,10 +138,10 @@ def _print(results: Iterable[Done], total: int | None, request: Request) -> Summ
 def report(summary: Summary, destination: object, with_warnings: bool) -> None:
     """`with_warnings` is for an output that has no room for them."""
     counts = {"flagged": summary.flagged, "with warnings": summary.warned, "failed": summary.failed}
-    parts = [f"{summary.rows} row{'s' * (summary.rows != 1)}"]
+    parts = ["1 row" if summary.rows == 1 else f"{summary.rows} rows"]
     parts += [f"{count} {name}" for name, count in counts.items() if count]
     say(", ".join(parts) + (f": {destination}" if destination else "."))
-    for note in summary.first_errors + summary.first_warnings * with_warnings:
+    for note in summary.first_errors + (summary.first_warnings if with_warnings else []):
         say(f"  {note}")
 
 

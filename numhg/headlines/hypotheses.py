@@ -49,13 +49,13 @@ class HypothesisWriter:
     def write_many(self, articles: Sequence[str]) -> list[Hypotheses]:
         check_articles(articles)
         warnings = [take_article(article)[1] for article in articles]
-        found: list[list[ModelHypothesis]] = [[] for _ in articles]
+        by_article: list[list[ModelHypothesis]] = [[] for _ in articles]
         for model in self._models:
             name = Path(model.folder.name).name
             written = hypotheses_of(model, articles, self.options.searches, self.options.seed)
-            for own, new in zip(found, written, strict=True):
-                own += [ModelHypothesis(h.text, h.search, name, h.log_probability) for h in new]
-        return list(map(Hypotheses, map(tuple, found), warnings))
+            for so_far, new in zip(by_article, written, strict=True):
+                so_far += [ModelHypothesis(h.text, h.search, name, h.log_probability) for h in new]
+        return list(map(Hypotheses, map(tuple, by_article), warnings))
 
 
 def hypotheses_of(

@@ -15,7 +15,7 @@ class Request:
     text: str
     """As it was given."""
     article: Article
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
     """From reading it."""
-    hypotheses: Given
-    number: Number
+    hypotheses: Given = None
+    number: Number = None

@@ -12,7 +12,7 @@ from calc.quantities.numerals import Numeral
 from calc.quantities.units import same_unit
 from calc.text.spacing import spaced
 from mhnhg.text.spelling import fold
-from numhg.headlines.candidates import with_digits
+from numhg.headlines.candidates.candidate import with_digits
 from numhg.verification.checker import Checker
 from numhg.verification.claims import claims
 
@@ -35,10 +35,10 @@ class Wanted:
             return None
         if not re.search(r"\d", text):
             text = with_digits(text)
-        found = claims(text) if len(text) <= _LONGEST and re.search(r"\d", text) else []
-        if len(found) != 1:
+        readings = claims(text) if len(text) <= _LONGEST and re.search(r"\d", text) else []
+        if len(readings) != 1:
             raise InputError(f"the number must be one figure, such as $640K, not {number!r:.60}")
-        return cls(text, found[0].numeral)
+        return cls(text, readings[0].numeral)
 
     @property
     def figure(self) -> str:
@@ -59,19 +59,25 @@ class Wanted:
         """The same amount, as the user spelled it."""
         if self.is_in(headline):
             return headline
-        own = self.numeral
+        wanted = self.numeral
         if self._is_bare:  # The model's `$640K` holds 640, and a style's `$640,000` does not.
             written = (claim.numeral for claim in claims(unstyled))
-            own = next((numeral for numeral in written if numeral.digits == self.text), own)
-        for theirs in (claim.numeral for claim in claims(headline)):
-            is_alike = not (own.unit and theirs.unit) or same_unit(own.unit, theirs.unit)
-            if abs(theirs.value) == abs(own.value) and is_alike and theirs.digits:
-                has_lead = not own.text[0].isdigit()
-                start = theirs.start + (0 if has_lead else theirs.text.index(theirs.digits))
-                end = theirs.end
-                if own.scale == theirs.scale == 1 and own.text.endswith(own.digits):
-                    end = headline.index(theirs.digits, start) + len(theirs.digits)  # Keeps a `%`.
-                return headline[:start] + own.text + headline[end:]
+            wanted = next((numeral for numeral in written if numeral.digits == self.text), wanted)
+        for in_headline in (claim.numeral for claim in claims(headline)):
+            is_alike = not (wanted.unit and in_headline.unit) or same_unit(
+                wanted.unit, in_headline.unit
+            )
+            if abs(in_headline.value) == abs(wanted.value) and is_alike and in_headline.digits:
+                has_lead = not wanted.text[0].isdigit()
+                start = in_headline.start + (
+                    0 if has_lead else in_headline.text.index(in_headline.digits)
+                )
+                end = in_headline.end
+                if wanted.scale == in_headline.scale == 1 and wanted.text.endswith(wanted.digits):
+                    end = headline.index(in_headline.digits, start) + len(
+                        in_headline.digits
+                    )  # Keeps a `%`.
+                return headline[:start] + wanted.text + headline[end:]
         return headline
 
     def check(self, checker: Checker) -> None:
@@ -94,19 +100,19 @@ class Wanted:
 
     def _is_like(self, stated: Derivation) -> bool:
         """Money for money, a year for a year, and so on. A bare figure may be any amount."""
-        own = self.numeral
-        if own.kind == "year" or not own.is_amount:
-            return own.kind == stated.origin.kind or (own.kind == "year" and stated.is_year)
-        if own.unit in CURRENCIES:
+        wanted = self.numeral
+        if wanted.kind == "year" or not wanted.is_amount:
+            return wanted.kind == stated.origin.kind or (wanted.kind == "year" and stated.is_year)
+        if wanted.unit in CURRENCIES:
             return stated.unit in CURRENCIES
-        is_same_unit = not own.unit or same_unit(own.unit, stated.unit)
-        return stated.is_amount and own.is_rank == stated.origin.is_rank and is_same_unit
+        is_same_unit = not wanted.unit or same_unit(wanted.unit, stated.unit)
+        return stated.is_amount and wanted.is_rank == stated.origin.is_rank and is_same_unit
 
     def _distance(self, stated: Derivation) -> tuple[bool, float]:
-        own = self.numeral
-        sizes = (stated.size, *[float(abs(stated.figure))] * self._is_bare)
-        gap = min(abs(math.log1p(size) - math.log1p(abs(own.value))) for size in sizes)
-        return bool(own.unit) and not same_unit(own.unit, stated.unit), gap
+        wanted = self.numeral
+        sizes = [stated.size, float(abs(stated.figure))] if self._is_bare else [stated.size]
+        gap = min(abs(math.log1p(size) - math.log1p(abs(wanted.value))) for size in sizes)
+        return bool(wanted.unit) and not same_unit(wanted.unit, stated.unit), gap
 
 
 def _written(stated: Derivation) -> str:

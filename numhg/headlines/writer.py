@@ -1,24 +1,37 @@
 """The generate job."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from calc.intake import Day, check_articles, one_each, take_article
-from numhg.headlines.checked import CheckedMethod
+from mhnhg.folders.folder import ModelFolder
+from numhg.headlines.pipeline import generate
 from numhg.headlines.plain import PlainMethod
 from numhg.headlines.request import Given, Request
+from numhg.headlines.toolkit import Toolkit
 from numhg.headlines.wanted import Number, Wanted
 from numhg.headlines.written import WrittenHeadline
-from numhg.options import GenerateOptions, options_of
+from numhg.options import GenerateMethod, GenerateOptions, options_of
 
 
 class HeadlineWriter:
     """Writes headlines whose numerals are checked. Make one and keep it: it holds the models."""
 
+    method: GenerateMethod
+    """The one in use, whether the options name it or leave it to the models."""
+    folders: Mapping[str, ModelFolder]
+    _write: Callable[[Sequence[Request]], list[WrittenHeadline]]
+
     def __init__(self, options: GenerateOptions | None = None) -> None:
         self.options = options = options_of(GenerateOptions, options)
         Wanted.read(options.number)
-        self._method = PlainMethod(options) if options.method == "plain" else CheckedMethod(options)
-        self.folders = self._method.folders
+        if options.method == "plain":
+            plain = PlainMethod(options)
+            self.method, self.folders, self._write = "plain", plain.folders, plain.write
+        else:
+            toolkit = Toolkit.load(options)
+            self.method = "mhnhg" if "mhnhg" in toolkit.folders else "base"
+            self.folders, self._write = toolkit.folders, partial(generate, toolkit)
 
     def write(
         self, article: str, hypotheses: Given = None, date: Day = None, number: Number = None
@@ -39,7 +52,7 @@ class HeadlineWriter:
         dates = one_each(dates, "dates", articles)
         numbers = one_each(numbers, "numbers", articles)
         requests = list(map(self._request, articles, hypotheses, dates, numbers))
-        return self._method.write(requests) if requests else []
+        return self._write(requests) if requests else []
 
     def _request(self, text: str, hypotheses: Given, date: Day, number: Number) -> Request:
         article, warnings = take_article(text, date, self.options.date)

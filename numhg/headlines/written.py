@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mhnhg.search.requests import Hypothesis, Node
-from numhg.headlines.plans import Plan
+from numhg.headlines.planner import Plan
 from numhg.verification.verdicts import NumeralCheck
 
 

@@ -39,8 +39,10 @@ def moverscore(
     def weights(corpus: Sequence[str]) -> list[Floats]:
         return _weights([tokens[text] for text in corpus], tokenizer)
 
-    def score(text: str, own: Floats, reference: str, theirs: Floats) -> float:
-        return _score(vectors[text], own, vectors[reference], theirs) if text.strip() else 0.0
+    def score(text: str, masses: Floats, reference: str, gold_masses: Floats) -> float:
+        return (
+            _score(vectors[text], masses, vectors[reference], gold_masses) if text.strip() else 0.0
+        )
 
     gold = weights(references)
     return [{"moverscore": list(map(score, s, weights(s), references, gold))} for s in systems]

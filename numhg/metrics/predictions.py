@@ -48,11 +48,11 @@ def read_systems(
             f"{len(formulas)} files of formulas were given for {len(plain)} .txt predictions"
         )
     paired = dict(zip(plain, formulas, strict=False))
-    found = [_read(system, gold, read, paired.get(i)) for i, system in enumerate(systems)]
-    labels = names or _labels([own.name for own in found])
+    predictions = [_read(system, gold, read, paired.get(i)) for i, system in enumerate(systems)]
+    labels = names or _labels([system.name for system in predictions])
     return [
-        replace(own, name=label if names else own.name, label=label)
-        for own, label in zip(found, labels, strict=True)
+        replace(system, name=label if names else system.name, label=label)
+        for system, label in zip(predictions, labels, strict=True)
     ]
 
 
@@ -75,8 +75,8 @@ def _read(
             texts = [_text(record, field, source.name) for record in records]
     check_count(source.name, len(texts), gold)
     for record, row in zip(records, gold.rows, strict=False):
-        own = _text(record, "news", source.name)
-        if row.article and own and own.split() != row.article.split():
+        article = _text(record, "news", source.name)
+        if row.article and article and article.split() != row.article.split():
             raise InputError(
                 f"row {record.number} of {source.name} has another article than that row of "
                 f"{gold.name}: the rows must be the same, in the same order"

@@ -86,9 +86,9 @@ def score(
     signature = _signature(truth, metrics, seed)
     results: list[Scores] = []
     for system, per_row in zip(systems, rows, strict=True):
-        own, first = _applicable(per_row), _applicable(rows[0])
-        metric = {name: estimate(column, seed) for name, column in own.items()}
-        gaps = {name: difference(first[name], own[name], seed) for name in own if results}
+        columns, first = _applicable(per_row), _applicable(rows[0])
+        metric = {name: estimate(column, seed) for name, column in columns.items()}
+        gaps = {name: difference(first[name], columns[name], seed) for name in columns if results}
         results.append(Scores(system.name, signature, metric, per_row, gaps, system.label))
     return results
 
@@ -109,14 +109,19 @@ def score_rows(
     if gold.task == "blank":
         matches = {"accuracy": operator.eq, "value_accuracy": same_value}
         return [
-            {name: list(map(float, map(match, own, references))) for name, match in matches.items()}
-            for own in texts
+            {
+                name: list(map(float, map(match, answers, references)))
+                for name, match in matches.items()
+            }
+            for answers in texts
         ]
-    scores = [_numeral_accuracy(own, gold) if "numerals" in metrics else {} for own in texts]
+    scores = [
+        _numeral_accuracy(headlines, gold) if "numerals" in metrics else {} for headlines in texts
+    ]
     for name in (name for name in _BY_LIBRARY if name in metrics):
         measure = getattr(import_module(f"numhg.metrics.{name}"), name)  # Each is slow to import.
-        for own, more in zip(scores, measure(texts, references, device), strict=True):
-            own |= more
+        for so_far, more in zip(scores, measure(texts, references, device), strict=True):
+            so_far |= more
     return scores
 
 

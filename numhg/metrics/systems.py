@@ -59,9 +59,9 @@ def _are_files(items: Sequence[object]) -> bool:
         return True
     texts = [item for item in items if isinstance(item, str)]
     named = [text for text in texts if ending_of(text) in SUFFIXES]
-    found = list(filter(os.path.exists, texts))  # Unlike Path's, it takes a text of any length.
-    are_all = all(item in named or item in found or item == "-" for item in items)
-    return are_all or bool(set(named) & set(found))
+    existing = list(filter(os.path.exists, texts))  # Unlike Path's, it takes a text of any length.
+    are_all = all(item in named or item in existing or item == "-" for item in items)
+    return are_all or bool(set(named) & set(existing))
 
 
 def options_for_gold(

@@ -26,7 +26,7 @@ class Table:
 def as_text(cell: Cell, interval: bool = True) -> str:
     if isinstance(cell, str):
         return " ".join(cell.split())
-    value = f"{cell.value:{'+' * isinstance(cell, Difference)}.2f}"
+    value = f"{cell.value:+.2f}" if isinstance(cell, Difference) else f"{cell.value:.2f}"
     return f"{value} ({cell.low:.1f} to {cell.high:.1f})" if interval else value
 
 

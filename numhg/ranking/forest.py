@@ -47,7 +47,9 @@ class Forest:
             self._values[at, : len(values)], self._every[at] = values, 2 ** len(values) - 1
             for feature, split in _splits(tree, at):
                 splits[feature].append(split)
-        self._tables = {feature: _table(own, len(trees)) for feature, own in splits.items()}
+        self._tables = {
+            feature: _table(on_feature, len(trees)) for feature, on_feature in splits.items()
+        }
 
     def predict(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
         """The raw score of each of [rows, features]."""
@@ -57,13 +59,13 @@ class Forest:
     def _predict(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
         columns = rows.T.astype(np.float64, order="C")
         varies = (columns != columns[:, :1]).any(1).tolist()
-        shared, own = self._every.copy(), np.tile(self._every, (len(rows), 1))
+        shared, by_row = self._every.copy(), np.tile(self._every, (len(rows), 1))
         for feature, (edges, leaves) in self._tables.items():
             if varies[feature]:
-                own &= leaves.take(edges.searchsorted(columns[feature]), 0)
+                by_row &= leaves.take(edges.searchsorted(columns[feature]), 0)
             else:
                 shared &= leaves[edges.searchsorted(columns[feature, 0])]
-        leaf = np.bitwise_count((own & shared) - 1)
+        leaf = np.bitwise_count((by_row & shared) - 1)
         return np.asarray(self._values[np.arange(len(self._values)), leaf].sum(1))
 
 
@@ -85,8 +87,8 @@ def _splits(tree: Fields, at: int) -> Iterator[tuple[int, _Split]]:
         left, right, categories = beneath[lefts[node]], beneath[rights[node]], 0
         beneath[node] = left | right
         if kinds[node] & _CATEGORICAL:
-            own = words[starts[int(thresholds[node])] : starts[int(thresholds[node]) + 1]]
-            categories = sum(word << 32 * place for place, word in enumerate(own))
+            bitset = words[starts[int(thresholds[node])] : starts[int(thresholds[node]) + 1]]
+            categories = sum(word << 32 * place for place, word in enumerate(bitset))
         yield features[node], _Split(at, kinds[node], thresholds[node], categories, left, right)
 
 
@@ -99,7 +101,7 @@ def _table(splits: Sequence[_Split], trees: int) -> tuple[NDArray[np.float64], N
     if kind[0] & _CATEGORICAL:
         count = max(categories).bit_length()
         edges = np.array([*range(-1, count), np.inf])
-        packed = b"".join((own << 1).to_bytes(count // 8 + 2, "little") for own in categories)
+        packed = b"".join((bits << 1).to_bytes(count // 8 + 2, "little") for bits in categories)
         bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
         goes_left = bits.reshape(len(splits), -1)[:, : len(edges) + 1].T > 0
     else:

@@ -30,11 +30,17 @@ class Likelihood:
         texts = [self._texts(*one) for one in asked]
         if len(self._known) > _REMEMBERED:
             self._known.clear()
-        new = [(s, own) for s, own in texts if any((s, text) not in self._known for text in own)]
+        new = [
+            (s, filled)
+            for s, filled in texts
+            if any((s, text) not in self._known for text in filled)
+        ]
         scored = log_likelihoods(self.model.network, self.model.tokenizer, new) if new else []
         for (source, headlines), scores in zip(new, scored, strict=True):
             self._known.update(zip(((source, text) for text in headlines), scores, strict=True))
-        return [np.array([self._known[source, text] for text in own]) for source, own in texts]
+        return [
+            np.array([self._known[source, text] for text in filled]) for source, filled in texts
+        ]
 
     def _texts(self, question: Question, candidates: Sequence[Derivation]) -> tuple[str, list[str]]:
         model, article, slot = self.model, question.article.text, question.slot

@@ -37,25 +37,26 @@ class Proposer:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._made: WeakKeyDictionary[Question, list[Proposal]] = WeakKeyDictionary()
+        self._proposed: WeakKeyDictionary[Question, list[Proposal]] = WeakKeyDictionary()
 
     def score(self, asked: Sequence[Asked]) -> list[Scores]:
         """The log probability of the proposals that give each candidate's value."""
 
-        def votes(made: Sequence[Proposal], text: str) -> float:
-            return _UNPROPOSED + sum(p.probability for p in made if p.derivation.text == text)
+        def votes(proposals: Sequence[Proposal], text: str) -> float:
+            return _UNPROPOSED + sum(p.probability for p in proposals if p.derivation.text == text)
 
         pairs = zip(self.proposals([question for question, _ in asked]), asked, strict=True)
         return [
-            np.log([votes(made, d.text) for d in candidates]) for made, (_, candidates) in pairs
+            np.log([votes(proposals, d.text) for d in candidates])
+            for proposals, (_, candidates) in pairs
         ]
 
     def proposals(self, questions: Sequence[Question]) -> list[list[Proposal]]:
         """The model's best formulas, without those that fail or that invent an operand."""
-        new = [question for question in questions if question not in self._made]
+        new = [question for question in questions if question not in self._proposed]
         for question, formulas in zip(new, written(self.model, new, held=True), strict=True):
-            self._made[question] = list(_sound(question, formulas))
-        return [self._made[question] for question in questions]
+            self._proposed[question] = list(_sound(question, formulas))
+        return [self._proposed[question] for question in questions]
 
 
 def _sound(question: Question, formulas: Written) -> Iterator[Proposal]:
@@ -79,15 +80,15 @@ def written(model: Model, questions: Sequence[Question], held: bool = False) -> 
     sources = [blank_source(model, question.article.text, question.slot) for question in questions]
     guards = (Operands(q.article, q.listed).allow if held else None for q in questions)
     searches = ([Search(BEAMS, max_tokens=64, allows=guard)] for guard in guards)
-    found = model.searcher.decode(list(zip(model.searcher.encode(sources), searches, strict=True)))
-    return [[(h.text, math.exp(h.log_probability)) for h in own] for own in found]
+    by_question = model.searcher.decode(
+        list(zip(model.searcher.encode(sources), searches, strict=True))
+    )
+    return [[(h.text, math.exp(h.log_probability)) for h in beams] for beams in by_question]
 
 
-def blank_source(
-    model: Model, article: str, slot: Slot, tokens: int = WINDOW, anchors: Sequence[int] = ()
-) -> str:
+def blank_source(model: Model, article: str, slot: Slot, tokens: int = WINDOW) -> str:
     """The headline comes first, so that a model's own truncation cannot reach the blank."""
-    shown = excerpt(article, model.tokenizer, tokens, about=slot.filled(" "), anchors=anchors)
+    shown = excerpt(article, model.tokenizer, tokens, about=slot.filled(" "))
     before, after = fold(slot.filled("\0")).split("\0", 1)
     headline = before + (model.tokenizer.mask_token or "<extra_id_0>") + after
     return model.prompt.format(article=shown, headline=headline)

@@ -88,7 +88,10 @@ def shortlists(
     ranked = {question: ranker.rank(question) for question in questions}
     unsure = [question for question in questions if shortlist(ranked[question])]
     proposed = dict(zip(unsure, proposer.proposals(unsure), strict=True)) if proposer else {}
-    return [Shortlist(q, own, _contenders(proposed.get(q, ()), own)) for q, own in ranked.items()]
+    return [
+        Shortlist(q, options, _contenders(proposed.get(q, ()), options))
+        for q, options in ranked.items()
+    ]
 
 
 @dataclass(frozen=True)
@@ -116,16 +119,16 @@ class Ranker:
 
     def blend(self, shortlists: Sequence[Shortlist]) -> list[list[Option]]:
         """Share out the contenders' probability anew. The other options keep theirs."""
-        close = [own for own in shortlists if len(own.contenders) > 1 and self.judges]
+        close = [entry for entry in shortlists if len(entry.contenders) > 1 and self.judges]
         blended = dict(zip(close, map(self._blended, close, self.terms(close)), strict=True))
-        return [blended.get(own) or list(own.options) for own in shortlists]
+        return [blended.get(entry) or list(entry.options) for entry in shortlists]
 
-    def _blended(self, own: Shortlist, terms: Terms) -> list[Option]:
+    def _blended(self, entry: Shortlist, terms: Terms) -> list[Option]:
         scores = np.column_stack(list(terms.values())) @ [self.weights.get(t, 0) for t in terms]
         odds = np.exp(scores - scores.max())
-        mass = sum(option.probability for option in own.contenders) * odds / odds.sum()
-        blended = {option.text: option for option in own.options}
-        for option, share in zip(own.contenders, mass, strict=True):
+        mass = sum(option.probability for option in entry.contenders) * odds / odds.sum()
+        blended = {option.text: option for option in entry.options}
+        for option, share in zip(entry.contenders, mass, strict=True):
             blended[option.text] = replace(option, probability=float(share))
         return sorted(blended.values(), key=lambda option: -option.probability)
 
@@ -133,11 +136,11 @@ class Ranker:
         """Each judge is asked once, about them all."""
         if not shortlists:
             return []
-        asked = [(own.question, [o.derivation for o in own.contenders]) for own in shortlists]
+        asked = [(entry.question, [o.derivation for o in entry.contenders]) for entry in shortlists]
         opinions = {name: judge.score(asked) for name, judge in self.judges.items()}
         return [
-            _terms(own.contenders, {name: scores[at] for name, scores in opinions.items()})
-            for at, own in enumerate(shortlists)
+            _terms(entry.contenders, {name: scores[at] for name, scores in opinions.items()})
+            for at, entry in enumerate(shortlists)
         ]
 
 

@@ -34,8 +34,10 @@ class Slot:
     @cached_property
     def _numerals(self) -> tuple[Numeral, list[Numeral]]:
         numerals = find_numerals(self.filled(_STAND_IN))
-        own = [n for n in numerals if n.start <= len(self.before) < n.end]
-        return (own or find_numerals(_STAND_IN))[-1], [n for n in numerals if n not in own]
+        at_blank = [n for n in numerals if n.start <= len(self.before) < n.end]
+        return (at_blank or find_numerals(_STAND_IN))[-1], [
+            n for n in numerals if n not in at_blank
+        ]
 
     @property
     def shape(self) -> Numeral:
@@ -90,7 +92,9 @@ def slot_for(before: str, numeral: Numeral, after: str) -> Slot:
     if figure := re.search(r"\.?\d(?:[\d,./\s]*\d)?", text):
         return Slot(before + text[: figure.start()], text[figure.end() :] + after)
     kept = re.search(r"(?i)[- ](?:thousand|[mb]illion|trillion|[mb]l?n|lakh|crore)$", text)
-    return Slot(before, (kept[0] if kept else text[-2:].lower() * numeral.is_rank) + after)
+    if kept:
+        return Slot(before, kept[0] + after)
+    return Slot(before, text[-2:].lower() + after if numeral.is_rank else after)
 
 
 def ordinal_suffix(number: str) -> str:

@@ -19,8 +19,6 @@ from numhg.ranking.scorer import Asked, Scores
 
 TREES = "trees.txt.gz"
 CATEGORIES = "categories.json"
-# Folders of format version 1 have no such file. They all learned these codes, so never edit it.
-_VERSION_1_CATEGORIES = Path(__file__).with_name("categories-version-1.json")
 _UNSEEN = -1  # It goes the way of a missing value.
 
 Codes = Mapping[str, Mapping[str, int]]
@@ -45,8 +43,8 @@ class Trees:
 
     def log_odds(self, table: Table) -> Scores:
         try:
-            own = {name: table[name] for name in self._forest.features}
-            rows = matrix(own, lambda name, category: self._codes[name].get(category, _UNSEEN))
+            needed = {name: table[name] for name in self._forest.features}
+            rows = matrix(needed, lambda name, category: self._codes[name].get(category, _UNSEEN))
         except KeyError as error:
             raise ModelError(f"the trees do not fit this numhg's feature {error}") from None
         return self._forest.predict(rows)
@@ -57,11 +55,9 @@ class Trees:
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "Trees":
-        is_first = folder.manifest and folder.manifest.format_version == 1
-        codes = _VERSION_1_CATEGORIES if is_first else folder.path / CATEGORIES
         try:
-            text = gzip.decompress((folder.path / TREES).read_bytes()).decode()
-            return cls(Forest(text), json.loads(codes.read_bytes()))
+            text = gzip.decompress(folder.read(TREES)).decode()
+            return cls(Forest(text), json.loads(folder.read(CATEGORIES)))
         except (OSError, EOFError, ValueError, LookupError, zlib.error) as error:
             message = f"the {folder.task} {folder.name} cannot be loaded: {error}"
             raise ModelError(message) from error

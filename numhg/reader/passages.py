@@ -96,7 +96,9 @@ def _by_bearing(statement: Statement, least: float = 0) -> Iterator[int]:
     wanted = claimed.difference(*(shared.pop(index) for index in anchors))
 
     def bearing(index: int) -> tuple[float, int]:
-        place = _LEAD_BONUS * (index == 0) + _NEIGHBOUR_BONUS * (index + 1 in anchors)
+        place = _LEAD_BONUS if index == 0 else 0
+        if index + 1 in anchors:
+            place += _NEIGHBOUR_BONUS
         return len(shared[index] & wanted) + len(shared[index]) / 3 + place, -index
 
     for _ in range(min(len(shared), _MOST_SENTENCES)):

@@ -136,21 +136,21 @@ def columns_for(
     named = {name: _key(column) for name in _ALIASES if (column := options.column_for(name))}
     holds = {k: f for k, f in _FIELD_OF.items() if f not in named and field_of(k)}
     holds |= {k: f for f, k in named.items()}
-    found: dict[str, list[str]] = {}
+    by_field: dict[str, list[str]] = {}
     for column in header:
         if (name := holds.get(_key(column), "")) in fields:
-            found.setdefault(name, []).append(column)
-    return found
+            by_field.setdefault(name, []).append(column)
+    return by_field
 
 
 def field_names(
     header: Iterable[str], fields: Sequence[str], options: ReadOptions
 ) -> dict[str, str]:
-    found = columns_for(header, fields, options)
-    for name, columns in found.items():
+    by_field = columns_for(header, fields, options)
+    for name, columns in by_field.items():
         if len(columns) > 1:
             raise InputError(
                 f"the columns {columns[0]!r} and {columns[1]!r} both hold the field {name!r}: "
                 f"remove one, or choose with --column '{name}={columns[0]}'"
             )
-    return {name: columns[0] for name, columns in found.items()}
+    return {name: columns[0] for name, columns in by_field.items()}

@@ -18,9 +18,9 @@ def each_headline(record: Record, named: Sequence[str]) -> Iterator[Record]:
     if len(named) < 2:
         yield record
         return
-    has_own = any(field_of(column) == "headline" for column in record.columns)
+    has_headline = any(field_of(column) == "headline" for column in record.columns)
     for name in named:
         column = next((column for column in record.columns if is_column(column, name)), name)
-        added = {} if has_own else {"headline": record.columns.get(column)}
+        added = {} if has_headline else {"headline": record.columns.get(column)}
         columns = record.columns | added | {CHECKED: column}
         yield replace(record, columns=columns, names={**record.names, "headline": column})

@@ -2,34 +2,62 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from calc.errors import InputError
+from mhnhg.folders.migrations import upgraded_journal
 from numhg.records.formats.json_text import from_json, to_json
 from numhg.records.writing import create_like
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Entry = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class RunDescription:
+    input: str
+    """A digest of it."""
+    job: Sequence[str]
+    """The fields that it writes."""
+    options: Mapping[str, Any]
+    """Those that differ from the defaults, so that a later release's new one spoils no journal."""
+    models: Mapping[str, str]
+    """By task, the name of each model that the user chose."""
+    weights: Mapping[str, str]
+    """By task, the fingerprint of every model."""
+
+    def differences(self, other: "RunDescription") -> list[str]:
+        """What makes `other` another run. A model may move, or change, but not both."""
+        has_another_model = any(
+            self.models.get(task) != other.models.get(task)
+            and self.weights.get(task) != other.weights.get(task)
+            for task in {*self.models, *other.models}
+        )
+        differs = {
+            "input": self.input != other.input,
+            "job": self.job != other.job,
+            "model": has_another_model,
+            "set of options": self.options != other.options,
+        }
+        return [part for part, is_different in differs.items() if is_different]
 
 
 class Journal:
     """JSON Lines: a description of the run, and then one line for each chunk of rows."""
 
-    def __init__(
-        self, output: Path, run: dict[str, Any], predecessors: Mapping[str, Sequence[str | None]]
-    ) -> None:
-        """`predecessors`: for each task, the models whose finished rows this run may keep."""
-        self.predecessors = predecessors
+    def __init__(self, output: Path, run: RunDescription) -> None:
         self.output, self.path = output, output.with_name(output.name + ".partial")
-        self.run = from_json(to_json({"format_version": FORMAT_VERSION, **run}))
+        self._header = to_json({"format_version": FORMAT_VERSION, **asdict(run)}) + "\n"
 
     def start(self, resume: bool) -> None:
         if not (resume and self._reopen()):
             create_like(self.output, self.path)
-            self.path.write_text(to_json(self.run) + "\n", encoding="utf-8")
+            self.path.write_text(self._header, encoding="utf-8")
 
     def _reopen(self) -> bool:
         if not self.path.exists():
@@ -38,29 +66,24 @@ class Journal:
             first = file.readline()
             if not first.endswith(b"\n"):
                 return False
-            earlier = self._parse(first)
-            is_upgraded = self._follows(earlier.get("model"))
-            earlier |= {"model": self.run["model"]} if is_upgraded else {}
-            if changed := [key for key, was in earlier.items() if self.run.get(key) != was]:
+            run, earlier = self._description(self._header.encode()), self._description(first)
+            if changed := run.differences(earlier):
                 raise InputError(
                     f"{self.path} is from a run with another {' and '.join(changed)}: "
                     "repeat that command, or leave out --resume to start over"
                 )
-            if is_upgraded:
-                log.warning("The rows in %s came from an earlier release's weights.", self.path)
+            if run.weights != earlier.weights:
+                log.warning("The weights have changed since the rows in %s were done.", self.path)
             # A kill may have cut the last line short.
             file.truncate(len(first) + sum(len(line) for line in file if line.endswith(b"\n")))
         return True
 
-    def _follows(self, models: object) -> bool:
-        """Whether the run's models differ from these only by a new release of the shipped ones."""
-        own = self.run["model"]
-        if not isinstance(models, dict) or models == own:
-            return False
-        return all(
-            models.get(task) in (own.get(task), *self.predecessors.get(task, ()))
-            for task in own | models
-        )
+    def _description(self, line: bytes) -> RunDescription:
+        with self._reading():
+            header = upgraded_journal(from_json(line.decode()))
+            if header.pop("format_version") > FORMAT_VERSION:
+                raise InputError(f"{self.path} was written by a newer numhg: upgrade numhg")
+            return RunDescription(**header)
 
     def append(self, entries: Iterable[Entry]) -> None:
         with self.path.open("a", encoding="utf-8", newline="") as file:
@@ -70,10 +93,13 @@ class Journal:
         with self.path.open("rb") as file:
             next(file)
             for line in file:
-                yield from self._parse(line)["entries"]
+                with self._reading():
+                    entries = list(from_json(line.decode())["entries"])
+                yield from entries
 
-    def _parse(self, line: bytes) -> dict[str, Any]:
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
         try:
-            return dict(from_json(line.decode()))
-        except (ValueError, TypeError):
+            yield
+        except (ValueError, TypeError, KeyError):
             raise InputError(f"{self.path} is damaged: leave out --resume to start over") from None

@@ -19,9 +19,9 @@ from numhg.verification.verifier import Verifier
 
 Tool = BlankFiller | HeadlineWriter | HypothesisWriter | Verifier
 Result = FilledHeadline | WrittenHeadline | Hypotheses | Verification
+Column = Sequence[Any]
 Rows = Sequence[Sequence[Any]]
 _BATCHED = 64
-_ARGUMENTS = {"date": "dates", "hypotheses": "hypotheses", "number": "numbers"}
 
 
 @dataclass(frozen=True)
@@ -73,34 +73,30 @@ def job_of(tool: Tool) -> Job:
     if not isinstance(tool, Tool):
         raise InputError(f"the job must be one such as numhg.Verifier(), not {tool!r:.60}")
 
-    def each(work: Callable[..., Result]) -> Callable[[Rows], list[Result]]:
-        return lambda rows: [work(*(row[:-1] if row[-1] is None else row)) for row in rows]
-
     if isinstance(tool, BlankFiller):
         reads, writes = ("news", "masked headline"), ("calculation", "ans")
-        if getattr(tool.fill, "__func__", None) is not BlankFiller.fill:  # A subclass has its own.
-            return Job(reads, writes, "ans", each(tool.fill), may_read=("date",))
-        many = tool.fill_many
-        return Job(
-            reads, writes, "ans", lambda rows: many(*zip(*rows, strict=True)), _BATCHED, ("date",)
-        )
+        return Job(reads, writes, "ans", _by_columns(tool.fill_many), _BATCHED, ("date",))
     if isinstance(tool, Verifier):
         reads, writes = ("news", "headline"), ("verdict", "numerals")
-        return Job(reads, writes, "verdict", each(tool.verify), may_read=("date",))
-
-    def write(rows: Rows) -> Sequence[Result]:
-        articles, *others = zip(*rows, strict=True)
-        columns = zip(may_read, others, strict=True)
-        given = {
-            _ARGUMENTS[name]: cells for name, cells in columns if any(c is not None for c in cells)
-        }
-        return tool.write_many(articles, **given)
-
+        return Job(reads, writes, "verdict", _by_rows(tool.verify), may_read=("date",))
     if isinstance(tool, HypothesisWriter):
-        may_read: tuple[str, ...] = ()
-        return Job(("news",), ("hypotheses",), None, write, _BATCHED)
-    may_read = ("date", "number", *["hypotheses"] * ("mhnhg" in tool.folders))
-    return Job(("news",), ("headline",), "headline", write, _BATCHED, may_read)
+        return Job(("news",), ("hypotheses",), None, _by_columns(tool.write_many), _BATCHED)
+
+    def write(
+        articles: Column, dates: Column, numbers: Column, hypotheses: Column | None = None
+    ) -> Sequence[Result]:
+        return tool.write_many(articles, hypotheses, dates, numbers)
+
+    may_read = ("date", "number", "hypotheses") if tool.method == "mhnhg" else ("date", "number")
+    return Job(("news",), ("headline",), "headline", _by_columns(write), _BATCHED, may_read)
+
+
+def _by_rows(work: Callable[..., Result]) -> Callable[[Rows], Sequence[Result]]:
+    return lambda rows: [work(*row) for row in rows]
+
+
+def _by_columns(work: Callable[..., Sequence[Result]]) -> Callable[[Rows], Sequence[Result]]:
+    return lambda rows: work(*zip(*rows, strict=True))
 
 
 def fields_of(result: Result, explain: bool) -> dict[str, Any]:

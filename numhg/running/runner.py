@@ -2,17 +2,18 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from calc.errors import InputError
-from numhg.models import predecessors
-from numhg.options import GenerateOptions, path_of
+from numhg.headlines.writer import HeadlineWriter
+from numhg.models import named
+from numhg.options import path_of
 from numhg.records.fields import ReadOptions, Record
-from numhg.records.journal import Entry, Journal
+from numhg.records.journal import Entry, Journal, RunDescription
 from numhg.records.predicted import open_rows
 from numhg.records.reading import Source
 from numhg.records.writing import OUTPUT_SUFFIXES, claimed, write_lines, write_rows
@@ -81,9 +82,7 @@ def run_source(
 ) -> Summary:
     job = job_of(tool)
     total = count_rows(job, source)
-    options = [job.writes, _chosen(tool.options), _chosen(source.options), explain]
-    run = {"input": source.digest(), "model": fingerprints(tool), "set of options": options}
-    journal = Journal(output, run, predecessors(tool.folders))
+    journal = Journal(output, _description(tool, source, explain))
     journal.start(resume)
     skipped = sum(1 for _ in journal.entries())
     records = itertools.islice(job.records(source), skipped, None)
@@ -99,13 +98,25 @@ def run_source(
     return summary
 
 
+def _description(tool: Tool, source: Source, explain: bool) -> RunDescription:
+    options = replace(tool.options, models=())
+    if isinstance(tool, HeadlineWriter):  # Naming the default method changes nothing.
+        options = replace(
+            tool.options, models=(), method=None if tool.method == "mhnhg" else tool.method
+        )
+    given = {named(name, "headline", any_kind=True).path for name in tool.options.models}
+    return RunDescription(
+        input=source.digest(),
+        job=job_of(tool).writes,
+        options=_chosen(options) | {"reading": _chosen(source.options), "explain": explain},
+        models={task: folder.name for task, folder in tool.folders.items() if folder.path in given},
+        weights=fingerprints(tool),
+    )
+
+
 def _chosen(options: Any) -> dict[str, Any]:
-    """What differs from the defaults, so that a later release's new option spoils no journal."""
     defaults = asdict(type(options)())
-    # The models' fingerprints stand for their names, and tell `mhnhg` from `base`.
-    is_told = isinstance(options, GenerateOptions) and options.method != "plain"
-    known = {"models", "method"} if is_told else {"models"}
-    return {k: v for k, v in asdict(options).items() if v != defaults[k] and k not in known}
+    return {name: value for name, value in asdict(options).items() if value != defaults[name]}
 
 
 def count_rows(job: Job, source: Source) -> int:

@@ -66,7 +66,7 @@ class Worker:
         if ray.get(self.ledger.begin.remote(work)) >= _ATTEMPTS:
             return None
         chunks = chunks_of(records, self._job.chunk)
-        done = [own for chunk in chunks for own in run_chunk(self._job, chunk, self.explain)]
+        done = [row for chunk in chunks for row in run_chunk(self._job, chunk, self.explain)]
         ray.get(self.ledger.end.remote(work))
         return done
 

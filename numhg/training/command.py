@@ -88,9 +88,13 @@ def _train(
         from numhg.training.networks.reader import train_reader
 
         return train_reader(run, base, parts)
-    from numhg.training.networks.language_models import train_network
+    if task == "mhnhg":
+        from numhg.training.networks.multi_hypothesis import train_mhnhg
 
-    return train_network(run, base, parts)
+        return train_mhnhg(run, base, parts)
+    from numhg.training.networks.language_models import train_language_model
+
+    return train_language_model(run, base, parts)
 
 
 def _base(task: str, options: TrainOptions) -> ModelFolder:

@@ -28,7 +28,8 @@ def read_labelled(
     """The rows of each split, and the data's SHA-256. `hypotheses` is a JSON list of texts."""
     with open_source(data, read) as source:
         if targets is None:
-            records = source.records(needs, _others(needs) + ["hypotheses"] * with_hypotheses)
+            others = [*_others(needs), "hypotheses"] if with_hypotheses else _others(needs)
+            records = source.records(needs, others)
             return _split(_rows(records, needs), held_out), source.digest()
         if tuple(needs) != ("news", "headline"):
             raise InputError("--targets is for the tasks headline, mhnhg and planner")

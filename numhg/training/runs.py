@@ -72,20 +72,26 @@ class Run:
         """The output, if it holds an earlier part of this run."""
         folder = resolve(self.output) if (self.output / MANIFEST).exists() else None
         mark = folder.manifest.bookmark if folder and folder.manifest else None
-        spellings = (self._chosen(), self._chosen() | {"bfloat16": True})  # Some bookmarks hold it.
-        if mark and mark.run in map(self._digest, spellings):
+        if mark and mark.run == self._digest(self._chosen()):
             return folder
         if mark and not mark.is_finished:
             raise InputError(
                 f"{self.output} holds a paused run with other data or settings: "
                 "repeat that run's command, or choose another output folder"
             )
+        has_other_data = (
+            folder and folder.manifest and folder.manifest.data_sha256 != self.data_sha256
+        )
+        if has_other_data and (self.output / CHECKPOINT).exists():
+            raise InputError(
+                f"{self.output} belongs to a run with other data: choose another output folder"
+            )
         return None
 
     def start(self, base: ModelFolder) -> Progress:
         """Where the run stands with `base`. It goes on with the rows that `base` has not seen."""
-        own, mark = self.bookmark(False, Progress()), base.manifest and base.manifest.bookmark
-        if not mark or mark.order != own.order:
+        planned, mark = self.bookmark(False, Progress()), base.manifest and base.manifest.bookmark
+        if not mark or mark.order != planned.order:
             return Progress()
         if base.path == self.output:
             return mark.progress
@@ -136,8 +142,8 @@ class Run:
         """A model with no prompt is no network, and stands on no base model."""
         full = base.base()
         model, revision = (full.lasting_name, full.revision) if prompt else (None, None)
-        made = (self.data_sha256, seen, self.command, settings, bookmark)
-        manifest = Manifest(self.task, model, revision, prompt, *made)
+        history = (self.data_sha256, seen, self.command, settings, bookmark)
+        manifest = Manifest(self.task, model, revision, prompt, *history)
         write_card(self.output, manifest)
         manifest.write(self.output)
 
@@ -170,6 +176,6 @@ def command_of(
         if value != defaults[name] and name not in ("checkpoint_minutes", "pause_after"):
             if name in ("base", "formula_model") and Path(value).is_dir():
                 value = Path(value).name
-            flag = f"--{'no-' * (value is False)}{name.replace('_', '-')}"
+            flag = ("--no-" if value is False else "--") + name.replace("_", "-")
             words += [flag] if isinstance(value, bool) else [flag, str(value)]
     return shlex.join(words)

@@ -15,8 +15,8 @@ from numhg.ranking.ranker import Ranker
 from numhg.ranking.slot import check_length
 from numhg.verification.claims import Claim, claims
 from numhg.verification.findings import Finding
-from numhg.verification.rules.agreement import Support
-from numhg.verification.rules.amounts import Figure
+from numhg.verification.rules.agreement import Agreement
+from numhg.verification.rules.amounts import Amount
 from numhg.verification.rules.corrections import corrected
 from numhg.verification.rules.eras import check_decade, check_season
 from numhg.verification.rules.labels import check_label
@@ -37,7 +37,7 @@ class Checker:
     ) -> None:
         self.article, self.ranker, self.threshold = article, ranker, threshold
         self.values = Values(article)
-        self._found: dict[str, list[Finding]] = {}
+        self._findings: dict[str, list[Finding]] = {}
 
     def check(self, headline: str) -> tuple[NumeralCheck, ...]:
         check_length(headline, MAX_SUMMARY)
@@ -56,15 +56,17 @@ class Checker:
         return next((repaired for _, repaired in guesses), None)
 
     def findings(self, headline: str) -> list[Finding]:
-        if headline not in self._found:
-            self._found[headline] = [f for claim in claims(headline) for f in self._on(claim)]
-        return self._found[headline]
+        if headline not in self._findings:
+            self._findings[headline] = [f for claim in claims(headline) for f in self._on(claim)]
+        return self._findings[headline]
 
     def _on(self, claim: Claim) -> Iterator[Finding]:
         """Of two readings, one that passes stands. If neither does, the more detailed one."""
         finding = self._by_its_kind(claim)
         if not finding or (finding.verdict != "supported" and _may_be_read_otherwise(claim)):
-            others = [found for other in claim.otherwise for found in self._on(other)]
+            others = [
+                other_finding for other in claim.otherwise for other_finding in self._on(other)
+            ]
             if _prefers(others, finding):
                 yield from others
                 return
@@ -85,7 +87,7 @@ class Checker:
         if claim.numeral.is_label:
             return check_label(claim, self.article)
         forms = self.values.about(claim.headline, partial(is_near, claim.quantity))
-        return Figure(Support(claim, self.article, forms), self.ranker).finding(self.threshold)
+        return Amount(Agreement(claim, self.article, forms), self.ranker).finding(self.threshold)
 
     def _correction(self, finding: Finding) -> tuple[str, str] | None:
         """Only where the article is clear, and the numeral then passes."""
@@ -97,11 +99,11 @@ class Checker:
         at = finding.claim.numeral.start
         start, end = max(start, at - _TOUCHED), min(end, at + _TOUCHED)
         touched = [c for c in claims(headline) if start <= c.numeral.start < end]
-        found = [f for claim in touched for f in self._on(claim)]
+        findings = [f for claim in touched for f in self._on(claim)]
         wrong = [f for f in self.findings(finding.claim.headline) if f.verdict != "supported"]
         known = {f.claim.numeral.text for f in wrong if f is not finding}
-        is_right = all(f.verdict == "supported" or f.claim.numeral.text in known for f in found)
-        return (suggestion, headline) if found and is_right else None
+        is_right = all(f.verdict == "supported" or f.claim.numeral.text in known for f in findings)
+        return (suggestion, headline) if findings and is_right else None
 
     def _result(self, finding: Finding, typed: Spaced) -> NumeralCheck:
         numeral, source = finding.claim.numeral, finding.source

@@ -113,22 +113,22 @@ def claims(headline: str) -> list[Claim]:
         reach = max(start, numeral.start - _REACH), max(min(end, numeral.end + _REACH), numeral.end)
         return Claim(headline, numeral, reach)
 
-    found = [read for numeral in numerals if (read := _read(claim(numeral)))]
+    read_claims = [read for numeral in numerals if (read := _read(claim(numeral)))]
     eras: list[Decade | Season] = [*find_decades(headline), *find_seasons(headline)]
     for era in eras:
         span = range(era.numeral.start, era.numeral.end)
-        parts = tuple(part for part in found if part.numeral.start in span)
-        found = [other for other in found if other.numeral.start not in span]
-        found.append(replace(claim(era.numeral), era=era, otherwise=parts))
-    found.sort(key=lambda claim: claim.numeral.start)
-    found = list(_in_pairs(found, list(find_scores(headline, numerals))))
+        parts = tuple(part for part in read_claims if part.numeral.start in span)
+        read_claims = [other for other in read_claims if other.numeral.start not in span]
+        read_claims.append(replace(claim(era.numeral), era=era, otherwise=parts))
+    read_claims.sort(key=lambda claim: claim.numeral.start)
+    read_claims = list(_in_pairs(read_claims, list(find_scores(headline, numerals))))
     for match in _MULTIPLE.finditer(headline):
         word = match[5] and find_numerals(match[5])[0].value
         figure = word or (2, 3, 4, Fraction(1, 2))[(match.lastindex or 0) - 1]
         multiple = claim(Numeral(*match.span(), match[0], "implied", Fraction(figure)))
-        found = [other for other in found if other.numeral.start != match.start()]
-        found.append(replace(multiple, is_multiple=True, is_tentative=True))
-    return sorted(found, key=lambda claim: claim.numeral.start)
+        read_claims = [other for other in read_claims if other.numeral.start != match.start()]
+        read_claims.append(replace(multiple, is_multiple=True, is_tentative=True))
+    return sorted(read_claims, key=lambda claim: claim.numeral.start)
 
 
 def _read(claim: Claim) -> Claim | None:
@@ -172,12 +172,12 @@ def _read_words(claim: Claim) -> Claim | None:
     return claim if is_count and not re.match(r"(?i) of\b", after) else None
 
 
-def _in_pairs(found: list[Claim], scores: list[Score]) -> Iterator[Claim]:
+def _in_pairs(singles: list[Claim], scores: list[Score]) -> Iterator[Claim]:
     """`3-1`, `1 in 3` and `6 Feet 9 Inches` are one claim each, unless they pass only as two."""
     starts = {score.span[0]: score for score in scores if len(score.numerals) == 2}
     at = 0
-    while at < len(found):
-        pair = found[at : at + 2]
+    while at < len(singles):
+        pair = singles[at : at + 2]
         whole = (
             _as_one(pair[0], pair[1], starts.get(pair[0].numeral.start)) if len(pair) == 2 else None
         )

@@ -23,5 +23,5 @@ def terms(log_odds: float, findings: Sequence[Finding]) -> Terms:
     return {"reader": log_odds, "ranker": math.log(weakest), "numerals": 1.0}
 
 
-def support(own: Terms, weights: Mapping[str, float]) -> float:
-    return probability(sum(weights.get(name, 0.0) * value for name, value in own.items()))
+def support(values: Terms, weights: Mapping[str, float]) -> float:
+    return probability(sum(weights.get(name, 0.0) * value for name, value in values.items()))

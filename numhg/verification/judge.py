@@ -39,9 +39,9 @@ class Judge:
             reason = next((check.reason for check in checks if check.reason), None)
             return Verification(worst(check.verdict for check in checks), checks, reason=reason)
         text = spaced(headline).text
-        found = list(zip(self.checker.findings(text), checks, strict=True))
-        found = [(f, self._vetted(self.reader, f, check, corrects)) for f, check in found]
-        rulings = list(self._rulings(self.reader, text, found))
+        pairs = list(zip(self.checker.findings(text), checks, strict=True))
+        pairs = [(f, self._vetted(self.reader, f, check, corrects)) for f, check in pairs]
+        rulings = list(self._rulings(self.reader, text, pairs))
         weakest = min(rulings, key=lambda ruling: (not ruling.is_flagged, ruling.support))
         checks = tuple(check for ruling in rulings for check in ruling.checks)
         verdict = worst(check.verdict for check in checks)
@@ -50,11 +50,11 @@ class Judge:
         return Verification(verdict, checks, (), weakest.support, weakest.reason)
 
     def _rulings(
-        self, reader: Reader, text: str, found: Sequence[tuple[Finding, NumeralCheck]]
+        self, reader: Reader, text: str, pairs: Sequence[tuple[Finding, NumeralCheck]]
     ) -> Iterator[_Ruling]:
         for start, end in statement_spans(text):
-            own = [pair for pair in found if start <= pair[0].claim.numeral.start < end]
-            findings, checks = [pair[0] for pair in own], [pair[1] for pair in own]
+            inside = [pair for pair in pairs if start <= pair[0].claim.numeral.start < end]
+            findings, checks = [pair[0] for pair in inside], [pair[1] for pair in inside]
             if wrong := next((f for f in findings if f.verdict == "unsupported"), None):
                 sources = [Source(wrong.source)] if wrong.source else []
                 instead = Statement(self.article, text[start:end], sources)
@@ -104,8 +104,8 @@ class Judge:
             return False
         if finding.is_rescaled:  # Scale is the calculator's to judge.
             return True
-        own = statement_of(self.article, original[start:end], [finding])
-        faulty = replace(own, sources=[*own.sources, *mended.sources])
+        as_written = statement_of(self.article, original[start:end], [finding])
+        faulty = replace(as_written, sources=[*as_written.sources, *mended.sources])
         return support >= joining.SURE and reader.glance(faulty) < _DISBELIEVES
 
 

@@ -47,7 +47,7 @@ class Traffic(TorchFunctionMode):
 @pytest.fixture(params=["shared", "paper"])
 def fuser(request):
     folder = resolve(Path(__file__).parent.parent / "formats/1/mhnhg")
-    settings = replace(folder.settings, setting=request.param, joint_layers=1)
+    settings = replace(folder.settings, gated=request.param == "shared", joint_layers=1)
     folder = replace(folder, manifest=replace(folder.manifest, settings=settings))
     fuser = Fuser(folder, searcher_of(folder))
     torch.manual_seed(0)
@@ -69,10 +69,10 @@ def test_a_decoding_step_reads_back_once_whatever_it_holds(tiny_t5):
     with Traffic() as traffic:
         together = searcher.search(SOURCES, *searches)
     assert traffic.counts == {"reads": STEPS, "attention": 2 + STEPS * 2 * 2}  # Two layers each.
-    for source, found in zip(SOURCES, together, strict=True):
+    for source, results in zip(SOURCES, together, strict=True):
         (alone,) = searcher.search([source], *searches)
-        assert [h.text for h in found] == [h.text for h in alone]
-        assert [h.log_probability for h in found] == pytest.approx(
+        assert [h.text for h in results] == [h.text for h in alone]
+        assert [h.log_probability for h in results] == pytest.approx(
             [h.log_probability for h in alone], abs=1e-4
         )
 
@@ -90,10 +90,10 @@ def test_likelihoods_read_back_once(tiny_t5):
 
 def test_the_fusion_reads_back_once(fuser):
     def fused(rows):
-        nodes = [[Node(text, None) for text in own] for own in DRAFTS[rows]]
+        nodes = [[Node(text, None) for text in texts] for texts in DRAFTS[rows]]
         with Traffic() as traffic:
-            found = fuser.fuse(list(zip(fuser.read(SOURCES[rows]), nodes, strict=True)))
-        return found, traffic.counts
+            fused = fuser.fuse(list(zip(fuser.read(SOURCES[rows]), nodes, strict=True)))
+        return fused, traffic.counts
 
     together, counts = fused(slice(None))
     for at, ((_, memory), nodes) in enumerate(together):
@@ -110,5 +110,7 @@ def test_votes_add_no_read_to_a_search(tiny_t5):
     asked = [(memory, texts) for (_, memory), texts in zip(read, DRAFTS, strict=True)]
     with Traffic() as traffic:
         ballots = list(map(Voting(32), retrace(searcher.t5, searcher.tokenizer, asked)))
-        searcher.trace([(own, [Search(2, STEPS, figure="4242424")]) for own in read], ballots)
+        searcher.trace(
+            [(article, [Search(2, STEPS, figure="4242424")]) for article in read], ballots
+        )
     assert traffic.counts["reads"] == 1 + STEPS

@@ -91,9 +91,9 @@ def test_a_draft_about_something_else_is_passed_over(writer, samples):
 
 @pytest.mark.parametrize("size", ["base", "large"])
 def test_mhnhg_stands_on_the_headline_models_adapter(size):
-    own, headline = (shipped(task, size) for task in ("mhnhg", "headline"))
-    assert own.adapter_path.samefile(headline.path)
-    assert not list(own.path.glob("adapter_*"))
+    voting, headline = (shipped(task, size) for task in ("mhnhg", "headline"))
+    assert voting.adapter_path.samefile(headline.path)
+    assert not list(voting.path.glob("adapter_*"))
 
 
 def test_the_headline_model_catches_a_swap_between_like_counts(verifier):

@@ -8,6 +8,7 @@ from functools import lru_cache
 from calc.article import Article
 from calc.quantities.numerals import Numeral
 from calc.text.words import CARDINALS
+from numhg.ranking.features.tables import vote
 from numhg.ranking.slot import Slot
 from numhg.ranking.topics import fate, topics_in, words_of
 
@@ -75,9 +76,9 @@ class Context:
         self._sentence_topics = [
             len(self.topics & topics_in(words)) for words in (sentences if self.topics else ())
         ]
-        own = {*self.left, *self.right}
-        shared = [own.intersection(map(_stem, words)) for words in sentences]
-        spread = Counter(stem for found in shared for stem in found)
+        in_headline = {*self.left, *self.right}
+        shared = [in_headline.intersection(map(_stem, words)) for words in sentences]
+        spread = Counter(stem for in_sentence in shared for stem in in_sentence)
         # A headline word says more the nearer it is to the blank, and the rarer in the article.
         self.weight = {
             stem: (1 + distance) ** -0.5 * spread[stem] ** -0.5
@@ -86,7 +87,9 @@ class Context:
             if stem in spread
         }
         whole = sum(self.weight.values()) or 1
-        self._overlap = [sum(self.weight[s] for s in sorted(found)) / whole for found in shared]
+        self._overlap = [
+            sum(self.weight[s] for s in sorted(in_sentence)) / whole for in_sentence in shared
+        ]
 
     def mention(self, numeral: Numeral) -> Mention:
         key = (numeral.start, numeral.end)
@@ -94,8 +97,8 @@ class Context:
             self._mentions[key] = self._read(numeral)
         return self._mentions[key]
 
-    def _share(self, found: set[str]) -> float:
-        return sum([self.weight[stem] for stem in sorted(found & self.weight.keys())])
+    def _share(self, shared: set[str]) -> float:
+        return sum([self.weight[stem] for stem in sorted(shared & self.weight.keys())])
 
     def _read(self, numeral: Numeral) -> Mention:
         article, sentence = self.article, self.article.sentence_of(numeral)
@@ -110,7 +113,7 @@ class Context:
             for distance, stem in enumerate(side)
             if stem in self.weight
         ]
-        own_fate = fate(before[-50:], after)
+        stated_fate = fate(before[-50:], after)
         order = self._order.get(numeral.start, 0)
         close, nearby = before[-40:], words_before[-4:] + words_after[:5]
         # The words that are nearer to this numeral than to the one before or after it.
@@ -120,7 +123,7 @@ class Context:
         own_right = set(stems(_tokens(after[: later and max(0, later - numeral.end)])))
         between_commas = before.endswith(", ") and after[:1] in (",", ".")
         is_age = between_commas or bool(_OLD.match(after) or _AGED.search(close))
-        fate_fit = (own_fate == self.fate) - 0.5 if own_fate else 0
+        fate_fit = vote(stated_fate == self.fate) if stated_fate else 0
         features: dict[str, float] = {
             "order": order,
             "sentence": sentence,
@@ -145,7 +148,7 @@ class Context:
             "passed_right": self._share(set(right) - own_right),
             "glued_left": bool(self.previous) and self.previous in words_before[-2:],
             "is_age": is_age,
-            "age_fit": (is_age - 0.5) * self.is_age,
+            "age_fit": vote(is_age) if self.is_age else 0,
             "after_capital": bool(_AFTER_CAPITAL.search(close)),
             "before_capital": bool(_BEFORE_CAPITAL.match(after)),
             "between_commas": between_commas,
@@ -157,7 +160,7 @@ class Context:
             name: bool((leading and leading.search(close)) or (trailing and trailing.match(after)))
             for name, (leading, trailing) in _CUE_PATTERNS.items()
         }
-        return Mention(sentence, right, own_fate, features)
+        return Mention(sentence, right, stated_fate, features)
 
 
 def _alignment(headline: list[str], article: list[str]) -> float:

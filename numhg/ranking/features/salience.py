@@ -27,8 +27,8 @@ def salience(article: Article, listed: Sequence[Derivation], known: Container[st
     rows = {numeral: story.of(numeral) for numeral in {d.origin for d in listed}}
     scales = {"scale": [math.log10(d.scale) for d in listed]}
     sizes = {"amount": [math.log10(1 + d.size) for d in listed]}
-    own = columns([rows[d.origin] for d in listed])
-    return features(article, _NO_HEADLINE, listed) | own | scales | sizes
+    of_numerals = columns([rows[d.origin] for d in listed])
+    return features(article, _NO_HEADLINE, listed) | of_numerals | scales | sizes
 
 
 def neighbours(article: Article, numeral: Numeral) -> list[str]:
@@ -82,6 +82,6 @@ class _Story:
             "is_per": quantity.per is not None,
         }
 
-    def _centrality(self, own: set[str]) -> float:
+    def _centrality(self, words: set[str]) -> float:
         """How much the rest of the article uses these words."""
-        return sum(math.log(max(1, self.spread[stem])) for stem in sorted(own)) / (1 + len(own))
+        return sum(math.log(max(1, self.spread[stem])) for stem in sorted(words)) / (1 + len(words))

@@ -23,7 +23,7 @@ from calc.quantities.quantity import Quantity
 from calc.quantities.units import PERIODS, same_unit
 from numhg.ranking.features.context import Context, Mention
 from numhg.ranking.features.rounding import rounding
-from numhg.ranking.features.tables import Row, Table, columns
+from numhg.ranking.features.tables import Row, Table, columns, vote
 from numhg.ranking.features.totals import totals
 from numhg.ranking.slot import Slot, ordinal_suffix
 from numhg.ranking.topics import TOPICS, topics_in, words_of
@@ -42,7 +42,7 @@ _PAIRED: dict[str, Callable[[_Pair], float]] = {
     "gap": lambda p: p.last.start - p.first.end,
     "sentence_gap": lambda p: p.other.sentence - p.one.sentence,
     "same_noun": lambda p: bool(set(p.one.following[:2]) & set(p.other.following[:2])),
-    "same_fate": lambda p: (p.one.fate == p.other.fate) - 0.5 if p.one.fate and p.other.fate else 0,
+    "same_fate": lambda p: vote(p.one.fate == p.other.fate) if p.one.fate and p.other.fate else 0,
     "operand_ratio": lambda p: float(p.first.value / p.last.value) if p.last.value else math.nan,
 }
 # Features of the first numeral that are also taken of the last, and that are compared with rivals'.
@@ -78,8 +78,10 @@ def _of_parts(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Tab
     given = [_parts(quantity_of(d, article)) if is_said else wanted for d in listed]
     parts = dict(zip(_PARTS, zip(*given, strict=True), strict=True))
     table: Table = {"role": [role or "none" for role in parts["role"]]}
-    for (name, column), own in zip(parts.items(), wanted, strict=True):
-        table[f"{name}_agrees"] = [(its == own) * 2 - 1 if its and own else 0 for its in column]
+    for (name, column), in_slot in zip(parts.items(), wanted, strict=True):
+        table[f"{name}_agrees"] = [
+            vote(its == in_slot, 1) if its and in_slot else 0 for its in column
+        ]
     return table
 
 
@@ -103,18 +105,18 @@ def _of_pairs(context: Context, listed: Sequence[Derivation]) -> Table:
 
 def _beside_rivals(table: Table, listed: Sequence[Derivation]) -> Table:
     """How far a derivation, and the best mention of its value, lie behind the best that fits."""
-    own = np.array([table[name] for name in _COMPARED], np.float32).T
-    own[:, _COMPARED.index("order")] *= -1  # Earlier is better.
+    compared = np.array([table[name] for name in _COMPARED], np.float32).T
+    compared[:, _COMPARED.index("order")] *= -1  # Earlier is better.
     stated = np.array([d.is_stated for d in listed])
     rivals = stated & np.array(table["fits"])
-    best = own[rivals].max(axis=0) if rivals.any() else np.nan
+    best = compared[rivals].max(axis=0) if rivals.any() else np.nan
     places: dict[str, int] = {}
     value = np.array([places.setdefault(d.text, len(places)) for d in listed])
     of_value = np.full((len(places), len(_COMPARED)), np.nan, np.float32)
-    np.fmax.at(of_value, value[stated], own[stated])
+    np.fmax.at(of_value, value[stated], compared[stated])
     return {
         f"{prefix}_{name}": column
-        for prefix, values in (("behind", own), ("value", of_value[value]))
+        for prefix, values in (("behind", compared), ("value", of_value[value]))
         for name, column in zip(_COMPARED, (values - best).T.tolist(), strict=True)
     } | {"rivals": [len(set(value[rivals]))] * len(listed)}
 
@@ -203,7 +205,7 @@ class _Fit:
         error = figure * d.scale / quantity - 1 if quantity and d.rounding != "exact" else 0
         unit_fit = self._unit_fit(d.unit)
         scale_fit = math.log10(d.scale / shape.scale)
-        suffix_fit = (ordinal_suffix(text) == self.suffix) - 0.5 if self.suffix else 0
+        suffix_fit = vote(ordinal_suffix(text) == self.suffix) if self.suffix else 0
         vowel = text[0] == "8" or text.split(".")[0].split(",")[0] in ("11", "18")
         token = _squeezed(self.slot.written(text))
         stated_at = self.stated.get(text, ())
@@ -225,9 +227,9 @@ class _Fit:
             "unit_fit": unit_fit,
             "scale_fit": scale_fit,
             "suffix_fit": suffix_fit,
-            "article_fit": (vowel == (self.indefinite == "an")) - 0.5 if self.indefinite else 0,
+            "article_fit": vote(vowel == (self.indefinite == "an")) if self.indefinite else 0,
             "hedge_fit": self._hedge_fit(source.hedge, error),
-            "token_in_article": (token in self.tokens) - 0.5 if token != _squeezed(text) else 0,
+            "token_in_article": vote(token in self.tokens) if token != _squeezed(text) else 0,
             "left_in_article": (self.left, figure) in self.lefts,
             "right_in_article": (self.right, figure) in self.rights,
             "already_used": bool(self.used) and d.figure * d.scale in self.used,

@@ -12,7 +12,7 @@ from calc.article import Article
 from calc.derivations.derivation import Derivation
 from calc.quantities.numerals import Numeral
 from numhg.ranking.features.context import Context, stems
-from numhg.ranking.features.tables import Table, columns
+from numhg.ranking.features.tables import Table, columns, vote
 from numhg.ranking.slot import Slot
 from numhg.ranking.topics import FATES, topics_in, words_of
 
@@ -30,9 +30,11 @@ def totals(article: Article, slot: Slot, listed: Sequence[Derivation], context: 
     rows = [reader.signs(d) for d in listed]
     wholeness = [sum(row.values()) for row in rows]
     best: dict[int, float] = {}
-    for d, own in zip(listed, wholeness, strict=True):
-        for numeral in d.evidence * (not math.isnan(own)):
-            best[numeral.start] = max(own, best.get(numeral.start, own))
+    for d, score in zip(listed, wholeness, strict=True):
+        if math.isnan(score):
+            continue
+        for numeral in d.evidence:
+            best[numeral.start] = max(score, best.get(numeral.start, score))
     of_part = [best.get(d.origin.start, math.nan) if d.is_stated else math.nan for d in listed]
     return columns(rows) | {"wholeness": wholeness, "wholeness_of_its_total": of_part}
 
@@ -66,10 +68,13 @@ class _Reader:
             )
             is_even = all(named) or not any(named)
         fates = {mention.fate for mention in mentions} - {None}
-        fate = 0 if not fates else (fates <= self._fates) * 2 - 1 if self._fates else 1 - len(fates)
+        fate = 0.0
+        if fates:
+            fate = vote(fates <= self._fates, 1) if self._fates else 1 - len(fates)
         last = mentions[-1].features
         adds = last["adds"] - (last["includes"] or mentions[0].features["is_whole"])
-        return dict(zip(_SIGNS, (2 * joined, is_even - 1, fate, adds), strict=True))
+        signs = 2 if joined else 0, 0 if is_even else -1, fate, adds
+        return dict(zip(_SIGNS, signs, strict=True))
 
     def _phrase(self, numeral: Numeral) -> list[str]:
         """The words for what it counts."""

@@ -90,8 +90,8 @@ def _main(seen: Sequence[Paragraph], root: Element) -> list[Paragraph]:
     phrases = {phrase for size in range(1, _PHRASE + 1) for phrase in _phrases(words, size)}
 
     def is_chosen(paragraph: Paragraph) -> bool:
-        own = _words(paragraph.text)
-        asked = _phrases(own, min(_PHRASE, len(own))) if own else []
+        its_words = _words(paragraph.text)
+        asked = _phrases(its_words, min(_PHRASE, len(its_words))) if its_words else []
         return 2 * sum(phrase in phrases for phrase in asked) > len(asked)
 
     chosen = [is_chosen(paragraph) for paragraph in seen]

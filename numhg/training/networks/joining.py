@@ -12,8 +12,7 @@ from tqdm import tqdm
 
 from calc.intake import take_article
 from calc.text.spacing import spaced
-from mhnhg.training.entailment import TRUE
-from mhnhg.training.learners import Example
+from mhnhg.training.examples import LabelledHeadline
 from numhg.options import VerifyOptions
 from numhg.ranking.ranker import Ranker
 from numhg.reader.reader import Reader
@@ -30,21 +29,25 @@ _FALSE_ALARMS = {"numerals": 0.015, "no_numerals": 0.01}
 _ENOUGH = 100  # True headlines, to place a threshold by.
 
 
-def joining_cases(reader: Reader, ranker: Ranker, examples: Sequence[Example]) -> Iterator[Case]:
+def joining_cases(
+    reader: Reader, ranker: Ranker, examples: Sequence[LabelledHeadline]
+) -> Iterator[Case]:
     """What the calculator contradicts is left out, since the reader is not asked about it."""
     sample = random.Random(0).sample(examples, min(_ROWS, len(examples)))
-    for headline, label, news, date in tqdm(sample, desc="Reading held-out pairs", disable=None):
-        (article, _), text = take_article(news, date or None), spaced(headline).text
+    for example in tqdm(sample, desc="Reading held-out pairs", disable=None):
+        article, _ = take_article(example.article, example.date or None)
+        text = spaced(example.headline).text
         findings = Checker(article, ranker).findings(text)
         if all(finding.verdict != "unsupported" for finding in findings):
-            yield terms(reader.read(statement_of(article, text, findings)), findings), label == TRUE
+            log_odds = reader.read(statement_of(article, text, findings))
+            yield terms(log_odds, findings), example.is_true
 
 
 def fit_joining(cases: Sequence[Case]) -> dict[str, float]:
     """A logistic model. How many pairs are false is the script's choice and no fact about news, so
     its intercepts are then set by the false alarms that they give."""
     names, prior = list(PRIOR), np.array(list(PRIOR.values()))
-    table = np.array([[own.get(name, 0.0) for name in names] for own, _ in cases])
+    table = np.array([[case.get(name, 0.0) for name in names] for case, _ in cases])
     table, is_true = table.reshape(-1, len(names)), np.array([label for _, label in cases], bool)
 
     def loss(weights: NDArray[np.float64]) -> float:

@@ -8,8 +8,8 @@ from calc.intake import take_article
 from calc.text.spacing import spaced
 from mhnhg.folders.folder import ModelFolder, resolve
 from mhnhg.folders.manifest import Settings
-from mhnhg.training.entailment import FALSE, TRUE, EntailmentLearner
-from mhnhg.training.learners import Example
+from mhnhg.training.entailment import EntailmentLearner
+from mhnhg.training.examples import LabelledHeadline
 from mhnhg.training.trainer import fit
 from numhg.models import Model, shipped
 from numhg.ranking.ranker import Ranker
@@ -22,7 +22,7 @@ from numhg.training.tasks import Fields
 from numhg.verification.checker import Checker
 from numhg.verification.statements import statement_of
 
-_LABELS = {"true": TRUE, "1": TRUE, "yes": TRUE, "false": FALSE, "0": FALSE, "no": FALSE}
+_LABELS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
 def train_reader(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
@@ -47,16 +47,15 @@ def train_reader(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) 
     return trained
 
 
-def _example(row: Fields) -> Example:
+def _example(row: Fields) -> LabelledHeadline:
     if (label := _LABELS.get(row["supported"].strip().lower())) is None:
         raise InputError(f"'supported' must be true or false, not {row['supported']!r:.40}")
-    return row["headline"], label, row["news"], row.get("date", "")
+    return LabelledHeadline(row["headline"], label, row["news"], row.get("date", ""))
 
 
-def _pair(ranker: Ranker, example: Example) -> tuple[str, str]:
+def _pair(ranker: Ranker, example: LabelledHeadline) -> tuple[str, str]:
     """As `verify` would show it."""
-    headline, _, news, date = example
-    article, _ = take_article(news, date or None)
-    headline = spaced(headline).text
+    article, _ = take_article(example.article, example.date or None)
+    headline = spaced(example.headline).text
     statement = statement_of(article, headline, Checker(article, ranker).findings(headline))
     return premise(statement), hypothesis(statement)

@@ -16,11 +16,13 @@ from calc.derivations.listing import derivations
 from calc.intake import take_article
 from mhnhg.folders.folder import ModelFolder
 from mhnhg.folders.manifest import Settings
-from numhg.headlines.choice import PRIOR, Terms
-from numhg.headlines.drafting import Drafter
-from numhg.headlines.gathering import Gatherer
-from numhg.headlines.plans import Planner
-from numhg.headlines.pool import Pool
+from numhg.headlines.candidates.merit import PRIOR, Terms
+from numhg.headlines.planner import Planner
+from numhg.headlines.request import Request
+from numhg.headlines.stages.draft import draft
+from numhg.headlines.stages.plan import plan
+from numhg.headlines.story import Story
+from numhg.headlines.toolkit import Toolkit
 from numhg.metrics.numerals import official_numerals
 from numhg.models import shipped
 from numhg.options import Device, GenerateOptions
@@ -51,27 +53,31 @@ Case = tuple[Terms, Floats]  # The soundest candidates' terms, and what each is 
 
 
 @dataclass(frozen=True)
-class Story:
+class Published:
+    """An article, and the headline that its editor gave it."""
+
     text: str
     article: Article
     headline: str
 
 
 def train_planner(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
-    def story(row: Fields) -> Story:
-        return Story(row["news"], take_article(row["news"], row.get("date"))[0], row["headline"])
+    def story(row: Fields) -> Published:
+        return Published(
+            row["news"], take_article(row["news"], row.get("date"))[0], row["headline"]
+        )
 
     fit, stack = ([story(row) for row in parts[split]] for split in ("fit", "stack"))
     learner, known = TreeLearner(run.options.seed), _known_words(fit)
     _teach(learner, fit, known)
     trees, weights = learner.fit(_ROUNDS, **_TREE_SETTINGS), PRIOR
     if stack:
-        is_one = all(len(official_numerals(own.headline)) == 1 for own in stack)
+        is_one = all(len(official_numerals(row.headline)) == 1 for row in stack)
         device = cast(Device, run.options.device)
         options = GenerateOptions(device=device, numerals="one" if is_one else "auto")
-        drafter = Drafter(options, {"headline": base, "ranker": shipped("ranker", options.size)})
-        gatherer = Gatherer(drafter, Planner(trees, PRIOR))
-        weights = fit_choice(list(_cases(gatherer, stack[:_CHOICE_ROWS])))
+        folders = {"headline": base, "ranker": shipped("ranker", options.size)}
+        toolkit = Toolkit(options, folders, Planner(trees, PRIOR))
+        weights = fit_choice(list(_cases(toolkit, stack[:_CHOICE_ROWS])))
         _teach(learner, stack, known)  # The choice has had its unseen rows.
         trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)
     trees.save(run.output)
@@ -79,34 +85,35 @@ def train_planner(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]])
     return Trained(run.output, len(fit) + len(stack), None)
 
 
-def _known_words(stories: Sequence[Story]) -> set[str]:
+def _known_words(stories: Sequence[Published]) -> set[str]:
     articles = (story.article for story in stories)
     beside = ({word for n in a.numerals for word in neighbours(a, n)} for a in articles)
     counts = Counter(word for words in beside for word in words)
     return {word for word, count in counts.items() if count >= _KNOWN_FROM}
 
 
-def _teach(learner: TreeLearner, stories: Sequence[Story], known: set[str]) -> None:
+def _teach(learner: TreeLearner, stories: Sequence[Published], known: set[str]) -> None:
     for story in tqdm(stories, desc="Listing derivations", disable=None):
         if listed := derivations(story.article):
             gold = official_numerals(story.headline)
             learner.add(salience(story.article, listed, known), [d.text in gold for d in listed])
 
 
-def _cases(gatherer: Gatherer, stories: Sequence[Story]) -> Iterator[Case]:
-    for start in tqdm(range(0, len(stories), _BATCH), desc="Writing headlines", disable=None):
-        batch = stories[start : start + _BATCH]
-        pools = [gatherer.open(story.article) for story in batch]
-        gatherer.fill(pools, [story.text for story in batch], [()] * len(batch))
-        pairs = zip(pools, batch, strict=True)
-        yield from (case_of(pool, story.headline) for pool, story in pairs if pool.candidates)
+def _cases(toolkit: Toolkit, rows: Sequence[Published]) -> Iterator[Case]:
+    for start in tqdm(range(0, len(rows), _BATCH), desc="Writing headlines", disable=None):
+        batch = rows[start : start + _BATCH]
+        stories = [plan(toolkit, Request(row.text, row.article)) for row in batch]
+        draft(toolkit, stories)
+        for story, row in zip(stories, batch, strict=True):
+            if story.candidates:
+                yield case_of(story, row.headline)
 
 
-def case_of(pool: Pool, gold: str) -> Case:
-    faults = list(map(pool.faults, pool.candidates))
-    soundest = [at for at, own in enumerate(faults) if own == min(faults)]
-    texts = [pool.candidates[at].text for at in soundest]
-    terms = {name: term[soundest] for name, term in pool.terms().items()}
+def case_of(story: Story, gold: str) -> Case:
+    by_candidate = list(map(story.faults, story.candidates))
+    soundest = [at for at, faults in enumerate(by_candidate) if faults == min(by_candidate)]
+    texts = [story.candidates[at].text for at in soundest]
+    terms = {name: term[soundest] for name, term in story.terms().items()}
     return terms, worths(texts, gold)
 
 
@@ -122,7 +129,7 @@ def fit_choice(cases: Sequence[Case]) -> dict[str, float]:
         return float(_PULL * np.sum((weights - prior) ** 2) - expected)
 
     weights = minimize(loss, prior).x
-    for name, own in ("Before", prior), ("After", weights):
-        chosen = [w[np.argmax(table @ own)] for table, (_, w) in zip(tables, cases, strict=True)]
+    for name, tried in ("Before", prior), ("After", weights):
+        chosen = [w[np.argmax(table @ tried)] for table, (_, w) in zip(tables, cases, strict=True)]
         log.info("%s fitting, the chosen headlines are worth %.1f in all.", name, sum(chosen))
     return dict(zip(names, weights.round(4).tolist(), strict=True))

@@ -87,14 +87,14 @@ def fit_blends(ranker: Ranker, proposer: Proposer, rows: Sequence[Labelled]) -> 
         batch = rows[start : start + _BATCH]
         questions = [Question(row.article, row.slot, derivations(row.article)) for row in batch]
         places = {}
-        for row, own in zip(batch, shortlists(ranker, proposer, questions), strict=True):
-            if not own.contenders:
-                sure += any(option.text == row.answer for option in own.options[:1])
-            elif row.answer in (texts := [option.text for option in own.contenders]):
-                places[own] = texts.index(row.answer)
-        for (own, at), terms in zip(places.items(), ranker.terms(list(places)), strict=True):
+        for row, entry in zip(batch, shortlists(ranker, proposer, questions), strict=True):
+            if not entry.contenders:
+                sure += any(option.text == row.answer for option in entry.options[:1])
+            elif row.answer in (texts := [option.text for option in entry.contenders]):
+                places[entry] = texts.index(row.answer)
+        for (entry, at), terms in zip(places.items(), ranker.terms(list(places)), strict=True):
             joint.append((terms, at))
-            if at < (count := len(shortlist(own.options))):
+            if at < (count := len(shortlist(entry.options))):
                 alone.append(({t: c[:count] for t, c in terms.items() if t != "proposed"}, at))
     trees = sure + sum(at == 0 for _, at in alone)
     log.info("Of %d held-out rows, the trees get %d.", len(rows), trees)

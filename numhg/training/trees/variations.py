@@ -65,15 +65,16 @@ def other_fates(row: Labelled, chance: random.Random) -> Iterator[Labelled]:
     article, counted = row.article, _counted(row)
     toll = next((n for n in counted.get("dead", ()) if spell(n.value) == row.answer), None)
     for fate, forms in _WORDINGS.items():
-        own, wordings = counted.get(fate, []), forms.get(str(word.lastgroup))
-        if not wordings or len({n.value for n in own}) != 1 or row.slot.shape.scale != 1:
+        counts, wordings = counted.get(fate, []), forms.get(str(word.lastgroup))
+        if not wordings or len({n.value for n in counts}) != 1 or row.slot.shape.scale != 1:
             continue
-        yield reworded(chance.choice(wordings), _written(own[0]))
+        yield reworded(chance.choice(wordings), _written(counts[0]))
         if toll and fate in ("injured", "missing"):
-            if article.sentence_of(toll) == article.sentence_of(own[0]):
+            if article.sentence_of(toll) == article.sentence_of(counts[0]):
                 both = [f"{word[0]} or {other}" for other in wordings]
-                both += ["Casualties"] * 2 * (fate == "injured" and bool(word["state"]))
-                yield reworded(chance.choice(both), spell(toll.value + own[0].value))
+                if fate == "injured" and word["state"]:
+                    both += ["Casualties"] * 2
+                yield reworded(chance.choice(both), spell(toll.value + counts[0].value))
 
 
 def _counted(row: Labelled) -> dict[str | None, list[Numeral]]:

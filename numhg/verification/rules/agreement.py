@@ -33,7 +33,7 @@ class NearMiss(NamedTuple):
         return self.objection.part == "unit" and not (is_figure or self.source.unit)
 
 
-class Support:
+class Agreement:
     def __init__(self, claim: Claim, article: Article, forms: Forms) -> None:
         self.claim, self.article, self.forms = claim, article, forms
         self.listed: list[Derivation] = []
@@ -68,15 +68,19 @@ class Support:
             return
         if lacks_its_constant(exact, self.article):
             return
-        if found := objection(claimed, exact, self.article):
-            if exact.is_stated or exact.rule.is_change or (exact.is_given and found.part != "unit"):
-                self.misses.append(NearMiss(exact, found))
+        if objected := objection(claimed, exact, self.article):
+            if (
+                exact.is_stated
+                or exact.rule.is_change
+                or (exact.is_given and objected.part != "unit")
+            ):
+                self.misses.append(NearMiss(exact, objected))
             return
-        own = restated(claimed, exact) or exact
-        if not any((form.figure, form.scale) == (own.figure, own.scale) for form in written):
-            self.listed.append(own)
-        self.sources.append(own)
-        self._source_of |= {id(form): own for form in (*written, own)}
+        source = restated(claimed, exact) or exact
+        if not any((form.figure, form.scale) == (source.figure, source.scale) for form in written):
+            self.listed.append(source)
+        self.sources.append(source)
+        self._source_of |= {id(form): source for form in (*written, source)}
 
     def _asked_for(self) -> Iterator[Derivation]:
         """What no article lists, because only a claim in these terms has any use for it."""

@@ -1,4 +1,4 @@
-"""The finding on an amount: the comparison first, then attribution, then the contest."""
+"""The finding on an amount: the comparison first, then attribution, then its rivals."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -10,54 +10,56 @@ from calc.derivations.matching import restated
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.topics import words_of
 from numhg.verification.findings import Finding, supported, unsupported
-from numhg.verification.rules.agreement import NearMiss, Support
+from numhg.verification.rules.agreement import Agreement, NearMiss
 from numhg.verification.rules.attribution import is_explicit, misattribution
 from numhg.verification.rules.closeness import Closeness
 from numhg.verification.rules.corrections import as_stated, in_another_scale
-from numhg.verification.rules.rival_figures import Contest
+from numhg.verification.rules.rival_figures import RivalFigures
 
 _WORTH_GUESSING, _LEANING, _SURE = 0.3, 0.6, 0.8  # The ranker's belief in a rival.
 _CLEARLY_CLOSER = 0.5
 _MISSES_WEIGHED = 8
 
 
-class Figure:
-    def __init__(self, support: Support, ranker: Ranker) -> None:
-        self.support, self.ranker = support, ranker
-        self.claim, self.article = support.claim, support.article
+class Amount:
+    def __init__(self, agreement: Agreement, ranker: Ranker) -> None:
+        self.agreement, self.ranker = agreement, ranker
+        self.claim, self.article = agreement.claim, agreement.article
 
     @cached_property
     def _closeness(self) -> Closeness:
         return Closeness(self.claim, self.article)
 
     @cached_property
-    def _contest(self) -> Contest:
-        return Contest(self.support, self.ranker)
+    def _rivals(self) -> RivalFigures:
+        return RivalFigures(self.agreement, self.ranker)
 
     def finding(self, threshold: float) -> Finding | None:
         """None for a tentative claim that the article does not contradict."""
-        claim, support = self.claim, self.support
+        claim, agreement = self.claim, self.agreement
         if claim.is_tentative:
-            return None if support.given else self._on_tentative()
-        if not support.sources:
+            return None if agreement.given else self._on_tentative()
+        if not agreement.sources:
             return self._unsupported()
-        if contradiction := next(filter(self._contradicts, support.misses[:_MISSES_WEIGHED]), None):
+        if contradiction := next(
+            filter(self._contradicts, agreement.misses[:_MISSES_WEIGHED]), None
+        ):
             return self._on_miss(contradiction)
-        source, probability = self._contest.settle() if claim.is_figure else self._plainest()
-        if mistake := misattribution(claim, support.stated or [source], self.article):
-            is_a_sum = not support.stated and (source.rule.is_total or source.rule.adds_one)
+        source, probability = self._rivals.settle() if claim.is_figure else self._plainest()
+        if mistake := misattribution(claim, agreement.stated or [source], self.article):
+            is_a_sum = not agreement.stated and (source.rule.is_total or source.rule.adds_one)
             # The reader may settle a doubt, but it cannot count.
             finding = Finding(
                 claim, "unsupported" if is_a_sum else "doubtful", source, mistake.reason
             )
-            right = as_stated(mistake.rival, claim, support.forms)
+            right = as_stated(mistake.rival, claim, agreement.forms)
             return replace(finding, right=right, is_clear=not claim.numeral.is_rank)
-        for explicit in support.sources:
+        for explicit in agreement.sources:
             if is_explicit(claim, explicit, self.article):
                 return supported(claim, explicit)
         if probability and probability >= threshold:
             return supported(claim, source, probability)
-        if not support.given and any(miss.source.is_given for miss in support.misses):
+        if not agreement.given and any(miss.source.is_given for miss in agreement.misses):
             return self._unsupported()  # The plainer fault.
         guess = self._guessing(Finding(claim, "doubtful", source, probability=probability))
         but = guess.right and f"the article points to {guess.right.text}"
@@ -66,16 +68,16 @@ class Figure:
 
     def _plainest(self) -> tuple[Derivation, float]:
         """For `half`, `6 in 10` or `thousands`, on which the ranker has no opinion."""
-        sources = self.support.sources
+        sources = self.agreement.sources
         simple = [d for d in sources if d.rule.is_change or d.rule.is_total or d.origin.ceiling]
-        plain = self.support.given or simple
+        plain = self.agreement.given or simple
         return max(plain or sources[:1], key=self._closeness.of), float(bool(plain))
 
     def _on_tentative(self) -> Finding | None:
         """Such a word is wrong only beside the article's own figure for the same thing."""
         claim, article = self.claim, self.article
         noun = set(words_of(claim.after)[:1]) if claim.numeral.is_rank else set()
-        for other in (exact for exact, _ in self.support.forms if exact.is_stated):
+        for other in (exact for exact, _ in self.agreement.forms if exact.is_stated):
             if claim.is_share:
                 moved = quantity_of(other, article).movement.role == "change"
                 is_rival = other.unit == "percent" and moved == bool(claim.before)
@@ -88,7 +90,7 @@ class Figure:
 
     def _contradicts(self, miss: NearMiss) -> bool:
         """Whether the claim is this very figure with a part wrong, though others agree with it."""
-        claimed, given = self.claim.quantity, self.support.given
+        claimed, given = self.claim.quantity, self.agreement.given
         wrong, part = miss.source, miss.objection.part
         if not (wrong.is_stated and restated(claimed, wrong)):
             return False
@@ -101,7 +103,7 @@ class Figure:
         ):
             return False
         best = max(map(self._closeness.of, given), default=0)
-        margin = _CLEARLY_CLOSER * bool(affirming)
+        margin = _CLEARLY_CLOSER if affirming else 0
         if part == "direction" and self.article.sentence_of(wrong.origin) == 0:
             margin = -4 * margin  # The lead has the news, and the headline's verb ties the other.
         return self._closeness.of(wrong) >= best + margin
@@ -114,8 +116,8 @@ class Figure:
             gap = abs(abs(source.quantity) - amount)
             return miss.is_a_mere_word, not source.is_stated, gap, not source.unit
 
-        closest = min(self.support.misses, key=distance, default=None)
-        rescaled = in_another_scale(claim, self.support.forms)
+        closest = min(self.agreement.misses, key=distance, default=None)
+        rescaled = in_another_scale(claim, self.agreement.forms)
         if closest and not (rescaled and closest.objection.part == "kind"):
             return self._on_miss(closest)
         if rescaled:
@@ -136,7 +138,7 @@ class Figure:
 
     def _guessing(self, finding: Finding) -> Finding:
         """With the ranker's choice, if that is likely. A year replaces only a year."""
-        right, belief = self._contest.favourite() or (None, 0)
+        right, belief = self._rivals.favourite() or (None, 0)
         if not right or belief < _WORTH_GUESSING:
             return finding
         if right.is_year != (self.claim.numeral.kind == "year"):
@@ -147,6 +149,6 @@ class Figure:
         """The ranker is sure, or it leans to a figure that alone stands by the claim's words."""
         if not right.is_stated or belief < _LEANING:
             return False
-        others = (d for d, _ in self._contest.rivals() if d.is_stated and d.text != right.text)
+        others = (d for d, _ in self._rivals.rivals() if d.is_stated and d.text != right.text)
         closest = 0 if belief >= _SURE else max(map(self._closeness.of, others), default=0) + 1
         return self._closeness.of(right) >= closest + 1

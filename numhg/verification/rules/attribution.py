@@ -49,15 +49,15 @@ def misattribution(
     """Why each of `sources` is about something else, if each is."""
     first = None
     for source in sources:
-        if not (found := next(_misattributions(claim, source, article), None)):
+        if not (mistake := next(_misattributions(claim, source, article), None)):
             return None
-        first = first or found
+        first = first or mistake
     return first
 
 
 def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
     """Whether the article ties `source` to this very claim, rare as such claims may be."""
-    first, last, own = source.origin, source.evidence[-1], claim.quantity
+    first, last, claimed = source.origin, source.evidence[-1], claim.quantity
     if portion := portion_of(claim.before, claim.after):  # `$60,000 in All`, from $5,000 each.
         if source.rule in ((QUOTIENT,) if portion == "each" else (PRODUCT, SUM)):
             return True
@@ -65,11 +65,11 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
         if len(fates := _joint_fates(claim)) > 1:
             return fates == _fates(source, article)
         # `9 Buildings`, from `six houses and three barns`.
-        nouns = [own.noun, *(article.quantity(numeral).noun for numeral in source.evidence)]
+        nouns = [claimed.noun, *(article.quantity(numeral).noun for numeral in source.evidence)]
         is_listed = re.fullmatch(r"(?: \w+){1,2} and ", article.text[first.end : last.start])
         return bool(is_listed and all(nouns) and len(set(stems(list(filter(None, nouns))))) == 3)
     if source.rule.is_change:  # `210 More`, from `820, up from 610`.
-        return own.movement.role == "change" and earlier_of(first, last, article) is not None
+        return claimed.movement.role == "change" and earlier_of(first, last, article) is not None
     if source.rule.shifts_year and first.kind == "implied":  # `610 in 2019`, from `610 last year`.
         figures = {numeral.value for numeral in claim.slot.others}
         beside = (n for n in article.numerals if n.value in figures)
@@ -108,17 +108,19 @@ def _misattributions(
     if noun := _other_thing(claim, origin, article):
         yield Misattribution(f"{origin.text} counts {noun} in the article", None)
 
-    own_fate, own_noun = _fate(origin, article), _noun(article.after(origin, 40))
-    noun = None if wanted and wanted == own_fate else _noun(slot.after)
+    stated_fate, stated_noun = _fate(origin, article), _noun(article.after(origin, 40))
+    noun = None if wanted and wanted == stated_fate else _noun(slot.after)
     said, then = claimed_period(claim, article), period_in(clause_of(origin, article), article)
     is_present = not (slot.others or _LOOKS_BACK.search(slot.filled("")) or (said and said == then))
     for rival in _rivals(origin, article):
-        if wanted and own_fate and own_fate != wanted == _fate(rival, article):
-            reason = f"{origin.text} is the article's count of the {own_fate}, not of the {wanted}"
+        if wanted and stated_fate and stated_fate != wanted == _fate(rival, article):
+            reason = (
+                f"{origin.text} is the article's count of the {stated_fate}, not of the {wanted}"
+            )
             yield Misattribution(reason, rival)
-        if noun and own_noun and noun == _noun(article.after(rival, 40)):
+        if noun and stated_noun and noun == _noun(article.after(rival, 40)):
             beside = stems(words_of(CLAUSE_BREAK.split(article.after(origin, 60))[0]))
-            is_apart = noun not in beside and own_noun not in stems(words_of(slot.filled(" ")))
+            is_apart = noun not in beside and stated_noun not in stems(words_of(slot.filled(" ")))
             if is_apart and article.sentence_of(rival) == article.sentence_of(origin):
                 yield Misattribution(f"{origin.text} counts something else in the article", rival)
         if said and then and said != then:
@@ -126,8 +128,8 @@ def _misattributions(
                 reason = f"the article gives {origin.text} for {then}, not for {said}"
                 yield Misattribution(reason, rival)
         if (length := claimed_length(claim)) and length_of(rival, article) == length:
-            if (own := length_of(origin, article)) not in (None, length):
-                yield Misattribution(f"the article gives {origin.text} for {own}", rival)
+            if (stated_length := length_of(origin, article)) not in (None, length):
+                yield Misattribution(f"the article gives {origin.text} for {stated_length}", rival)
         if is_present and _is_former(origin, rival, article):
             if claim.quantity.movement.role == "level" or _COMPARED_WITH.search(
                 article.before(origin, 40)
@@ -149,19 +151,19 @@ def _rank_of_the_thing(claim: Claim, article: Article) -> Numeral | None:
 
 def _other_thing(claim: Claim, origin: Numeral, article: Article) -> str | None:
     """What the article counts, if the headline counts people of whom it says nothing."""
-    own, theirs = claim.quantity.noun, article.quantity(origin).noun
+    claimed, sourced = claim.quantity.noun, article.quantity(origin).noun
     if (
-        not (own and theirs and is_people(own))
-        or own in ("people", "dead")
-        or may_be_people(theirs)
+        not (claimed and sourced and is_people(claimed))
+        or claimed in ("people", "dead")
+        or may_be_people(sourced)
     ):
         return None
     told = set(stems(words_of(article.text[max(0, origin.start - 3000) : origin.end + 3000])))
-    beside = stems([*words_of(claim.before)[-1:], own])
-    is_apart = told.isdisjoint(beside) and not set(stems([theirs])) & set(
+    beside = stems([*words_of(claim.before)[-1:], claimed])
+    is_apart = told.isdisjoint(beside) and not set(stems([sourced])) & set(
         stems(words_of(claim.after))
     )
-    return theirs if is_apart else None
+    return sourced if is_apart else None
 
 
 def _rivals(origin: Numeral, article: Article) -> list[Numeral]:

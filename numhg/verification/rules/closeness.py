@@ -13,5 +13,5 @@ class Closeness:
     def of(self, source: Derivation) -> float:
         """The weight of the headline's words that stand beside the figure, the nearest most."""
         near = self._context.mention(source.origin).features
-        own = near["own_left"] + near["own_right"]
-        return own + near["near"] + near["next_match"] + near["previous_match"] / 2
+        beside = near["own_left"] + near["own_right"]
+        return beside + near["near"] + near["next_match"] + near["previous_match"] / 2

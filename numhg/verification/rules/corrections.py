@@ -60,32 +60,34 @@ def corrected(finding: Finding) -> tuple[str, str] | None:
 
 
 def _is_of_its_kind(claim: Claim, right: Derivation) -> bool:
-    own, origin = claim.numeral, right.origin
-    if not claim.is_figure or any(n.range_end or n.part or n.ceiling for n in (own, origin)):
+    claimed, origin = claim.numeral, right.origin
+    if not claim.is_figure or any(n.range_end or n.part or n.ceiling for n in (claimed, origin)):
         return False
-    if own.kind == "year":
-        return right.is_year and len(own.digits) == len(right.text)
-    is_same_rank = own.is_rank == origin.is_rank or not right.is_stated
-    is_converted = (own.unit, right.unit) in RATIOS or (right.unit, own.unit) in RATIOS
-    is_same_unit = (same_unit(own.unit, right.unit) and not is_converted) or (
-        own.unit and not right.unit
+    if claimed.kind == "year":
+        return right.is_year and len(claimed.digits) == len(right.text)
+    is_same_rank = claimed.is_rank == origin.is_rank or not right.is_stated
+    is_converted = (claimed.unit, right.unit) in RATIOS or (right.unit, claimed.unit) in RATIOS
+    is_same_unit = (same_unit(claimed.unit, right.unit) and not is_converted) or (
+        claimed.unit and not right.unit
     )
     is_an_age = right.unit == "year" and claim.slot.is_age
-    is_same_money = own.currency in (None, origin.currency) or not origin.currency
+    is_same_money = claimed.currency in (None, origin.currency) or not origin.currency
     is_plain = right.is_amount and origin.kind != "fraction"
     return bool(is_plain and is_same_rank and (is_same_unit or is_an_age) and is_same_money)
 
 
 def _reads_well(claim: Claim, right: Derivation) -> bool:
     """Not `1 Years`, `a 8-Year Wait`, `Her 47s` or `Grows -2%`."""
-    own = claim.numeral
+    claimed = claim.numeral
     if right.origin.negative and claim.quantity.movement.role == "change":
         return False
-    changes_number = (abs(own.value) == 1) != (abs(right.figure * right.scale) == 1)
+    changes_number = (abs(claimed.value) == 1) != (abs(right.figure * right.scale) == 1)
     has_a_noun = re.match(
         r"(?i) (?!dead|killed|injured|hurt|missing|wounded|in\b)[a-z]", claim.after
     )
-    if (changes_number and has_a_noun and not own.is_rank) or re.match(r"(?i)'?s\b", claim.after):
+    if (changes_number and has_a_noun and not claimed.is_rank) or re.match(
+        r"(?i)'?s\b", claim.after
+    ):
         return False
     if article := _INDEFINITE.search(claim.before):
         return (len(article[1]) == 2) == bool(_SAID_WITH_A_VOWEL.match(right.text))
@@ -97,7 +99,7 @@ def _spelled(numeral: Numeral, right: Derivation, is_title: bool) -> str:
     if numeral.kind == "year":
         return re.sub(r"\d+", right.text, numeral.text, count=1)
     lead = re.match(r"(?:[-−–]|(?i:minus|negative)[- ])?(\D*?)[-−(]?\.?\d", numeral.text)
-    sign = "-" * (right.is_stated and right.origin.negative)
+    sign = "-" if right.is_stated and right.origin.negative else ""
     mark = "".join(re.findall(r"""[%"”'’]$""", numeral.text))
     if right.scale == 1 or right.scale in LETTER_OF:
         figure = right.text.lstrip("-") + _scale(numeral, right)
@@ -113,12 +115,12 @@ def _spelled(numeral: Numeral, right: Derivation, is_title: bool) -> str:
 
 def _scale(numeral: Numeral, right: Derivation) -> str:
     """In the headline's own manner: `million` for its `billion`, and `m` for its `bn`."""
-    own = re.search(r"(?i)(?<=\d)[- ]?[a-z]+$|[- ][mb]illion$", numeral.text)
-    if right.scale == 1 or not own or numeral.scale == 1:
+    suffix = re.search(r"(?i)(?<=\d)[- ]?[a-z]+$|[- ][mb]illion$", numeral.text)
+    if right.scale == 1 or not suffix or numeral.scale == 1:
         return LETTER_OF.get(right.scale, "")
     if right.scale == numeral.scale:
-        return own[0]
-    gap, word = re.split(r"(?=[A-Za-z])", own[0], maxsplit=1)
+        return suffix[0]
+    gap, word = re.split(r"(?=[A-Za-z])", suffix[0], maxsplit=1)
     if gap:
         name = next(name for name, size in SCALE_WORDS.items() if size == right.scale)
         return gap + (name.upper() if word.isupper() else name.title() if word.istitle() else name)

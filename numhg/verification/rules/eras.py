@@ -22,50 +22,55 @@ _BESIDE = {
 }
 
 
-def check_decade(claim: Claim, own: Decade, article: Article, forms: Forms) -> Finding:
+def check_decade(claim: Claim, claimed: Decade, article: Article, forms: Forms) -> Finding:
     named = list(find_decades(article.text))
-    if same := next(filter(own.agrees_with, named), None):
+    if same := next(filter(claimed.agrees_with, named), None):
         return supported(claim, quoted(same.numeral))
-    points = list(_points(own, article, forms))
-    if within := next((point for point in points if own.holds(point.figure)), None):
+    points = list(_points(claimed, article, forms))
+    if within := next((point for point in points if claimed.holds(point.figure)), None):
         return supported(claim, within)
-    alike = [quoted(decade.numeral) for decade in named if decade.kind in (own.kind, None)]
+    alike = [quoted(decade.numeral) for decade in named if decade.kind in (claimed.kind, None)]
     instead = next(iter(alike + [point for point in points if point.is_stated]), None)
-    reason = f"the article gives nothing in the {f'{own.part} {own.numeral.text}'.strip()}"
+    reason = f"the article gives nothing in the {f'{claimed.part} {claimed.numeral.text}'.strip()}"
     return unsupported(
         claim, f"{reason}, but {instead.origin.text}" if instead else reason, instead
     )
 
 
-def _points(own: Decade, article: Article, forms: Forms) -> Iterator[Derivation]:
+def _points(claimed: Decade, article: Article, forms: Forms) -> Iterator[Derivation]:
     """The article's years, ages or temperatures, whichever the decade could hold."""
     for exact, _ in forms:
         origin = exact.origin
         if exact.is_year and exact.figure >= 1000:
-            is_named = exact.is_stated or origin.kind != "dateline"
-            yield from [exact] if own.kind != "age" and is_named else []
-        elif exact.is_stated_cardinal and own.kind != "calendar" and origin.scale == 1:
-            if origin.unit in TEMPERATURES:
-                yield from [exact] if own.kind is None else []
+            if claimed.kind != "age" and (exact.is_stated or origin.kind != "dateline"):
+                yield exact
+        elif exact.is_stated_cardinal and claimed.kind != "calendar" and origin.scale == 1:
+            if origin.unit in TEMPERATURES and claimed.kind is None:
+                yield exact
             elif origin.unit in (None, "year") and not article.quantity(origin).noun:
-                yield from [] if article.after(origin, 1) == "s" else [exact]
+                if article.after(origin, 1) != "s":
+                    yield exact
 
 
-def check_season(claim: Claim, own: Season, article: Article) -> Finding | None:
+def check_season(claim: Claim, claimed: Season, article: Article) -> Finding | None:
     """None, where the two years are to be checked apart, as when the article names no season."""
     named = list(find_seasons(article.text))
-    if same := next((season for season in named if season.years == own.years), None):
+    if same := next((season for season in named if season.years == claimed.years), None):
         return supported(claim, quoted(same.numeral))
     for step, words in _BESIDE.items():
         beside = (tuple((year + step) % 100 for year in season.years) for season in named)
-        if own.years in beside and (match := words.search(article.text)):
+        if claimed.years in beside and (match := words.search(article.text)):
             return supported(
                 claim, quoted(Numeral(*match.span(), match[0], "implied", Fraction(1)))
             )
     spans = [range(season.numeral.start, season.numeral.end) for season in named]
     apart = (n for n in article.numerals if not any(n.start in span for span in spans))
     years = {numeral.figure % 100 for numeral in apart if numeral.kind == "year"}
-    if not named or (own.years[1] - own.years[0]) % 100 > 1 or years.issuperset(own.years):
+    if (
+        not named
+        or (claimed.years[1] - claimed.years[0]) % 100 > 1
+        or years.issuperset(claimed.years)
+    ):
         return None
-    reason = f"the article gives {named[0].numeral.text}, not {own.numeral.text}"
+    reason = f"the article gives {named[0].numeral.text}, not {claimed.numeral.text}"
     return unsupported(claim, reason, quoted(named[0].numeral))

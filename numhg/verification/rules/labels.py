@@ -23,30 +23,32 @@ _PERIODS = {"q": "quarter", "h": "half"}
 
 def check_label(claim: Claim, article: Article) -> Finding | None:
     """None for a Roman numeral, unless the article numbers the same name."""
-    own = claim.numeral
-    if own.kind == "roman":
+    claimed = claim.numeral
+    if claimed.kind == "roman":
         return _check_roman(claim, article)
-    if own.kind == "clock" and (finding := _check_time(claim, article)):
+    if claimed.kind == "clock" and (finding := _check_time(claim, article)):
         return finding
-    wanted = _plain(own.text)
+    wanted = _plain(claimed.text)
     for numeral in article.numerals:
-        if _plain(numeral.text) == wanted or _is_same(own, numeral, article):
+        if _plain(numeral.text) == wanted or _is_same(claimed, numeral, article):
             return supported(claim, quoted(numeral))
-    source = _from_dateline(own, article) if own.kind == "day" else _from_words(own, article)
+    source = (
+        _from_dateline(claimed, article) if claimed.kind == "day" else _from_words(claimed, article)
+    )
     if source:
         return supported(claim, source)
-    return unsupported(claim, f"{own.text} does not occur in the article")
+    return unsupported(claim, f"{claimed.text} does not occur in the article")
 
 
 def _check_time(claim: Claim, article: Article) -> Finding | None:
     """None, where either side has no time of day: `2:41` may be how long a race took."""
-    own = next(find_times(claim.numeral.text + claim.after), None)
+    claimed = next(find_times(claim.numeral.text + claim.after), None)
     times = [t for t in find_times(article.text) if t.numeral.start >= article.sentences[0][0]]
-    if not (own and own.numeral.start == 0 and times):
+    if not (claimed and claimed.numeral.start == 0 and times):
         return None
-    if same := next((time for time in times if time.minutes & own.minutes), None):
+    if same := next((time for time in times if time.minutes & claimed.minutes), None):
         return supported(claim, quoted(same.numeral))
-    opposite = {(minute + 12 * 60) % (24 * 60) for minute in own.minutes}
+    opposite = {(minute + 12 * 60) % (24 * 60) for minute in claimed.minutes}
     if other := next((time for time in times if time.minutes & opposite), None):
         reason = f"the article's {other.numeral.text} is in the other half of the day"
         return unsupported(claim, reason, quoted(other.numeral))
@@ -57,9 +59,11 @@ def _check_roman(claim: Claim, article: Article) -> Finding | None:
     def name(before: str, numeral: Numeral) -> list[str]:
         return ["war"] if numeral.text.startswith("WW") else words_of(before)[-1:]
 
-    own = name(claim.before, claim.numeral)
-    named = [n for n in article.numerals if name(article.before(n, 24), n) == own and not n.unit]
-    named += [n for n in article.numerals if own == ["war"] and _numbers_a_war(n, article)]
+    claimed = name(claim.before, claim.numeral)
+    named = [
+        n for n in article.numerals if name(article.before(n, 24), n) == claimed and not n.unit
+    ]
+    named += [n for n in article.numerals if claimed == ["war"] and _numbers_a_war(n, article)]
     if same := [numeral for numeral in named if numeral.figure == claim.numeral.figure]:
         return supported(claim, quoted(same[0]))
     others = [n for n in named if n.kind == "roman"]
@@ -94,19 +98,21 @@ def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:
     if claim.month:  # `the Fourth of July`, `7 and 8 March`
         month = re.match(rf"(?: of| (?:and|to) \d\d?|[-–]\d\d?)? ({MONTH})", after)
         return bool(month and month[1][:3].title() == calendar.month_abbr[claim.month])
-    own, theirs = _plain(claim.text), _plain(numeral.text)
+    claimed, sourced = _plain(claim.text), _plain(numeral.text)
     if claim.kind == "clock":  # `5am` for `5 in the morning`, but not for `5pm`.
         is_time = numeral.kind == "clock" or before.endswith(" at ") or _TIME_OF_DAY.match(after)
-        return bool(is_time) and not numeral.unit and own.startswith(theirs)
+        return bool(is_time) and not numeral.unit and claimed.startswith(sourced)
     if numeral.kind == "name":  # `Post-9/11` will do for `9/11`, but not `iPhone4` for `iPhone 4S`.
-        is_a_variant = "-" in claim.text and theirs.startswith(own) and theirs[-1].isalpha()
+        is_a_variant = "-" in claim.text and sourced.startswith(claimed) and sourced[-1].isalpha()
         return (
             is_a_variant
-            or own.endswith(theirs)
-            or theirs.endswith(own)
-            or theirs.startswith(own + "/")
+            or claimed.endswith(sourced)
+            or sourced.endswith(claimed)
+            or sourced.startswith(claimed + "/")
         )
-    return "/" not in own and _is_short_for(re.sub(r"[^a-z]", "", own), numeral, before, after)
+    return "/" not in claimed and _is_short_for(
+        re.sub(r"[^a-z]", "", claimed), numeral, before, after
+    )
 
 
 def _is_short_for(letters: str, numeral: Numeral, before: str, after: str) -> bool:
@@ -118,7 +124,8 @@ def _is_short_for(letters: str, numeral: Numeral, before: str, after: str) -> bo
     leading = re.findall(r"[A-Za-z]+", before)[-2:]
     following = re.findall(r"[A-Za-z]+", after)[:2]
     is_joined = after.startswith("-") or numeral.is_rank or after[1:2].isupper()
-    near = [*leading, "".join(leading), *following[:is_joined], "".join(following[: 2 * is_joined])]
+    joined = following if is_joined else []
+    near = [*leading, "".join(leading), *joined[:1], "".join(joined)]
     initials = [(word[0] + re.sub("[a-z]", "", word[1:])).lower() for word in near if word]
     return letters in initials or letters in map(str.lower, [*near, *following[:1]])
 

@@ -41,8 +41,8 @@ def claimed_length(claim: Claim) -> str | None:
 def length_of(numeral: Numeral, article: Article) -> str | None:
     clause = clause_of(numeral, article)
     lengths = {"a quarter": _QUARTER, "the whole year": _WHOLE_YEAR}
-    found = [length for length, words in lengths.items() if words.search(clause)]
-    return found[0] if len(found) == 1 else None
+    named = [length for length, words in lengths.items() if words.search(clause)]
+    return named[0] if len(named) == 1 else None
 
 
 def claimed_period(claim: Claim, article: Article) -> str | None:

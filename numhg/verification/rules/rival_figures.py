@@ -13,7 +13,7 @@ from calc.quantities.currencies import CURRENCIES
 from calc.quantities.units import same_unit
 from numhg.ranking.ranker import Ranker, Shortlist, shortlist
 from numhg.ranking.scorer import Question
-from numhg.verification.rules.agreement import Support
+from numhg.verification.rules.agreement import Agreement
 
 _UNDECIDED = (0.004, 0.6)  # Outside these, T5's opinion seldom changes the verdict.
 _USUAL_FIGURES = 7
@@ -21,41 +21,43 @@ _RIVALS = 8
 _NEGLIGIBLE = 0.0005
 
 
-class Contest:
-    def __init__(self, support: Support, ranker: Ranker) -> None:
-        self._support, self._ranker = support, ranker
-        claim, unit = support.claim, support.claim.numeral.unit
+class RivalFigures:
+    def __init__(self, agreement: Agreement, ranker: Ranker) -> None:
+        self._agreement, self._ranker = agreement, ranker
+        claim, unit = agreement.claim, agreement.claim.numeral.unit
         # A value in another unit is no rival, and is not worth the trees' time.
         fitting = [
             d
-            for d in support.listed
-            if not (unit and d.unit) or same_unit(d.unit, unit) or support.backs(d)
+            for d in agreement.listed
+            if not (unit and d.unit) or same_unit(d.unit, unit) or agreement.backs(d)
         ]
         self._is_a_known_year = claim.numeral.kind == "year" and any(
-            d.is_year and (d.is_stated or d.evidence == (support.article.year,))
-            for d in support.sources
+            d.is_year and (d.is_stated or d.evidence == (agreement.article.year,))
+            for d in agreement.sources
         )
-        self._question = Question(support.article, claim.slot, fitting)
+        self._question = Question(agreement.article, claim.slot, fitting)
         self._options = ranker.rank(self._question) if claim.is_figure else []
 
     def settle(self) -> tuple[Derivation, float]:
         """The likeliest source, and the claim's probability."""
-        options, backs = self._options, self._support.backs
-        own = max(options, key=lambda option: option.probability_of(backs))
+        options, backs = self._options, self._agreement.backs
+        best = max(options, key=lambda option: option.probability_of(backs))
         if _UNDECIDED[0] < (probability := self._probability()) < _UNDECIDED[1]:
-            contenders = [o for o in shortlist(options) or options[:1] if o is not own] + [own]
+            contenders = [o for o in shortlist(options) or options[:1] if o is not best] + [best]
             (self._options,) = self._ranker.blend([Shortlist(self._question, options, contenders)])
             probability = self._probability()
-        return self._support.source_of(next(d for d, _ in own.shares if backs(d))), probability
+        return self._agreement.source_of(next(d for d, _ in best.shares if backs(d))), probability
 
     def _probability(self) -> float:
-        support = self._support
-        own = sum(option.probability_of(support.backs) for option in self._options)
-        if not (support.given or self._is_a_known_year):
-            return min(own, 1)  # A computed figure must beat "none of these" as well.
+        agreement = self._agreement
+        backed = sum(option.probability_of(agreement.backs) for option in self._options)
+        if not (agreement.given or self._is_a_known_year):
+            return min(backed, 1)  # A computed figure must beat "none of these" as well.
         # Belief is spread thinner over an article with many figures, and a slip is no likelier.
-        own *= math.sqrt(len({n.figure for n in support.article.numerals}) / _USUAL_FIGURES) or 1
-        return own / (own + sum(belief for _, belief in self.rivals()) or 1)
+        backed *= (
+            math.sqrt(len({n.figure for n in agreement.article.numerals}) / _USUAL_FIGURES) or 1
+        )
+        return backed / (backed + sum(belief for _, belief in self.rivals()) or 1)
 
     def rivals(self) -> Iterator[tuple[Derivation, float]]:
         """The likeliest other derivations, each with its belief."""
@@ -73,12 +75,12 @@ class Contest:
         return best, next(o.probability for o in self._options if o.text == best.text)
 
     def _is_rival(self, other: Derivation) -> bool:
-        support, claim = self._support, self._support.claim
+        agreement, claim = self._agreement, self._agreement.claim
         # `2 Years` is no rival to `3 Years`, for two years and ten months.
-        is_the_same = other.is_given and any(d.origin is other.origin for d in support.given)
-        if support.backs(other) or is_the_same:
+        is_the_same = other.is_given and any(d.origin is other.origin for d in agreement.given)
+        if agreement.backs(other) or is_the_same:
             return False
-        if claim.is_dated and support.stated and not other.is_year:
+        if claim.is_dated and agreement.stated and not other.is_year:
             return False
         if self._is_a_known_year:  # Only the article's own words speak against it.
             is_worded = other.is_year and any(n.kind != "dateline" for n in other.evidence)
@@ -86,6 +88,6 @@ class Contest:
             if not (is_worded or is_count):
                 return False
         if claim.numeral.is_rank and other.is_stated and not other.origin.is_rank:
-            if any(source.origin.is_rank for source in support.stated):
+            if any(source.origin.is_rank for source in agreement.stated):
                 return False
-        return could_replace(claim.quantity, other, support.article)
+        return could_replace(claim.quantity, other, agreement.article)

@@ -12,11 +12,11 @@ from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding, supported, unsupported
 
 
-def check_score(claim: Claim, own: Score, article: Article) -> Finding | None:
+def check_score(claim: Claim, claimed: Score, article: Article) -> Finding | None:
     """None, if the figures may be a range or two amounts, for which the article has no score."""
     scores = list(find_scores(article.text, article.numerals))
-    same = [score for score in scores if score.is_same(own)]
-    winners, losers = sides(own, claim.before, claim.after)
+    same = [score for score in scores if score.is_same(claimed)]
+    winners, losers = sides(claimed, claim.before, claim.after)
     for score in same:
         around = article.before(score.numerals[0], 200), article.after(score.numerals[-1], 120)
         won, lost = sides(score, *around)
@@ -25,19 +25,19 @@ def check_score(claim: Claim, own: Score, article: Article) -> Finding | None:
     if same:
         reason = "the article gives the win to the other side"
         return unsupported(claim, reason, quoted(*same[0].numerals))
-    if tallies := _tallies(claim, own, article):
+    if tallies := _tallies(claim, claimed, article):
         return supported(claim, quoted(*tallies))
     played = [score for score in scores if score.figures[0] >= score.figures[1]]
-    if own.figures[0] < own.figures[1] and not (played and winners):
+    if claimed.figures[0] < claimed.figures[1] and not (played and winners):
         return None
     finding = unsupported(claim, f"the article gives no score of {claim.numeral.text}")
     return replace(finding, source=quoted(*played[0].numerals)) if played else finding
 
 
-def _tallies(claim: Claim, own: Score, article: Article) -> tuple[Numeral, Numeral] | None:
+def _tallies(claim: Claim, claimed: Score, article: Article) -> tuple[Numeral, Numeral] | None:
     """Each figure after its side's name, as in `Wales (8) 11`, or both in one sentence."""
     first, second = (
-        [n for n in article.numerals if n.counts and n.value == f] for f in own.figures
+        [n for n in article.numerals if n.counts and n.value == f] for f in claimed.figures
     )
     names = words_of(claim.before)[-1:], words_of(claim.after)[:2]
 
@@ -50,6 +50,6 @@ def _tallies(claim: Claim, own: Score, article: Article) -> tuple[Numeral, Numer
             is_named = follows(one, names[0]) and follows(other, names[1])
             is_swapped = follows(one, names[1]) or follows(other, names[0])
             is_together = article.sentence_of(one) == article.sentence_of(other) and not is_swapped
-            if one is not other and (is_named or (is_together and min(own.figures) > 9)):
+            if one is not other and (is_named or (is_together and min(claimed.figures) > 9)):
                 return one, other
     return None

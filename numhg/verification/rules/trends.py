@@ -14,10 +14,10 @@ _BREAK = re.compile(r"(?i)[,;:] | (?:as|after|but|while|despite|and|amid|-) ")
 def opposite_trend(claim: Claim, source: Derivation, article: Article) -> str | None:
     """The article's word, if all that the sentence says of the same subject goes the other way."""
     clause = _BREAK.split(claim.before)[-1] + claim.numeral.text + _BREAK.split(claim.after)[0]
-    own = list(trends(clause))
-    if len(own) != 1 or not source.is_given:
+    claimed = list(trends(clause))
+    if len(claimed) != 1 or not source.is_given:
         return None
-    trend, given = own[0], article.quantity(source.origin)
+    trend, given = claimed[0], article.quantity(source.origin)
     if claim.quantity.movement.direction and given.movement.direction:
         return None  # The figures' own directions have been compared.
     subject = set(_things(trend.leading)[-2:] or _things(trend.following))
@@ -25,10 +25,10 @@ def opposite_trend(claim: Claim, source: Derivation, article: Article) -> str | 
     if source.origin.kind != "dateline":
         sentences.insert(0, given.before + given.numeral.text + given.after)
     for sentence in sentences:
-        theirs = list(trends(sentence))
-        if any(other.direction == trend.direction for other in theirs):
+        sourced = list(trends(sentence))
+        if any(other.direction == trend.direction for other in sourced):
             return None
-        for other in theirs:
+        for other in sourced:
             if subject.intersection(_things(other.leading + other.following)):
                 return other.word
     return None

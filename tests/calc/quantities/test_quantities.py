@@ -63,11 +63,11 @@ def test_money_and_rates(text, amount, unit, currency, per):
     st.lists(st.sampled_from(["a", "7", " ", "\n", "\r\n", "\t", "&nbsp;", "\xa0"])).map("".join)
 )
 def test_spacing_keeps_every_other_character_and_its_place(typed):
-    made = spaced(typed)
-    kept = [(at, character) for at, character in enumerate(made.text) if not character.isspace()]
+    plain = spaced(typed)
+    kept = [(at, character) for at, character in enumerate(plain.text) if not character.isspace()]
     assert [c for _, c in kept] == [c for c in typed.replace("&nbsp;", "") if c in "a7"]
-    assert all(made.span(at, at + 1)[0] == character for at, character in kept)
-    assert "  " not in made.text
+    assert all(plain.span(at, at + 1)[0] == character for at, character in kept)
+    assert "  " not in plain.text
 
 
 @pytest.mark.parametrize(

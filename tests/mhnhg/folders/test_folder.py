@@ -29,7 +29,7 @@ def test_a_folder_with_no_model(tmp_path):
 
 
 def test_a_newer_format(tmp_path):
-    Manifest("headline", None, None, None, "", 0, "", format_version=99).write(tmp_path)
+    (tmp_path / "manifest.json").write_text('{"format_version": 99}')
     with pytest.raises(ModelError, match=r"format version 99.*upgrade"):
         resolve(tmp_path)
 

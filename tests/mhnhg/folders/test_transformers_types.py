@@ -3,7 +3,7 @@
 import torch
 from transformers.models.t5.modeling_t5 import T5DenseActDense
 
-from mhnhg.folders import transformers_types as parts
+from mhnhg.folders import transformers_types
 from mhnhg.folders.folder import resolve
 from mhnhg.folders.transformers_models import load_merged, load_tokenizer
 from mhnhg.text.tokenizer import Tokenizer
@@ -16,21 +16,23 @@ def missing(declared, *real):
 
 def test_a_t5_has_every_declared_part(tiny_t5):
     t5 = load_merged(resolve(tiny_t5))
-    own, cross, feed_forward = t5.decoder.block[0].layer
+    attending, cross, feed_forward = t5.decoder.block[0].layer
     ids = torch.tensor([[5, 1]])
     real = {
-        parts.Output: [t5(ids, labels=ids), t5.encoder(ids)],
-        parts.Network: [t5],
-        parts.T5: [t5],
-        parts.Config: [t5.config],
-        parts.Stack: [t5.encoder],
-        parts.Block: [t5.encoder.block[0]],
-        parts.Sublayer: [own, cross, feed_forward],
-        parts.Attention: [own.SelfAttention],
-        parts.Dense: [feed_forward.DenseReluDense, T5DenseActDense(t5.config)],
-        parts.Weighted: [own.layer_norm],
+        transformers_types.Output: [t5(ids, labels=ids), t5.encoder(ids)],
+        transformers_types.Network: [t5],
+        transformers_types.T5: [t5],
+        transformers_types.Config: [t5.config],
+        transformers_types.Stack: [t5.encoder],
+        transformers_types.Block: [t5.encoder.block[0]],
+        transformers_types.Sublayer: [attending, cross, feed_forward],
+        transformers_types.Attention: [attending.SelfAttention],
+        transformers_types.Dense: [feed_forward.DenseReluDense, T5DenseActDense(t5.config)],
+        transformers_types.Weighted: [attending.layer_norm],
     }
-    assert {kind: missing(kind, *found) for kind, found in real.items()} == {k: set() for k in real}
+    assert {kind: missing(kind, *instances) for kind, instances in real.items()} == {
+        k: set() for k in real
+    }
 
 
 def test_a_tokenizer_has_every_declared_member(tiny_t5):

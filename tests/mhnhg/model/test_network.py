@@ -6,7 +6,7 @@ import torch
 from mhnhg.folders.folder import resolve
 from mhnhg.folders.transformers_models import load_merged
 from mhnhg.model.fusion import Fusion
-from mhnhg.model.joint import Inputs
+from mhnhg.model.joint import Inputs, JointForm
 from mhnhg.model.joint_loss import Trainable
 from mhnhg.runtime.encoder import padded
 
@@ -14,7 +14,7 @@ CPU, D, LENGTH = torch.device("cpu"), 6, 4
 ARTICLES = [[5, 6, 7, 1], [8, 9, 10, 11, 12, 13, 14, 1]]
 HYPOTHESES = [[[20, 21, 1], [22, 1]], [[23, 1], [24, 25, 26, 27, 1], [28, 29, 1]]]
 LABELS = [[30, 31, 1], [32, 33, 34, 35, 1]]
-both_settings = pytest.mark.parametrize("setting", ["shared", "paper"])
+each_form = pytest.mark.parametrize("form", [JointForm(), JointForm(1), JointForm(1, gated=True)])
 
 
 def randomised(module):
@@ -94,19 +94,19 @@ def loss(network, rows, **options):
 
 
 def test_a_node_of_the_paper_setting_is_t5_reading_both_texts(t5):
-    nodes = Trainable(t5, "paper").nodes(Inputs.of(ARTICLES, HYPOTHESES, CPU))
+    nodes = Trainable(t5, JointForm()).nodes(Inputs.of(ARTICLES, HYPOTHESES, CPU))
     joint = t5.encoder(torch.tensor([ARTICLES[0] + HYPOTHESES[0][1]])).last_hidden_state[0]
     assert close(nodes.states[0, 1][nodes.present[0, 1]], joint)
 
 
-@both_settings
-def test_the_loss_is_the_decoders_over_each_node(t5, setting):
-    network = randomised(Trainable(t5, setting, joint_layers=1))
+@each_form
+def test_the_loss_is_the_decoders_over_each_node(t5, form):
+    network = randomised(Trainable(t5, form))
     nodes, total = network.nodes(Inputs.of(ARTICLES[1:], HYPOTHESES[1:], CPU)), 0
     for k in range(3):
         fused = network.fusion(nodes.states, nodes.states, nodes.present, nodes.weights)[0, k]
         memory = fused[nodes.present[0, k]]
-        if setting == "shared":
+        if form.gated:
             plain = t5.encoder(torch.tensor(ARTICLES[1:])).last_hidden_state[0]
             memory = plain + network.gate(memory[: len(plain)])
         mean = t5(encoder_outputs=(memory[None],), labels=torch.tensor(LABELS[1:])).loss
@@ -116,15 +116,15 @@ def test_the_loss_is_the_decoders_over_each_node(t5, setting):
     assert close(drawn.unique().mean(), total / 3)
 
 
-@both_settings
-def test_padding_and_batch_company_change_nothing(t5, setting):
-    network = randomised(Trainable(t5, setting, joint_layers=1))
+@each_form
+def test_padding_and_batch_company_change_nothing(t5, form):
+    network = randomised(Trainable(t5, form))
     assert close(loss(network, [0, 1]), loss(network, [0]) + loss(network, [1]))
     together = network.nodes(Inputs.of(ARTICLES, HYPOTHESES, CPU)).weights[0]
     alone = network.nodes(Inputs.of(ARTICLES[:1], HYPOTHESES[:1], CPU)).weights[0]
     assert close(together[:2], alone) and together[2] == 0
 
 
-def test_an_untrained_shared_network_equals_its_base(t5):
+def test_an_untrained_gated_network_equals_its_base(t5):
     base = t5(torch.tensor(ARTICLES[:1]), labels=torch.tensor(LABELS[:1])).loss * len(LABELS[0])
-    assert close(loss(Trainable(t5, "shared"), [0]), base)
+    assert close(loss(Trainable(t5, JointForm(2, gated=True)), [0]), base)

@@ -48,8 +48,8 @@ def advance(search, offers, chances, is_last):
     search.extend(offers.make(scores, range(len(wishes)), wishes), is_last)
 
 
-def texts(found):
-    return [[hypothesis.text for hypothesis in own] for own in found]
+def texts(results):
+    return [[hypothesis.text for hypothesis in hypotheses] for hypotheses in results]
 
 
 @pytest.mark.parametrize(("kind", "width"), [("greedy", 1), ("beam", 4)])
@@ -180,10 +180,10 @@ def test_a_search_obeys_its_ban_on_digits(beams):
 def test_a_guarded_beam_writes_only_what_is_allowed(beams):
     free = beams.search(SOURCES, Search(3, max_tokens=8))
     assert beams.search(SOURCES, Search(3, max_tokens=8, allows=lambda _: True)) == free
-    barred = {own[0].text[0] for own in free if own[0].text}
+    barred = {beam[0].text[0] for beam in free if beam[0].text}
     held = beams.search(SOURCES, Search(3, max_tokens=8, allows=barred.isdisjoint))
-    assert barred and [len(own) for own in held] == [3] * len(SOURCES)
-    assert all(barred.isdisjoint(text) for own in texts(held) for text in own)
+    assert barred and [len(beam) for beam in held] == [3] * len(SOURCES)
+    assert all(barred.isdisjoint(text) for beam in texts(held) for text in beam)
     assert beams.search(SOURCES[:1], Search(3, allows=lambda _: False)) == [[]]
 
 
@@ -196,14 +196,14 @@ def test_a_cool_sample_is_drawn_at_its_temperature():
         assert score == pytest.approx(math.log(chances[token]), abs=1e-5)
         drawn[token] += 1
     cooled = [chance ** (1 / COOL) for chance in chances]
-    expected = [own / sum(cooled) for own in cooled]
+    expected = [weight / sum(cooled) for weight in cooled]
     assert [drawn[token] / runs for token in range(3)] == pytest.approx(expected, abs=0.025)
 
 
 def test_a_search_leaves_the_states_that_reading_its_tokens_gives(beams):
     asked = [(read, read_searches(MIX)) for read in beams.encode(SOURCES)]
-    for ((_, memory), _), found in zip(asked, beams.trace(asked), strict=True):
-        traces = list(itertools.chain(*found))
+    for ((_, memory), _), traced in zip(asked, beams.trace(asked), strict=True):
+        traces = list(itertools.chain(*traced))
         _, step = read_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
         states = torch.cat([trace.states for trace in traces])
         assert torch.allclose(states, step.states[step.rows[0]], atol=1e-4)
@@ -217,8 +217,8 @@ def test_a_guided_search_scores_its_own_articles_votes(beams):
         beams.t5, beams.tokenizer, [(r[1], d) for r, d in zip(read, drafts, strict=True)]
     )
     ballots = list(map(voting, nodes))
-    found = beams.trace([(own, [Search(3, 8)]) for own in read], ballots)
-    for (_, memory), ballot, (traces,) in zip(read, ballots, found, strict=True):
+    traced = beams.trace([(article, [Search(3, 8)]) for article in read], ballots)
+    for (_, memory), ballot, (traces,) in zip(read, ballots, traced, strict=True):
         (plain,), _ = read_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
         gains = ballot.gains(traces)
         assert gains.max() > 0.05
@@ -230,8 +230,8 @@ def test_a_guided_search_scores_its_own_articles_votes(beams):
 def test_many_given_texts_keep_their_order_and_their_likelihoods(beams):
     drafts = [[f"{n} cows" for n in range(40)], ["", "hi"]]
     memories = [memory for _, memory in beams.encode(SOURCES[:2])]
-    found = retrace(beams.t5, beams.tokenizer, list(zip(memories, drafts, strict=True)))
+    retraced = retrace(beams.t5, beams.tokenizer, list(zip(memories, drafts, strict=True)))
     expected = log_likelihoods(beams.t5, beams.tokenizer, list(zip(SOURCES, drafts, strict=False)))
-    assert [[trace.hypothesis.text for trace in own] for own in found] == drafts
-    for own, totals in zip(found, expected, strict=True):
-        assert [t.hypothesis.log_probability for t in own] == pytest.approx(totals, abs=1e-3)
+    assert [[trace.hypothesis.text for trace in traces] for traces in retraced] == drafts
+    for traces, totals in zip(retraced, expected, strict=True):
+        assert [t.hypothesis.log_probability for t in traces] == pytest.approx(totals, abs=1e-3)

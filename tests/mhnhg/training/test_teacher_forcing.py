@@ -29,8 +29,8 @@ def test_likelihoods_and_gradients_equal_those_of_transformers(tiny_t5, is_adapt
     theirs = torch.stack(
         [
             -t5(input_ids=torch.tensor([source]), labels=torch.tensor([ids])).loss * len(ids)
-            for source, own in zip(SOURCES, TARGETS, strict=True)
-            for ids in own
+            for source, targets in zip(SOURCES, TARGETS, strict=True)
+            for ids in targets
         ]
     )
     assert torch.allclose(ours, theirs, atol=1e-4)

@@ -13,11 +13,13 @@ from mhnhg.runtime.from_folder import load_t5
 from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Search
 from mhnhg.training.checkpoint import Checkpoint
+from mhnhg.training.examples import TextPair
 from mhnhg.training.learners import TextLearner
 from mhnhg.training.options import TrainOptions
 from mhnhg.training.trainer import fit
 
-PAIRS = [("red", "1 fox"), ("green", "5 elk"), ("blue", "3 jay"), ("pink", "4 pig")]
+TARGETS = {"red": "1 fox", "green": "5 elk", "blue": "3 jay", "pink": "4 pig"}
+PAIRS = [TextPair(*pair) for pair in TARGETS.items()]
 CPU = torch.device("cpu")
 
 
@@ -30,7 +32,7 @@ def logits(network):
 @pytest.mark.parametrize("rank", [0, 8])
 def test_a_model_learns_and_is_the_same_after_reloading(tiny_t5, tmp_path, rank):
     options = TrainOptions(epochs=150, lora_rank=rank, learning_rate=0.01, device="cpu")
-    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options)
+    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options, TextLearner)
     assert outcome.progress.examples == 600
     Manifest("headline", str(tiny_t5), None, None, "", 600, "").write(tmp_path)
     folder = resolve(tmp_path)
@@ -38,11 +40,13 @@ def test_a_model_learns_and_is_the_same_after_reloading(tiny_t5, tmp_path, rank)
 
     assert not torch.equal(network.lm_head.weight, network.shared.weight)
     assert torch.allclose(logits(network), logits(load_trainable(folder)), atol=1e-3)
-    sources, targets = map(list, zip(*PAIRS, strict=True))
+    sources, targets = map(list, zip(*TARGETS.items(), strict=True))
     for quantised in (False, True):
-        found = Searcher(load_t5(folder, CPU, quantised), tokenizer).search(sources, Search(4))
-        assert [hypotheses[0].text for hypotheses in found] == targets
-    losses = [network(**tokenizer(s, text_target=t, return_tensors="pt")).loss for s, t in PAIRS]
+        results = Searcher(load_t5(folder, CPU, quantised), tokenizer).search(sources, Search(4))
+        assert [hypotheses[0].text for hypotheses in results] == targets
+    losses = [
+        network(**tokenizer(s, text_target=t, return_tensors="pt")).loss for s, t in TARGETS.items()
+    ]
     assert sum(losses) / 4 == pytest.approx(outcome.validation_loss, abs=0.01)
 
 
@@ -50,7 +54,7 @@ def test_a_killed_run_resumes_to_the_same_weights(tiny_t5, tmp_path, monkeypatch
     options = TrainOptions(epochs=3, batch_size=2, dropout=0.1, checkpoint_minutes=0, device="cpu")
     whole, killed = tmp_path / "whole", tmp_path / "killed"
     whole.mkdir(), killed.mkdir()
-    fit(resolve(tiny_t5), PAIRS, [], whole, options)
+    fit(resolve(tiny_t5), PAIRS, [], whole, options, TextLearner)
     save, steps = Checkpoint.save, []
 
     def save_then_die(self, progress):
@@ -61,10 +65,10 @@ def test_a_killed_run_resumes_to_the_same_weights(tiny_t5, tmp_path, monkeypatch
 
     monkeypatch.setattr(Checkpoint, "save", save_then_die)
     with pytest.raises(KeyboardInterrupt):
-        fit(resolve(tiny_t5), PAIRS, [], killed, options)
+        fit(resolve(tiny_t5), PAIRS, [], killed, options, TextLearner)
     with pytest.raises(InputError, match=r"other settings \(data, seed\)"):
-        fit(resolve(tiny_t5), PAIRS[1:], [], killed, replace(options, seed=1))
-    fit(resolve(tiny_t5), PAIRS, [], killed, options)
+        fit(resolve(tiny_t5), PAIRS[1:], [], killed, replace(options, seed=1), TextLearner)
+    fit(resolve(tiny_t5), PAIRS, [], killed, options, TextLearner)
 
     assert steps == [1, 2, 3, 4, 5, 6]
     one, other = (load_file(folder / "adapter_model.safetensors") for folder in (whole, killed))
@@ -74,13 +78,13 @@ def test_a_killed_run_resumes_to_the_same_weights(tiny_t5, tmp_path, monkeypatch
 
 def test_a_budget_in_minutes_ends_the_run(tiny_t5, tmp_path):
     options = TrainOptions(minutes=1e-6, epochs=1000, batch_size=2, device="cpu")
-    assert fit(resolve(tiny_t5), PAIRS, [], tmp_path, options).progress.examples == 2
+    assert fit(resolve(tiny_t5), PAIRS, [], tmp_path, options, TextLearner).progress.examples == 2
 
 
 def test_a_batch_that_does_not_fit_is_learned_in_parts(tiny_t5, tmp_path, monkeypatch):
     options, loss, sizes = TrainOptions(epochs=3, device="cpu"), TextLearner.loss, set()
     (whole := tmp_path / "whole").mkdir()
-    expected = fit(resolve(tiny_t5), PAIRS, PAIRS, whole, options).validation_loss
+    expected = fit(resolve(tiny_t5), PAIRS, PAIRS, whole, options, TextLearner).validation_loss
 
     def scarce(self, rows):
         if len(rows) > 2:
@@ -89,16 +93,18 @@ def test_a_batch_that_does_not_fit_is_learned_in_parts(tiny_t5, tmp_path, monkey
         return loss(self, rows)
 
     monkeypatch.setattr(TextLearner, "loss", scarce)
-    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options)
+    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options, TextLearner)
     assert outcome.validation_loss == pytest.approx(expected, rel=1e-4) and sizes == {2}
 
 
 def test_int8_lower_layers_leave_a_model_that_reloads(tiny_t5, tmp_path):
     options = TrainOptions(epochs=40, encoder_layers=1, int8=True, learning_rate=0.01, device="cpu")
-    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options)
+    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options, TextLearner)
     Manifest("headline", str(tiny_t5), None, None, "", 160, "").write(tmp_path)
     network, tokenizer = load_merged(resolve(tmp_path)), load_tokenizer(resolve(tmp_path))
-    losses = [network(**tokenizer(s, text_target=t, return_tensors="pt")).loss for s, t in PAIRS]
+    losses = [
+        network(**tokenizer(s, text_target=t, return_tensors="pt")).loss for s, t in TARGETS.items()
+    ]
     assert sum(losses) / 4 == pytest.approx(outcome.validation_loss, abs=0.05)
 
 
@@ -107,7 +113,14 @@ def test_int8_lower_layers_leave_a_model_that_reloads(tiny_t5, tmp_path):
 def test_saved_files_follow_the_umask(tiny_t5, tmp_path, rank, umask, mode):
     usual = os.umask(umask)
     try:
-        fit(resolve(tiny_t5), PAIRS, [], tmp_path, TrainOptions(lora_rank=rank, device="cpu"))
+        fit(
+            resolve(tiny_t5),
+            PAIRS,
+            [],
+            tmp_path,
+            TrainOptions(lora_rank=rank, device="cpu"),
+            TextLearner,
+        )
     finally:
         os.umask(usual)
     assert {path.stat().st_mode & 0o777 for path in tmp_path.iterdir()} == {mode}

@@ -120,8 +120,8 @@ def test_causes_compare_quantities(gold, formula, headline, cause):
 )
 def test_a_formulas_own_operands_are_located(formula, headline, marked, missing):
     case = Case(GoldRow("40", "40", formula, None, ARTICLE))
-    found = locate(case, "40", case.formula, headline)
-    assert ([ARTICLE[a:b] for a, b in found.spans], found.missing) == (marked, missing)
+    located = locate(case, "40", case.formula, headline)
+    assert ([ARTICLE[a:b] for a, b in located.spans], located.missing) == (marked, missing)
 
 
 def test_of_two_mentions_the_headlines_own_is_located():
@@ -139,7 +139,7 @@ def test_paired_differences_by_operation(samples):
     assert (gap.value, gap.low, gap.high) == pytest.approx((66.67, 24.52, 89.76), abs=0.01)
     assert gap.p_value == 2 / 2**8
     by_operation = careless.differences["operation"].values()
-    assert sum(own.value * own.rows for own in by_operation) == pytest.approx(800)
+    assert sum(group.value * group.rows for group in by_operation) == pytest.approx(800)
 
 
 def test_another_systems_headlines_are_verified_and_their_share_reported(cli, samples, tmp_path):

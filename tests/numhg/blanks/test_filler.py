@@ -45,16 +45,6 @@ def test_rows_filled_together_are_as_they_are_alone(tiny_t5, samples):
         filler.fill_many(articles, masked[1:])
 
 
-def test_a_file_goes_through_the_fill_of_a_subclass(tmp_path):
-    class Fixed(numhg.BlankFiller):
-        def fill(self, article, masked_headline):
-            return super().fill("A fire killed 6 cows.", masked_headline)
-
-    (tmp_path / "in.json").write_text('[{"news": "x", "masked headline": "Fire Kills ____ Cows"}]')
-    numhg.run_file(Fixed(), tmp_path / "in.json", tmp_path / "out.txt")
-    assert (tmp_path / "out.txt").read_text() == "6\n"
-
-
 def test_the_reader_settles_a_close_contest_and_is_spared_a_clear_one(tiny_t5, reader):
     filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5]))
     assert filler.fill("A fire killed 6 cows.", "Fire Kills ____ Cows").answers[0].value == "6"

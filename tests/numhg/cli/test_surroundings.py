@@ -11,7 +11,7 @@ from pathlib import Path
 import filelock
 import pytest
 
-from numhg.records.journal import Journal
+from numhg.records.journal import Journal, RunDescription
 
 VERIFY = ("verify", "--method", "symbolic")
 PROGRAM = (sys.executable, "-m", "numhg", *VERIFY)
@@ -27,7 +27,7 @@ def rows(tmp_path):
 @on_linux
 def test_an_output_keeps_its_mode_and_so_do_its_partial_rows(cli, rows, tmp_path):
     (output := tmp_path / "out.jsonl").touch(0o600)
-    (journal := Journal(output, {}, {})).start(resume=False)
+    (journal := Journal(output, RunDescription("", [], {}, {}, {}))).start(resume=False)
     assert journal.path.stat().st_mode & 0o777 == 0o600
     (link := tmp_path / "link.jsonl").symlink_to(output)
     cli(*VERIFY, rows, "-o", link)

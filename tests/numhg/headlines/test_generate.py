@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 import numhg
-from numhg.headlines.plans import Planner
-from numhg.headlines.style import in_style, style_of
+from numhg.headlines.candidates.house_style import in_style, style_of
+from numhg.headlines.planner import Planner
 from numhg.models import shipped
 
 

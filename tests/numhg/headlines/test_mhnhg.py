@@ -82,7 +82,7 @@ def test_votes_learn_how_far_to_trust_what_the_article_does_not_say(
         for guides in ([], [model.voting(jay)])
     )
     assert (plain, guided) == ("elk", written)
-    gain, untrained = (own(jay).gains(jay).item() for own in (model.voting, Voting(32)))
+    gain, untrained = (network(jay).gains(jay).item() for network in (model.voting, Voting(32)))
     assert gain > untrained if is_honest else gain < 0.5 * untrained
 
 
@@ -126,9 +126,9 @@ def test_stored_hypotheses_give_what_fresh_ones_do(cli, fused, headline_model, t
 
 def test_hypotheses_come_from_every_model(tiny_t5, headline_model):
     options = numhg.HypothesisOptions(models=[tiny_t5, headline_model], searches="beam:2")
-    found = numhg.HypothesisWriter(options).write(ARTICLE).hypotheses
-    assert [h.model for h in found] == ["t5", "t5", "headline", "headline"]
-    assert {h.text for h in found[2:]} == {"elk", "jay"}
+    written = numhg.HypothesisWriter(options).write(ARTICLE).hypotheses
+    assert [h.model for h in written] == ["t5", "t5", "headline", "headline"]
+    assert {h.text for h in written[2:]} == {"elk", "jay"}
 
 
 @pytest.mark.parametrize("bad", ["one; two", 7, [7], [{"words": "x"}], ["x"] * 200])

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import numhg
-from numhg.headlines.names import Names
+from numhg.headlines.candidates.names import Names
 
 QUAKE = (
     "An earthquake killed 52 people in Chile on Monday, officials say. "

@@ -24,8 +24,14 @@ def test_lists_give_what_files_do(samples):
     gold, answers = samples / "blanks.json", samples / "careless-answers.txt"
     rows, lines = json.loads(gold.read_bytes()), answers.read_text().splitlines()
     (expected,) = numhg.score(answers, gold, names=["a"])
-    for own in (lines, iter(lines), np.array(lines), [{"ans": line} for line in lines], answers):
-        assert numhg.score(own, rows, names=["a"]) == [expected]
+    for predictions in (
+        lines,
+        iter(lines),
+        np.array(lines),
+        [{"ans": line} for line in lines],
+        answers,
+    ):
+        assert numhg.score(predictions, rows, names=["a"]) == [expected]
     assert numhg.score(lines, gold, names=["a"]) == [expected]
     formulas = [row["calculation"] for row in rows]
     audited = numhg.audit({"a": lines}, rows, formulas=[formulas])
@@ -59,7 +65,7 @@ def test_a_misspelt_file_is_missed_and_not_scored_as_a_headline(tmp_path):
 
 
 def test_a_prediction_column_beside_the_gold_one():
-    rows = [{"ans": "1", "prediction": own} for own in "12"]
+    rows = [{"ans": "1", "prediction": digit} for digit in "12"]
     (scores,) = numhg.score(rows, rows, read=numhg.ReadOptions(columns={"ans": "prediction"}))
     assert means(scores)["accuracy"] == 50
 

@@ -46,11 +46,11 @@ def test_an_empty_prediction_scores_zero_and_keeps_its_line(tmp_path):
 
 
 def test_gold_numerals_come_from_the_file_or_from_the_blank_task(samples, labelled):
-    own = numhg.score(labelled, labelled, task="generate", metrics=["numerals"])[0]
+    scores = numhg.score(labelled, labelled, task="generate", metrics=["numerals"])[0]
     headlines, blanks = samples / "headlines.json", samples / "blanks.json"
     joined = numhg.score(headlines, headlines, operations=blanks, metrics=["numerals"])[0]
-    assert own.metrics == joined.metrics
-    assert [metric.rows for metric in own.metrics.values()] == [12, 2, 10, 12]
+    assert scores.metrics == joined.metrics
+    assert [metric.rows for metric in scores.metrics.values()] == [12, 2, 10, 12]
 
 
 def test_what_is_refused(samples, labelled, tmp_path):

@@ -28,9 +28,9 @@ def row(text, masked_headline, formula):
     ],
 )
 def test_what_a_rounding_keeps_and_drops(amount, formula, digits, exact_digits, dropped, halved):
-    own = row(f"It sold for {amount}.", "Sold for $____K", formula)
-    found = [own[name] for name in ("digits", "exact_digits", "dropped", "halved")]
-    assert found == [digits, exact_digits, dropped, halved]
+    features = row(f"It sold for {amount}.", "Sold for $____K", formula)
+    values = [features[name] for name in ("digits", "exact_digits", "dropped", "halved")]
+    assert values == [digits, exact_digits, dropped, halved]
 
 
 @pytest.mark.parametrize(

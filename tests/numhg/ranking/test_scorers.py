@@ -16,7 +16,7 @@ from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Hypothesis
 from numhg.models import Model, shipped
 from numhg.ranking import trees
-from numhg.ranking.features import slot_fit as features
+from numhg.ranking.features import slot_fit
 from numhg.ranking.likelihood import Likelihood
 from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker, Shortlist
@@ -69,8 +69,8 @@ def test_the_headline_model_scores_each_filled_headline(tiny_t5):
 @pytest.fixture
 def proposing(tiny_t5, monkeypatch):
     def proposer(chances):
-        found = [[Hypothesis(text, math.log(p), 4) for text, p in chances.items()]]
-        monkeypatch.setattr(Searcher, "decode", lambda *_: found)
+        results = [[Hypothesis(text, math.log(p), 4) for text, p in chances.items()]]
+        monkeypatch.setattr(Searcher, "decode", lambda *_: results)
         return Proposer(Model("formula", resolve(tiny_t5), "cpu"))
 
     return proposer
@@ -95,7 +95,10 @@ def test_any_scorer_joins_the_blend_under_its_weight(ranker):
             self.text = text
 
         def score(self, asked):
-            return [np.array([float(c.text == self.text) for c in own]) for _, own in asked]
+            return [
+                np.array([float(c.text == self.text) for c in candidates])
+                for _, candidates in asked
+            ]
 
     asked = question(FIRE, "Fire Kills ____")
     options = ranker.rank(asked)
@@ -112,7 +115,7 @@ def test_trees_find_their_features_by_name(ranker, monkeypatch):
     expected = ranker.rank(asked)
 
     def rearranged(*given):
-        return {"new": [1] * len(asked.listed)} | dict(reversed(features.features(*given).items()))
+        return {"new": [1] * len(asked.listed)} | dict(reversed(slot_fit.features(*given).items()))
 
     monkeypatch.setattr(trees, "features", rearranged)
     assert ranker.rank(asked) == expected

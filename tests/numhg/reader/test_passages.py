@@ -41,11 +41,11 @@ def test_the_reader_is_told_the_calculators_result(news, headline, passage):
 
 
 def test_a_passage_has_the_figure_its_rival_and_the_lead_however_far_apart():
-    lead, own, rival = "Tarn saw a riot.", "Police arrested 71.", "Three were killed."
-    read = statement(f"{lead} {FILLER}{own} {FILLER}{rival}", "71 Killed")
-    assert premise(read) == f"{lead} Nothing else of any note was said. {own} {rival}"
+    lead, middle, rival = "Tarn saw a riot.", "Police arrested 71.", "Three were killed."
+    read = statement(f"{lead} {FILLER}{middle} {FILLER}{rival}", "71 Killed")
+    assert premise(read) == f"{lead} Nothing else of any note was said. {middle} {rival}"
     assert SHORT < len(premise(read, LONG)) <= LONG + 20
-    assert closest_sentence(read) == own
+    assert closest_sentence(read) == middle
 
 
 def test_a_sentence_that_never_ends_is_cut_round_its_figure():

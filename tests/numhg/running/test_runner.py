@@ -4,8 +4,7 @@ from contextlib import nullcontext
 import pytest
 
 import numhg
-from numhg.models import predecessors
-from numhg.records.journal import Journal
+from numhg.records.journal import Journal, RunDescription
 
 GOOD = {"id": 7, "Text": "A barn fire killed 14 cows.", "headline": "Fire Kills 14 Cows"}
 WRONG = {**GOOD, "headline": "Fire Kills 77 Cows"}
@@ -130,20 +129,37 @@ def test_an_earlier_runs_notes_are_dropped(verifier, tmp_path, ending):
 
 def test_a_fault_of_ours_fails_its_row_alone(verifier, tmp_path, monkeypatch):
     verify = verifier.verify
-    monkeypatch.setattr(verifier, "verify", lambda a, h: verify(a, h) if "14" in h else 1 / 0)
+    monkeypatch.setattr(verifier, "verify", lambda a, h, _: verify(a, h) if "14" in h else 1 / 0)
     source = jsonl(tmp_path / "in.jsonl", [WRONG, GOOD])
     summary = numhg.run_file(verifier, source, tmp_path / "out.txt")
     assert "ZeroDivisionError" in summary.first_errors[0]
     assert (tmp_path / "out.txt").read_text() == "\nsupported\n"
 
 
-@pytest.mark.parametrize(("formula", "resumes"), [("8cb444e5", True), ("a user's own", False)])
-def test_a_run_that_heard_the_shipped_formula_model_resumes_without_it(tmp_path, formula, resumes):
-    earlier = predecessors({})
-    formula = next((own for own in earlier["formula"] if own.startswith(formula)), formula)
-    Journal(tmp_path / "o", {"model": {"ranker": "r", "formula": formula}}, earlier).start(False)
-    journal = Journal(tmp_path / "o", {"model": {"ranker": "r"}}, earlier)
-    journal.append([{"row": 1}])
-    with nullcontext() if resumes else pytest.raises(numhg.InputError, match="another model"):
-        journal.start(True)
-    assert list(journal.entries()) == [{"row": 1}]
+@pytest.mark.parametrize(
+    ("name", "weights", "outcome"),
+    [
+        ("mine", "old", "resumes"),
+        ("moved", "old", "resumes"),
+        ("mine", "retrained", "notes it"),
+        ("another", "other", "refuses"),
+        (None, "shipped", "refuses"),
+    ],
+)
+def test_a_run_resumes_with_its_model_and_notes_new_weights(
+    tmp_path, caplog, name, weights, outcome
+):
+    def journal(name, weights):
+        models = {"ranker": name} if name else {}
+        return Journal(
+            tmp_path / "o", RunDescription("in", ["ans"], {}, models, {"ranker": weights})
+        )
+
+    journal("mine", "old").start(resume=False)
+    later = journal(name, weights)
+    later.append([{"row": 1}])
+    refused = pytest.raises(numhg.InputError, match="another model")
+    with refused if outcome == "refuses" else nullcontext():
+        later.start(resume=True)
+    assert list(later.entries()) == [{"row": 1}]
+    assert ("weights have changed" in caplog.text) == (outcome == "notes it")

@@ -12,7 +12,7 @@ import numhg
 from mhnhg.folders.folder import CHECKPOINT, resolve
 from mhnhg.training import batches
 from numhg.models import Model
-from numhg.training.networks.language_models import _examples
+from numhg.training.networks.language_models import pairs_of
 
 ROWS = [{"news": f"It has {n} cats{'.' * (n % 5)}", "headline": f"{n} cats"} for n in range(10, 58)]
 
@@ -29,7 +29,7 @@ def steps(monkeypatch):
     seen, learn = [], batches.Passes.learn
 
     def recording(self, batch):
-        seen.append([row["input_ids"] for row in batch])
+        seen.append([row.input_ids for row in batch])
         return learn(self, batch)
 
     monkeypatch.setattr(batches.Passes, "learn", recording)
@@ -86,16 +86,19 @@ def test_a_paused_run_is_not_overwritten_by_another(tiny_t5, data, tmp_path, ste
         numhg.train("headline", data, tmp_path / "m", replace(options, seed=1))
 
 
-@pytest.mark.parametrize("begun_with", [True, False])
-@pytest.mark.parametrize("is_stored", [True, False])
+@pytest.mark.parametrize(("begun_with", "is_stored"), [(True, True), (True, False), (False, False)])
 def test_a_run_goes_on_at_another_precision(
     tiny_t5, data, tmp_path, steps, monkeypatch, begun_with, is_stored
 ):
-    options = numhg.TrainOptions(base=str(tiny_t5), pause_after=1, split=False, device="cpu")
+    """Some bookmarks of format 4 hold the precision."""
+    options = numhg.TrainOptions(
+        base=str(tiny_t5), pause_after=1, learning_rate=1e-05, split=False, device="cpu"
+    )
     recipe = numhg.TrainOptions.recipe
     with monkeypatch.context() as patch:
         if is_stored:
             patch.setattr(type(options), "recipe", lambda o: recipe(o) | {"bfloat16": o.bfloat16})
+            patch.setattr("mhnhg.folders.manifest.FORMAT_VERSION", 4)
         numhg.train("headline", data, tmp_path / "m", replace(options, bfloat16=begun_with))
     moved = replace(options, bfloat16=not begun_with)
     assert numhg.train("headline", data, tmp_path / "m", moved).examples_seen == 16
@@ -108,8 +111,8 @@ def test_no_input_depends_on_the_gold(tiny_t5, task):
     golds = [("12 Cats", "Copy(12)", "12"), ("30 Hens", "Copy(30)", "30")]
     shared = {"news": news, "masked headline": "Fair Shows ____", "hypotheses": "[]"}
     rows = [shared | dict(zip(("headline", "calculation", "ans"), g, strict=True)) for g in golds]
-    one, other = _examples(Model(task, resolve(tiny_t5), "cpu"), rows, 34)
-    assert one[0] == other[0] and one[1] != other[1] and news not in one[0]
+    one, other = pairs_of(Model(task, resolve(tiny_t5), "cpu"), rows, 34)
+    assert one.source == other.source and one.target != other.target and news not in one.source
 
 
 def test_a_second_run_into_one_folder_is_refused(tiny_t5, data, tmp_path, monkeypatch):

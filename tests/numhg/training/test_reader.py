@@ -49,6 +49,6 @@ def test_the_default_threshold_flags_the_planned_share_of_true_headlines():
         for is_true in [True] * 1000 + [False] * 300
     ]
     weights = fit_joining(cases)
-    flagged = [own for own, is_true in cases if is_true and support(own, weights) < 0.08]
-    counts = [sum(group in own for own in flagged) for group in ("numerals", "no_numerals")]
+    flagged = [case for case, is_true in cases if is_true and support(case, weights) < 0.08]
+    counts = [sum(group in case for case in flagged) for group in ("numerals", "no_numerals")]
     assert counts == pytest.approx([15, 10], abs=1)

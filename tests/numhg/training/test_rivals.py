@@ -7,9 +7,10 @@ import pytest
 import numhg
 from mhnhg.folders.folder import resolve
 from mhnhg.runtime.likelihood import log_likelihoods
+from mhnhg.training.examples import PairWithBlank
 from numhg.models import Model, shipped
 from numhg.ranking.ranker import Ranker
-from numhg.training.networks.rivals import contest
+from numhg.training.networks.rivals import choices_for
 
 PETS = "It has 15 cats and 65 hens."
 
@@ -24,8 +25,8 @@ PETS = "It has 15 cats and 65 hens."
 )
 def test_the_rivals_are_what_the_trees_confuse(article, masked, answer, expected):
     ranker = Ranker.load(shipped("ranker", "base"))
-    found = contest(ranker, ("", "", article, "", masked, answer))
-    assert [text.lower() for text in found[:2]] == [text.lower() for text in expected]
+    choices = choices_for(ranker, PairWithBlank("", "", article, "", masked, answer))
+    assert [text.lower() for text in choices[:2]] == [text.lower() for text in expected]
 
 
 def test_the_choice_is_learned_beside_the_headline(tiny_t5, tmp_path):

@@ -55,8 +55,8 @@ def answers(method, models):
     ],
 )
 def test_a_t5_method(trained, method, tasks):
-    found = answers(method, [trained(task) for task in tasks])
-    assert [(a.formula, a.value) for a in found] == [("Trans(Six)", "6"), ("Add(2,7)", "9")]
+    filled = answers(method, [trained(task) for task in tasks])
+    assert [(a.formula, a.value) for a in filled] == [("Trans(Six)", "6"), ("Add(2,7)", "9")]
 
 
 def test_the_masked_language_model(trained, tmp_path):

@@ -11,8 +11,10 @@ CRASH = "Three people were killed and eleven injured when a bus with 42 seats ov
 
 def rewordings(article, masked, answer):
     row = Labelled(read_article(article), only_slot(masked), answer)
-    made = (own for seed in range(40) for own in other_fates(row, random.Random(seed)))
-    return {own.slot.filled(own.answer) for own in made}
+    reworded = (
+        variation for seed in range(40) for variation in other_fates(row, random.Random(seed))
+    )
+    return {variation.slot.filled(variation.answer) for variation in reworded}
 
 
 def test_a_toll_is_reworded_for_the_injured_and_for_both():

@@ -24,10 +24,10 @@ def mended(headline: str, findings: Sequence[Finding]) -> str:
 
 def _in_a_larger_scale(finding: Finding) -> Edit | None:
     numeral = finding.claim.numeral
-    own, larger = LETTER_OF.get(numeral.scale), LETTER_OF.get(1000 * numeral.scale)
-    if not (own and larger and numeral.figure >= 1000):
+    letter, larger = LETTER_OF.get(numeral.scale), LETTER_OF.get(1000 * numeral.scale)
+    if not (letter and larger and numeral.figure >= 1000):
         return None
-    written = numeral.digits + own
+    written = numeral.digits + letter
     figure = spell(rounded(numeral.figure / 1000, 1, False))
     is_short = numeral.text.endswith(written)  # `1,284 million` is a way to write it.
     return (numeral.end - len(written), numeral.end, figure + larger) if is_short else None

@@ -7,8 +7,8 @@ from functools import cached_property
 from calc.article import Article
 from mhnhg.folders.manifest import Settings
 from mhnhg.text.spelling import is_title_case, title_case
-from numhg.headlines.names import Names
-from numhg.headlines.sentence_style import in_sentence_style
+from numhg.headlines.candidates.names import Names
+from numhg.headlines.candidates.sentence_style import in_sentence_style
 from numhg.models import Model
 from numhg.options import Style
 
@@ -31,7 +31,7 @@ def in_style(headline: str, settings: Settings) -> str:
     return title_case(headline) if settings.title_case else headline
 
 
-class House:
+class HouseStyle:
     """How one writer spells its headlines."""
 
     def __init__(self, model: Model, style: Style) -> None:

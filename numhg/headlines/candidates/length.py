@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from mhnhg.text.spelling import SMALL_WORDS
-from numhg.headlines.candidates import Candidate
+from numhg.headlines.candidates.candidate import Candidate
 from numhg.verification.checker import Checker
 
 
@@ -14,6 +14,10 @@ class Length:
 
     def __str__(self) -> str:
         return " and ".join(f"{most} {unit}" for unit, most in vars(self).items() if most)
+
+    @property
+    def is_limited(self) -> bool:
+        return bool(self.words or self.characters)
 
     def allows(self, headline: str) -> bool:
         sizes = (self.words, len(headline.split())), (self.characters, len(headline))
@@ -31,4 +35,4 @@ class Length:
         ]
         fitting = list(filter(self.allows, openings)) or [words[0][: self.characters]]
         cut = [replace(candidate, text=text, checks=checker.check(text)) for text in fitting]
-        return next((own for own in cut if own.flagged <= candidate.flagged), cut[0])
+        return next((opening for opening in cut if opening.flagged <= candidate.flagged), cut[0])

@@ -62,25 +62,27 @@ def _in_its_case(
 
 def _as_the_article_writes(claim: Claim, article: Article) -> str | None:
     """`£4.2B` as `£4.2bn`, and `$640K` as `$640,000`. The value stays."""
-    own = _AMOUNT.fullmatch(claim.numeral.text)
-    if not own or claim.numeral.kind != "cardinal" or claim.numeral.may_be_meters:
+    written = _AMOUNT.fullmatch(claim.numeral.text)
+    if not written or claim.numeral.kind != "cardinal" or claim.numeral.may_be_meters:
         return None
     for stated in exact_values(article):
         origin = stated.origin
-        theirs = _AMOUNT.fullmatch(origin.text)
-        if not (stated.is_stated_cardinal and theirs and _is_alike(claim.numeral, origin)):
+        sourced = _AMOUNT.fullmatch(origin.text)
+        if not (stated.is_stated_cardinal and sourced and _is_alike(claim.numeral, origin)):
             continue
         if restated(claim.quantity, stated):
             figure = abs(claim.numeral.value) / origin.scale
             is_grouped = figure.denominator == 1 and "," in origin.digits
             digits = f"{int(figure):,}" if is_grouped else spell(figure)
             digits = origin.digits if figure == origin.figure else digits
-            lead = theirs[1] if own[1] and theirs[1] else own[1]
-            return lead + digits + (theirs[3] if origin.scale > 1 else "")
+            lead = sourced[1] if written[1] and sourced[1] else written[1]
+            return lead + digits + (sourced[3] if origin.scale > 1 else "")
     return None
 
 
-def _is_alike(own: Numeral, theirs: Numeral) -> bool:
-    is_large = own.scale > 1 or theirs.scale > 1
-    is_same = same_unit(own.unit, theirs.unit) and own.currency in (None, theirs.currency)
-    return is_large and is_same and own.negative == theirs.negative and own.unit != "percent"
+def _is_alike(written: Numeral, sourced: Numeral) -> bool:
+    is_large = written.scale > 1 or sourced.scale > 1
+    is_same = same_unit(written.unit, sourced.unit) and written.currency in (None, sourced.currency)
+    return (
+        is_large and is_same and written.negative == sourced.negative and written.unit != "percent"
+    )

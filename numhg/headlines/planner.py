@@ -35,7 +35,8 @@ class Plan:
 def held_figure(derivation: Derivation) -> str:
     """What a search is held to. The model spells the sign, the unit and a stated scale itself."""
     is_rescaled = derivation.scale != derivation.origin.scale
-    return derivation.text.lstrip("-.") + LETTER_OF.get(derivation.scale, "") * is_rescaled
+    letter = LETTER_OF.get(derivation.scale, "") if is_rescaled else ""
+    return derivation.text.lstrip("-.") + letter
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calc.article import Article
-from numhg.headlines.candidates import Candidate
+from numhg.headlines.candidates.candidate import Candidate
 from numhg.ranking.ranker import Option
 
 Terms = dict[str, NDArray[np.float64]]
@@ -32,7 +32,10 @@ def terms(
     planned = {plan.text: plan.probability for plan in plans}
     # Trees that learned from headlines which all have a number must not force one on the rest.
     unnumbered = max([1 - sum(planned.values()), *planned.values()])
-    belief = [max((planned.get(f, 0) for f in own), default=unnumbered) for own in figures]
+    belief = [
+        max((planned.get(f, 0) for f in of_candidate), default=unnumbered)
+        for of_candidate in figures
+    ]
     total = np.array([candidate.hypothesis.log_probability for candidate in candidates])
     words = [_words(candidate.text) for candidate in candidates]
     if nodes:
@@ -40,7 +43,7 @@ def terms(
         total = total + _SUPPORT * _overlaps(words, list(map(_words, texts))) @ weights
     share = np.exp(total - total.max()) + 1e-9
     share /= share.sum()
-    pairs = [list(pairwise(own)) for own in words]
+    pairs = [list(pairwise(stems)) for stems in words]
     story, lead = set(_words(article.text)), set(_words(article.text[: article.sentences[0][1]]))
     return {
         # Nodes that have more say in the wording must not gain more in the figure.
@@ -50,8 +53,8 @@ def terms(
         "agreement": _overlaps(words, words) @ share,
         "pair_agreement": _overlaps(pairs, pairs) @ share,
         "words": np.array([len(candidate.text.split()) for candidate in candidates], float),
-        "in_article": np.array([len(story & set(own)) / max(1, len(own)) for own in words]),
-        "in_lead": np.array([len(lead & set(own)) / max(1, len(own)) for own in words]),
+        "in_article": np.array([len(story & set(stems)) / max(1, len(stems)) for stems in words]),
+        "in_lead": np.array([len(lead & set(stems)) / max(1, len(stems)) for stems in words]),
     }
 
 
@@ -63,5 +66,5 @@ def _overlaps(
     texts: Sequence[Sequence[object]], others: Sequence[Sequence[object]]
 ) -> NDArray[np.float64]:
     """[texts, others]: the F1 of each pair's parts."""
-    own, theirs = list(map(set, texts)), list(map(set, others))
-    return np.array([[2 * len(a & b) / max(1, len(a) + len(b)) for b in theirs] for a in own])
+    ours, theirs = list(map(set, texts)), list(map(set, others))
+    return np.array([[2 * len(a & b) / max(1, len(a) + len(b)) for b in theirs] for a in ours])

@@ -1,0 +1,30 @@
+"""`generate`, from top to bottom: MH-NHG, or with `--method base` the headline model alone."""
+
+from collections.abc import Sequence
+
+from numhg.headlines.request import Request
+from numhg.headlines.stages.check import check
+from numhg.headlines.stages.choose import choose
+from numhg.headlines.stages.draft import draft
+from numhg.headlines.stages.fuse import fuse
+from numhg.headlines.stages.plan import plan
+from numhg.headlines.stages.style import style
+from numhg.headlines.toolkit import Toolkit
+from numhg.headlines.written import WrittenHeadline
+
+
+def generate(toolkit: Toolkit, requests: Sequence[Request]) -> list[WrittenHeadline]:
+    """A stage that runs T5 takes all the articles, so that they share its batches."""
+    # Rank the figures that each headline could be built round.
+    stories = [plan(toolkit, request) for request in requests]
+    # Search for headlines: freely, and then held to the likely figures that are missing.
+    drafts = draft(toolkit, stories)
+    # Let the hypotheses vote on one more search.
+    if toolkit.votes:
+        fuse(toolkit, stories, drafts)
+    # Spell each as it would be printed. This comes first, so that what is checked is printed.
+    style(stories)
+    # Verify the best few, and search once more for a story that has no sure one.
+    reviews = check(toolkit, stories, drafts)
+    # Take the best and its alternatives, and warn of whatever is still wrong.
+    return [choose(review) for review in reviews]

@@ -1,0 +1,1 @@
+"""The stages of `generate`, which `pipeline` calls in turn."""

@@ -1,0 +1,109 @@
+"""Draft: a first beam search for each story, and then the further ones that it calls for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from mhnhg.search.requests import Node, Search, read_searches, voting_searches
+from mhnhg.text.excerpts import excerpt
+from numhg.headlines.hypotheses import hypotheses_of
+from numhg.headlines.stages.further_searches import first_search, further_searches
+from numhg.headlines.stages.style import style
+from numhg.headlines.story import Story
+from numhg.headlines.toolkit import Toolkit
+
+if TYPE_CHECKING:
+    from mhnhg.search.engine import Encoded
+    from mhnhg.search.traces import Trace
+
+
+@dataclass
+class Draft:
+    """What T5 has worked out for a story, which later searches use again."""
+
+    encoded: Encoded
+    beams: list[Trace]
+    """What the first search found, and then any further ones."""
+    voters: list[Trace]
+    """A voting model's own hypotheses, where it was given none."""
+
+
+def draft(toolkit: Toolkit, stories: Sequence[Story]) -> list[Draft]:
+    _borrow_hypotheses(toolkit, stories)
+    drafts = _search_first(toolkit, stories, _encode(toolkit, stories))
+    wishes = [further_searches(story) for story in stories]
+    # Each round has one search for every story that wants another, and they share a batch.
+    while searches := {
+        at: search for at, wish in enumerate(wishes) if (search := next(wish, None))
+    }:
+        search_again(toolkit, stories, drafts, searches)
+    return drafts
+
+
+def search_again(
+    toolkit: Toolkit,
+    stories: Sequence[Story],
+    drafts: Sequence[Draft],
+    searches: Mapping[int, Search],
+) -> None:
+    """`searches` has one for some of the stories, by their place."""
+    asked = [(drafts[at].encoded, [search]) for at, search in searches.items()]
+    for at, (beams,) in zip(searches, toolkit.writer.searcher.trace(asked), strict=True):
+        drafts[at].beams += beams
+        stories[at].hypotheses += [beam.hypothesis for beam in beams]
+    style(stories)
+
+
+def _borrow_hypotheses(toolkit: Toolkit, stories: Sequence[Story]) -> None:
+    lacking = [story for story in stories if not story.nodes]
+    if not (lacking and toolkit.hypothesis_model):
+        return
+    options, articles = toolkit.options, [story.request.text for story in lacking]
+    written = hypotheses_of(toolkit.hypothesis_model, articles, options.searches, options.seed)
+    for story, hypotheses in zip(lacking, written, strict=True):
+        story.nodes = [Node(hypothesis.text, hypothesis.search) for hypothesis in hypotheses]
+
+
+def _encode(toolkit: Toolkit, stories: Sequence[Story]) -> list[Encoded]:
+    writer = toolkit.writer
+    excerpts = (excerpt(story.request.text, writer.tokenizer) for story in stories)
+    sources = [writer.prompt.format(article=text) for text in excerpts]
+    if writer.task == "headline" or toolkit.votes:
+        return writer.searcher.encode(sources)
+    return _encode_jointly(toolkit, stories, sources)
+
+
+def _encode_jointly(
+    toolkit: Toolkit, stories: Sequence[Story], sources: list[str]
+) -> list[Encoded]:
+    """MH-NHG's joint network fuses in the encoder, and so before any search."""
+    fuser, options = toolkit.writer.fuser, toolkit.options
+    pairs = list(zip(fuser.read(sources), stories, strict=True))
+    lacking = [reading for reading, story in pairs if not story.nodes]
+    written = iter(fuser.hypotheses(lacking, read_searches(options.searches, options.seed)))
+    fused = fuser.fuse([(reading, story.nodes or next(written)) for reading, story in pairs])
+    for story, (_, weighted) in zip(stories, fused, strict=True):
+        story.nodes = weighted
+    return [encoded for encoded, _ in fused]
+
+
+def _search_first(
+    toolkit: Toolkit, stories: Sequence[Story], articles: Sequence[Encoded]
+) -> list[Draft]:
+    """A voting model writes its hypotheses in the same pass."""
+    options, first = toolkit.options, first_search(toolkit.options)
+    for_voters = voting_searches(options.searches, options.seed) if toolkit.votes else []
+    asked = [
+        (encoded, [first] if story.nodes else [first, *for_voters])
+        for encoded, story in zip(articles, stories, strict=True)
+    ]
+    drafts = []
+    traced = toolkit.writer.searcher.trace(asked)
+    for story, encoded, (beams, *voters) in zip(stories, articles, traced, strict=True):
+        story.hypotheses += [beam.hypothesis for beam in beams]
+        drafts.append(Draft(encoded, beams, list(chain(*voters))))
+    style(stories)
+    return drafts

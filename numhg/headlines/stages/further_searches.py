@@ -1,0 +1,105 @@
+"""What to search for next, given the candidates that a story has so far."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mhnhg.search.requests import Search
+from numhg.headlines.candidates.candidate import Candidate
+from numhg.headlines.planner import held_figure
+from numhg.headlines.story import Story
+from numhg.options import GenerateOptions
+from numhg.ranking.ranker import Option
+
+_HELD_BEAMS = 4
+_RIVALS = 2
+_WORTH_A_SEARCH = 0.3  # A plan's probability, over that of the best plan that a beam has.
+_WORTH_AN_ALTERNATIVE = 0.01
+_LAST_RESORTS = 4
+
+
+def first_search(options: GenerateOptions) -> Search:
+    return Search(max(options.beams, 2 * options.n), digits=options.numerals != "none")
+
+
+def further_searches(story: Story) -> Iterator[Search]:
+    """Each is decided on after the results of the one before it are in the story."""
+    tried = {first_search(story.options)}
+    for search in _wished_for(story):
+        if search not in tried:
+            tried.add(search)
+            yield search
+
+
+def last_resort(story: Story, rejected: Candidate) -> Search:
+    """For when the best candidates were all read, and none was sure."""
+    first, is_one = first_search(story.options), story.options.numerals == "one"
+    if story.wanted:
+        return Search(3 * first.width, figure=story.wanted.figure)
+    if is_one:
+        for plan in story.plans:
+            if plan.derivation.is_stated and plan.text not in story.figures(rejected):
+                return _held_to(plan)
+    return replace(first, width=2 * first.width, digits=is_one)
+
+
+def _wished_for(story: Story) -> Iterator[Search]:
+    first, numerals, n = first_search(story.options), story.options.numerals, story.options.n
+    wider = replace(first, width=3 * first.width)
+
+    def has_too_few() -> bool:
+        return len(_usable(story)) < n
+
+    if story.wanted:
+        for width in (max(_HELD_BEAMS, 2 * n), wider.width):
+            if has_too_few():
+                yield Search(width, figure=story.wanted.figure)
+        return
+    if numerals == "none":
+        if has_too_few():
+            yield wider
+        return
+    if numerals == "one" or any(map(story.figures, story.ranked()[:1])):
+        yield from map(_held_to, _likely_and_missing(story))
+    if story.length.is_limited and has_too_few():
+        yield wider
+    if numerals == "auto" and has_too_few():
+        yield replace(first, digits=False)
+    if numerals == "one":
+        stated = [plan for plan in story.plans if plan.derivation.is_stated]
+        for plan in (*story.plans[:_LAST_RESORTS], *stated[:_LAST_RESORTS]):
+            if not _usable(story):
+                yield _held_to(plan)
+    if n > 1:
+        yield from map(_held_to, _for_alternatives(story))
+
+
+def _likely_and_missing(story: Story) -> Iterator[Option]:
+    for plan in story.plans[:_RIVALS]:
+        in_hand = _figures_in_hand(story)
+        best = max((other.probability for other in story.plans if other.text in in_hand), default=0)
+        if plan.text not in in_hand and plan.probability >= _WORTH_A_SEARCH * best:
+            yield plan
+
+
+def _for_alternatives(story: Story) -> Iterator[Option]:
+    for plan in story.plans[: 2 * story.options.n]:
+        in_hand = _figures_in_hand(story)
+        if len(in_hand) < story.options.n and plan.text not in in_hand:
+            if plan.probability >= _WORTH_AN_ALTERNATIVE or plan.derivation.is_stated_cardinal:
+                yield plan
+
+
+def _usable(story: Story) -> list[Candidate]:
+    return [
+        candidate
+        for candidate in story.candidates
+        if not story.faults(candidate).calls_for_a_search
+    ]
+
+
+def _figures_in_hand(story: Story) -> set[str]:
+    return {figure for candidate in _usable(story) for figure in story.figures(candidate)}
+
+
+def _held_to(plan: Option) -> Search:
+    return Search(_HELD_BEAMS, figure=held_figure(plan.derivation))

@@ -1,0 +1,50 @@
+"""The models that `generate` works with, and which of them a set of options calls for."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from mhnhg.folders.folder import ModelFolder
+from numhg.headlines.candidates.house_style import HouseStyle
+from numhg.headlines.planner import Planner
+from numhg.models import choose_models, neural_models, task_of, writes_headlines
+from numhg.options import GenerateOptions
+from numhg.ranking.ranker import Ranker, judges_of
+from numhg.reader.reader import Reader
+
+
+class Toolkit:
+    def __init__(
+        self, options: GenerateOptions, folders: Mapping[str, ModelFolder], planner: Planner
+    ) -> None:
+        self.options, self.folders, self.planner = options, folders, planner
+        models = neural_models(folders, options)
+        self.writer = models.get("mhnhg") or models["headline"]
+        """The model whose searches give the candidates."""
+        self.votes = self.writer.task == "mhnhg" and self.writer.folder.votes
+        self.hypothesis_model = models.get("headline") if self.writer.task == "mhnhg" else None
+        """It writes MH-NHG's hypotheses, where that does not write its own."""
+        self.house_style = HouseStyle(self.writer, options.style)
+        self.reader = Reader(models["reader"]) if "reader" in models else None
+
+        self.trees = Ranker.load(folders["ranker"])
+        """Quick enough to check every candidate."""
+        inner = self.writer if writes_headlines(self.writer.folder) else None
+        self.ranker = replace(self.trees, judges=judges_of(models.get("headline", inner), None))
+        """For the few best: it also asks a headline model."""
+
+    @classmethod
+    def load(cls, options: GenerateOptions) -> "Toolkit":
+        folders = _folders_for(options)
+        return cls(options, folders, Planner.load(folders["planner"]))
+
+
+def _folders_for(options: GenerateOptions) -> dict[str, ModelFolder]:
+    """A `shared` MH-NHG writes its own hypotheses, unless a headline model is named."""
+    tasks = {task_of(name, "headline") for name in options.models}
+    only_headline = "headline" in tasks and "mhnhg" not in tasks
+    if options.method == "base" or (options.method is None and only_headline):
+        return choose_models(options, ("headline", "ranker", "planner", "reader"))
+    chosen = choose_models(options, ("headline", "mhnhg", "ranker", "planner", "reader"))
+    if "headline" not in tasks and writes_headlines(chosen["mhnhg"]):
+        del chosen["headline"]
+    return chosen

@@ -1,0 +1,88 @@
+"""Training MH-NHG: its voting network, or a joint one."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from calc.errors import InputError
+from mhnhg.folders.folder import CHECKPOINT, ModelFolder
+from mhnhg.model.joint import JointForm, form_of
+from mhnhg.training.checkpoint import stored_state
+from mhnhg.training.examples import PairWithHypotheses
+from mhnhg.training.joint import JointLearner
+from mhnhg.training.learners import Learner
+from mhnhg.training.options import TrainOptions
+from mhnhg.training.trainer import fit
+from mhnhg.training.votes import VoteLearner
+from numhg.headlines.candidates.house_style import style_of
+from numhg.headlines.hypotheses import hypotheses_of
+from numhg.models import Model
+from numhg.training.networks.graded_hypotheses import grade
+from numhg.training.networks.language_models import pairs_of
+from numhg.training.runs import Run, Trained
+from numhg.training.splits import Split
+from numhg.training.tasks import Fields
+
+
+def train_mhnhg(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
+    options, start = run.options, run.start(base)
+    model = Model("mhnhg", base, options.device, options.int8)
+    # On articles that the base has learned, its hypotheses are too good, and get copied.
+    rows = parts["stack"] if options.split else parts["fit"]
+    if not rows:
+        raise InputError("no row is in the stack split: give more rows, or --no-split")
+    settings = replace(style_of([row["headline"] for row in rows]), setting=options.setting)
+    learner: Callable[..., Learner[PairWithHypotheses]]
+    if form := _joint_form(run, base):
+        learner = partial(JointLearner, form=form, hypotheses=_hypotheses_from(model, options))
+        settings = replace(settings, network="joint", joint_layers=form.layers, gated=form.gated)
+    else:
+        d = len(model.network.encoder.gains)
+        learner = partial(VoteLearner, d=d, grade=partial(grade, model, options))
+        settings = replace(settings, network="voting")
+    held_out = _examples(model, run.held_out(parts["tune"]), options.article_tokens)
+    examples = _examples(model, rows, options.article_tokens)
+    outcome = fit(base, examples, held_out, run.output, options, learner, start, run.keeps_best)
+    return run.record(base, start, outcome, settings, model.prompt)
+
+
+def _joint_form(run: Run, base: ModelFolder) -> JointForm | None:
+    """None for the voting network. A folder or a checkpoint that is continued keeps its form."""
+    if base.task == "mhnhg" and not base.votes:
+        return form_of(base)
+    checkpoint = run.output / CHECKPOINT
+    if checkpoint.exists() and (form := stored_state(checkpoint).get("joint")):
+        return JointForm(**form)
+    return JointForm() if run.options.setting == "paper" else None
+
+
+def _examples(model: Model, rows: list[Fields], article_tokens: int) -> list[PairWithHypotheses]:
+    return [
+        PairWithHypotheses(
+            pair.source, pair.target, row["news"], tuple(json.loads(row["hypotheses"]))
+        )
+        for pair, row in zip(pairs_of(model, rows, article_tokens), rows, strict=True)
+    ]
+
+
+def _hypotheses_from(
+    model: Model, options: TrainOptions
+) -> Callable[[list[PairWithHypotheses]], list[list[str]]]:
+    """They come from the whole article, as those of `generate` do."""
+    by_article: dict[str, list[str]] = {}
+
+    def hypotheses(examples: list[PairWithHypotheses]) -> list[list[str]]:
+        bare = (example.article for example in examples if not example.hypotheses)
+        if lacking := [article for article in bare if article not in by_article]:
+            if model.folder.settings.setting == "paper":
+                raise InputError(
+                    "a model of the paper setting writes no hypotheses: "
+                    "train on the output of `numhg hypotheses`"
+                )
+            written = hypotheses_of(model, lacking, options.searches, options.seed)
+            for article, results in zip(lacking, written, strict=True):
+                by_article[article] = [hypothesis.text for hypothesis in results]
+        return [list(example.hypotheses) or by_article[example.article] for example in examples]
+
+    return hypotheses
