@@ -10,9 +10,10 @@ from calc.derivations import rules
 from calc.derivations.derivation import Derivation, derived, operand
 from calc.formulas.decimals import spell
 from calc.formulas.formula import Formula, call
+from calc.quantities.conversions import USUAL, ratio_of
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.numerals import Numeral
-from calc.quantities.units import CONVERSIONS, PERIODS, RATIOS, TEMPERATURES, YEARS_IN
+from calc.quantities.units import PERIODS, TEMPERATURES, YEARS_IN
 
 # Only so many following numerals pair with each one, which keeps the work linear.
 _NEIGHBOURS = 3
@@ -35,7 +36,9 @@ def from_one_quantity(stated: Derivation) -> Iterator[Derivation]:
     if stated.unit is None or stated.scale != 1 or stated.figure <= 0 or stated.origin.part:
         return
     source, figure, evidence = stated.as_operand(), stated.figure, stated.evidence
-    for larger, smaller, ratio in CONVERSIONS:
+    for larger, smaller in USUAL:
+        if stated.unit not in (larger, smaller) or not (ratio := ratio_of(larger, smaller)):
+            continue
         if stated.unit == larger and (figure <= 12 or ratio.denominator != 1):
             formula = call("Multiply", source, spell(ratio))
             if larger in YEARS_IN and str(source).startswith(("Trans", "Span")):
@@ -54,9 +57,9 @@ def converted(stated: Derivation, unit: str, is_a_change: bool = False) -> Deriv
     """The same amount in `unit`, whether or not a headline is likely to choose that one."""
     if {stated.unit, unit} <= TEMPERATURES:
         return _on_the_other_scale(stated, unit, is_a_change)
-    if ratio := RATIOS.get((stated.unit or "", unit)):
+    if ratio := ratio_of(stated.unit, unit):
         operation, figure = "Multiply", stated.figure * ratio
-    elif ratio := RATIOS.get((unit, stated.unit or "")):
+    elif ratio := ratio_of(unit, stated.unit):
         operation, figure = "Divide", stated.figure / ratio
     else:
         return None
@@ -83,7 +86,7 @@ def _on_the_other_scale(stated: Derivation, unit: str, is_a_change: bool) -> Der
 def measures(article: Article) -> Iterator[Derivation]:
     """`4 years and 6 months` as 4.5 years, and as 54 months."""
     for major, minor in pairwise(article.numerals):
-        if major.part == "major" and (ratio := RATIOS.get((major.unit or "", minor.unit or ""))):
+        if major.part == "major" and (ratio := ratio_of(major.unit, minor.unit)):
             a, b, size, pair = operand(major), operand(minor), spell(ratio), (major, minor)
             total = major.figure * ratio + minor.figure
             larger = call("Add", a, call("Divide", b, size))

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from calc.article import Article
 from calc.derivations.derivation import Derivation
 from calc.derivations.listing import exact_values, forms
+from calc.text.stems import stem
 
 Forms = Sequence[tuple[Derivation, tuple[Derivation, ...]]]
 """Exact values, each with the ways in which a headline would write it."""
@@ -57,4 +58,4 @@ class Values:
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"[a-z]{3,}", text)}
+    return {stem(word) for word in re.findall(r"[a-z]{3,}", text)}

@@ -6,12 +6,12 @@ from calc.article import Article
 from calc.derivations import rules
 from calc.derivations.derivation import Derivation
 from calc.formulas.formula import ARITHMETIC, Formula, Operand, calls
+from calc.quantities.conversions import usual_ratios
 from calc.quantities.numerals import Numeral
 from calc.quantities.scanning import find_numerals
-from calc.quantities.units import CONVERSIONS
 
-# Operands that need no mention in the article.
-_CONSTANTS = {1, 100, 1000, 1900, 2000, *(ratio for _, _, ratio in CONVERSIONS)}
+# Operands that need no mention in the article, as the ratios of units need none.
+_CONSTANTS = {1, 100, 1000, 1900, 2000}
 
 
 def traced(formula: Formula, value: str, article: Article) -> Derivation | None:
@@ -37,11 +37,11 @@ def is_grounded(formula: Formula, article: Article) -> bool:
         for argument in node.arguments if is_arithmetic else node.arguments[:1]:
             if not isinstance(argument, Operand):
                 continue
-            known = figures | _CONSTANTS if is_arithmetic else figures
             numerals = find_numerals(argument.text)
             if node.operation in ("Trans", "Span") or not numerals:
                 if argument.text.lower() not in text:
                     return False
-            elif numerals[0].kind != "day" and numerals[0].figure not in known:
-                return False
+            elif numerals[0].kind != "day" and (figure := numerals[0].figure) not in figures:
+                if not (is_arithmetic and (figure in _CONSTANTS or figure in usual_ratios())):
+                    return False
     return bool(calls(formula))

@@ -1,15 +1,12 @@
-"""Units: how they are written, and which convert into which."""
+"""Units, and how they are written."""
 
 import re
-from fractions import Fraction
-from itertools import permutations
 
 from calc.quantities.currencies import CURRENCIES
 
 _PREFIXES = {
-    "nano": ("n", -9), "micro": ("[µμu]|mc", -6), "milli": ("m", -3), "centi": ("c", -2),
-    "": ("", 0), "kilo": ("[kK]", 3), "mega": ("M", 6), "giga": ("G", 9), "tera": ("T", 12),
-    "peta": ("P", 15),
+    "nano": "n", "micro": "[µμu]|mc", "milli": "m", "centi": "c", "": "", "kilo": "[kK]",
+    "mega": "M", "giga": "G", "tera": "T", "peta": "P",
 }  # fmt: skip
 # Each base unit's word, its symbol, and the prefixes that news gives it. Energy stands before
 # power, so that `megawatt hours` is read whole.
@@ -40,22 +37,13 @@ def _metric_spellings() -> dict[str, str]:
     spellings = {}
     for base, (word, symbol, prefixes) in _METRIC.items():
         for prefix in (*prefixes.split(), ""):
-            name, letters = prefix + base, f"(?-i:(?:{_PREFIXES[prefix][0]}){symbol})"
+            name, letters = prefix + base, f"(?-i:(?:{_PREFIXES[prefix]}){symbol})"
             if len(symbol.strip("[]L")) == 1 and not prefix:  # Alone, a letter must touch a digit.
                 letters = rf"(?<=\d){letters}"
             ways = [f"{prefix}{word}s?", _OTHER_SPELLINGS.get(name)]
             ways.append(None if name in _TAKEN_SYMBOLS else letters)
             spellings[name] = "|".join(filter(None, ways))
     return spellings
-
-
-def _metric_ratios() -> dict[tuple[str, str], Fraction]:
-    ratios = {}
-    for base, (_, _, prefixes) in _METRIC.items():
-        for larger, smaller in permutations((*prefixes.split(), ""), 2):
-            if (power := _PREFIXES[larger][1] - _PREFIXES[smaller][1]) > 0:
-                ratios[larger + base, smaller + base] = Fraction(10**power)
-    return ratios
 
 
 _SPELLINGS = {
@@ -117,61 +105,11 @@ PERIODS = frozenset(_NAMES[_NAMES.index("second") : _NAMES.index("millennium") +
 TEMPERATURES = frozenset({"degree", "celsius", "fahrenheit"})
 YEARS_IN = {"decade": 10, "century": 100, "millennium": 1000}
 
-# (larger unit, smaller unit, how many of the smaller make one of the larger)
-CONVERSIONS = [
-    ("minute", "second", Fraction(60)),
-    ("hour", "minute", Fraction(60)),
-    ("day", "hour", Fraction(24)),
-    ("week", "day", Fraction(7)),
-    ("fortnight", "week", Fraction(2)),
-    ("month", "day", Fraction(30)),
-    ("month", "week", Fraction(4)),
-    ("year", "month", Fraction(12)),
-    ("year", "day", Fraction(365)),
-    *((period, "year", Fraction(years)) for period, years in YEARS_IN.items()),
-    ("foot", "inch", Fraction(12)),
-    ("mile", "foot", Fraction(5280)),
-    ("meter", "foot", Fraction("3.2808")),
-    ("mile", "kilometer", Fraction("1.6093")),
-    ("inch", "centimeter", Fraction("2.54")),
-    ("ton", "pound", Fraction(2000)),
-    ("pound", "ounce", Fraction(16)),
-    ("kilogram", "pound", Fraction("2.2046")),
-    ("dollar", "cent", Fraction(100)),
+# Each base unit with its prefixes, the largest first.
+METRIC_FAMILIES = [
+    [prefix + base for prefix in reversed(_PREFIXES) if prefix in (*prefixes.split(), "")]
+    for base, (_, _, prefixes) in _METRIC.items()
 ]
-# Seldom a headline's own choice, so they are worked out only for one that has made it.
-RARE_CONVERSIONS = [
-    ("sterling", "penny", Fraction(100)),
-    ("euro", "cent", Fraction(100)),
-    ("percentage point", "basis point", Fraction(100)),
-    ("point", "basis point", Fraction(100)),
-    ("percent", "basis point", Fraction(100)),
-    ("year", "week", Fraction(52)),
-    ("yard", "foot", Fraction(3)),
-    ("inch", "millimeter", Fraction("25.4")),
-    ("mph", "kph", Fraction("1.6093")),
-    ("hectare", "acre", Fraction("2.4711")),
-    ("square mile", "acre", Fraction(640)),
-    ("square mile", "square kilometer", Fraction("2.59")),
-    ("square kilometer", "hectare", Fraction(100)),
-    ("square kilometer", "acre", Fraction("247.11")),
-    ("square mile", "hectare", Fraction(259)),
-    ("hectare", "square meter", Fraction(10000)),
-    ("square meter", "square foot", Fraction("10.764")),
-    ("ton", "kilogram", Fraction(1000)),
-    ("tonne", "kilogram", Fraction(1000)),
-    ("tonne", "pound", Fraction("2204.6")),
-    ("tonne", "short ton", Fraction("1.1023")),
-    ("tonne", "ton", Fraction("1.1023")),
-    ("long ton", "tonne", Fraction("1.016")),
-    ("long ton", "short ton", Fraction("1.12")),
-    ("short ton", "pound", Fraction(2000)),
-    ("ounce", "gram", Fraction("28.35")),
-    ("stone", "pound", Fraction(14)),
-    ("gallon", "liter", Fraction("3.7854")),
-]
-RATIOS = {(larger, smaller): ratio for larger, smaller, ratio in CONVERSIONS + RARE_CONVERSIONS}
-RATIOS |= _metric_ratios()
 SHARES = frozenset({"percent", "percentage point", "basis point"})
 # A figure in one of these counts nothing else, and writers seldom leave the unit out.
 TELLING = SHARES | CURRENCIES

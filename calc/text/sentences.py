@@ -1,22 +1,30 @@
 """Sentence boundaries in news text."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
-# A full stop after a title, a month, an initial or a dotted acronym ends no sentence. The
-# opening lookahead only saves time.
-_BOUNDARY = re.compile(
-    r"""(?=[A-Zvap.!?\n])(?:(?P<abbreviation>\b(?:Mrs?|Ms|Dr|St|Jr|Sr|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Capt|Rev|Prof|Mt|Ft|No
-            |vs?|Rs|Ltd|Inc|Corp|Co|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec|JAN|FEB|AUG|SEPT?|OCT|NOV|DEC
-            |[A-Z]|[ap]\.m)\.)
-        | [.!?]["'”’)]{0,3}\s+(?=["'“‘(]?[A-Z0-9$£€])
-        | \n\s*\n\s*)""",
-    re.VERBOSE,
-)
+from anyascii import anyascii
+from sentencex import get_sentence_boundaries
+
+_BLANK_LINE = re.compile(r"\n\s*\n\s*(?=\S)")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_OPENING = re.compile(r"""(?<=\s)["'“‘(]?[A-Z0-9$£€]""")
 
 
 def sentence_spans(text: str, start: int = 0) -> list[tuple[int, int]]:
-    """Adjacent (start, end) spans that cover `text[start:]`."""
-    ends = [m.end() for m in _BOUNDARY.finditer(text, start) if not m["abbreviation"]]
-    if not ends or ends[-1] < len(text):
-        ends.append(len(text))
-    return list(zip([start, *ends], ends, strict=False))
+    """Adjacent (start, end) spans that cover `text[start:]`. A paragraph ends a sentence."""
+    breaks = [blank.end() for blank in _BLANK_LINE.finditer(text, start)]
+    paragraphs = pairwise([start, *breaks, len(text)])
+    starts = [at for paragraph in paragraphs for at in _sentence_starts(text, *paragraph)]
+    return list(pairwise([*starts, len(text)]))
+
+
+def _sentence_starts(text: str, start: int, end: int) -> Iterator[int]:
+    yield start
+    # The splitter crashes on some other characters, such as a no-break space beside an initial.
+    paragraph = _BEYOND_ASCII.sub(lambda match: anyascii(match[0])[:1] or " ", text[start:end])
+    for sentence in get_sentence_boundaries("en", paragraph)[1:]:
+        at = start + sentence["end_index"] - len(sentence["text"].lstrip())
+        if _OPENING.match(text, at, end):  # The splitter also parts `"Why?" she asked`.
+            yield at

@@ -115,9 +115,15 @@ def upgraded_checkpoint(state: Stored, tensor_names: Collection[str]) -> Stored:
     state = {"skipped": 0} | state
     if "weight/gate.learned" in tensor_names:  # Formats 1 to 3 trained this for `shared`.
         state["joint"] = {"layers": _GATED_LAYERS, "gated": True}
-    if state["format_version"] == 1:  # The gold chose its excerpts, so their digest cannot recur.
-        state["recipe"] = {name: value for name, value in state["recipe"].items() if name != "data"}
-        state["notice"] = "This run began in an earlier release, and goes on with today's excerpts."
+    if state["format_version"] < 3:  # Its digests are of excerpts that are no longer cut so.
+        unknown = ("data", "validation")
+        state["recipe"] = {
+            key: value for key, value in state["recipe"].items() if key not in unknown
+        }
+        state["notice"] = (
+            "This run began in an earlier release, and goes on with today's excerpts. "
+            "Its checkpoint cannot show that the data is the same."
+        )
     return state
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from calc.text.dates import find_dateline
 from calc.text.sentences import sentence_spans
 from calc.text.spacing import seen
+from calc.text.stems import stem
 from calc.text.trimmings import without_teasers
 from mhnhg.text.spelling import fold
 from mhnhg.text.tokenizer import Tokenizer
@@ -53,4 +54,4 @@ def excerpt(
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"[a-z]{3,}|\d[\d,.]*\d|\d", text.lower())}
+    return {stem(word) for word in re.findall(r"[a-z]{3,}|\d[\d,.]*\d|\d", text.lower())}

@@ -19,7 +19,16 @@ from mhnhg.folders.tensor_files import save_tensors
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+
+
+@dataclass(frozen=True)
+class DataDigests:
+    """Of the files, and not of the examples, which a later release may cut from them otherwise."""
+
+    data: str = ""
+    validation: str | None = None
+    """Only of the user's own validation rows."""
 
 
 def stored_state(path: Path) -> dict[str, Any]:

@@ -1,9 +1,7 @@
 """What the networks learn from. Each kind of learner has its kind of example."""
 
-import hashlib
-import json
-from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from mhnhg.runtime.encoder import IGNORED
@@ -60,17 +58,3 @@ class Row(Generic[Example]):
 
 def labels_in(rows: Iterable[Row[Example]]) -> int:
     return sum(label != IGNORED for row in rows for label in row.labels)
-
-
-def digest_of(examples: Iterable[TextPair | LabelledHeadline]) -> str:
-    """Checkpoints hold it, so the examples' fields must keep their order."""
-    texts = [list(_texts(example)) for example in examples]
-    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()
-
-
-def _texts(example: TextPair | LabelledHeadline) -> Iterator[str]:
-    for value in astuple(example):
-        if isinstance(value, tuple):
-            yield from value
-        else:
-            yield json.dumps(value) if isinstance(value, bool) else value

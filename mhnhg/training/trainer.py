@@ -7,7 +7,7 @@ import os
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -23,8 +23,8 @@ from mhnhg.folders.folder import CHECKPOINT, ModelFolder
 from mhnhg.folders.manifest import Progress
 from mhnhg.folders.tensor_files import publish
 from mhnhg.training.batches import Passes, shuffled_batches
-from mhnhg.training.checkpoint import Checkpoint
-from mhnhg.training.examples import Example, digest_of
+from mhnhg.training.checkpoint import Checkpoint, DataDigests
+from mhnhg.training.examples import Example
 from mhnhg.training.history import History
 from mhnhg.training.learners import Learner
 from mhnhg.training.options import TrainOptions
@@ -50,12 +50,12 @@ def fit(
     output: Path,
     options: TrainOptions,
     make_learner: Callable[[ModelFolder, TrainOptions, torch.device], Learner[Example]],
+    digests: DataDigests,
     start: Progress | None = None,
-    keeps_best: bool = False,
 ) -> Outcome:
     """Train, from the checkpoint in `output` if it holds one, or else from `base` at `start`.
 
-    With `keeps_best`, a finished run saves the weights that had the lowest validation loss.
+    Where the validation rows are the user's, a finished run saves the best weights.
     """
     device = choose_device(options.device)
     bfloat16 = precision(device) == torch.bfloat16 or (options.bfloat16 and device.type == "cpu")
@@ -71,8 +71,7 @@ def fit(
     weights = {name: w for name, w in learner.network.named_parameters() if w.requires_grad}
     peak = options.learning_rate or (1e-3 if options.lora_rank else 1e-4)
     optimizer = torch.optim.AdamW(weights.values(), peak, betas=(0.9, 0.98), weight_decay=0.0)
-    recipe = {"data": digest_of(training)} | options.recipe()
-    recipe["validation"] = digest_of(validation) if keeps_best else None
+    recipe, keeps_best = asdict(digests) | options.recipe(), digests.validation is not None
     checkpoint = Checkpoint(output / CHECKPOINT, recipe, weights, optimizer)
     progress = checkpoint.restore() or replace(start or Progress())
     if progress.steps:

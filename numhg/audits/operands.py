@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 
 from calc.article import Article
 from calc.formulas.formula import ARITHMETIC, Call, Formula, Operand, calls
+from calc.quantities.conversions import usual_ratios
 from calc.quantities.numerals import Numeral
 from calc.quantities.scanning import find_numerals
-from calc.quantities.units import CONVERSIONS
 from numhg.audits.causes import Case
 from numhg.ranking.features.context import stems
 from numhg.ranking.topics import words_of
 
 Span = tuple[int, int]
-_FACTORS = {"100", "1000", *(str(ratio) for _, _, ratio in CONVERSIONS)}
+
 _BARE_OPERAND = re.compile(r"(?<=[(,])\s*(\d{1,3}(?:,\d{3})+(?!\d)|[^(),]{2,}+(?!\()|\d(?!\d))")
 
 
@@ -75,7 +75,9 @@ def _operands(formula: Formula, headline: str) -> Iterator[tuple[str, bool]]:
     """Each with whether it may be a constant. A scale, or a count of decimals, is no operand."""
     for node in calls(formula):
         is_arithmetic = node.operation in ARITHMETIC
-        constants = {"1", *(_FACTORS if node.operation in ("Multiply", "Divide") else ())}
+        constants = {"1"}
+        if node.operation in ("Multiply", "Divide"):
+            constants |= {"100", "1000", *map(str, usual_ratios())}
         if node.operation == "Subtract" and re.search(r"['’‘](?:_|\d\d)", headline):
             constants |= {"1900", "2000"}
         if node.operation == "Subtract" and re.search(r"%|(?i:percent)", headline):

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-import ot
 import torch
 import transformers
 from numpy.typing import NDArray
+from scipy.stats import wasserstein_distance_nd
 
 from mhnhg.devices import BatchSize, choose_device
 from mhnhg.folders.folder import resolve
@@ -82,5 +82,7 @@ def _weights(corpus: list[list[int]], tokenizer: Tokenizer) -> list[Floats]:
 
 
 def _score(one: torch.Tensor, mass: Floats, other: torch.Tensor, other_mass: Floats) -> float:
-    cost = torch.cdist(one.double(), other.double()).numpy()
-    return 1 / (1 + float(ot.emd2(mass, other_mass, cost)))
+    distance = wasserstein_distance_nd(
+        one.double().numpy(), other.double().numpy(), mass, other_mass
+    )
+    return 1 / (1 + float(distance))

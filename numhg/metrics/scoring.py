@@ -24,7 +24,7 @@ RowScores = dict[str, Sequence[float | None]]
 _BY_LIBRARY = {
     "rouge": ("f1,stem,lsum,untrained-punkt", "rouge-score"),
     "bertscore": ("roberta-large,L17,no-idf,rescaled,no-leading-space", "bert-score"),
-    "moverscore": ("v2,distilbert-base-uncased,idf", "pot"),
+    "moverscore": ("v2,distilbert-base-uncased,idf", "scipy"),
 }
 
 

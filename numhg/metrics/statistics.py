@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.stats import binomtest, bootstrap, permutation_test
 
 RESAMPLES = 2000
+_AT_ONCE = 50  # Resamples in memory.
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,16 @@ class Difference(Estimate):
 def estimate(scores: Sequence[float], seed: int = 0) -> Estimate:
     """A percentile bootstrap."""
     values = 100 * np.array(scores, float)
-    low, high = np.percentile(_resampled_means(values, seed), [2.5, 97.5])
-    return Estimate(float(values.mean()), float(low), float(high), len(values))
+    low = high = mean = float(values.mean())
+    if len(values) > 1:
+        low, high = bootstrap(
+            (values,), np.mean, n_resamples=RESAMPLES, batch=_AT_ONCE, method="percentile", rng=seed
+        ).confidence_interval
+    return Estimate(mean, float(low), float(high), len(values))
 
 
 def proportion(right: int, rows: int) -> Estimate:
     """Wilson's interval, which holds for small groups where a bootstrap has no width."""
-    from scipy.stats import binomtest
 
     low, high = binomtest(right, rows).proportion_ci(method="wilson")
     return Estimate(100 * right / rows, 100 * float(low), 100 * float(high), rows)
@@ -42,18 +46,22 @@ def proportion(right: int, rows: int) -> Estimate:
 def difference(one: Sequence[float], other: Sequence[float], seed: int = 0) -> Difference:
     """`one` less `other`, with a paired bootstrap interval and a two-sided sign-flip test."""
     gaps = np.array(one, float) - np.array(other, float)
-    chance = np.random.default_rng(seed)
-    flipped = [abs(gaps @ chance.choice((-1, 1), len(gaps))) for _ in range(RESAMPLES)]
-    as_large = sum(total >= abs(gaps.sum()) - 1e-9 for total in flipped)
-    mean = estimate(gaps.tolist(), seed)
-    return Difference(
-        mean.value, mean.low, mean.high, mean.rows, float(as_large + 1) / (RESAMPLES + 1)
-    )
+    mean, p_value = estimate(gaps.tolist(), seed), 1.0
+    if len(gaps) > 1:
+        p_value = permutation_test(
+            (gaps,),
+            lambda flipped, axis: abs(flipped.sum(axis)).round(9),
+            permutation_type="samples",
+            alternative="greater",
+            n_resamples=RESAMPLES,
+            batch=_AT_ONCE,
+            rng=seed,
+        ).pvalue
+    return Difference(mean.value, mean.low, mean.high, mean.rows, float(p_value))
 
 
 def difference_of_shares(one: Sequence[bool], other: Sequence[bool]) -> Difference:
     """Paired, for groups too small to resample: Bonett and Price's interval, McNemar's test."""
-    from scipy.stats import binomtest
 
     rows, pairs = len(one), list(zip(one, other, strict=True))
     won, lost = pairs.count((True, False)), pairs.count((False, True))
@@ -62,8 +70,3 @@ def difference_of_shares(one: Sequence[bool], other: Sequence[bool]) -> Differen
     low, high = 100 * max(-1, middle - reach), 100 * min(1, middle + reach)
     p_value = float(binomtest(won, won + lost).pvalue) if won + lost else 1.0
     return Difference(100 * (won - lost) / rows, low, high, rows, p_value)
-
-
-def _resampled_means(values: NDArray[np.float64], seed: int) -> list[float]:
-    chance = np.random.default_rng(seed)
-    return [chance.choice(values, len(values)).mean() for _ in range(RESAMPLES)]

@@ -9,6 +9,7 @@ from calc.article import Article
 from calc.derivations.derivation import Derivation
 from calc.derivations.rules import SPAN
 from calc.quantities.numerals import Numeral
+from calc.text.stems import stem
 from mhnhg.text.spelling import SMALL_WORDS, article_case, fold
 from numhg.reader.telling import aside, conclusion
 
@@ -16,7 +17,6 @@ SHORT, LONG = 440, 1100  # In characters: about 100 tokens, and 250.
 _LONGEST_SENTENCE = 400
 _MOST_SENTENCES = 20  # No passage has room for more.
 _TERM = re.compile(r"[a-z]{3,}|\d[\d,.]*\d|\d")
-_STEM = 5
 _CAPITALS = re.compile(r"\b[A-Z]{2,}(?:'S)?\b")
 _TICKER = re.compile(r"<[A-Z\d.]{1,12}>")
 _LEAD_BONUS, _NEIGHBOUR_BONUS, _WORTH_READING = 1.2, 0.8, 0.6  # In words of the headline.
@@ -110,7 +110,7 @@ def _by_bearing(statement: Statement, least: float = 0) -> Iterator[int]:
 
 
 def _terms(text: str) -> set[str]:
-    return {word[:_STEM] for word in _TERM.findall(text.lower()) if word not in SMALL_WORDS}
+    return {stem(word) for word in _TERM.findall(text.lower()) if word not in SMALL_WORDS}
 
 
 def _span(statement: Statement, index: int) -> tuple[int, int]:

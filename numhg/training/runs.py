@@ -1,10 +1,12 @@
 """A training run, and the folder that it writes."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -19,6 +21,8 @@ from numhg.training.card import write_card
 from numhg.training.tasks import Fields
 
 if TYPE_CHECKING:
+    from mhnhg.training.examples import Example
+    from mhnhg.training.learners import Learner
     from mhnhg.training.trainer import Outcome
 
 _LOCK = ".lock"
@@ -45,9 +49,19 @@ class Run:
     validation_sha256: str | None = None
     """Of the user's own validation rows."""
 
-    @property
-    def keeps_best(self) -> bool:
-        return self.validation_sha256 is not None
+    def fit(
+        self,
+        base: ModelFolder,
+        examples: Sequence[Example],
+        held_out: Sequence[Example],
+        make_learner: Callable[..., Learner[Example]],
+    ) -> Outcome:
+        from mhnhg.training.checkpoint import DataDigests
+        from mhnhg.training.trainer import fit
+
+        digests = DataDigests(f"{self.task} {self.data_sha256}", self.validation_sha256)
+        output, start = self.output, self._start(base)
+        return fit(base, examples, held_out, output, self.options, make_learner, digests, start)
 
     def bookmark(self, is_finished: bool, progress: Progress) -> Bookmark:
         order = self._digest([getattr(self.options, name) for name in _ORDERING])
@@ -88,7 +102,7 @@ class Run:
             )
         return None
 
-    def start(self, base: ModelFolder) -> Progress:
+    def _start(self, base: ModelFolder) -> Progress:
         """Where the run stands with `base`. It goes on with the rows that `base` has not seen."""
         planned, mark = self.bookmark(False, Progress()), base.manifest and base.manifest.bookmark
         if not mark or mark.order != planned.order:
@@ -109,15 +123,15 @@ class Run:
     def record(
         self,
         base: ModelFolder,
-        start: Progress,
-        outcome: "Outcome",
+        outcome: Outcome,
         settings: Settings,
         prompt: str,
     ) -> Trained:
         """Write a network's manifest, with how far it has come and what it continued."""
         seen, history = outcome.progress.examples, []
         if earlier := base.manifest:
-            seen += earlier.examples_seen - start.examples if earlier.task == self.task else 0
+            if earlier.task == self.task:
+                seen += earlier.examples_seen - self._start(base).examples
             is_continued = base.path != self.output
             history = earlier.settings.continued_from + ([earlier.command] if is_continued else [])
         settings = replace(

@@ -7,12 +7,12 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
+from calc.quantities.conversions import ratio_of
 from calc.quantities.notations.decades import Decade, Season, find_decades, find_seasons
 from calc.quantities.notations.scores import Score, find_scores
 from calc.quantities.numerals import Numeral
 from calc.quantities.quantity import Quantity, read_quantity
 from calc.quantities.scanning import find_numerals
-from calc.quantities.units import RATIOS
 from calc.quantities.vagueness import ceiling_of
 from calc.text.sentences import sentence_spans
 from calc.text.words import SCALE_WORDS
@@ -200,7 +200,7 @@ def _as_one(one: Claim, other: Claim, score: Score | None) -> Claim | None:
         and not other.quantity.noun
     ):
         return replace(one, numeral=whole, score=score, otherwise=parts)
-    if first.part == "major" and (ratio := RATIOS.get((first.unit or "", second.unit or ""))):
+    if first.part == "major" and (ratio := ratio_of(first.unit, second.unit)):
         total = replace(whole, figure=first.figure * ratio + second.figure, unit=second.unit)
         return replace(one, numeral=total)
     is_a_share = first.kind == second.kind == "cardinal" and 0 < first.value < second.value

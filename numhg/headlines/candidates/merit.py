@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calc.article import Article
+from calc.text.stems import stem
 from numhg.headlines.candidates.candidate import Candidate
 from numhg.ranking.ranker import Option
 
@@ -17,7 +18,6 @@ PRIOR = {"plan": 1.0, "mean": 6.0, "words": -0.12}
 _UNPLANNED = 0.002
 _SUPPORT = 20.0  # Nats, for having just the words of every node.
 _WORD = re.compile(r"[^\W_]+")
-_STEM = 5
 
 
 def terms(
@@ -59,7 +59,7 @@ def terms(
 
 
 def _words(text: str) -> list[str]:
-    return [word[:_STEM] for word in _WORD.findall(text.lower())]
+    return [stem(word) for word in _WORD.findall(text.lower())]
 
 
 def _overlaps(

@@ -186,7 +186,10 @@ def stems(words: list[str]) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
-    """A crude stem, on which `dead` meets `killed` and `kids` meets `children`."""
+    """A crude stem, on which `dead` meets `killed` and `kids` meets `children`.
+
+    Trained trees depend on it. Put `calc.text.stems` in its last line when they are next fitted.
+    """
     if word in _COMMON:
         return ""
     for topic in topics_in([word]) & {"dead", "injured", "children", "police", "troops"}:

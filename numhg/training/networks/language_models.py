@@ -10,7 +10,6 @@ from mhnhg.folders.folder import ModelFolder
 from mhnhg.folders.manifest import Settings
 from mhnhg.training.examples import TextPair
 from mhnhg.training.learners import ChoiceLearner, Learner, MaskedLearner, TextLearner
-from mhnhg.training.trainer import fit
 from numhg.headlines.candidates.house_style import style_of
 from numhg.models import Model, shipped
 from numhg.ranking.ranker import Ranker
@@ -24,7 +23,7 @@ log = logging.getLogger(__name__)
 
 def train_language_model(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
     """`base` is the output itself, where an earlier part of the run is continued."""
-    options, start = run.options, run.start(base)
+    options = run.options
     model = Model(run.task, base, options.device, options.int8)
     rows = parts["fit"]
     held_out = pairs_of(model, run.held_out(parts["tune"]), options.article_tokens)
@@ -34,9 +33,9 @@ def train_language_model(run: Run, base: ModelFolder, parts: dict[Split, list[Fi
         ranker = Ranker.load(shipped("ranker", "base"))
         learner = partial(ChoiceLearner, choices_for=partial(choices_for, ranker))
         pairs = list(map(with_blank, pairs, rows))
-    outcome = fit(base, pairs, held_out, run.output, options, learner, start, run.keeps_best)
+    outcome = run.fit(base, pairs, held_out, learner)
     settings = style_of([row["headline"] for row in rows]) if run.task == "headline" else Settings()
-    return run.record(base, start, outcome, settings, model.prompt)
+    return run.record(base, outcome, settings, model.prompt)
 
 
 def pairs_of(model: Model, rows: list[Fields], article_tokens: int) -> list[TextPair]:

@@ -13,7 +13,6 @@ from mhnhg.training.examples import PairWithHypotheses
 from mhnhg.training.joint import JointLearner
 from mhnhg.training.learners import Learner
 from mhnhg.training.options import TrainOptions
-from mhnhg.training.trainer import fit
 from mhnhg.training.votes import VoteLearner
 from numhg.headlines.candidates.house_style import style_of
 from numhg.headlines.hypotheses import hypotheses_of
@@ -26,7 +25,7 @@ from numhg.training.tasks import Fields
 
 
 def train_mhnhg(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
-    options, start = run.options, run.start(base)
+    options = run.options
     model = Model("mhnhg", base, options.device, options.int8)
     # On articles that the base has learned, its hypotheses are too good, and get copied.
     rows = parts["stack"] if options.split else parts["fit"]
@@ -43,8 +42,8 @@ def train_mhnhg(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -
         settings = replace(settings, network="voting")
     held_out = _examples(model, run.held_out(parts["tune"]), options.article_tokens)
     examples = _examples(model, rows, options.article_tokens)
-    outcome = fit(base, examples, held_out, run.output, options, learner, start, run.keeps_best)
-    return run.record(base, start, outcome, settings, model.prompt)
+    outcome = run.fit(base, examples, held_out, learner)
+    return run.record(base, outcome, settings, model.prompt)
 
 
 def _joint_form(run: Run, base: ModelFolder) -> JointForm | None:

@@ -10,7 +10,6 @@ from mhnhg.folders.folder import ModelFolder, resolve
 from mhnhg.folders.manifest import Settings
 from mhnhg.training.entailment import EntailmentLearner
 from mhnhg.training.examples import LabelledHeadline
-from mhnhg.training.trainer import fit
 from numhg.models import Model, shipped
 from numhg.ranking.ranker import Ranker
 from numhg.reader.passages import hypothesis, premise
@@ -27,16 +26,14 @@ _LABELS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no
 
 def train_reader(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
     """Until it has its own weights for joining, a reader keeps those of the one it continues."""
-    options, start = run.options, run.start(base)
+    options = run.options
     examples = {split: list(map(_example, rows)) for split, rows in parts.items()}
     trees = shipped("ranker", "base")
     learner = partial(EntailmentLearner, pair_of=partial(_pair, Ranker.load(trees)))
     held_out = list(map(_example, run.held_out(parts["tune"])))
-    outcome = fit(
-        base, examples["fit"], held_out, run.output, options, learner, start, run.keeps_best
-    )
+    outcome = run.fit(base, examples["fit"], held_out, learner)
     prompt = Model("reader", base, options.device).prompt
-    trained = run.record(base, start, outcome, Settings(blend=base.settings.blend), prompt)
+    trained = run.record(base, outcome, Settings(blend=base.settings.blend), prompt)
     if outcome.is_finished and outcome.is_main_process and examples["stack"]:
         folder = resolve(run.output)
         assert folder.manifest

@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from calc.derivations.derivation import Derivation
 from calc.derivations.focus import Forms
+from calc.quantities.conversions import converts
 from calc.quantities.numerals import LETTER_OF, Numeral
-from calc.quantities.units import RATIOS, same_unit
+from calc.quantities.units import same_unit
 from calc.text.words import SCALE_WORDS
 from mhnhg.text.spelling import is_title_case
 from numhg.ranking.slot import ordinal_suffix
@@ -66,7 +67,7 @@ def _is_of_its_kind(claim: Claim, right: Derivation) -> bool:
     if claimed.kind == "year":
         return right.is_year and len(claimed.digits) == len(right.text)
     is_same_rank = claimed.is_rank == origin.is_rank or not right.is_stated
-    is_converted = (claimed.unit, right.unit) in RATIOS or (right.unit, claimed.unit) in RATIOS
+    is_converted = converts(claimed.unit, right.unit) or converts(right.unit, claimed.unit)
     is_same_unit = (same_unit(claimed.unit, right.unit) and not is_converted) or (
         claimed.unit and not right.unit
     )

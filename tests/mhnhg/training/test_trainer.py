@@ -12,7 +12,7 @@ from mhnhg.folders.transformers_models import load_merged, load_tokenizer, load_
 from mhnhg.runtime.from_folder import load_t5
 from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Search
-from mhnhg.training.checkpoint import Checkpoint
+from mhnhg.training.checkpoint import Checkpoint, DataDigests
 from mhnhg.training.examples import TextPair
 from mhnhg.training.learners import TextLearner
 from mhnhg.training.options import TrainOptions
@@ -21,6 +21,12 @@ from mhnhg.training.trainer import fit
 TARGETS = {"red": "1 fox", "green": "5 elk", "blue": "3 jay", "pink": "4 pig"}
 PAIRS = [TextPair(*pair) for pair in TARGETS.items()]
 CPU = torch.device("cpu")
+
+
+def learn(base, pairs, held_out, output, options):
+    return fit(
+        resolve(base), pairs, held_out, output, options, TextLearner, DataDigests(str(pairs))
+    )
 
 
 def logits(network):
@@ -32,7 +38,7 @@ def logits(network):
 @pytest.mark.parametrize("rank", [0, 8])
 def test_a_model_learns_and_is_the_same_after_reloading(tiny_t5, tmp_path, rank):
     options = TrainOptions(epochs=150, lora_rank=rank, learning_rate=0.01, device="cpu")
-    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options, TextLearner)
+    outcome = learn(tiny_t5, PAIRS, PAIRS, tmp_path, options)
     assert outcome.progress.examples == 600
     Manifest("headline", str(tiny_t5), None, None, "", 600, "").write(tmp_path)
     folder = resolve(tmp_path)
@@ -54,7 +60,7 @@ def test_a_killed_run_resumes_to_the_same_weights(tiny_t5, tmp_path, monkeypatch
     options = TrainOptions(epochs=3, batch_size=2, dropout=0.1, checkpoint_minutes=0, device="cpu")
     whole, killed = tmp_path / "whole", tmp_path / "killed"
     whole.mkdir(), killed.mkdir()
-    fit(resolve(tiny_t5), PAIRS, [], whole, options, TextLearner)
+    learn(tiny_t5, PAIRS, [], whole, options)
     save, steps = Checkpoint.save, []
 
     def save_then_die(self, progress):
@@ -65,10 +71,10 @@ def test_a_killed_run_resumes_to_the_same_weights(tiny_t5, tmp_path, monkeypatch
 
     monkeypatch.setattr(Checkpoint, "save", save_then_die)
     with pytest.raises(KeyboardInterrupt):
-        fit(resolve(tiny_t5), PAIRS, [], killed, options, TextLearner)
+        learn(tiny_t5, PAIRS, [], killed, options)
     with pytest.raises(InputError, match=r"other settings \(data, seed\)"):
-        fit(resolve(tiny_t5), PAIRS[1:], [], killed, replace(options, seed=1), TextLearner)
-    fit(resolve(tiny_t5), PAIRS, [], killed, options, TextLearner)
+        learn(tiny_t5, PAIRS[1:], [], killed, replace(options, seed=1))
+    learn(tiny_t5, PAIRS, [], killed, options)
 
     assert steps == [1, 2, 3, 4, 5, 6]
     one, other = (load_file(folder / "adapter_model.safetensors") for folder in (whole, killed))
@@ -78,13 +84,13 @@ def test_a_killed_run_resumes_to_the_same_weights(tiny_t5, tmp_path, monkeypatch
 
 def test_a_budget_in_minutes_ends_the_run(tiny_t5, tmp_path):
     options = TrainOptions(minutes=1e-6, epochs=1000, batch_size=2, device="cpu")
-    assert fit(resolve(tiny_t5), PAIRS, [], tmp_path, options, TextLearner).progress.examples == 2
+    assert learn(tiny_t5, PAIRS, [], tmp_path, options).progress.examples == 2
 
 
 def test_a_batch_that_does_not_fit_is_learned_in_parts(tiny_t5, tmp_path, monkeypatch):
     options, loss, sizes = TrainOptions(epochs=3, device="cpu"), TextLearner.loss, set()
     (whole := tmp_path / "whole").mkdir()
-    expected = fit(resolve(tiny_t5), PAIRS, PAIRS, whole, options, TextLearner).validation_loss
+    expected = learn(tiny_t5, PAIRS, PAIRS, whole, options).validation_loss
 
     def scarce(self, rows):
         if len(rows) > 2:
@@ -93,13 +99,13 @@ def test_a_batch_that_does_not_fit_is_learned_in_parts(tiny_t5, tmp_path, monkey
         return loss(self, rows)
 
     monkeypatch.setattr(TextLearner, "loss", scarce)
-    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options, TextLearner)
+    outcome = learn(tiny_t5, PAIRS, PAIRS, tmp_path, options)
     assert outcome.validation_loss == pytest.approx(expected, rel=1e-4) and sizes == {2}
 
 
 def test_int8_lower_layers_leave_a_model_that_reloads(tiny_t5, tmp_path):
     options = TrainOptions(epochs=40, encoder_layers=1, int8=True, learning_rate=0.01, device="cpu")
-    outcome = fit(resolve(tiny_t5), PAIRS, PAIRS, tmp_path, options, TextLearner)
+    outcome = learn(tiny_t5, PAIRS, PAIRS, tmp_path, options)
     Manifest("headline", str(tiny_t5), None, None, "", 160, "").write(tmp_path)
     network, tokenizer = load_merged(resolve(tmp_path)), load_tokenizer(resolve(tmp_path))
     losses = [
@@ -113,14 +119,7 @@ def test_int8_lower_layers_leave_a_model_that_reloads(tiny_t5, tmp_path):
 def test_saved_files_follow_the_umask(tiny_t5, tmp_path, rank, umask, mode):
     usual = os.umask(umask)
     try:
-        fit(
-            resolve(tiny_t5),
-            PAIRS,
-            [],
-            tmp_path,
-            TrainOptions(lora_rank=rank, device="cpu"),
-            TextLearner,
-        )
+        learn(tiny_t5, PAIRS, [], tmp_path, TrainOptions(lora_rank=rank, device="cpu"))
     finally:
         os.umask(usual)
     assert {path.stat().st_mode & 0o777 for path in tmp_path.iterdir()} == {mode}
