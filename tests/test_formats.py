@@ -92,12 +92,14 @@ def test_an_mhnhg_model_with_joint_layers_is_continued_with_them(base):
     assert (written.headline, len(written.nodes)) == ("6 die", 4)
 
 
-def test_a_journal(monkeypatch):
+@pytest.mark.parametrize("output", ["verdicts.txt", "../6/verdicts.txt"])
+def test_a_journal(monkeypatch, caplog, output):
     verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic", models=["ranker"]))
     verify, asked = verifier.verify, []
     monkeypatch.setattr(verifier, "verify", lambda *row: asked.append(row[1]) or verify(*row))
-    numhg.run_file(verifier, "drafts.jsonl", "verdicts.txt", resume=True)
-    assert (asked, Path("verdicts.txt").read_text()) == (["60 Die"], "supported\nunsupported\n")
+    numhg.run_file(verifier, "drafts.jsonl", output, resume=True)
+    assert (asked, Path(output).read_text()) == (["60 Die"], "supported\nunsupported\n")
+    assert not caplog.text
 
 
 def test_a_journal_made_with_the_shipped_weights_of_its_day(monkeypatch, caplog):
@@ -204,3 +206,15 @@ def test_version_5s_checkpoint_of_a_reader(caplog, monkeypatch):
     with caplog.at_level("INFO", "mhnhg"):
         assert numhg.train("reader", "pairs.json", "reader", options).examples_seen == 300
     assert "Resuming after 300 examples" in caplog.text
+
+
+def test_version_6s_joint_network_and_its_checkpoint(caplog, monkeypatch):
+    assert form_of(resolve("../6/joint")) == JointForm()
+    options = numhg.GenerateOptions(models=["../6/joint", "headline", "ranker"], int8=False)
+    written = numhg.HeadlineWriter(options).write("Fire killed six cows.")
+    assert (written.headline, len(written.nodes)) == ("6 die", 4)
+    monkeypatch.chdir("../6")
+    options = numhg.TrainOptions(base="../1/headline", setting="paper", split=False, device="cpu")
+    with caplog.at_level("INFO", "mhnhg"):
+        assert numhg.train("mhnhg", "../1/hypotheses.jsonl", "joint", options).examples_seen == 3
+    assert "Resuming after 3 examples" in caplog.text and "earlier release" not in caplog.text
