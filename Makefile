@@ -1,18 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-# Installed first, so that a CPU build is used where pip is offered one.
-TORCH ?= torch==2.13.0
 
-.PHONY: setup demo test lint
+.PHONY: setup lock demo test lint
 
 setup: $(VENV)/installed
 
-$(VENV)/installed: pyproject.toml
+$(VENV)/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install "$(TORCH)"
-	$(BIN)/pip install -e ".[dev]"
+	$(BIN)/pip install --constraint requirements.lock --editable ".[dev]"
 	touch $@
+
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.lock
 
 demo: setup
 	$(BIN)/numhg blank data/blanks.json --readable

@@ -5,14 +5,17 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+import yaml
+from packaging.requirements import Requirement
 
 import numhg
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 COMMANDS = [
     line
     for page in PAGES
@@ -44,6 +47,19 @@ def test_a_python_example(beside_the_samples, name):
     subprocess.run([sys.executable, "-c", code], env=os.environ | {"PATH": path}, check=True)
 
 
+@pytest.mark.models
+def test_the_tutorial_prints_what_it_shows(cli, beside_the_samples):
+    """Three dots stand for any text."""
+    page = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+    sessions = "".join(re.findall(r"```console\n(.*?)```", page, re.DOTALL))
+    steps = [step.split("\n", 1) for step in re.split(r"(?m)^\$ numhg ", sessions)[1:]]
+    assert len(steps) > 5
+    for command, shown in steps:
+        printed = cli(*shlex.split(command)).stdout.strip()
+        pattern = ".*".join(re.escape(part.strip()) for part in shown.split("..."))
+        assert re.fullmatch(pattern, printed, re.DOTALL), f"{command}\n{printed}"
+
+
 def test_the_table_of_formulas():
     page = (ROOT / "docs/formulas.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(.+?)` \| (\S+) \|", page, re.MULTILINE)
@@ -53,13 +69,38 @@ def test_the_table_of_formulas():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    text = page.read_text(encoding="utf-8")
+    for name, anchor in re.findall(r"\]\(([^)#:]*)(?:#([\w-]+))?\)", text):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors_in(target), f"{name}#{anchor}"
+
+
+def anchors_in(page):
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def test_the_map_names_real_files_and_every_package():
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     named = set(re.findall(r"`((?:calc|mhnhg|numhg)/[\w/.-]+)`", page))
-    packages = {path.parent.relative_to(ROOT).as_posix() for path in ROOT.glob("*hg/*/__init__.py")}
+    packages = {
+        path.parent.relative_to(ROOT).as_posix()
+        for top in ("calc", "mhnhg", "numhg")
+        for path in ROOT.glob(f"{top}/*/**/__init__.py")
+    }
     assert [name for name in named if not (ROOT / name).exists()] == []
     assert packages - named == set()
+
+
+def test_the_version_is_one_everywhere():
+    assert yaml.safe_load((ROOT / "CITATION.cff").read_bytes())["version"] == numhg.__version__
+    assert f"\n## {numhg.__version__}\n" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+
+
+def test_the_lock_file_meets_every_dependency():
+    lines = (ROOT / "requirements.lock").read_text(encoding="utf-8").splitlines()
+    locked = dict(line.split(" ;")[0].split("==") for line in lines)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    for needed in map(Requirement, project["dependencies"]):
+        assert locked[needed.name] in needed.specifier, needed
