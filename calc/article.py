@@ -8,11 +8,11 @@ from fractions import Fraction
 from calc.quantities.numerals import Numeral
 from calc.quantities.quantity import Quantity, read_quantity
 from calc.quantities.scanning import check_size, find_numerals
+from calc.text.date_stamps import says_published, stamped_day, without_updates
 from calc.text.dates import find_dateline
 from calc.text.sentences import sentence_spans
 from calc.text.spacing import Spaced, seen, spaced, squeezed
-from calc.text.stamps import says_published, stamped_day, without_updates
-from calc.text.trimmings import without_teasers, without_title
+from calc.text.titles_and_teasers import without_teasers, without_title
 
 MAX_NUMERALS = 2000
 

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from calc.article import Article
-from calc.derivations.apportioning import portion_of
 from calc.derivations.arithmetic import earlier_of, is_comparable
 from calc.derivations.derivation import Derivation
 from calc.derivations.matching import restated
+from calc.derivations.on_request import portion_of
 from calc.derivations.rules import QUOTIENT
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.directions import Direction

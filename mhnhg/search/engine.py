@@ -13,7 +13,7 @@ from mhnhg.devices import BatchSize
 from mhnhg.runtime.decoder import Decoder, Tokens
 from mhnhg.runtime.t5 import Runtime
 from mhnhg.search.frontiers import Beam, CoolSampler, Frontier, Greedy, GuardedBeam, StochasticBeam
-from mhnhg.search.holding import HeldBeam, Spellings
+from mhnhg.search.held_beam import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
 from mhnhg.search.requests import Hypothesis, Search
 from mhnhg.search.traces import Trace, Trail

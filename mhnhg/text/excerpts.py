@@ -7,7 +7,7 @@ from calc.text.dates import find_dateline
 from calc.text.sentences import sentence_spans
 from calc.text.spacing import seen
 from calc.text.stems import stem
-from calc.text.trimmings import without_teasers
+from calc.text.titles_and_teasers import without_teasers
 from mhnhg.text.spelling import fold
 from mhnhg.text.tokenizer import Tokenizer
 

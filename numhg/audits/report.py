@@ -16,7 +16,7 @@ from numhg.metrics.systems import Systems, options_for_gold, system_of, systems_
 from numhg.metrics.typesetting import Table
 from numhg.options import Device, ScoredTask
 from numhg.records.fields import ReadOptions
-from numhg.records.listed import Rows
+from numhg.records.python_lists import Rows
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,8 @@ class Request:
 
 
 def run(tool: Tool, request: Request, read: ReadOptions) -> None:
-    from numhg.records.predicted import open_rows
     from numhg.records.reading import ending_of
+    from numhg.records.with_predictions import open_rows
     from numhg.running.jobs import job_of
     from numhg.running.runner import count_rows, run_file
 

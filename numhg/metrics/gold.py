@@ -10,7 +10,7 @@ from calc.errors import InputError
 from numhg.metrics.numerals import official_numerals
 from numhg.options import ScoredTask, check_choice
 from numhg.records.fields import ReadOptions, Record
-from numhg.records.listed import Rows, is_name, open_rows_of
+from numhg.records.python_lists import Rows, is_name, open_rows_of
 
 _FIELDS = ("news", "headline", "masked headline", "calculation", "ans")
 RESULT = {"blank": "ans", "generate": "headline"}

@@ -10,7 +10,7 @@ from calc.errors import InputError
 from numhg.metrics.gold import RESULT, Gold, check_count, lines_for
 from numhg.metrics.systems import System
 from numhg.records.fields import ReadOptions, Record
-from numhg.records.listed import Rows, open_rows_of
+from numhg.records.python_lists import Rows, open_rows_of
 
 
 @dataclass(frozen=True)

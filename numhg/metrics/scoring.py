@@ -15,7 +15,7 @@ from numhg.metrics.statistics import RESAMPLES, Difference, Estimate, difference
 from numhg.metrics.systems import Systems, options_for_gold, system_of, systems_of
 from numhg.options import METRICS, Device, ScoredTask, check_choice
 from numhg.records.fields import ReadOptions
-from numhg.records.listed import Rows
+from numhg.records.python_lists import Rows
 from numhg.version import __version__
 
 # A metric's score for each row, from 0 to 1. None where it does not apply.

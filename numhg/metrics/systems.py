@@ -11,7 +11,7 @@ from calc.errors import InputError
 from numhg.metrics.gold import RESULT
 from numhg.options import options_of, path_of
 from numhg.records.fields import SUFFIXES, ReadOptions, field_of, is_column
-from numhg.records.listed import Item, Rows, are_texts, as_list, is_name, open_rows_of
+from numhg.records.python_lists import Item, Rows, are_texts, as_list, is_name, open_rows_of
 from numhg.records.reading import ending_of
 
 Systems = Rows | Iterable[Rows] | Mapping[str, Rows]

@@ -11,7 +11,7 @@ from calc.derivations.rules import SPAN
 from calc.quantities.numerals import Numeral
 from calc.text.stems import stem
 from mhnhg.text.spelling import SMALL_WORDS, article_case, fold
-from numhg.reader.telling import aside, conclusion
+from numhg.reader.results_in_words import aside, conclusion
 
 SHORT, LONG = 440, 1100  # In characters: about 100 tokens, and 250.
 _LONGEST_SENTENCE = 400

@@ -14,8 +14,8 @@ from numhg.models import named
 from numhg.options import path_of
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.journal import Entry, Journal, RunDescription
-from numhg.records.predicted import open_rows
 from numhg.records.reading import Source
+from numhg.records.with_predictions import open_rows
 from numhg.records.writing import OUTPUT_SUFFIXES, claimed, write_lines, write_rows
 from numhg.running.chunks import Done, chunks_of, run_chunk
 from numhg.running.cluster import run_on_ray

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from calc.text.markup.sight import remove_unseen
 from calc.text.markup.teasers import remove_teasers
 from calc.text.markup.tree import (
     OFFSET,
@@ -13,7 +12,8 @@ from calc.text.markup.tree import (
     paragraphs,
     words_in,
 )
-from calc.text.trimmings import without_echoes
+from calc.text.markup.visibility import remove_unseen
+from calc.text.titles_and_teasers import without_echoes
 
 
 def story_in(root: Element, titles: Sequence[str] = ()) -> list[Paragraph]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from calc.text.markup.tree import BLOCKS, OFFSET, Element, empty, paragraphs, words_in
-from calc.text.trimmings import TEASER_LABEL
+from calc.text.titles_and_teasers import TEASER_LABEL
 
 _NAMED = re.compile(
     r"(?i)(?<![a-z])(?:related|promo|teaser|recommend|recirc|trending|outbrain|taboola|newsletter"

@@ -7,7 +7,7 @@ from calc.text.spacing import spaced
 from mhnhg.search.requests import Hypothesis
 from mhnhg.text.spelling import unfold
 from numhg.headlines.candidates.candidate import Candidate, with_digits
-from numhg.headlines.candidates.garbling import mended
+from numhg.headlines.candidates.garbled_figures import mended
 from numhg.headlines.story import Story
 from numhg.metrics.numerals import official_numerals
 from numhg.ranking.slot import MAX_HEADLINE

@@ -9,10 +9,10 @@ import yaml
 from markdown_it import MarkdownIt
 
 from calc.errors import InputError
+from calc.text.date_stamps import stamped_day
 from calc.text.markup import without_shortcodes
 from calc.text.markup.story import story_in
 from calc.text.markup.tree import empty, paragraphs, parse, words_in
-from calc.text.stamps import stamped_day
 from numhg.records.formats.pages import article_row
 from numhg.records.formats.rows import BadRow, Row
 

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from htmldate import find_date
 
 from calc.errors import InputError
+from calc.text.date_stamps import bare_day, says_published, stamped_day, without_updates
 from calc.text.markup.story import story_in
 from calc.text.markup.tree import Element, Paragraph, empty, parse, words_in
 from calc.text.spacing import plain_spaces, squeezed
-from calc.text.stamps import bare_day, says_published, stamped_day, without_updates
 from numhg.records.formats.rows import BadRow, Row
 
 with warnings.catch_warnings(action="ignore"):  # Of a package that only its downloads need.

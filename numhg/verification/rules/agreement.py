@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from calc.article import Article
-from calc.derivations.apportioning import lists, portion_of, proportions, quotients
 from calc.derivations.arithmetic import converted
 from calc.derivations.comparison import Objection, objection, quantity_of
 from calc.derivations.derivation import Derivation
 from calc.derivations.focus import Forms
 from calc.derivations.matching import is_near, restated
+from calc.derivations.on_request import lists, portion_of, proportions, quotients
 from calc.quantities.units import TEMPERATURES
 from numhg.ranking.topics import fate
 from numhg.verification.claims import Claim

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from calc.article import Article
-from calc.derivations.apportioning import portion_of
 from calc.derivations.arithmetic import earlier_of
 from calc.derivations.derivation import Derivation
+from calc.derivations.on_request import portion_of
 from calc.derivations.rules import PRODUCT, QUOTIENT, SUM
 from calc.quantities.nouns import counted, is_people, may_be_people
 from calc.quantities.numerals import Numeral

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from calc.article import read_article
+from calc.derivations.formula_prefixes import Operands
 from calc.derivations.grounding import is_grounded
 from calc.derivations.listing import derivations
-from calc.derivations.openings import Operands
 from calc.formulas.formula import parse
 
 

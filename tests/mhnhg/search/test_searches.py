@@ -16,7 +16,7 @@ from mhnhg.runtime.likelihood import log_likelihoods, read_targets
 from mhnhg.runtime.t5 import assemble
 from mhnhg.search.engine import Searcher
 from mhnhg.search.frontiers import CoolSampler, StochasticBeam
-from mhnhg.search.holding import HeldBeam, Spellings
+from mhnhg.search.held_beam import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
 from mhnhg.search.requests import COOL, Search, read_searches
 from mhnhg.search.traces import retrace

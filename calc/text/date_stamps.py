@@ -5,7 +5,7 @@ import re
 
 from calc.errors import InputError
 from calc.text.dates import MONTH, read_date
-from calc.text.trimmings import blanked
+from calc.text.titles_and_teasers import blanked
 
 _HEAD, _FOOT = 600, 250  # The characters at either end of a story where a stamp may start.
 _DAY = rf"""(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*\.?,?\s+)?
