@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from numhg.headlines.hypotheses import HypothesisWriter as HypothesisWriter
     from numhg.headlines.writer import HeadlineWriter as HeadlineWriter
     from numhg.metrics.scoring import score as score
+    from numhg.models import ModelStore as ModelStore
     from numhg.options import BlankOptions as BlankOptions
     from numhg.options import GenerateOptions as GenerateOptions
     from numhg.options import HypothesisOptions as HypothesisOptions
@@ -41,6 +42,7 @@ else:  # Hidden from type checkers, which would otherwise accept any name.
         "numhg.headlines.hypotheses": "HypothesisWriter",
         "numhg.headlines.writer": "HeadlineWriter",
         "numhg.metrics.scoring": "score",
+        "numhg.models": "ModelStore",
         "numhg.options": "BlankOptions GenerateOptions HypothesisOptions "
         "ModelOptions VerifyOptions",
         "numhg.records.fields": "ReadOptions",

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
-from calc.errors import ModelError
+from calc.errors import ModelError, expect
 from mhnhg.folders.folder import ModelFolder, resolve
 from numhg.options import WEIGHTS, ModelOptions, Size
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 TREES = ("ranker", "planner")
 """The tasks whose models are no networks."""
+Loaded = TypeVar("Loaded")
 _SHIPPED = "shipped:"
 # For a plain checkpoint. A trained model's own is in its manifest.
 _PROMPTS = {
@@ -85,17 +86,52 @@ def choose_models(
     return {task: chosen.get(task) or shipped(task, options.size) for task in tasks}
 
 
-def neural_models(folders: Mapping[str, ModelFolder], options: ModelOptions) -> dict[str, Model]:
-    neural = [task for task in folders if task not in TREES]
-    return {task: Model(task, folders[task], options.device, options.int8) for task in neural}
+class ModelStore:
+    """Jobs that are given one store load each model once between them. Use them in one thread."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Hashable, Any] = {}
+        self.t5s: dict[Hashable, Runtime] = {}
+        """Apart, so that a model need not refer to its store, and is freed as soon as that is."""
+
+    def once(self, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
+        if key not in self._kept:
+            self._kept[key] = load()
+        return cast(Loaded, self._kept[key])
+
+    def networks(
+        self, folders: Mapping[str, ModelFolder], options: ModelOptions
+    ) -> dict[str, Model]:
+        """For each task but those of trees."""
+        return {
+            task: self.once(
+                (task, folder.path, options.device, options.int8),
+                partial(Model, task, folder, options.device, options.int8, self),
+            )
+            for task, folder in folders.items()
+            if task not in TREES
+        }
+
+
+def store_of(given: ModelStore | None) -> ModelStore:
+    expect("the store", given, ModelStore | None)
+    return given or ModelStore()
 
 
 class Model:
     """A neural model for one task. Each part is loaded when it is first used."""
 
-    def __init__(self, task: str, folder: ModelFolder, device: str, int8: bool = True) -> None:
+    def __init__(
+        self,
+        task: str,
+        folder: ModelFolder,
+        device: str,
+        int8: bool = True,
+        store: ModelStore | None = None,
+    ) -> None:
         self.task, self.folder, self.device, self.int8 = task, folder, device, int8
         self.prompt = (folder.manifest and folder.manifest.prompt) or _PROMPTS[task]
+        self._networks = (store or ModelStore()).t5s
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -108,7 +144,11 @@ class Model:
         from mhnhg.devices import choose_device
         from mhnhg.runtime.from_folder import load_t5
 
-        return load_t5(self.folder, choose_device(self.device), self.int8)
+        # A shipped MH-NHG has its headline model's adapter, and so the same T5.
+        key = self.folder.adapter_path.resolve(), self.device, self.int8
+        if key not in self._networks:
+            self._networks[key] = load_t5(self.folder, choose_device(self.device), self.int8)
+        return self._networks[key]
 
     @cached_property
     def masked_lm(self) -> Network:

@@ -127,7 +127,7 @@ def main(
 ) -> None:
     labelled = json.loads(gold.read_bytes())[:rows]
     options = numhg.GenerateOptions(size=size, models=model, numerals="one", method="mhnhg")
-    toolkit = Toolkit.load(options)
+    toolkit = Toolkit.load(options, numhg.ModelStore())
     if not toolkit.votes:
         raise SystemExit("this model's hypotheses do not vote")
     work.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from calc.article import Article
 from calc.derivations.focus import Values
 from calc.intake import Day, check_articles, one_each, take_article
 from numhg.blanks.methods import METHODS, Answer, Tools
-from numhg.models import choose_models, neural_models, task_of
+from numhg.models import ModelStore, choose_models, store_of, task_of
 from numhg.options import BlankOptions, options_of
 from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker
@@ -32,7 +32,9 @@ class FilledHeadline:
 class BlankFiller:
     """Fills the numbers into masked headlines. Make one and keep it: it holds the models."""
 
-    def __init__(self, options: BlankOptions | None = None) -> None:
+    def __init__(
+        self, options: BlankOptions | None = None, store: ModelStore | None = None
+    ) -> None:
         self.options = options = options_of(BlankOptions, options)
         self._method, tasks = METHODS[options.method]
         self.folders = choose_models(options, (*tasks, "ranker"))
@@ -41,9 +43,10 @@ class BlankFiller:
             # The shipped one gains nothing there, and not every ranker has learned to weigh one.
             if not (is_named and self.folders["ranker"].settings.joint_blend):
                 self.folders.pop("formula")
-        models = neural_models(self.folders, options)
+        store = store_of(store)
+        models = store.networks(self.folders, options)
         proposer = Proposer(models["formula"]) if "formula" in models else None
-        ranker = Ranker.load(self.folders["ranker"], models.get("headline"), proposer)
+        ranker = Ranker.load(self.folders["ranker"], models.get("headline"), proposer, store)
         reader = Reader(models["reader"]) if "reader" in models else None
         self._tools = Tools(ranker, models, proposer, reader)
 

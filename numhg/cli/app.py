@@ -18,7 +18,17 @@ from numhg import __version__
 from numhg.cli import calculator, evaluation, jobs, training
 from numhg.cli.messages import Notes, emit, forgive_lost_messages, say
 
-_INPUTS = ("text", "gold", "blank", "generate", "file", "targets", "pre_path", "predictions")
+_INPUTS = (
+    "text",
+    "gold",
+    "blank",
+    "generate",
+    "file",
+    "targets",
+    "pre_path",
+    "predictions",
+    "draft",
+)
 
 
 class _Command(TyperCommand):

@@ -12,7 +12,7 @@ from numhg.cli.request import Request, finish, report, run
 from numhg.records.fields import ReadOptions
 
 
-@expand(Request, without="predictions")
+@expand(Request, without="predictions draft")
 @expand(BlankOptions, method="How to find the number.")
 @expand(ReadOptions, without="lines")
 def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
@@ -20,7 +20,7 @@ def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
     run(numhg.BlankFiller(options), request, read)
 
 
-@expand(Request, without="headline predictions")
+@expand(Request, without="headline predictions draft")
 @expand(
     GenerateOptions,
     method="mhnhg by default; base is faster, and the default with a headline --model; "
@@ -39,7 +39,7 @@ def generate(request: Request, options: GenerateOptions, read: ReadOptions) -> N
     run(numhg.HeadlineWriter(options), request, read)
 
 
-@expand(Request, without="headline explain predictions")
+@expand(Request, without="headline explain predictions draft")
 @expand(
     HypothesisOptions,
     without="date",
@@ -59,6 +59,10 @@ def hypotheses(request: Request, options: HypothesisOptions, read: ReadOptions) 
     predictions=Annotated[
         str | None,
         Option(metavar="FILE", help="Headlines to check, one a line, for the rows of IN."),
+    ],
+    draft=Annotated[
+        str | None,
+        Option(metavar="STORY", help="A story to check, sentence by sentence. IN is its sources."),
     ],
 )
 @expand(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -17,7 +17,7 @@ from numhg.records.fields import ReadOptions, Record
 
 if TYPE_CHECKING:
     from numhg.running.chunks import Done
-    from numhg.running.jobs import Tool
+    from numhg.running.jobs import Job, Tool
     from numhg.running.runner import Summary
 
 
@@ -32,12 +32,17 @@ class Request:
     ray: str | None = None
     readable: bool = False
     predictions: str | None = None
+    draft: str | None = None
 
     def __post_init__(self) -> None:
         if (self.source is None) == (self.text is None):
             raise InputError("give either a file (- for standard input) or --text ARTICLE")
         if self.predictions and (self.text is not None or self.headline):
             raise InputError("--predictions goes with a file of articles, and no --headline")
+        if self.draft and (self.headline or self.predictions or self.resume or self.ray):
+            raise InputError("--draft goes with no --headline, --predictions, --resume or --ray")
+        if self.draft == self.source == "-":
+            raise InputError("standard input can be the sources or the draft, and not both")
         if self.resume and (self.output is None or self.text is not None or self.headline):
             raise InputError("--resume needs a file of rows, and the -o of the stopped run")
 
@@ -50,7 +55,9 @@ def run(tool: Tool, request: Request, read: ReadOptions) -> None:
 
     job, source, predictions = job_of(tool), request.source, request.predictions
     ending = "" if predictions or Path(source or "").is_dir() else ending_of(source or "", read)
-    if source is None or request.headline or (len(job.reads) > 1 and ending == ".txt"):
+    if request.draft:
+        summary = _run_draft(tool, request, request.draft, read)
+    elif source is None or request.headline or (len(job.reads) > 1 and ending == ".txt"):
         summary = _run_one(tool, request, read)
     elif request.output:
         how = {name: getattr(request, name) for name in ("explain", "resume", "ray", "predictions")}
@@ -84,9 +91,7 @@ def _live(tool: Tool, request: Request, read: ReadOptions) -> Iterator[Done]:
 def _run_one(tool: Tool, request: Request, read: ReadOptions) -> Summary:
     """One article, typed or in a file, with each typed headline where the job needs one."""
     from numhg.records.reading import open_source
-    from numhg.records.writing import claimed
     from numhg.running.jobs import job_of
-    from numhg.running.runner import Summary, suffixes_for, write_output
 
     job, inputs = job_of(tool), []
     article: dict[str, Any] = {"news": request.text}
@@ -94,21 +99,55 @@ def _run_one(tool: Tool, request: Request, read: ReadOptions) -> Summary:
         with open_source(request.source, read) as source:
             if not (source.is_text or source.is_page) or (read.lines and request.headline):
                 raise InputError(
-                    "--headline goes with one article: --text, a .txt file, a web page or "
-                    f"Markdown, not {source.name}"
+                    "--headline goes with one article: --text, a .txt file, a web page or a "
+                    f"document, not {source.name}"
                 )
             (record,), inputs = source.records(["news"]), source.files
             if record.error:
-                raise InputError(f"{source.name}: {record.error}")
+                raise InputError(f"{source.name}: {record.error.removeprefix(f'{source.name}: ')}")
             article = {name: v for name, v in record.columns.items() if name != "headline" and v}
     if len(job.reads) > 1 and not request.headline:
         raise InputError(f"{request.source or '--text'} needs --headline: it is an article alone")
     rows = [article | {job.reads[-1]: headline} for headline in request.headline] or [article]
     records = [Record(i, row, {name: name for name in row}) for i, row in enumerate(rows, 1)]
+    return _deliver(lambda: _results(tool, records, request), len(records), job, request, inputs)
+
+
+def _run_draft(tool: Tool, request: Request, name: str, read: ReadOptions) -> Summary:
+    from numhg.records.reading import open_source
+    from numhg.running.drafts import draft_rows, read_draft, read_sources
+    from numhg.running.jobs import job_of
+    from numhg.verification.verifier import Verifier
+
+    assert isinstance(tool, Verifier), "only verify has the flag"
+    draft, path = read_draft(name, read)
+    sources, inputs = [{"name": "--text", "news": request.text}], [path]
+    if request.source is not None:
+        with open_source(request.source, read) as source:
+            sources, inputs = list(read_sources(source, path)), [path, *source.files]
+    summary = _deliver(
+        lambda: draft_rows(tool, sources, draft), None, job_of(tool), request, inputs
+    )
+    if not summary.rows:
+        say("The draft has no numeral.")
+    return summary
+
+
+def _deliver(
+    work: Callable[[], Iterable[Done]],
+    total: int | None,
+    job: Job,
+    request: Request,
+    inputs: list[Path],
+) -> Summary:
+    """A few rows, printed or written at once. The output is claimed before the work is done."""
+    from numhg.records.writing import claimed
+    from numhg.running.runner import Summary, suffixes_for, write_output
+
     if request.output is None:
-        return _print(_results(tool, records, request), len(records), request)
+        return _print(work(), total, request)
     with claimed(request.output, inputs, suffixes_for(job)):
-        results = list(_results(tool, records, request))
+        results = list(work())
         write_output(request.output, job, lambda: (done.entry() for done in results))
     summary = Summary()
     for done in results:

@@ -10,6 +10,7 @@ from numhg.evidence import Evidence
 from numhg.headlines.hypotheses import Hypotheses
 from numhg.headlines.written import WrittenHeadline
 from numhg.running.chunks import Done
+from numhg.verification.drafts.opinions import SourceEvidence
 from numhg.verification.verdicts import NumeralCheck, Verification
 
 _COLOURS = {"supported": "green", "doubtful": "yellow", "unsupported": "red", "no-numerals": "dim"}
@@ -89,6 +90,7 @@ def _checks(checks: Iterable[NumeralCheck]) -> Iterator[Text]:
 
 def _quotes(evidence: Iterable[Evidence]) -> Iterator[Text]:
     for span in evidence:
-        quote = _text(f"    “{span.quote}”", "dim")
+        source = f"{span.source}: " if isinstance(span, SourceEvidence) else ""
+        quote = _text(f"    {source}“{span.quote}”", "dim")
         quote.highlight_words([span.text], "underline")
         yield quote

@@ -10,14 +10,14 @@ from mhnhg.text.spelling import title_case, unfold
 from numhg.headlines.request import Request
 from numhg.headlines.wanted import Wanted
 from numhg.headlines.written import WrittenHeadline
-from numhg.models import Model, choose_models
+from numhg.models import ModelStore, choose_models
 from numhg.options import GenerateOptions
 
 
 class PlainMethod:
-    def __init__(self, options: GenerateOptions) -> None:
+    def __init__(self, options: GenerateOptions, store: ModelStore) -> None:
         self.folders = choose_models(options, ("headline",), any_kind=True)
-        self._model = Model("headline", self.folders["headline"], options.device, options.int8)
+        self._model = store.networks(self.folders, options)["headline"]
         self._search = Search(max(options.beams, options.n), keep=options.n)
 
     def write(self, requests: Sequence[Request]) -> list[WrittenHeadline]:

@@ -9,6 +9,7 @@ from calc.errors import ModelError
 from calc.quantities.numerals import LETTER_OF
 from mhnhg.folders.folder import ModelFolder
 from numhg.evidence import Evidence, evidence_of
+from numhg.models import ModelStore
 from numhg.ranking.features.salience import NEIGHBOURS, salience
 from numhg.ranking.ranker import Option, options_from
 from numhg.ranking.trees import Trees
@@ -46,10 +47,10 @@ class Planner:
     """For the terms of the final choice among headlines."""
 
     @classmethod
-    def load(cls, folder: ModelFolder) -> "Planner":
+    def load(cls, folder: ModelFolder, store: ModelStore) -> "Planner":
         if not folder.settings.blend:
             raise ModelError(f"the planner {folder.name} is damaged: its manifest lacks the blend")
-        return cls(Trees.load(folder), folder.settings.blend)
+        return cls(Trees.load(folder, store), folder.settings.blend)
 
     def plan(self, article: Article, listed: Sequence[Derivation]) -> list[Option]:
         """The likeliest first. What they lack of 1 is for a headline with none of them."""

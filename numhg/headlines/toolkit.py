@@ -6,7 +6,7 @@ from dataclasses import replace
 from mhnhg.folders.folder import ModelFolder
 from numhg.headlines.candidates.house_style import HouseStyle
 from numhg.headlines.planner import Planner
-from numhg.models import choose_models, neural_models, task_of, writes_headlines
+from numhg.models import ModelStore, choose_models, task_of, writes_headlines
 from numhg.options import GenerateOptions
 from numhg.ranking.ranker import Ranker, judges_of
 from numhg.reader.reader import Reader
@@ -14,10 +14,14 @@ from numhg.reader.reader import Reader
 
 class Toolkit:
     def __init__(
-        self, options: GenerateOptions, folders: Mapping[str, ModelFolder], planner: Planner
+        self,
+        options: GenerateOptions,
+        folders: Mapping[str, ModelFolder],
+        planner: Planner,
+        store: ModelStore,
     ) -> None:
         self.options, self.folders, self.planner = options, folders, planner
-        models = neural_models(folders, options)
+        models = store.networks(folders, options)
         self.writer = models.get("mhnhg") or models["headline"]
         """The model whose searches give the candidates."""
         self.votes = self.writer.task == "mhnhg" and self.writer.folder.votes
@@ -26,16 +30,16 @@ class Toolkit:
         self.house_style = HouseStyle(self.writer, options.style)
         self.reader = Reader(models["reader"]) if "reader" in models else None
 
-        self.trees = Ranker.load(folders["ranker"])
+        self.trees = Ranker.load(folders["ranker"], store=store)
         """Quick enough to check every candidate."""
         inner = self.writer if writes_headlines(self.writer.folder) else None
         self.ranker = replace(self.trees, judges=judges_of(models.get("headline", inner), None))
         """For the few best: it also asks a headline model."""
 
     @classmethod
-    def load(cls, options: GenerateOptions) -> "Toolkit":
+    def load(cls, options: GenerateOptions, store: ModelStore) -> "Toolkit":
         folders = _folders_for(options)
-        return cls(options, folders, Planner.load(folders["planner"]))
+        return cls(options, folders, Planner.load(folders["planner"], store), store)
 
 
 def _folders_for(options: GenerateOptions) -> dict[str, ModelFolder]:

@@ -11,6 +11,7 @@ from numhg.headlines.request import Given, Request
 from numhg.headlines.toolkit import Toolkit
 from numhg.headlines.wanted import Number, Wanted
 from numhg.headlines.written import WrittenHeadline
+from numhg.models import ModelStore, store_of
 from numhg.options import GenerateMethod, GenerateOptions, options_of
 
 
@@ -22,14 +23,16 @@ class HeadlineWriter:
     folders: Mapping[str, ModelFolder]
     _write: Callable[[Sequence[Request]], list[WrittenHeadline]]
 
-    def __init__(self, options: GenerateOptions | None = None) -> None:
+    def __init__(
+        self, options: GenerateOptions | None = None, store: ModelStore | None = None
+    ) -> None:
         self.options = options = options_of(GenerateOptions, options)
         Wanted.read(options.number)
         if options.method == "plain":
-            plain = PlainMethod(options)
+            plain = PlainMethod(options, store_of(store))
             self.method, self.folders, self._write = "plain", plain.folders, plain.write
         else:
-            toolkit = Toolkit.load(options)
+            toolkit = Toolkit.load(options, store_of(store))
             self.method = "mhnhg" if "mhnhg" in toolkit.folders else "base"
             self.folders, self._write = toolkit.folders, partial(generate, toolkit)
 

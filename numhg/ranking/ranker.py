@@ -9,7 +9,7 @@ import numpy as np
 from calc.derivations.derivation import Derivation
 from calc.errors import ModelError
 from mhnhg.folders.folder import ModelFolder
-from numhg.models import Model
+from numhg.models import Model, ModelStore
 from numhg.ranking.likelihood import Likelihood
 from numhg.ranking.proposals import Proposal, Proposer
 from numhg.ranking.scorer import Question, Scorer, Scores
@@ -104,12 +104,16 @@ class Ranker:
 
     @classmethod
     def load(
-        cls, folder: ModelFolder, headline: Model | None = None, formula: Proposer | None = None
+        cls,
+        folder: ModelFolder,
+        headline: Model | None = None,
+        formula: Proposer | None = None,
+        store: ModelStore | None = None,
     ) -> "Ranker":
         if not folder.settings.blend:
             raise ModelError(f"the ranker {folder.name} is damaged: its manifest lacks the blend")
         weights = folder.settings.joint_blend if formula else folder.settings.blend
-        return cls(Trees.load(folder), judges_of(headline, formula), weights)
+        return cls(Trees.load(folder, store), judges_of(headline, formula), weights)
 
     def rank(self, question: Question) -> list[Option]:
         """The trees' options, the likeliest first. What they lack of 1 is for "none of these"."""

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from calc.errors import ModelError
 from mhnhg.folders.folder import ModelFolder
+from numhg.models import ModelStore
 from numhg.ranking.features.slot_fit import features
 from numhg.ranking.features.tables import Table
 from numhg.ranking.forest import Forest
@@ -54,7 +55,11 @@ class Trees:
         return {category for name in names for category in self._codes.get(name, ())}
 
     @classmethod
-    def load(cls, folder: ModelFolder) -> "Trees":
+    def load(cls, folder: ModelFolder, store: ModelStore | None = None) -> "Trees":
+        return (store or ModelStore()).once(folder.path, lambda: cls._read(folder))
+
+    @classmethod
+    def _read(cls, folder: ModelFolder) -> "Trees":
         try:
             text = gzip.decompress(folder.read(TREES)).decode()
             return cls(Forest(text), json.loads(folder.read(CATEGORIES)))

@@ -1,7 +1,7 @@
 """The entailment model, asked about headlines."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from numhg.models import Model
@@ -27,19 +27,25 @@ class Reader:
         """For joining its opinion with the calculator's."""
         return self.model.folder.settings.blend
 
-    def glance(self, statement: Statement) -> float:
-        """The log odds that the headline is true, from a short passage."""
-        return self._remembered(premise(statement, SHORT), hypothesis(statement))
+    def glance(self, *statements: Statement) -> float:
+        """The log odds that the headline is true, from a short passage.
 
-    def read(self, statement: Statement) -> float:
+        Several statements are one headline against several articles, which are read together.
+        """
+        return self._ask(statements, SHORT)
+
+    def read(self, *statements: Statement) -> float:
         """The same, but a headline in doubt also gets a longer passage.
 
         A better belief there lifts it half way, since more text also lets more false ones pass.
         """
-        if (first := self.glance(statement)) >= _WORTH_A_SECOND_LOOK:
+        if (first := self.glance(*statements)) >= _WORTH_A_SECOND_LOOK:
             return first
-        second = self._remembered(premise(statement, LONG), hypothesis(statement))
-        return max(first, (first + second) / 2)
+        return max(first, (first + self._ask(statements, LONG)) / 2)
+
+    def _ask(self, statements: Sequence[Statement], characters: int) -> float:
+        passages = (premise(statement, characters // len(statements)) for statement in statements)
+        return self._remembered(" ".join(passages), hypothesis(statements[0]))
 
     def log_odds(self, passage: str, headline: str) -> float:
         import torch

@@ -9,7 +9,8 @@ from calc.errors import InputError
 from numhg.records.formats.json_text import SpelledNumber
 
 TABLES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
-PAGES = (".html", ".htm", ".md", ".markdown")
+PAGES = (".html", ".htm", ".md", ".markdown", ".docx", ".pdf")
+"""Files that hold one article each."""
 SUFFIXES = (*TABLES, ".txt", *PAGES)
 _ALIASES = {
     "news": ("text", "article", "body", "content", "document", "story"),

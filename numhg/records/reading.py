@@ -17,6 +17,7 @@ from typing import TextIO
 
 from calc.errors import InputError
 from numhg.options import options_of, path_of
+from numhg.records.articles import article_in, without_nul
 from numhg.records.fields import (
     PAGES,
     SUFFIXES,
@@ -30,7 +31,7 @@ from numhg.records.fields import (
 from numhg.records.formats.arrow import dataset_rows, parquet_rows
 from numhg.records.formats.delimited import delimited_rows
 from numhg.records.formats.json_text import json_lines_rows, json_rows
-from numhg.records.formats.rows import HeaderScore, Row
+from numhg.records.formats.rows import BadRow, HeaderScore, Row
 from numhg.records.headline_columns import for_first_headline
 
 log = logging.getLogger(__name__)
@@ -76,20 +77,20 @@ class Source:
         return ending_of(self.path, self.options) in PAGES and not self.path.is_dir()
 
     @property
-    def _is_dataset(self) -> bool:
+    def is_dataset(self) -> bool:
         return any((self.path / mark).exists() for mark in _DATASET_MARKS)
 
     @cached_property
     def files(self) -> list[Path]:
         if not self.path.is_dir():
             return [self.path]
-        if self._is_dataset:
+        if self.is_dataset:
             return sorted(path for path in self.path.rglob("*") if path.is_file())
         entries = [path for path in sorted(self.path.iterdir()) if not _is_ignored(path)]
         endings = {p: self.options.ending or p.suffix.lower() for p in entries if p.is_file()}
         wanted: Sequence[str] = SUFFIXES
         if set(endings.values()) & set(TABLES) and set(endings.values()) & set(PAGES):
-            self.warn(f"{self.name} holds tables, so its web pages and Markdown are left out.")
+            self.warn(f"{self.name} holds tables, so its pages and documents are left out.")
             wanted = (*TABLES, ".txt")
         if unread := [path.name for path in entries if endings.get(path) not in SUFFIXES]:
             names = ", ".join(unread[:_NAMED]) + (", …" if unread[_NAMED:] else "")
@@ -143,7 +144,7 @@ class Source:
         Only a line feed or a carriage return ends one.
         """
         with self._named_errors(), self._open() as file:
-            lines = [_checked(line).rstrip("\r\n") for line in file]
+            lines = [without_nul(line).rstrip("\r\n") for line in file]
         while expected is not None and len(lines) > expected and not lines[-1].strip():
             lines.pop()
         return lines
@@ -171,7 +172,7 @@ class Source:
 
         if not self.path.is_dir():
             yield from self._file_rows(score)
-        elif self._is_dataset:
+        elif self.is_dataset:
             yield from dataset_rows(self.path, score, codec_of(self.options))
         else:
             for file in (
@@ -198,25 +199,21 @@ class Source:
             from numhg.records.formats.workbooks import excel_rows
 
             return excel_rows(path, score, self.warn)
-        if ending in (".html", ".htm"):
-            from numhg.records.formats.pages import web_page_row
-
-            is_named = codec != "utf-8-sig"
-            return [web_page_row(path.read_text(codec) if is_named else path.read_bytes())]
+        if ending in PAGES:
+            row = article_in(path.read_bytes(), ending, codec)
+            if isinstance(row, BadRow) and ending in (".docx", ".pdf"):
+                row = replace(row, reason=f"{self.name}: {row.reason}")
+            return [row]
         return self._text_rows(ending, score)
 
     def _text_rows(self, ending: str, score: HeaderScore) -> Iterator[Row]:
         with self._open() as file:
-            _checked(file.read(200))
+            without_nul(file.read(200))
             file.seek(0)
             if ending == ".json":
                 yield from json_rows(file)
             elif ending in (".jsonl", ".ndjson"):
                 yield from json_lines_rows(file)
-            elif ending in PAGES:
-                from numhg.records.formats.markdown import markdown_row
-
-                yield markdown_row(file.read())
             elif ending == ".txt":
                 articles = file if self.options.lines else [file.read().replace("\r\n", "\n")]
                 yield from ({"news": article.strip()} for article in articles)
@@ -245,12 +242,6 @@ def _is_ignored(path: Path) -> bool:
     """A folder's README, and what programs leave there."""
     is_readme = path.stem.lower() == "readme" and path.suffix.lower() in PAGES
     return is_readme or path.name.startswith((".", "~$")) or path.suffix == ".partial"
-
-
-def _checked(text: str) -> str:
-    if "\0" in text:
-        raise UnicodeError("it holds NUL characters")
-    return text
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from numhg.records.headline_columns import each_headline, for_first_headline
 from numhg.records.pipe import live_records
 from numhg.records.reading import Source
 from numhg.running.notes import foreign_note
+from numhg.verification.drafts.sentences import SentenceVerification
 from numhg.verification.verdicts import Verification
 from numhg.verification.verifier import Verifier
 
@@ -105,6 +106,8 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
     if isinstance(result, Verification):
         fields = {"verdict": result.verdict, "numerals": [_plain(n) for n in result.numerals]}
         fields |= {"support": _rounded(result.support), "reason": result.reason}
+        if isinstance(result, SentenceVerification) and result.disagreements:
+            fields["disagreements"] = [_plain(dispute) for dispute in result.disagreements]
     elif isinstance(result, Hypotheses):
         fields = {"hypotheses": [_plain(hypothesis) for hypothesis in result.hypotheses]}
     elif isinstance(result, WrittenHeadline):

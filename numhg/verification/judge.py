@@ -36,18 +36,11 @@ class Judge:
         """Without `corrects`, the reader is spared the corrections, and none is offered."""
         checks = self.checker.check(headline)
         if not self.reader:
-            reason = next((check.reason for check in checks if check.reason), None)
-            return Verification(worst(check.verdict for check in checks), checks, reason=reason)
+            return _by_the_rules(checks)
         text = spaced(headline).text
         pairs = list(zip(self.checker.findings(text), checks, strict=True))
         pairs = [(f, self._vetted(self.reader, f, check, corrects)) for f, check in pairs]
-        rulings = list(self._rulings(self.reader, text, pairs))
-        weakest = min(rulings, key=lambda ruling: (not ruling.is_flagged, ruling.support))
-        checks = tuple(check for ruling in rulings for check in ruling.checks)
-        verdict = worst(check.verdict for check in checks)
-        if weakest.is_flagged and verdict != "unsupported":
-            verdict = "doubtful"
-        return Verification(verdict, checks, (), weakest.support, weakest.reason)
+        return _by_the_weakest(list(self._rulings(self.reader, text, pairs)))
 
     def _rulings(
         self, reader: Reader, text: str, pairs: Sequence[tuple[Finding, NumeralCheck]]
@@ -60,29 +53,14 @@ class Judge:
                 instead = Statement(self.article, text[start:end], sources)
                 yield _Ruling(0.0, True, f"{wrong.reason}: “{closest_sentence(instead)}”", checks)
             else:
-                yield self._read(reader, text[start:end], findings, checks)
-
-    def _read(
-        self, reader: Reader, sentence: str, findings: list[Finding], checks: list[NumeralCheck]
-    ) -> _Ruling:
-        statement = statement_of(self.article, sentence, findings)
-        terms = joining.terms(reader.read(statement), findings)
-        support = joining.support(terms, reader.weights or joining.PRIOR)
-        quote = f"“{closest_sentence(statement)}”"
-        if support >= self.checker.threshold:
-            return _Ruling(support, False, f"the article says: {quote}", list(map(_passed, checks)))
-        reason = f"the article does not seem to say this: {quote}"
-        if doubts := [check.reason for check in checks if check.reason]:
-            return _Ruling(support, True, f"{doubts[0]}: {quote}", checks)
-        weakest = min(checks, key=lambda check: check.probability, default=None)
-        doubted = [_doubted(check) if check is weakest else check for check in checks]
-        return _Ruling(support, True, reason, doubted)
+                statement = statement_of(self.article, text[start:end], findings)
+                yield _read(reader, [statement], findings, checks, self.checker.threshold)
 
     def _vetted(
         self, reader: Reader, finding: Finding, check: NumeralCheck, corrects: bool
     ) -> NumeralCheck:
         if check.corrected_headline and not (corrects and self._is_true(reader, finding, check)):
-            return replace(check, suggestion=None, corrected_headline=None)
+            return _uncorrected(check)
         return check
 
     def _is_true(self, reader: Reader, finding: Finding, check: NumeralCheck) -> bool:
@@ -107,6 +85,66 @@ class Judge:
         as_written = statement_of(self.article, original[start:end], [finding])
         faulty = replace(as_written, sources=[*as_written.sources, *mended.sources])
         return support >= joining.SURE and reader.glance(faulty) < _DISBELIEVES
+
+
+def verify_across(
+    sentence: str, numerals: Sequence[tuple[Checker, Finding, NumeralCheck]], reader: Reader | None
+) -> Verification:
+    """One sentence whose numerals were checked in different articles."""
+    findings = [finding for _, finding, _ in numerals]
+    checks = [check for *_, check in numerals]
+    if not reader:
+        return _by_the_rules(tuple(checks))
+    checks = [
+        _uncorrected(check) for check in checks
+    ]  # No one article could bear a correction out.
+    if wrong := next((finding for finding in findings if finding.verdict == "unsupported"), None):
+        return _by_the_weakest([_Ruling(0.0, True, wrong.reason or "", checks)])
+    by_checker: dict[Checker, list[Finding]] = {}
+    for checker, finding, _ in numerals:
+        by_checker.setdefault(checker, []).append(finding)
+    text, threshold = spaced(sentence).text, numerals[0][0].threshold
+    statements = [
+        statement_of(checker.article, text, there) for checker, there in by_checker.items()
+    ]
+    return _by_the_weakest([_read(reader, statements, findings, checks, threshold)])
+
+
+def _by_the_rules(checks: tuple[NumeralCheck, ...]) -> Verification:
+    reason = next((check.reason for check in checks if check.reason), None)
+    return Verification(worst(check.verdict for check in checks), checks, reason=reason)
+
+
+def _by_the_weakest(rulings: Sequence[_Ruling]) -> Verification:
+    weakest = min(rulings, key=lambda ruling: (not ruling.is_flagged, ruling.support))
+    checks = tuple(check for ruling in rulings for check in ruling.checks)
+    verdict = worst(check.verdict for check in checks)
+    if weakest.is_flagged and verdict != "unsupported":
+        verdict = "doubtful"
+    return Verification(verdict, checks, (), weakest.support, weakest.reason)
+
+
+def _read(
+    reader: Reader,
+    statements: Sequence[Statement],
+    findings: list[Finding],
+    checks: list[NumeralCheck],
+    threshold: float,
+) -> _Ruling:
+    terms = joining.terms(reader.read(*statements), findings)
+    support = joining.support(terms, reader.weights or joining.PRIOR)
+    quote = " ".join(f"“{closest_sentence(statement)}”" for statement in statements)
+    if support >= threshold:
+        return _Ruling(support, False, f"the article says: {quote}", list(map(_passed, checks)))
+    if doubts := [check.reason for check in checks if check.reason]:
+        return _Ruling(support, True, f"{doubts[0]}: {quote}", checks)
+    weakest = min(checks, key=lambda check: check.probability, default=None)
+    doubted = [_doubted(check) if check is weakest else check for check in checks]
+    return _Ruling(support, True, f"the article does not seem to say this: {quote}", doubted)
+
+
+def _uncorrected(check: NumeralCheck) -> NumeralCheck:
+    return replace(check, suggestion=None, corrected_headline=None)
 
 
 def _passed(check: NumeralCheck) -> NumeralCheck:

@@ -4,25 +4,30 @@ from dataclasses import replace
 
 from calc.errors import expect
 from calc.intake import Day, take_article
-from numhg.models import choose_models, neural_models
+from numhg.models import ModelStore, choose_models, store_of
 from numhg.options import VerifyOptions, options_of
 from numhg.ranking.ranker import Ranker
 from numhg.reader.reader import Reader
 from numhg.verification.checker import Checker
+from numhg.verification.drafts.sentences import SentenceVerification, verify_sentences
+from numhg.verification.drafts.sources import Sources, take_sources
 from numhg.verification.judge import Judge
 from numhg.verification.verdicts import Verification
 
-_TASKS = {"ranked": ("headline", "ranker", "reader"), "symbolic": ("ranker",)}
+TASKS = {"ranked": ("headline", "ranker", "reader"), "symbolic": ("ranker",)}
 
 
 class Verifier:
     """Checks headlines against their articles. Make one and keep it: it holds the models."""
 
-    def __init__(self, options: VerifyOptions | None = None) -> None:
+    def __init__(
+        self, options: VerifyOptions | None = None, store: ModelStore | None = None
+    ) -> None:
         self.options = options = options_of(VerifyOptions, options)
-        self.folders = choose_models(options, _TASKS[options.method])
-        models = neural_models(self.folders, options)
-        self._ranker = Ranker.load(self.folders["ranker"], models.get("headline"))
+        self.folders = choose_models(options, TASKS[options.method])
+        store = store_of(store)
+        models = store.networks(self.folders, options)
+        self._ranker = Ranker.load(self.folders["ranker"], models.get("headline"), store=store)
         self._reader = Reader(models["reader"]) if "reader" in models else None
 
     def verify(self, article: str, headline: str, date: Day = None) -> Verification:
@@ -31,3 +36,18 @@ class Verifier:
         read, warnings = take_article(article, date, self.options.date, title=headline)
         judge = Judge(Checker(read, self._ranker, self.options.threshold), self._reader)
         return replace(judge.verify(headline), warnings=warnings)
+
+    def verify_draft(self, sources: Sources, draft: str) -> list[SentenceVerification]:
+        """Check each sentence of `draft` that has a numeral. Any of the sources may support it.
+
+        `sources` is a list, or a dictionary by name. Each is a text, or a dictionary that has
+        `news`, and may have `name` and `date`.
+        """
+        expect("the draft", draft, str)
+        trees = replace(self._ranker, judges={})  # The headline model knows no running prose.
+        articles, warnings = take_sources(sources, self.options.date)
+        checkers = {
+            name: Checker(article, trees, self.options.threshold)
+            for name, article in articles.items()
+        }
+        return verify_sentences(draft, checkers, self._reader, warnings)

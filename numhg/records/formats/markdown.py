@@ -12,8 +12,8 @@ from calc.errors import InputError
 from calc.text.date_stamps import stamped_day
 from calc.text.markup import without_shortcodes
 from calc.text.markup.story import story_in
-from calc.text.markup.tree import empty, paragraphs, parse, words_in
-from numhg.records.formats.pages import article_row
+from calc.text.markup.tree import parse
+from numhg.records.formats.pages import article_row, take_top_heading
 from numhg.records.formats.rows import BadRow, Row
 
 _MAX_NESTING = 100  # A list takes two levels.
@@ -39,10 +39,7 @@ def markdown_row(source: str) -> Row:
     titles = [str(settings[key]) for key in _TITLES if settings.get(key)]
     for item in root.xpath("//ol[@start]/li[1]"):  # As likely a figure that opens a line.
         item.text = f"{item.getparent().get('start')}. {item.text or ''}"
-    top = next(paragraphs(root), None)
-    if top and re.fullmatch(r"h\d", top.block.tag):
-        titles.append(words_in(top.block))
-        empty(top.block)
+    titles += take_top_heading(root)
     story = story_in(root, titles)
     date = next(
         (settings[key] for key in _DATES if not isinstance(settings.get(key, True), bool)), None

@@ -10,7 +10,7 @@ from htmldate import find_date
 from calc.errors import InputError
 from calc.text.date_stamps import bare_day, says_published, stamped_day, without_updates
 from calc.text.markup.story import story_in
-from calc.text.markup.tree import Element, Paragraph, empty, parse, words_in
+from calc.text.markup.tree import Element, Paragraph, empty, paragraphs, parse, words_in
 from calc.text.spacing import plain_spaces, squeezed
 from numhg.records.formats.rows import BadRow, Row
 
@@ -47,6 +47,16 @@ def article_row(story: Sequence[Paragraph], title: str, date: object) -> Row:
     text = "\n\n".join(filter(None, texts))
     row = {"news": text, "headline": " ".join(title.split()) or None, "date": date and str(date)}
     return row if text else BadRow(row, "no article was found in the page")
+
+
+def take_top_heading(root: Element) -> list[str]:
+    """The title of a document that opens with a heading, which is taken out of the tree."""
+    top = next(paragraphs(root), None)
+    if not (top and re.fullmatch(r"h\d", top.block.tag)):
+        return []
+    title = words_in(top.block)
+    empty(top.block)
+    return [title]
 
 
 def _titles(root: Element) -> list[str]:

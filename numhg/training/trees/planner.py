@@ -24,7 +24,7 @@ from numhg.headlines.stages.plan import plan
 from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
 from numhg.metrics.numerals import official_numerals
-from numhg.models import shipped
+from numhg.models import ModelStore, shipped
 from numhg.options import Device, GenerateOptions
 from numhg.ranking.features.salience import neighbours, salience
 from numhg.training.runs import Run, Trained
@@ -76,7 +76,7 @@ def train_planner(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]])
         device = cast(Device, run.options.device)
         options = GenerateOptions(device=device, numerals="one" if is_one else "auto")
         folders = {"headline": base, "ranker": shipped("ranker", options.size)}
-        toolkit = Toolkit(options, folders, Planner(trees, PRIOR))
+        toolkit = Toolkit(options, folders, Planner(trees, PRIOR), ModelStore())
         weights = fit_choice(list(_cases(toolkit, stack[:_CHOICE_ROWS])))
         _teach(learner, stack, known)  # The choice has had its unseen rows.
         trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)

@@ -1,0 +1,1 @@
+"""A whole story, checked sentence by sentence against its sources."""

@@ -1,0 +1,115 @@
+"""Each of a draft's sentences, with every numeral checked in the source that suits it best."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from calc.article import read_article
+from calc.errors import InputError
+from numhg.reader.reader import Reader
+from numhg.verification.checker import Checker
+from numhg.verification.claims import claims
+from numhg.verification.drafts.disagreements import Disagreement, disagreements
+from numhg.verification.drafts.opinions import Opinion, best_for_each_numeral, opinions_on
+from numhg.verification.judge import Judge, verify_across
+from numhg.verification.verdicts import Verification
+
+_MOST_READINGS = 3  # Among enough sources, one would get a false sentence past the reader.
+
+
+@dataclass(frozen=True, kw_only=True)
+class SentenceVerification(Verification):
+    """`draft[start:end]` is `headline`, and its numerals' offsets count from `start`."""
+
+    headline: str
+    start: int
+    end: int
+    disagreements: tuple[Disagreement, ...] = ()
+
+
+def verify_sentences(
+    draft: str, checkers: Mapping[str, Checker], reader: Reader | None, warnings: tuple[str, ...]
+) -> list[SentenceVerification]:
+    results = []
+    for sentence, start, end in _with_numerals(draft):
+        try:
+            by_source = opinions_on(sentence, checkers)
+        except InputError as error:  # It is too long. The other sentences are still checked.
+            reason = f"this was not checked: {error}".replace("the headline", "the sentence")
+            results.append(
+                SentenceVerification(
+                    "doubtful", (), reason=reason, headline=sentence, start=start, end=end
+                )
+            )
+            continue
+        if not any(by_source.values()):
+            continue
+        result, chosen = _verify(sentence, by_source, reader)
+        disputes = tuple(disagreements(result, chosen, by_source))
+        notes = tuple(f"the sources disagree on {d.numeral}: {d.reason}" for d in disputes)
+        results.append(
+            SentenceVerification(
+                result.verdict,
+                result.numerals,
+                (*warnings, *notes),
+                result.support,
+                result.reason,
+                headline=sentence,
+                start=start,
+                end=end,
+                disagreements=disputes,
+            )
+        )
+    return results
+
+
+def _with_numerals(draft: str) -> Iterator[tuple[str, int, int]]:
+    try:
+        article = read_article(draft)
+    except InputError as error:
+        raise InputError(f"'draft': {error}") from None
+    if not article.text.strip():
+        raise InputError("'draft' is empty")
+    if article.is_cut:
+        raise InputError(
+            f"'draft' has more than {len(article.numerals):,} numerals: check it in parts"
+        )
+    for start, end in article.sentences:
+        text = article.text[start:end]
+        if text.strip() and claims(text.strip()):
+            first, last = end - len(text.lstrip()), start + len(text.rstrip())
+            _, start, end = article.source.span(first, last)
+            yield draft[start:end], start, end
+
+
+def _verify(
+    sentence: str,
+    by_source: Mapping[str, Sequence[Opinion]],
+    reader: Reader | None,
+) -> tuple[Verification, Sequence[Opinion]]:
+    """The first choice of sources that passes, or else the likeliest."""
+    tried = []
+    for chosen in _choices(by_source)[:_MOST_READINGS]:
+        if len({opinion.source for opinion in chosen}) == 1:
+            result = Judge(chosen[0].checker, reader).verify(sentence)
+        else:
+            pairs = [(opinion.checker, opinion.finding, opinion.check) for opinion in chosen]
+            result = verify_across(sentence, pairs, reader)
+        named = tuple(
+            replace(check, evidence=opinion.named(check.evidence))
+            for check, opinion in zip(result.numerals, chosen, strict=True)
+        )
+        tried.append((replace(result, numerals=named), chosen))
+        if not result.flagged:
+            return tried[-1]
+    return tried[0]
+
+
+def _choices(by_source: Mapping[str, Sequence[Opinion]]) -> list[Sequence[Opinion]]:
+    """Each numeral's best source, and then each other source that gives all of the numerals."""
+    best = best_for_each_numeral(by_source)
+    whole = [
+        opinions
+        for opinions in by_source.values()
+        if opinions and opinions != best and all(opinion.is_given for opinion in opinions)
+    ]
+    return [best, *sorted(whole, key=lambda opinions: -sum(o.nearness for o in opinions))]
