@@ -130,6 +130,25 @@ class GenerateOptions(ModelOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ServeOptions(ModelOptions):
+    host: str = "127.0.0.1"
+    port: int = 8000
+    """0 takes any that is free."""
+    max_queue: int = 1000
+    """How many rows may wait."""
+    max_bytes: int = 10_000_000
+    """In a request's body."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 <= self.port < 2**16:
+            raise InputError(f"port must be from 0 to 65535, not {self.port}")
+        for name in ("max_queue", "max_bytes"):
+            if getattr(self, name) < 1:
+                raise InputError(f"{name} must be at least 1, not {getattr(self, name)}")
+
+
+@dataclass(frozen=True, kw_only=True)
 class HypothesisOptions(ModelOptions):
     searches: str = SEARCHES
     """What each model runs, such as `greedy,beam:3`."""

@@ -17,7 +17,7 @@ else
 fi
 "$python" -m pip install --quiet --no-deps --target site "$package"
 export PYTHONPATH=$scratch/site
-ls site/{calc,mhnhg,numhg}/py.typed site/numhg/audits/page.{html,css,js}
+ls site/{calc,mhnhg,numhg}/py.typed site/numhg/audits/page.{html,css,js} site/numhg/service/page/index.html
 "$python" -c "import numhg; assert numhg.__file__.startswith('$scratch'), numhg.__file__"
 
 article="A barn fire killed fourteen cows on Monday, and caused \$200,000 in damage."

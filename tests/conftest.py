@@ -138,6 +138,16 @@ def reader(request, monkeypatch):
     return scripted
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
 @pytest.fixture
 def copy_of(tmp_path):
     return lambda folder: Path(shutil.copytree(folder, tmp_path / folder.name))

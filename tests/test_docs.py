@@ -102,5 +102,6 @@ def test_the_lock_file_meets_every_dependency():
     lines = (ROOT / "requirements.lock").read_text(encoding="utf-8").splitlines()
     locked = dict(line.split(" ;")[0].split("==") for line in lines)
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    for needed in map(Requirement, project["dependencies"]):
+    extras = project["optional-dependencies"]
+    for needed in map(Requirement, project["dependencies"] + extras["serve"] + extras["documents"]):
         assert locked[needed.name] in needed.specifier, needed

@@ -15,7 +15,7 @@ from typer.core import TyperCommand
 
 from calc.errors import InputError, NumhgError
 from numhg import __version__
-from numhg.cli import calculator, evaluation, jobs, training
+from numhg.cli import calculator, evaluation, jobs, serving, training
 from numhg.cli.messages import Notes, emit, forgive_lost_messages, say
 
 _INPUTS = (
@@ -49,7 +49,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (jobs.blank, jobs.generate, jobs.verify):
+for command in (jobs.blank, jobs.generate, jobs.verify, serving.serve):
     app.command(cls=_Command)(command)
 # So that a formula may begin with a minus sign.
 app.command(cls=_Command, context_settings={"ignore_unknown_options": True})(calculator.calc)
@@ -84,6 +84,7 @@ def main() -> None:
     # Notes on tied weights and the like are for these libraries' own users.
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # Its notes quote the file.
     for package in ("numhg", "mhnhg"):
         logger = logging.getLogger(package)
         logger.handlers, logger.propagate = [Notes()], False

@@ -10,8 +10,8 @@ from typing import Annotated, Any, get_type_hints
 
 from typer import Argument, Option
 
-from calc.errors import InputError
 from numhg import options
+from numhg.records.fields import columns_from
 
 Command = Callable[..., None]
 Device = Annotated[options.Device, Option(help="Where models run.")]
@@ -63,21 +63,12 @@ _SHARED: dict[str, object] = {
 }
 
 
-def _columns(typed: list[str]) -> dict[str, str | list[str]]:
-    if bad := [column for column in typed if "=" not in column]:
-        raise InputError(f"--column takes FIELD=NAME, such as news=body, not {bad[0]!r}")
-    named: dict[str, list[str]] = {}
-    for field, column in (pair.split("=", 1) for pair in typed):
-        named.setdefault(field, []).append(column)
-    return {field: columns if columns[1:] else columns[0] for field, columns in named.items()}
-
-
 # For the fields whose flags have another type than they do.
 _CONVERTERS: dict[str, Any] = {
     "models": list,
     "headline": list,
     "date": datetime.datetime.date,
-    "columns": _columns,
+    "columns": columns_from,
 }
 
 

@@ -82,9 +82,10 @@ def _results(tool: Tool, records: Iterable[Record], request: Request) -> Iterato
 
 def _live(tool: Tool, request: Request, read: ReadOptions) -> Iterator[Done]:
     """A row's result is given before the next row is awaited."""
+    from numhg.records.pipe import piped_rows
     from numhg.running.jobs import job_of
 
-    for record in job_of(tool).live_records(sys.stdin.buffer, read):
+    for record in job_of(tool).live_records(piped_rows(sys.stdin.buffer, read), read):
         yield from _results(tool, [record], request)
 
 
@@ -104,7 +105,7 @@ def _run_one(tool: Tool, request: Request, read: ReadOptions) -> Summary:
                 )
             (record,), inputs = source.records(["news"]), source.files
             if record.error:
-                raise InputError(f"{source.name}: {record.error.removeprefix(f'{source.name}: ')}")
+                raise InputError(f"{source.name}: {record.error}")
             article = {name: v for name, v in record.columns.items() if name != "headline" and v}
     if len(job.reads) > 1 and not request.headline:
         raise InputError(f"{request.source or '--text'} needs --headline: it is an article alone")

@@ -1,11 +1,12 @@
 """One article from the bytes of a page or a document, wherever they came from."""
 
+from numhg.records.fields import DOCUMENTS
 from numhg.records.formats.rows import Row
 
 
 def article_in(content: bytes, ending: str, codec: str = "utf-8-sig") -> Row:
     """`ending` is one of `PAGES`. Each reader is slow to import."""
-    if ending in (".docx", ".pdf"):
+    if ending in DOCUMENTS:
         from numhg.records.formats.documents import pdf_row, word_row
 
         return pdf_row(content) if ending == ".pdf" else word_row(content)

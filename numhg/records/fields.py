@@ -9,7 +9,8 @@ from calc.errors import InputError
 from numhg.records.formats.json_text import SpelledNumber
 
 TABLES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
-PAGES = (".html", ".htm", ".md", ".markdown", ".docx", ".pdf")
+DOCUMENTS = (".docx", ".pdf")
+PAGES = (".html", ".htm", ".md", ".markdown", *DOCUMENTS)
 """Files that hold one article each."""
 SUFFIXES = (*TABLES, ".txt", *PAGES)
 _ALIASES = {
@@ -95,6 +96,16 @@ class ReadOptions:
     def with_column(self, name: str, column: str) -> "ReadOptions":
         others = {given: c for given, c in self.columns.items() if _FIELD_OF[_key(given)] != name}
         return replace(self, columns=others | {name: column})
+
+
+def columns_from(typed: list[str]) -> dict[str, str | list[str]]:
+    """`ReadOptions.columns`, from what was typed after each `--column`."""
+    if bad := [column for column in typed if "=" not in column]:
+        raise InputError(f"--column takes FIELD=NAME, such as news=body, not {bad[0]!r}")
+    named: dict[str, list[str]] = {}
+    for name, column in (pair.split("=", 1) for pair in typed):
+        named.setdefault(name, []).append(column)
+    return {name: columns if columns[1:] else columns[0] for name, columns in named.items()}
 
 
 @dataclass(frozen=True)

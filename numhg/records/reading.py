@@ -19,6 +19,7 @@ from calc.errors import InputError
 from numhg.options import options_of, path_of
 from numhg.records.articles import article_in, without_nul
 from numhg.records.fields import (
+    DOCUMENTS,
     PAGES,
     SUFFIXES,
     TABLES,
@@ -75,6 +76,10 @@ class Source:
     @property
     def is_page(self) -> bool:
         return ending_of(self.path, self.options) in PAGES and not self.path.is_dir()
+
+    @property
+    def _is_document(self) -> bool:
+        return ending_of(self.path, self.options) in DOCUMENTS
 
     @property
     def is_dataset(self) -> bool:
@@ -171,7 +176,10 @@ class Source:
             return len(columns_for((c for c in cells if len(c) < 200), fields, self.options))
 
         if not self.path.is_dir():
-            yield from self._file_rows(score)
+            for row in self._file_rows(score):
+                if isinstance(row, BadRow) and self._is_document:
+                    raise InputError(row.reason)
+                yield row
         elif self.is_dataset:
             yield from dataset_rows(self.path, score, codec_of(self.options))
         else:
@@ -184,7 +192,10 @@ class Source:
                         if isinstance(row, dict):
                             yield named | row
                         else:
-                            yield replace(row, columns=named | row.columns)
+                            reason = (
+                                f"{file.name}: {row.reason}" if file._is_document else row.reason
+                            )
+                            yield BadRow(named | row.columns, reason)
 
     def _file_rows(self, score: HeaderScore) -> Iterable[Row]:
         path, ending, codec = self.path, ending_of(self.path, self.options), codec_of(self.options)
@@ -200,10 +211,7 @@ class Source:
 
             return excel_rows(path, score, self.warn)
         if ending in PAGES:
-            row = article_in(path.read_bytes(), ending, codec)
-            if isinstance(row, BadRow) and ending in (".docx", ".pdf"):
-                row = replace(row, reason=f"{self.name}: {row.reason}")
-            return [row]
+            return [article_in(path.read_bytes(), ending, codec)]
         return self._text_rows(ending, score)
 
     def _text_rows(self, ending: str, score: HeaderScore) -> Iterator[Row]:

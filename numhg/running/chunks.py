@@ -12,6 +12,7 @@ from numhg.records.writing import Row
 from numhg.running.jobs import Job, Result, fields_of
 from numhg.running.notes import NOTES, OPINION, opinion_columns
 
+OUR_FAULT = "numhg failed"
 # What a fault of ours raises on odd text. A model or a disk that fails stops the run.
 _UNFORESEEN = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
@@ -51,7 +52,7 @@ def run_chunk(job: Job, records: Sequence[Record], explain: bool) -> list[Done]:
         results = job.run([job.inputs(record) for record in records])
     except (InputError, *_UNFORESEEN) as error:
         if len(records) == 1:
-            reason = str(error) if isinstance(error, InputError) else f"numhg failed: {error!r}"
+            reason = str(error) if isinstance(error, InputError) else f"{OUR_FAULT}: {error!r}"
             return [failed(job, records[0], reason)]
         half = len(records) // 2
         return run_chunk(job, records[:half], explain) + run_chunk(job, records[half:], explain)

@@ -53,4 +53,4 @@ def _article(record: Record, name: str) -> str:
     try:
         return record.require("news")
     except InputError as error:
-        raise InputError(f"{name}: {str(error).removeprefix(f'{name}: ')}") from None
+        raise InputError(f"{name}: {error}") from None

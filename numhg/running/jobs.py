@@ -1,8 +1,8 @@
 """Each job as the batch runner sees it: the fields that it reads, and those that it adds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, BinaryIO
+from typing import Any
 
 from calc.errors import InputError
 from numhg.blanks.filler import BlankFiller, FilledHeadline
@@ -10,8 +10,9 @@ from numhg.headlines.hypotheses import Hypotheses, HypothesisWriter
 from numhg.headlines.writer import HeadlineWriter
 from numhg.headlines.written import WrittenHeadline
 from numhg.records.fields import ReadOptions, Record
+from numhg.records.formats.rows import Row
 from numhg.records.headline_columns import each_headline, for_first_headline
-from numhg.records.pipe import live_records
+from numhg.records.pipe import record_of
 from numhg.records.reading import Source
 from numhg.running.notes import foreign_note
 from numhg.verification.drafts.sentences import SentenceVerification
@@ -47,9 +48,10 @@ class Job:
                 raise InputError(f"{source.name}, row {record.number}: {refusal}")
             yield from each_headline(record, headlines)
 
-    def live_records(self, pipe: BinaryIO, options: ReadOptions) -> Iterator[Record]:
+    def live_records(self, rows: Iterable[Row], options: ReadOptions) -> Iterator[Record]:
         read, headlines = self._reading(options)
-        for record in live_records(pipe, self.reads + self.writes + self.may_read, read):
+        for number, row in enumerate(rows, 1):
+            record = record_of(number, row, self.reads + self.writes + self.may_read, read)
             checked = replace(record, error=record.error or self._refusal(record))
             yield from each_headline(checked, headlines)
 

@@ -1,10 +1,8 @@
 """The audit page, in a real browser."""
 
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import numhg
 
@@ -33,14 +31,6 @@ LEAST_CONTRAST = """() => {
     return Math.max(ratio, 1 / ratio) * (style.opacity === "1");
   }));
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,1 @@
+"""The jobs over HTTP, and the editor's page. A route parses, calls the library and answers."""

@@ -1,0 +1,50 @@
+"""A command's flags as query parameters. None of them names a file, a model or a URL."""
+
+from dataclasses import fields
+from functools import cache
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from starlette.datastructures import QueryParams
+
+from calc.errors import InputError
+from numhg.records.fields import ReadOptions, columns_from
+
+_THE_SERVICES = ("size", "models", "device", "int8")
+
+
+@cache
+def flags_model(options: type) -> type[BaseModel]:
+    types = get_type_hints(options)
+    declared: dict[str, Any] = {
+        field.name: (types[field.name], field.default)
+        for field in fields(options)
+        if field.name not in _THE_SERVICES
+    }
+    declared |= {"column": (list[str], []), "explain": (bool, True)}
+    return create_model("Flags", __config__=ConfigDict(extra="forbid"), **declared)
+
+
+def read_flags(options: type, query: QueryParams) -> tuple[dict[str, Any], ReadOptions, bool]:
+    """The fields of `options` that were given, how to read the rows, and whether to explain."""
+    given: dict[str, Any] = {"column": query.getlist("column")}
+    for key, value in query.multi_items():
+        if (name := key.replace("-", "_")) == "column":
+            continue
+        if name in given:
+            raise InputError(f"the parameter {key!r:.40} takes one value, and was given more")
+        given[name] = value
+    model = flags_model(options)
+    try:
+        flags = model.model_validate(given).model_dump(exclude_unset=True)
+    except ValidationError as refusal:
+        error = refusal.errors()[0]
+        reason = error["msg"]
+        if error["type"] == "extra_forbidden":
+            reason = f"there is none such; the parameters are {', '.join(model.model_fields)}"
+        raise InputError(f"the parameter {error['loc'][0]!r:.40}: {reason}") from None
+    read, explain = (
+        ReadOptions(columns=columns_from(flags.pop("column"))),
+        flags.pop("explain", True),
+    )
+    return flags, read, explain

@@ -1,0 +1,108 @@
+"""What every request must pass before its body is read, and the headers of every answer."""
+
+import hmac
+import ipaddress
+import logging
+import traceback
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from numhg.records.formats.json_text import to_json
+
+log = logging.getLogger(__name__)
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; require-trusted-types-for 'script'",
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def json_response(
+    content: object, status: int = 200, headers: dict[str, str] | None = None
+) -> Response:
+    return Response(to_json(content), status, headers, "application/json")
+
+
+def is_loopback(host: str | None) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host or "").is_loopback
+    return host == "localhost"
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str | None, max_bytes: int) -> None:
+        self.app, self.token, self.max_bytes = app, token, max_bytes
+        self._too_large = f"the body is larger than the limit of {max_bytes:,} bytes"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        received = 0
+
+        async def counting() -> Message:
+            """A body in chunks states no length."""
+            nonlocal received
+            message = await receive()
+            if (received := received + len(message.get("body", b""))) > self.max_bytes:
+                raise HTTPException(413, self._too_large)
+            return message
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        try:
+            await (self._refusal(scope) or self.app)(scope, counting, with_headers)
+        except ClientDisconnect:
+            pass
+        except Exception as error:  # Its message may quote a story, so only its place is logged.
+            log.error(
+                "%s%s", "".join(traceback.format_tb(error.__traceback__)), type(error).__name__
+            )
+            failure = json_response({"error": "numhg did not foresee this. Please report it"}, 500)
+            await failure(scope, receive, with_headers)
+
+    def _refusal(self, scope: Scope) -> Response | None:
+        headers = Headers(scope=scope)
+        if self.token is None and (foreign := _foreign(headers)):
+            return json_response(
+                {"error": f"that {foreign} is refused unless NUMHG_TOKEN is set"}, 403
+            )
+        if self.token and scope["path"].startswith("/v1") and not _bears(headers, self.token):
+            message = {"error": "this needs the header 'Authorization: Bearer TOKEN'"}
+            return json_response(message, 401, {"WWW-Authenticate": "Bearer"})
+        if int(headers.get("content-length", 0)) > self.max_bytes:
+            return json_response({"error": self._too_large}, 413)
+        return None
+
+
+def _foreign(headers: Headers) -> str | None:
+    """A web page from elsewhere can reach this machine too, under its own name or from its site."""
+    host = headers.get("host", "")
+    try:
+        address = urlsplit(f"//{host}")
+    except ValueError:
+        return "Host"
+    if address.netloc != host or "@" in host or not is_loopback(address.hostname):
+        return "Host"
+    return (
+        None if headers.get("origin") in (None, f"http://{host}", f"https://{host}") else "Origin"
+    )
+
+
+def _bears(headers: Headers, token: str) -> bool:
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    is_right = hmac.compare_digest(given.strip().encode("latin-1"), token.encode())
+    return is_right and scheme.lower() == "bearer"

@@ -1,0 +1,70 @@
+"""The jobs as the service holds them: one for each set of flags, all on one store of models."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import lru_cache
+from typing import Any
+
+import numhg
+from calc.errors import ModelError
+from numhg.blanks.methods import METHODS
+from numhg.models import task_of
+from numhg.options import BlankOptions, GenerateOptions, ModelOptions, VerifyOptions
+from numhg.running.jobs import Tool
+from numhg.verification.verifier import TASKS
+
+JobOptions = BlankOptions | GenerateOptions | VerifyOptions
+
+_KEPT = 16
+_TOOLS: dict[type, Callable[..., Tool]] = {
+    BlankOptions: numhg.BlankFiller,
+    GenerateOptions: numhg.HeadlineWriter,
+    VerifyOptions: numhg.Verifier,
+}
+_SAMPLE = "A barn fire killed 14 cows and 9 pigs on Monday, and caused $200,000 in damage."
+
+
+class Jobs:
+    def __init__(self, served: ModelOptions) -> None:
+        self._shared = {field.name: getattr(served, field.name) for field in fields(ModelOptions)}
+        self._task_of = {name: task_of(name, "headline") for name in served.models}
+        self._store = numhg.ModelStore()
+        self.tool = lru_cache(_KEPT)(self._tool)
+        """For the models' thread alone."""
+
+    def options(self, kind: type[JobOptions], flags: dict[str, Any]) -> JobOptions:
+        """A request's flags, over the service's. Each job gets the `--model`s that it can use."""
+        options = kind(**self._shared | flags)
+        tasks = _tasks_of(options)
+        return replace(
+            options, models=tuple(n for n, task in self._task_of.items() if task in tasks)
+        )
+
+    def load(self) -> None:
+        """Run each job once, so that no request waits for a model or finds it damaged."""
+        jobs: list[Any] = [self.tool(self.options(kind, {})) for kind in _TOOLS]
+        filler, writer, verifier = jobs
+        filler.fill(_SAMPLE, "Fire Kills ____ Animals")
+        verifier.verify(_SAMPLE, "Fire Kills 9 Cows")
+        writer.write(_SAMPLE)
+
+    def _tool(self, options: JobOptions) -> Tool:
+        try:
+            return _TOOLS[type(options)](options, self._store)
+        except ModelError as error:
+            if options.method == type(options).method:
+                raise
+            raise numhg.InputError(
+                f"'method' {options.method} is not served here: {error}"
+            ) from None
+
+
+def _tasks_of(options: JobOptions) -> tuple[str, ...]:
+    if isinstance(options, BlankOptions):
+        return (*METHODS[options.method][1], "ranker")
+    if isinstance(options, VerifyOptions):
+        return TASKS[options.method]
+    if options.method == "plain":
+        return ("headline",)
+    checked = ("headline", "ranker", "planner", "reader")
+    return checked if options.method == "base" else (*checked, "mhnhg")

@@ -1,0 +1,141 @@
+"""The requests and replies, for `/openapi.json`. The library reads and writes the rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from mhnhg.search.requests import Hypothesis, Node
+from numhg.blanks.methods import Answer
+from numhg.evidence import Evidence
+from numhg.headlines.planner import Plan
+from numhg.service.flags import flags_model
+from numhg.verification.drafts.disagreements import Disagreement
+from numhg.verification.drafts.opinions import SourceEvidence
+from numhg.verification.verdicts import HeadlineVerdict, NumeralCheck
+
+_REFERENCE = "#/components/schemas/{model}"
+
+
+class Story(BaseModel):
+    """Any other field is given back as it came."""
+
+    model_config = ConfigDict(extra="allow")
+    news: str
+    date: str | None = Field(None, description="The day of publication, as YYYY-MM-DD.")
+
+
+class VerifyRow(Story):
+    headline: str
+
+
+class BlankRow(Story):
+    masked_headline: str = Field(alias="masked headline", description="With ____ for a number.")
+
+
+class GenerateRow(Story):
+    hypotheses: list[str] | None = Field(None, description="Your own drafts, to steer it.")
+
+
+class DraftSource(Story):
+    name: str | None = None
+
+
+class DraftRequest(BaseModel):
+    sources: list[str | DraftSource] | dict[str, str | DraftSource]
+    draft: str
+
+
+class Reply(BaseModel):
+    """The request's row, with the result. In a list, a failed row has an `error` and no result."""
+
+    model_config = ConfigDict(extra="allow")
+    warnings: list[str] = []
+    error: str | None = None
+
+
+class Verified(Reply):
+    verdict: HeadlineVerdict | None
+    numerals: list[NumeralCheck] | None
+    support: float | None
+    reason: str | None
+
+
+class Generated(Reply):
+    headline: str | None
+    alternatives: list[str] = []
+    confidence: float | None = None
+    support: float | None = None
+    numerals: list[NumeralCheck] = []
+    hypotheses: list[Node | Hypothesis | str] = []
+    beams: list[Hypothesis] = []
+    plans: list[Plan] = []
+
+
+class Filled(Reply):
+    """For a headline with several blanks, each result is a list."""
+
+    ans: str | list[str] | None
+    calculation: str | list[str] | None
+    confidence: float | list[float] | None = None
+    evidence: list[Evidence] | list[list[Evidence]] = []
+    alternatives: list[Answer] | list[list[Answer]] = []
+
+
+@dataclass(frozen=True)
+class SourcedCheck(NumeralCheck):
+    evidence: tuple[SourceEvidence, ...] = ()
+
+
+class VerifiedSentence(BaseModel):
+    headline: str = Field(description="The sentence, which is draft[start:end].")
+    start: int
+    end: int
+    verdict: HeadlineVerdict
+    numerals: list[SourcedCheck]
+    support: float | None
+    reason: str | None
+    disagreements: list[Disagreement] = []
+    warnings: list[str] = []
+
+
+class Read(Story):
+    headline: str | None = None
+
+
+class Figure(BaseModel):
+    text: str
+    start: int
+    end: int
+
+
+class Refusal(BaseModel):
+    error: str
+
+
+def described(request: Any, reply: Any, options: type | None = None) -> dict[str, Any]:
+    """A route's arguments for FastAPI. `request` is None for a file's bytes."""
+    content: dict[str, Any] = {"application/octet-stream": {}}
+    if request:
+        schema = TypeAdapter(request).json_schema(ref_template=_REFERENCE)
+        schema.pop("$defs", None)
+        content = {"application/json": {"schema": schema}}
+    extra: dict[str, Any] = {"requestBody": {"required": True, "content": content}}
+    if options:
+        flags = flags_model(options).model_json_schema()["properties"]
+        extra["parameters"] = [
+            {"name": name, "in": "query", "schema": flags[name]} for name in flags
+        ]
+    refusals = {status: {"model": Refusal} for status in (401, 403, 413, 422, 503)}
+    return {"openapi_extra": extra, "responses": {200: {"model": reply}, **refusals}}
+
+
+def described_rows(row: Any, reply: Any, options: type) -> dict[str, Any]:
+    """For a route that takes one row or a list."""
+    return described(row | list[row], reply | list[reply], options)
+
+
+def request_components() -> dict[str, Any]:
+    """What those refer to."""
+    requests: Any = VerifyRow | BlankRow | GenerateRow | DraftRequest
+    return dict(TypeAdapter(requests).json_schema(ref_template=_REFERENCE)["$defs"])

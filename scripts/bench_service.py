@@ -1,0 +1,167 @@
+"""What the service costs over the library, and how it stands up to many clients.
+
+    python scripts/bench_service.py DATA_FOLDER [--requests 2000] [--clients 32] [PART ...]
+
+The parts are latency, load and draft. It starts its own service, and reads its memory as Linux
+reports it. Run nothing else beside it.
+"""
+
+import argparse
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from urllib.request import urlopen
+
+import numhg
+
+MIX = {"verify": 0.6, "blank": 0.3, "generate": 0.1}
+RESULT = {"verify": "verdict", "blank": "ans", "generate": "headline"}
+LATENCY_ROWS = {"verify": 40, "blank": 40, "generate": 12}
+FIRST = 100
+DRAFTS, DRAFT_WORDS, SOURCES = 5, 1000, 5
+Request = tuple[str, dict]
+
+
+@contextmanager
+def service() -> Iterator[tuple[Callable[[Request], dict], Callable[[], float]]]:
+    """Gives a way to ask it, and its resident megabytes."""
+    command = [sys.executable, "-m", "numhg", "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        address = next(line for line in process.stderr if line.startswith("Ready")).split()[-1]
+
+        def ask(request: Request) -> dict:
+            job, row = request
+            with urlopen(f"{address}/v1/{job}", json.dumps(row).encode()) as answer:
+                return json.load(answer)
+
+        def megabytes() -> float:
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
+
+        try:
+            yield ask, megabytes
+        finally:
+            process.terminate()
+
+
+def row_for(job: str, number: int, gold: dict) -> dict:
+    row, masked = {"id": number, "news": gold["news"]}, gold["masked headline"]
+    if job == "verify":
+        return row | {"headline": masked.replace("____", str(gold["ans"]))}
+    return row | {"masked headline": masked} if job == "blank" else row
+
+
+def library() -> dict:
+    store = numhg.ModelStore()
+    kinds = {"verify": numhg.Verifier, "blank": numhg.BlankFiller, "generate": numhg.HeadlineWriter}
+    tools = {job: kind(store=store) for job, kind in kinds.items()}
+    tools["generate"].write("A barn fire killed 14 cows.")  # It loads every model.
+    return tools
+
+
+def timed(work: Callable, *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def latency(rows: list[dict], tools: dict) -> None:
+    """Each row is timed both ways in turn, so that a drift in the machine falls on both."""
+    calls = {
+        "verify": tools["verify"].verify,
+        "blank": tools["blank"].fill,
+        "generate": tools["generate"].write,
+    }
+    with service() as (ask, _):
+        for job, count in LATENCY_ROWS.items():
+            here = there = 0.0
+            for number, gold in enumerate(rows[-count:]):
+                row = row_for(job, number, gold)
+                here += timed(calls[job], *list(row.values())[1:])
+                there += timed(ask, (job, row))
+            print(
+                f"{job}: {there / count:.3f} s, in Python {here / count:.3f} s, {there / here:.2f}x"
+            )
+
+
+def load(rows: list[dict], tools: dict, count: int, clients: int) -> None:
+    jobs = random.Random(0).choices(list(MIX), list(MIX.values()), k=count)
+    requests = [(job, row_for(job, number, rows[number])) for number, job in enumerate(jobs)]
+    with service() as (ask, megabytes), ThreadPoolExecutor(clients) as pool:
+        answers, started = [], time.perf_counter()
+        for answer in pool.map(ask, requests):
+            answers.append(answer)
+            if len(answers) == FIRST:
+                early = megabytes()
+        served, late = time.perf_counter() - started, megabytes()
+    strays = sum(
+        (answer["id"], answer["news"]) != (row["id"], row["news"])
+        for answer, (_, row) in zip(answers, requests, strict=True)
+    )
+    print(f"{len(answers)} of {count} answered in {served:.0f} s, {strays} with another's row")
+    print(
+        f"Memory: {early:.0f} MB after {FIRST}, and {late:.0f} MB at the end, {late / early:.2f}x",
+        flush=True,
+    )
+
+    as_files, differing = 0.0, 0
+    with tempfile.TemporaryDirectory() as folder:
+        for job, tool in tools.items():
+            given, output = Path(folder, "in.json"), Path(folder, "out.json")
+            given.write_text(json.dumps([row for kind, row in requests if kind == job]))
+            as_files += timed(numhg.run_file, tool, given, output)
+            written = json.loads(output.read_bytes())
+            differing += sum(row[RESULT[job]] != answers[row["id"]][RESULT[job]] for row in written)
+    print(f"As three files: {as_files:.0f} s. The service's throughput is {as_files / served:.0%}")
+    print(f"{differing} results differ from the files'")
+
+
+def draft(stories: list[dict], verifier: numhg.Verifier) -> None:
+    """A draft is the opening words of each of its sources."""
+    stories = [story for story in stories if len(story["news"].split()) >= DRAFT_WORDS // SOURCES]
+    ratios = []
+    for start in range(0, DRAFTS * SOURCES, SOURCES):
+        sources = stories[start : start + SOURCES]
+        texts = [source["news"] for source in sources]
+        words = "\n\n".join(" ".join(text.split()[: DRAFT_WORDS // SOURCES]) for text in texts)
+        one = sum(timed(verifier.verify, s["news"], s["headline"]) for s in sources) / SOURCES
+        started, rows = time.perf_counter(), verifier.verify_draft(texts, words)
+        whole = time.perf_counter() - started
+        ratios.append(whole / one)
+        flagged = sum(row.flagged for row in rows)
+        print(f"{len(rows)} sentences, {flagged} flagged: {whole:.1f} s. A headline: {one:.2f} s")
+    print(
+        f"A draft takes {median(ratios):.0f} times a headline's time, and at most {max(ratios):.0f}"
+    )
+
+
+def main(data: Path, parts: list[str], requests: int, clients: int) -> None:
+    rows = json.loads((data / "numhg/Dev_Numerical_Reasoning.json").read_bytes())
+    tools = library()
+    if "latency" in parts:
+        latency(rows, tools)
+    if "draft" in parts:
+        lines = (data / "news/modern-dev.jsonl").read_bytes().splitlines()
+        draft(list(map(json.loads, lines)), tools["verify"])
+    if "load" in parts:
+        load(rows, tools, requests, clients)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", default=["latency", "draft", "load"])
+    parser.add_argument("--requests", type=int, default=2000)
+    parser.add_argument("--clients", type=int, default=32)
+    main(**vars(parser.parse_args()))

@@ -1,0 +1,55 @@
+import threading
+from contextlib import closing
+
+import pytest
+
+from numhg.service.queue import BatchQueue, QueueFull
+
+
+@pytest.fixture
+def held():
+    """A queue whose thread is busy until the event is set."""
+    begun, released = threading.Event(), threading.Event()
+    with closing(BatchQueue(6)) as queue:
+        queue.submit("held", lambda _: [begun.set() or released.wait()], 1, [0])
+        begun.wait()
+        yield queue, released
+        released.set()
+
+
+def test_what_waits_together_shares_a_batch_and_lanes_take_turns(held):
+    (queue, released), batches = held, []
+
+    def shout(items):
+        batches.append("".join(items))
+        return [item.upper() for item in items]
+
+    asked = [("long", "ab"), ("short", "x"), ("long", "cde")]
+    futures = [f for lane, items in asked for f in queue.submit(lane, shout, 3, items)]
+    released.set()
+    assert "".join(future.result() for future in futures) == "ABXCDE"
+    assert batches == ["abc", "x", "de"]
+
+
+def test_a_full_queue_takes_none_of_a_list_until_something_is_cancelled(held):
+    (queue, released), seen = held, []
+
+    def note(items):
+        seen.extend(items)
+        return items
+
+    waiting = queue.submit("a", note, 9, "abcde")
+    with pytest.raises(QueueFull):
+        queue.submit("a", note, 9, "fg")
+    waiting[0].cancel()
+    queue.submit("a", note, 9, "hi")
+    released.set()
+    queue.close()
+    assert "".join(seen) == "bcdehi"
+
+
+def test_a_failure_is_its_own_batchs(held):
+    queue, released = held
+    (bad,), (good,) = queue.submit("a", lambda _: 1 / 0, 1, [1]), queue.submit("b", list, 1, [2])
+    released.set()
+    assert isinstance(bad.exception(), ZeroDivisionError) and good.result() == 2
