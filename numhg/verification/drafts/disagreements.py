@@ -13,9 +13,9 @@ from numhg.verification.drafts.sources import share_of, topic_words, words_round
 from numhg.verification.rules.closeness import Closeness
 from numhg.verification.verdicts import Verification
 
-# The other figure's sentence, and the words beside it, must fit this well against the supporting
-# figure's. Chosen on `tune` articles, each beside a copy with a figure changed or cut.
-_LEAST_FIT = 0.6
+# How well the words beside the other figure must fit, and those of its whole sentence, against the
+# supporting figure's. Chosen on `tune` articles, each beside a copy with a figure changed or cut.
+_LEAST_CLOSENESS, _LEAST_NEARNESS = 0.6, 0.4
 _FEWEST_SHARED = 2  # Words of the sentence, anywhere in the other source.
 
 
@@ -50,7 +50,7 @@ def _instead(other: Opinion, backing: Opinion) -> Derivation | None:
     words = topic_words(claim.headline)
     if len(words & topic_words(article.text)) < _FEWEST_SHARED:
         return None
-    least_shared = _LEAST_FIT * backing.nearness
+    least_shared = _LEAST_NEARNESS * backing.nearness
     rivals = [
         rival
         for rival in _rivals(other, backing.article, source)
@@ -60,7 +60,7 @@ def _instead(other: Opinion, backing: Opinion) -> Derivation | None:
         return None
     closeness = Closeness(claim, article)
     best = max(rivals, key=closeness.of)
-    is_close = closeness.of(best) >= _LEAST_FIT * Closeness(claim, backing.article).of(source)
+    is_close = closeness.of(best) >= _LEAST_CLOSENESS * Closeness(claim, backing.article).of(source)
     return best if is_close else None
 
 

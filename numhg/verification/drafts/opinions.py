@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from calc.article import Article
+from calc.quantities.units import same_unit
 from calc.text.spacing import spaced
 from numhg.evidence import Evidence
 from numhg.verification.checker import Checker
@@ -36,9 +37,13 @@ class Opinion:
         return self.finding.verdict != "unsupported"
 
     @property
-    def rank(self) -> tuple[bool, float]:
-        """The higher, the better it speaks for the numeral, or else against it."""
-        return self.is_given, self.nearness + (0.25 if self.finding.verdict == "supported" else 0)
+    def rank(self) -> tuple[bool, bool, float]:
+        """The higher, the better. Short of support, the source that is about the thing wins."""
+        source, numeral = self.finding.source, self.finding.claim.numeral
+        is_alike = source and (
+            same_unit(source.unit, numeral.unit) or source.origin.value == numeral.value
+        )
+        return self.finding.verdict == "supported", bool(is_alike), self.nearness
 
     def named(self, evidence: Iterable[Evidence]) -> tuple[SourceEvidence, ...]:
         return tuple(SourceEvidence(**asdict(span), source=self.source) for span in evidence)

@@ -69,6 +69,20 @@ def test_sources_that_disagree(verifier, sentence, other, disagrees):
     assert any("the sources disagree" in warning for warning in row.warnings) == disagrees
 
 
+@pytest.mark.parametrize(
+    ("sentence", "evidence"),
+    [("Tolls will fall 5% in May.", "5%"), ("The mayor gave $4,000.", "$900")],
+)
+def test_a_wrong_figure_is_held_against_the_source_that_is_about_it(verifier, sentence, evidence):
+    by_chance, about_it = (
+        "The mayor, 21, said work takes 20 months, up from 19.",
+        "Tolls will rise 5% in May. It cost $900.",
+    )
+    (row,) = verifier.verify_draft([by_chance, about_it], sentence)
+    assert row.verdict == "unsupported" and "source 1" not in sources_of(row)
+    assert {span.text for span in row.numerals[0].evidence} <= {evidence}
+
+
 def test_each_source_has_its_own_date(verifier):
     source = {"name": "old", "news": "The mill shut last year.", "date": "2011-05-01"}
     rows = verifier.verify_draft([INSURER, source], "The mill shut in 2010. It shut in 2015.")
