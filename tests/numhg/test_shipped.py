@@ -1,4 +1,7 @@
-"""The shipped models, on the samples and on real rows."""
+"""The shipped models, on the samples and on real rows.
+
+A gate on dev stands a few rows under what those rows score, since processors round differently.
+"""
 
 import csv
 import json
@@ -55,7 +58,7 @@ def test_each_adapter_names_its_base_model_for_peft():
 def test_blanks_on_dev(filler, shared, tmp_path):
     gold = first_rows(shared, "Dev_Numerical_Reasoning.json", 100, tmp_path)
     numhg.run_file(filler, gold, tmp_path / "out.json")
-    assert numhg.score(tmp_path / "out.json", gold)[0].metrics["accuracy"].value >= 80
+    assert numhg.score(tmp_path / "out.json", gold)[0].metrics["accuracy"].value >= 89
     for row in json.loads((tmp_path / "out.json").read_bytes()):
         assert numhg.calculate(row["calculation"]) == row["ans"]
 
@@ -63,9 +66,9 @@ def test_blanks_on_dev(filler, shared, tmp_path):
 def test_headlines_on_dev(writer, shared, tmp_path):
     gold = first_rows(shared, "Dev_Headline_Generation.json", 32, tmp_path)
     numhg.run_file(writer, gold, tmp_path / "out.txt")
-    assert (
-        numhg.score(tmp_path / "out.txt", gold, metrics=["rouge"])[0].metrics["rougeL"].value >= 30
-    )
+    (scores,) = numhg.score(tmp_path / "out.txt", gold, metrics=["rouge", "numerals"])
+    assert scores.metrics["rougeL"].value >= 32
+    assert scores.metrics["holds_gold_numeral"].value >= 59
 
 
 def test_the_default_method_is_mhnhg(writer, samples):
@@ -243,4 +246,4 @@ def test_two_steps_on_dev(shared, tmp_path):
     numhg.run_file(
         numhg.BlankFiller(numhg.BlankOptions(method="two-step")), gold, tmp_path / "out.txt"
     )
-    assert numhg.score(tmp_path / "out.txt", gold)[0].metrics["accuracy"].value >= 70
+    assert numhg.score(tmp_path / "out.txt", gold)[0].metrics["accuracy"].value >= 75
