@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import numhg
 
@@ -104,4 +105,4 @@ def test_the_lock_file_meets_every_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
     for needed in map(Requirement, project["dependencies"] + extras["serve"] + extras["documents"]):
-        assert locked[needed.name] in needed.specifier, needed
+        assert locked[canonicalize_name(needed.name)] in needed.specifier, needed

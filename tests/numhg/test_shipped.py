@@ -63,12 +63,13 @@ def test_blanks_on_dev(filler, shared, tmp_path):
         assert numhg.calculate(row["calculation"]) == row["ans"]
 
 
-def test_headlines_on_dev(writer, shared, tmp_path):
+def test_headlines_on_dev(shared, tmp_path):
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(numerals="one"))
     gold = first_rows(shared, "Dev_Headline_Generation.json", 32, tmp_path)
     numhg.run_file(writer, gold, tmp_path / "out.txt")
     (scores,) = numhg.score(tmp_path / "out.txt", gold, metrics=["rouge", "numerals"])
     assert scores.metrics["rougeL"].value >= 32
-    assert scores.metrics["holds_gold_numeral"].value >= 59
+    assert scores.metrics["numeral_accuracy.overall"].value >= 62
 
 
 def test_the_default_method_is_mhnhg(writer, samples):

@@ -24,8 +24,8 @@ def test_a_supported_numeral_beats_a_likelier_invention(write):
     ],
 )
 def test_the_planners_weights_choose_among_sound_beams(write, monkeypatch, weights, chosen):
-    planner = replace(Planner.load(shipped("planner", "base")), weights=weights)
-    monkeypatch.setattr(Planner, "load", lambda folder: planner)
+    planner = replace(Planner.load(shipped("planner", "base"), numhg.ModelStore()), weights=weights)
+    monkeypatch.setattr(Planner, "load", lambda folder, store: planner)
     beams = ["a big blaze has cost the lives of 14", "blaze kills 14", "barn fire killed 14 cows"]
     assert write(beams).headline == beams[chosen]
 
