@@ -135,9 +135,13 @@ class Model:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        from mhnhg.folders.transformers_models import load_tokenizer
+        if self.task == "masked-lm":  # It runs in transformers anyway.
+            from mhnhg.folders.transformers_models import load_tokenizer
 
-        return load_tokenizer(self.folder)
+            return load_tokenizer(self.folder)
+        from mhnhg.folders.quick_tokenizer import quick_tokenizer
+
+        return quick_tokenizer(self.folder, decodes=self.task != "reader")
 
     @cached_property
     def network(self) -> Runtime:

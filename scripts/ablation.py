@@ -47,9 +47,7 @@ PAIRS = [
 def refilled(
     story: Story, hypotheses: Iterable[Hypothesis], advisers: Sequence[Node] = ()
 ) -> Story:
-    return replace(
-        story, hypotheses=list(hypotheses), candidates=[], styled=0, advisers=list(advisers)
-    )
+    return replace(story.afresh(), hypotheses=list(hypotheses), advisers=list(advisers))
 
 
 def headlines(toolkit: Toolkit, rows: Rows, start: int) -> dict[str, list[str]]:
@@ -63,7 +61,7 @@ def headlines(toolkit: Toolkit, rows: Rows, start: int) -> dict[str, list[str]]:
         fresh = [refilled(story, story.hypotheses) for story in base]
         for story, nodes in zip(fresh, map(given_nodes, texts, articles), strict=True):
             story.nodes = nodes
-        fuse(toolkit, fresh, list(map(replace, drafts)))
+        fuse(toolkit, fresh, replace(drafts, each=list(map(replace, drafts.each))))
         return fresh
 
     steps = {

@@ -129,9 +129,9 @@ def reader(request, monkeypatch):
 
     scripted, real = ScriptedReader(), Reader.log_odds
 
-    def log_odds(self, passage, headline):
+    def log_odds(self, pairs):
         is_shipped = self.model.folder.path == ROOT / "numhg/weights/reader"
-        return scripted.log_odds(passage, headline) if is_shipped else real(self, passage, headline)
+        return [scripted.log_odds(*pair) for pair in pairs] if is_shipped else real(self, pairs)
 
     if not request.node.get_closest_marker("models"):
         monkeypatch.setattr(Reader, "log_odds", log_odds)

@@ -174,9 +174,9 @@ def test_version_4s_votes_on_another_folders_adapter():
 def test_a_model_trained_from_version_4s_votes_holds_its_own_adapter():
     options = numhg.TrainOptions(base="../4/mhnhg", split=False, device="cpu")
     folder = numhg.train("mhnhg", "hypotheses.jsonl", "more", options).folder
-    fingerprint = resolve("../4/mhnhg").t5_fingerprint()
+    fingerprint = resolve("../4/mhnhg").network_fingerprint()
     shutil.rmtree("headline")
-    assert resolve(folder).t5_fingerprint() == fingerprint
+    assert resolve(folder).network_fingerprint() == fingerprint
     with pytest.raises(
         numhg.ModelError, match=r"adapter in \.\./\.\./1/headline, which is missing"
     ):

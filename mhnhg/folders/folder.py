@@ -73,12 +73,17 @@ class ModelFolder:
         """Changes whenever the weights or their settings do."""
         return self.revision or _digest(self.files())
 
-    def t5_fingerprint(self) -> str:
-        """Of the T5 alone, so that an MH-NHG has that of the headline model which it holds."""
+    def network_fingerprint(self) -> str:
+        """Of the network alone, so that an MH-NHG has that of the headline model which it holds."""
         digest = self.revision or _digest(
             p for p in self.files() if p.name not in (MANIFEST, FUSION)
         )
-        return f"{digest} {self.base().t5_fingerprint()}" if self.is_adapter else digest
+        return f"{digest} {self.base().network_fingerprint()}" if self.is_adapter else digest
+
+    def tokenizer_fingerprint(self) -> str:
+        base = self.base()
+        small = (path for path in base.files() if path.suffix not in (".safetensors", ".bin"))
+        return base.revision or _digest(small)
 
     def base(self) -> "ModelFolder":
         """The folder that holds the full weights and the tokenizer."""

@@ -14,13 +14,13 @@ from calc.errors import ModelError
 from mhnhg.devices import needing_memory
 from mhnhg.folders.folder import ModelFolder, check_is_t5
 from mhnhg.folders.transformers_types import Network
-from mhnhg.text.tokenizer import Tokenizer
+from mhnhg.text.tokenizer import WholeTokenizer
 
 _DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError)
 Loaded = TypeVar("Loaded", bound=Network)
 
 
-def load_tokenizer(folder: ModelFolder) -> Tokenizer:
+def load_tokenizer(folder: ModelFolder) -> WholeTokenizer:
     base = folder.base()
     with reading_model(folder):
         tokenizer = transformers.AutoTokenizer.from_pretrained(base.path, trust_remote_code=False)
@@ -28,7 +28,7 @@ def load_tokenizer(folder: ModelFolder) -> Tokenizer:
     names = sorted(tokenizer.vocab_files_names.values())
     if names and not any((base.path / name).exists() for name in (*names, "tokenizer.json")):
         raise ModelError(f"{base.name} has no tokenizer: copy in its {' or '.join(names)}")
-    return cast(Tokenizer, tokenizer)
+    return cast(WholeTokenizer, tokenizer)
 
 
 def load_trainable(folder: ModelFolder, dropout: float = 0.0, masked_lm: bool = False) -> Network:

@@ -1,8 +1,9 @@
 """T5's decoder over a tree of openings, doing no work twice.
 
-An article's openings, of whatever search, share one set of cross-attention keys and one static
-cache. Each opening adds its last token to that cache and sees only its own ancestors there, so
-beams that change places move nothing. Nothing is read back from the device.
+An article's openings, of whatever search, share one set of cross-attention keys and one cache.
+Each opening adds its last token to that cache and sees only its own ancestors there. So beams that
+change places move nothing, and a later search pays only for the openings that are new.
+Nothing is read back from the device.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,7 @@ from mhnhg.runtime.encoder import ABSENT
 from mhnhg.runtime.t5 import Runtime
 
 Tokens = tuple[int, ...]
+_FIRST_ROOM = 512  # In openings. On a CPU, what is never written takes no memory.
 
 
 class Step(NamedTuple):
@@ -29,87 +31,133 @@ class Step(NamedTuple):
 
 
 class Decoder:
-    def __init__(self, t5: Runtime, memories: Sequence[Tensor], room: int) -> None:
-        """`memories` is what is read of each article: [tokens, d]. `room` is the sum, over all
-        calls of `advance`, of the most openings that one article has in each."""
-        self._t5, size = t5, t5.together.size
-        self._groups = {
-            range(at, min(at + size, len(memories))): _Group(t5, memories[at : at + size], room)
-            for at in range(0, len(memories), size)
-        }
+    def __init__(self, t5: Runtime, memories: Sequence[Tensor]) -> None:
+        """`memories` is what is read of each article: [tokens, d]."""
+        self._t5, self._size = t5, t5.together.size
+        self._groups = [
+            _Group(t5, memories[at : at + self._size]) for at in range(0, len(memories), self._size)
+        ]
 
     def advance(self, openings: Sequence[Sequence[Tokens]]) -> Step:
         """An opening is empty, or is one that was given before it, with a token more."""
-        t5, groups = self._t5, []
-        last: list[int] = []
-        rows: list[list[int]] = []
-        for members, group in self._groups.items():
-            distinct = [list(dict.fromkeys(openings[article])) for article in members]
-            width = max(map(len, distinct))
-            for article, of_article in zip(members, distinct, strict=True):
-                row_of = {tokens: len(last) + at for at, tokens in enumerate(of_article)}
-                rows.append([row_of[tokens] for tokens in openings[article]])
-                last += [tokens[-1] if tokens else t5.start_token for tokens in of_article]
-                last += [t5.start_token] * (width - len(of_article))
-            if width:
-                group.grow(distinct, width)
-                groups.append(group)
+        distinct = [list(dict.fromkeys(of_article)) for of_article in openings]
+        by_group = [distinct[at : at + self._size] for at in range(0, len(distinct), self._size)]
+        pairs = list(zip(self._groups, by_group, strict=True))
+        if grown := [group for group, wanted in pairs if group.grow(wanted)]:
+            self._through_the_layers(grown)
+        states = torch.cat([group.states(wanted) for group, wanted in pairs if any(wanted)])
+        rows, first = [], 0
+        for of_article, its_distinct in zip(openings, distinct, strict=True):
+            row_of = {tokens: row for row, tokens in enumerate(its_distinct, first)}
+            rows.append([row_of[tokens] for tokens in of_article])
+            first += len(row_of)
+        return Step(self._t5.logits(states).float().log_softmax(-1), rows, states)
+
+    def states_along(self, article: int, tokens: Tokens) -> Tensor:
+        """[tokens, d]: the state before each token of a text that has been written."""
+        group, member = divmod(article, self._size)
+        before = [[] for _ in range(member)] + [[tokens[:n] for n in range(len(tokens))]]
+        return self._groups[group].states(before)
+
+    def _through_the_layers(self, groups: Sequence["_Group"]) -> None:
+        """All the groups' new openings share the linear layers."""
+        t5, sizes = self._t5, [len(group.last_tokens) for group in groups]
 
         def shared_out(states: Tensor) -> Iterator[tuple[_Group, Tensor]]:
-            return zip(groups, torch.split(states, [g.rows for g in groups]), strict=True)
+            return zip(groups, torch.split(states, sizes), strict=True)
 
+        last = [token for group in groups for token in group.last_tokens]
         states = t5.encoder.embed(torch.tensor(last, device=t5.device))  # [rows, d]
         for at, layer in enumerate(t5.layers):
             mixed = [g.attend_to_past(at, part) for g, part in shared_out(layer.project(states))]
             states = layer.mix(torch.cat(mixed)).add_(states)
             mixed = [g.attend_to_articles(at, part) for g, part in shared_out(layer.ask(states))]
             states = layer.feed_forward(layer.mix_read(torch.cat(mixed)).add_(states))
-        states = t5.norm(states)
-        return Step(t5.logits(states).float().log_softmax(-1), rows, states)
+        for group, part in shared_out(t5.norm(states)):
+            group.keep(part)
 
 
 class _Group:
     """Articles that are padded to one shape, and share each attention call."""
 
-    def __init__(self, t5: Runtime, memories: Sequence[Tensor], room: int) -> None:
+    def __init__(self, t5: Runtime, memories: Sequence[Tensor]) -> None:
         memory = pad_sequence(list(memories), batch_first=True)
         self._t5, self._articles = t5, len(memories)
-        shape = (len(t5.layers), 2, len(memories), t5.heads)
-        self._read = memory.new_empty(*shape, memory.shape[1], t5.head_size)
-        self._past = memory.new_empty(*shape, room, t5.head_size)
-        for layer, read in zip(t5.layers, self._read, strict=True):
-            read.copy_(self._split(layer.read(memory), 2))
+        # For each layer, [keys or values, articles, heads, tokens, d_kv].
+        self._read = [self._split(layer.read(memory), 2).contiguous() for layer in t5.layers]
         self._absent = None
         if len(memories) > 1:
             zeros = [memory.new_zeros(len(article)) for article in memories]
             self._absent = pad_sequence(zeros, True, ABSENT)[:, None, None]
-        self._used = self.rows = 0
+        # A place holds one opening of each article.
+        self._past = memory.new_empty(0, len(t5.layers), 2, len(memories), t5.heads, t5.head_size)
+        self._states = memory.new_empty(0, len(memories), memory.shape[2])
+        self._new = slice(0, 0)
         self._lines: list[dict[Tokens, tuple[int, ...]]] = [{} for _ in memories]
+        """An opening's own place, its parent's, and so on."""
+        self.last_tokens: list[int] = []
+        """Of the newest openings, with as many for each article."""
 
-    def grow(self, openings: Sequence[Sequence[Tokens]], width: int) -> None:
-        """Give each opening a place in the cache, and a bias that shows it its ancestors alone."""
-        lines = []  # An opening's own place, its parent's, and so on.
-        for known, of_article in zip(self._lines, openings, strict=True):
-            for place, tokens in enumerate(of_article, self._used):
+    def grow(self, openings: Sequence[Sequence[Tokens]]) -> bool:
+        """Give each new opening a place. False if there is none."""
+        new = [
+            [tokens for tokens in of_article if tokens not in known]
+            for known, of_article in zip(self._lines, openings, strict=True)
+        ]
+        if not (width := max(map(len, new))):
+            return False
+        self._new = slice(self._new.stop, self._new.stop + width)
+        self._make_room()
+        lines, start, self.last_tokens = [], self._t5.start_token, []
+        for known, of_article in zip(self._lines, new, strict=True):
+            for place, tokens in enumerate(of_article, self._new.start):
                 known[tokens] = (place, *(known[tokens[:-1]] if tokens else ()))
-            lines += [known[tokens] for tokens in of_article] + [()] * (width - len(of_article))
-        self._new = slice(self._used, self._used + width)
-        self._used, self.rows = self._new.stop, len(lines)
+            lacking = width - len(of_article)
+            lines += [known[tokens] for tokens in of_article] + [()] * lacking
+            self.last_tokens += [t[-1] if t else start for t in of_article] + [start] * lacking
+        self._show_ancestors(lines)
+        return True
+
+    def _make_room(self) -> None:
+        if self._new.stop > len(self._past):
+            room, used = max(_FIRST_ROOM, 2 * len(self._past), self._new.stop), self._new.start
+            self._past = _lengthened(self._past[:used], room)
+            self._states = _lengthened(self._states[:used], room)
+
+    def _show_ancestors(self, lines: Sequence[tuple[int, ...]]) -> None:
+        """Only the places on some line are attended to, and a bias hides the others' from each."""
+        seen = sorted({place for line in lines for place in line})
+        column = {place: at for at, place in enumerate(seen)}
         depth, device = max(map(len, lines)), self._t5.device
-        nowhere = (self._used,) * depth
-        places = torch.tensor([(*line, *nowhere)[:depth] for line in lines], device=device)
-        places = places.view(self._articles, 1, width, depth).expand(-1, self._t5.heads, -1, -1)
-        near = self._t5.bias(-torch.arange(depth, device=device))[None, :, None].expand_as(places)
-        bias = near.new_full((*places.shape[:3], self._used + 1), ABSENT).scatter_(3, places, near)
-        self._bias = bias[..., :-1].contiguous()
+        nowhere = [len(seen)] * depth
+        table = [([column[place] for place in line] + nowhere)[:depth] for line in lines]
+        columns = torch.tensor(table, device=device).view(self._articles, 1, -1, depth)
+        columns = columns.expand(-1, self._t5.heads, -1, -1)
+        near = self._t5.bias(-torch.arange(depth, device=device))[None, :, None].expand_as(columns)
+        bias = near.new_full((*columns.shape[:3], len(seen) + 1), ABSENT).scatter_(3, columns, near)
+        self._seen, self._bias = torch.tensor(seen, device=device), bias[..., :-1].contiguous()
 
     def attend_to_past(self, layer: int, projected: Tensor) -> Tensor:
-        parts, past = self._split(projected, 3), self._past[layer]
-        past[:, :, :, self._new] = parts[1:]
-        return self._attend(parts[0], past[:, :, :, : self._used], self._bias)
+        parts, past = self._split(projected, 3), self._past[:, layer]
+        past[self._new] = parts[1:].permute(3, 0, 1, 2, 4)
+        seen = past.flatten(1).index_select(0, self._seen).view(-1, *past.shape[1:])
+        return self._attend(parts[0], seen.permute(1, 2, 3, 0, 4), self._bias)
 
     def attend_to_articles(self, layer: int, queries: Tensor) -> Tensor:
         return self._attend(self._split(queries, 1)[0], self._read[layer], self._absent)
+
+    def keep(self, states: Tensor) -> None:
+        """The newest openings' last states."""
+        self._states[self._new] = states.view(self._articles, -1, states.shape[1]).transpose(0, 1)
+
+    def states(self, openings: Sequence[Sequence[Tokens]]) -> Tensor:
+        """[openings, d], article by article."""
+        rows = [
+            self._lines[article][tokens][0] * self._articles + article
+            for article, of_article in enumerate(openings)
+            for tokens in of_article
+        ]
+        return self._states.flatten(0, 1)[torch.tensor(rows, device=self._t5.device)]
 
     def _split(self, states: Tensor, parts: int) -> Tensor:
         """To [parts, articles, heads, tokens, d_kv]."""
@@ -118,4 +166,10 @@ class _Group:
 
     def _attend(self, queries: Tensor, pair: Tensor, bias: Tensor | None) -> Tensor:
         mixed = scaled_dot_product_attention(queries, pair[0], pair[1], bias, scale=1.0)
-        return mixed.transpose(1, 2).reshape(self.rows, -1)
+        return mixed.transpose(1, 2).reshape(len(self.last_tokens), -1)
+
+
+def _lengthened(rows: Tensor, length: int) -> Tensor:
+    longer = rows.new_empty(length, *rows.shape[1:])
+    longer[: len(rows)] = rows
+    return longer

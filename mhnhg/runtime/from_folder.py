@@ -1,33 +1,69 @@
 """From a model folder to a network that is ready to run on a device."""
 
 import gc
-from typing import cast
+import logging
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import torch
+from torch import Tensor
 
 from mhnhg.devices import needing_memory, precision
+from mhnhg.folders.cache import Copy, cached
 from mhnhg.folders.folder import ModelFolder
-from mhnhg.folders.transformers_models import load_merged
 from mhnhg.folders.transformers_types import T5, Network
-from mhnhg.runtime.export import Exported, export
+from mhnhg.runtime.export import Build, Exported, export
 from mhnhg.runtime.int8 import has_int8
-from mhnhg.runtime.int8_cache import cached
 from mhnhg.runtime.t5 import Runtime, assemble
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+log = logging.getLogger(__name__)
+AnyBuild = TypeVar("AnyBuild", bound="DataclassInstance")
+
+
+def exported(
+    folder: ModelFolder,
+    kind: type[AnyBuild],
+    convert: Callable[[bool], tuple[AnyBuild, dict[str, Tensor]]],
+    int8: bool,
+) -> tuple[AnyBuild, dict[str, Tensor]]:
+    """`convert` is told whether to round to int8. That copy is kept, so that later runs need
+    neither transformers nor peft, which are slow to import."""
+    is_rounded = int8 and has_int8()
+
+    def make() -> Copy:
+        if is_rounded:
+            log.info("Converting the model to int8. This happens once.")
+        build, tensors = convert(is_rounded)
+        gc.collect()  # The float32 model has cycles, and would outlast the loading.
+        return asdict(build), tensors
+
+    if is_rounded:
+        settings, tensors = cached(
+            "int8", f"{kind.__module__} {folder.network_fingerprint()}", make
+        )
+    else:
+        settings, tensors = make()
+    return kind(**settings), tensors
 
 
 def load_t5(folder: ModelFolder, device: torch.device, int8: bool = False) -> Runtime:
     """`int8` is for a CPU."""
-    int8 = int8 and device.type == "cpu" and has_int8()
 
-    def convert() -> Exported:
-        exported = export(cast(T5, load_merged(folder)), int8)
-        gc.collect()  # The float32 model has cycles, and would outlast the loading.
-        return exported
+    def convert(is_rounded: bool) -> Exported:
+        from mhnhg.folders.transformers_models import load_merged
+
+        return export(cast(T5, load_merged(folder)), is_rounded)
 
     with needing_memory(f"the model {folder.name}"):
-        return assemble(*(cached(folder, convert) if int8 else convert()), device)
+        return assemble(*exported(folder, Build, convert, int8 and device.type == "cpu"), device)
 
 
 def load_masked_lm(folder: ModelFolder, device: torch.device) -> Network:
+    from mhnhg.folders.transformers_models import load_merged
+
     with needing_memory(f"the model {folder.name}"):
         return load_merged(folder, masked_lm=True).to(device, precision(device))

@@ -36,7 +36,7 @@ def read_targets(
     openings = [
         [tuple(ids[:n]) for ids in of_source for n in range(len(ids))] for of_source in targets
     ]
-    step = Decoder(t5, memories, max(map(len, openings))).advance(openings)
+    step = Decoder(t5, memories).advance(openings)
     tokens = [token for of_source in targets for ids in of_source for token in ids]
     each = iter(step.scores[[row for rows in step.rows for row in rows], tokens].tolist())
     return [[sum(islice(each, len(ids))) for ids in of_source] for of_source in targets], step

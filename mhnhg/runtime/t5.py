@@ -1,8 +1,9 @@
 """T5 for inference, made from exported tensors. It needs neither transformers nor peft."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from weakref import WeakValueDictionary
 
 import torch
 from torch import Tensor
@@ -53,20 +54,27 @@ class Runtime:
     together: BatchSize
     """How many articles are padded to share an attention call. On a CPU it is one: padding there
     costs more than calls do, and would let a row's company change how int8 rounds it."""
+    _in_use: WeakValueDictionary[tuple[int, ...], Tensor] = field(
+        default_factory=WeakValueDictionary
+    )
 
     @property
     def device(self) -> torch.device:
         return self.encoder.gains.device
 
     def encode(self, texts: Sequence[Sequence[int]]) -> list[Tensor]:
-        """Each text's [tokens, d]."""
+        """Each text's [tokens, d]. One that a caller still holds is not worked out again."""
 
         def work(batch: Sequence[Sequence[int]]) -> list[Tensor]:
             ids = padded(batch, self.device)
             states = self.encoder(ids.clamp(min=0), ids != IGNORED if len(batch) > 1 else None)
             return [row[: len(text)] for row, text in zip(states, batch, strict=True)]
 
-        return self.together.map(work, texts, len)
+        known = {text: self._in_use.get(text) for text in map(tuple, texts)}
+        new = [text for text, states in known.items() if states is None]
+        known.update(fresh := dict(zip(new, self.together.map(work, new, len), strict=True)))
+        self._in_use.update(fresh)
+        return [self._in_use[tuple(text)] for text in texts]
 
 
 def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> Runtime:

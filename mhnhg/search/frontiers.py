@@ -37,7 +37,6 @@ class Frontier:
 
     def __init__(self, width: int, end: int, digits: bool = True) -> None:
         self.width, self.end, self.digits = width, end, digits
-        self.most_live = width
         self.live = [Path()]
         self.ended: list[Path] = []
 
@@ -60,7 +59,14 @@ class Greedy(Frontier):
 
 
 class Beam(Frontier):
-    """Ranks whole hypotheses by their mean log probability, and stops as transformers does."""
+    """Ranks whole hypotheses by their mean log probability, and stops as transformers does.
+
+    With a `margin` it stops sooner: when every opening is that far behind one that has ended.
+    """
+
+    def __init__(self, width: int, end: int, digits: bool = True, margin: float = math.inf) -> None:
+        super().__init__(width, end, digits)
+        self._margin = margin
 
     def wish(self, path: Path) -> Wish:
         return Wish(self.width + 1, self.digits)
@@ -71,7 +77,7 @@ class Beam(Frontier):
             for path, offer in zip(self.live, offers, strict=True)
             for token, score in zip(offer.tokens, offer.scores, strict=True)
         ]
-        self._go_on(self._set_aside(children, is_last), is_last)
+        self._go_on(self._near(self._set_aside(children, is_last)), is_last)
 
     def _set_aside(self, children: list[Path], is_last: bool) -> list[Path]:
         """Keep the best that have ended, and give the best of the others."""
@@ -82,6 +88,11 @@ class Beam(Frontier):
 
     def _unended(self, children: list[Path]) -> list[Path]:
         return foremost((path for path in children if path.tokens[-1] != self.end), self.width)
+
+    def _near(self, paths: list[Path], ahead: Sequence[Path] = ()) -> list[Path]:
+        """Those within the margin of each other, of any that have ended, and of those `ahead`."""
+        best = max((path.log_probability for path in (*paths, *ahead, *self.ended)), default=0)
+        return [path for path in paths if path.log_probability >= best - self._margin]
 
     def _go_on(self, live: list[Path], is_last: bool) -> None:
         is_full = len(self.ended) == self.width

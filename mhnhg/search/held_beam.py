@@ -1,6 +1,7 @@
 """A beam search that is held to one figure: it writes that once, and no other digit."""
 
 import heapq
+import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -44,10 +45,9 @@ class HeldBeam(Beam):
     """Openings before the figure, in it and after it each have a beam of their own, as in grid beam
     search (Hokamp and Liu, 2017), so that those which put it off cannot crowd out the others."""
 
-    def __init__(self, width: int, end: int, moves: Moves) -> None:
-        super().__init__(width, end)
+    def __init__(self, width: int, end: int, moves: Moves, margin: float = math.inf) -> None:
+        super().__init__(width, end, margin=margin)
         self._moves, self._whole = moves, len(moves) - 1
-        self.most_live = 3 * width
 
     def wish(self, path: Path) -> Wish:
         done = self._written(path)
@@ -65,7 +65,10 @@ class HeldBeam(Beam):
             for bank, ends in ((within, False), (after, True)):
                 choices = [(s, token) for s, (token, to) in moves if (to == self._whole) == ends]
                 bank += [path.then(token, s) for s, token in heapq.nlargest(self.width, choices)]
-        live = self._set_aside(after, is_last) + self._unended(before) + self._unended(within)
+        # Only an opening that has written as much of the figure is a fair rival.
+        after = self._near(self._set_aside(after, is_last))
+        within = self._near(self._unended(within), after)
+        live = after + self._near(self._unended(before), after + within) + within
         if len(self.ended) == self.width:  # Or an unlikely figure is put off to the last token.
             least = min(path.log_probability for path in self.ended)
             live = [path for path in live if path.log_probability > least]

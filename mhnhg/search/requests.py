@@ -1,5 +1,6 @@
 """What to ask of a search, and what it gives back."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -48,6 +49,9 @@ class Search:
     seed: int = 0
     figure: str = ""
     """For beam search: every hypothesis holds this, such as `640K`, and no other digit."""
+    margin: float = math.inf
+    """For beam search, in nats: an opening that falls this far behind the likeliest is dropped.
+    The search is then quicker, and may give fewer than `width` hypotheses."""
     allows: Callable[[str], bool] | None = None
     """For beam search: which openings may go on. If none does, no hypothesis is found."""
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 import torch
 from torch import Tensor
 
-from mhnhg.runtime.decoder import Step, Tokens
+from mhnhg.runtime.decoder import Tokens
 from mhnhg.runtime.likelihood import read_targets
 from mhnhg.runtime.t5 import Runtime
 from mhnhg.search.requests import GIVEN, Hypothesis
@@ -23,22 +23,6 @@ class Trace:
     ids: Tokens
     states: Tensor
     """[tokens, d]: the decoder's, before each of `ids`."""
-
-
-class Trail:
-    """The state at every opening that an article's searches have reached."""
-
-    def __init__(self) -> None:
-        self._places: dict[Tokens, tuple[Tensor, int]] = {}
-
-    def extend(self, openings: Sequence[Tokens], rows: Sequence[int], step: Step) -> None:
-        self._places |= {
-            opening: (step.states, row) for opening, row in zip(openings, rows, strict=True)
-        }
-
-    def along(self, ids: Tokens) -> Tensor:
-        places = (self._places[ids[:n]] for n in range(len(ids)))
-        return torch.stack([states[row] for states, row in places])
 
 
 def hypothesis_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:

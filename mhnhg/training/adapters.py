@@ -15,7 +15,7 @@ from mhnhg.folders.manifest import MANIFEST
 from mhnhg.folders.transformers_models import load_trainable, merged
 from mhnhg.folders.transformers_types import T5, Network
 from mhnhg.runtime.int8 import quantise
-from mhnhg.text.tokenizer import Tokenizer
+from mhnhg.text.tokenizer import WholeTokenizer
 from mhnhg.training.options import TrainOptions
 
 log = logging.getLogger(__name__)
@@ -73,7 +73,9 @@ def narrow_frozen_layers(t5: T5, options: TrainOptions) -> None:
             layer.weight = torch.nn.Parameter(layer.weight.bfloat16(), requires_grad=False)
 
 
-def save_network(network: Network, tokenizer: Tokenizer, base: ModelFolder, output: Path) -> None:
+def save_network(
+    network: Network, tokenizer: WholeTokenizer, base: ModelFolder, output: Path
+) -> None:
     """An adapter names its base model as peft does, so that `AutoPeftModel` loads it."""
     if not isinstance(network, PeftModel):
         network.save_pretrained(output)

@@ -8,8 +8,8 @@ import torch
 from peft import LoraConfig
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from mhnhg.entailment.from_folder import load_classifier
-from mhnhg.entailment.network import Entailment, pair_ids
+from mhnhg.entailment.classifier import entailment_within, load_classifier
+from mhnhg.entailment.network import pair_ids
 from mhnhg.folders.folder import ModelFolder
 from mhnhg.folders.transformers_models import load_tokenizer, merged
 from mhnhg.runtime.int8 import quantise
@@ -45,8 +45,11 @@ class EntailmentLearner:
             classifier = with_adapter(classifier, base, options, lora)
         else:
             classifier = merged(classifier, base).requires_grad_(True)
-        self.network = Entailment(classifier).to(device)
-        for layer in self.network.layers if options.int8 and device.type == "cpu" else ():
+        # A checkpoint's weights are named from here.
+        self.network = torch.nn.ModuleDict({"classifier": classifier}).to(device)
+        self._classifier, self._entailment = classifier, entailment_within(classifier)
+        layers = classifier.deberta.encoder.layer
+        for layer in layers if options.int8 and device.type == "cpu" else ():
             if any(weight.requires_grad for weight in layer.parameters()):
                 break
             quantise(layer, rotated=True)
@@ -57,11 +60,11 @@ class EntailmentLearner:
 
     def loss(self, rows: list[Row[LabelledHeadline]]) -> torch.Tensor:
         pairs = [pair_ids(self.tokenizer, *self.pair_of(row.example)) for row in rows]
-        log_odds = self.network(pairs)
+        log_odds = self._entailment(pairs)
         labels = log_odds.new_tensor([row.labels[0] for row in rows])
         losses = binary_cross_entropy_with_logits(log_odds, labels, reduction="none")
         is_credible = log_odds * (2 * labels - 1) > _SURELY_MISLABELLED
         return (losses * is_credible if self.network.training else losses).sum()
 
     def save(self, output: Path) -> None:
-        save_network(self.network.classifier, self.tokenizer, self.base, output)
+        save_network(self._classifier, self.tokenizer, self.base, output)

@@ -40,13 +40,15 @@ def _is_total_of(leader: Option, rivals: Sequence[Option]) -> bool:
 
 
 def _believed(reader: Reader, question: Question, contenders: Sequence[Option]) -> list[Option]:
-    def odds(option: Option) -> float:
+    def statement(option: Option) -> Statement:
         headline, written = question.slot.filled(option.text), question.slot.written(option.text)
-        source = Source(option.derivation, written)
-        log_odds = reader.glance(Statement(question.article, headline, [source]))
-        return option.probability * probability(log_odds)
+        return Statement(question.article, headline, [Source(option.derivation, written)])
 
-    weights = list(map(odds, contenders))
+    reader.read_ahead(statements := list(map(statement, contenders)))
+    weights = [
+        option.probability * probability(reader.glance(filled))
+        for option, filled in zip(contenders, statements, strict=True)
+    ]
     scale = sum(option.probability for option in contenders) / (sum(weights) or 1)
     shared = [replace(o, probability=w * scale) for o, w in zip(contenders, weights, strict=True)]
     return sorted(shared, key=lambda option: -option.probability)

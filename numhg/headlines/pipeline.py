@@ -1,6 +1,7 @@
 """`generate`, from top to bottom: MH-NHG, or with `--method base` the headline model alone."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from numhg.headlines.request import Request
 from numhg.headlines.stages.check import check
@@ -9,14 +10,21 @@ from numhg.headlines.stages.draft import draft
 from numhg.headlines.stages.fuse import fuse
 from numhg.headlines.stages.plan import plan
 from numhg.headlines.stages.style import style
+from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
 from numhg.headlines.written import WrittenHeadline
 
 
 def generate(toolkit: Toolkit, requests: Sequence[Request]) -> list[WrittenHeadline]:
-    """A stage that runs T5 takes all the articles, so that they share its batches."""
     # Rank the figures that each headline could be built round.
     stories = [plan(toolkit, request) for request in requests]
+    batches = toolkit.writer.searcher.batches
+    return batches.map(partial(_write, toolkit), stories, lambda story: len(story.request.text))
+
+
+def _write(toolkit: Toolkit, planned: Sequence[Story]) -> list[WrittenHeadline]:
+    """A stage takes all of a batch's stories, so that they share the models' calls."""
+    stories = [story.afresh() for story in planned]  # A batch too big for memory is tried again.
     # Search for headlines: freely, and then held to the likely figures that are missing.
     drafts = draft(toolkit, stories)
     # Let the hypotheses vote on one more search.

@@ -1,6 +1,6 @@
 """One article on its way through `generate`: its candidates so far, and how good each is."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +72,10 @@ class Story:
     @property
     def needs_a_figure(self) -> bool:
         return self.wanted is not None or self.options.numerals == "one"
+
+    def afresh(self) -> "Story":
+        """A copy with no hypotheses yet."""
+        return replace(self, hypotheses=[], candidates=[], styled=0, advisers=[])
 
     def figures(self, candidate: Candidate) -> tuple[str, ...]:
         """Its numerals as plans spell them, whatever the style."""

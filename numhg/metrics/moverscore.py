@@ -15,7 +15,7 @@ from mhnhg.devices import BatchSize, choose_device
 from mhnhg.folders.folder import resolve
 from mhnhg.folders.transformers_models import load_tokenizer, reading_model
 from mhnhg.folders.transformers_types import Network
-from mhnhg.text.tokenizer import Tokenizer
+from mhnhg.text.tokenizer import WholeTokenizer
 
 MODEL = "distilbert/distilbert-base-uncased"
 _BATCH = 64
@@ -50,7 +50,7 @@ def moverscore(
 
 @torch.inference_mode()
 def _vectors(
-    network: Network, tokenizer: Tokenizer, tokens: dict[str, list[int]]
+    network: Network, tokenizer: WholeTokenizer, tokens: dict[str, list[int]]
 ) -> dict[str, torch.Tensor]:
     """Each text's last-layer vectors, of unit length."""
 
@@ -65,7 +65,7 @@ def _vectors(
     return dict(zip(tokens, vectors, strict=True))
 
 
-def _weights(corpus: list[list[int]], tokenizer: Tokenizer) -> list[Floats]:
+def _weights(corpus: list[list[int]], tokenizer: WholeTokenizer) -> list[Floats]:
     """IDF within `corpus`, summing to 1 in each text. Punctuation and `##` pieces weigh nothing."""
     spread = Counter(token for text in corpus for token in set(text))
     idf = {

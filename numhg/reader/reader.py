@@ -1,14 +1,22 @@
 """The entailment model, asked about headlines."""
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from numhg.models import Model
 from numhg.reader.passages import LONG, SHORT, Statement, hypothesis, premise
 
+if TYPE_CHECKING:
+    from mhnhg.devices import BatchSize
+
+Pair = tuple[str, str]
+"""A passage and a headline."""
 _WORTH_A_SECOND_LOOK = 0.0  # In log odds.
 _REMEMBERED = 1024  # `blank` and `generate` ask again about the candidate that they choose.
+_BATCH = 8
 
 
 def probability(log_odds: float) -> float:
@@ -20,7 +28,7 @@ class Reader:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._remembered = lru_cache(_REMEMBERED)(self.log_odds)
+        self._known: dict[Pair, float] = {}
 
     @property
     def weights(self) -> Mapping[str, float]:
@@ -32,7 +40,7 @@ class Reader:
 
         Several statements are one headline against several articles, which are read together.
         """
-        return self._ask(statements, SHORT)
+        return self._ask([_pair(statements, SHORT)])[0]
 
     def read(self, *statements: Statement) -> float:
         """The same, but a headline in doubt also gets a longer passage.
@@ -41,17 +49,38 @@ class Reader:
         """
         if (first := self.glance(*statements)) >= _WORTH_A_SECOND_LOOK:
             return first
-        return max(first, (first + self._ask(statements, LONG)) / 2)
+        return max(first, (first + self._ask([_pair(statements, LONG)])[0]) / 2)
 
-    def _ask(self, statements: Sequence[Statement], characters: int) -> float:
-        passages = (premise(statement, characters // len(statements)) for statement in statements)
-        return self._remembered(" ".join(passages), hypothesis(statements[0]))
+    def read_ahead(self, statements: Iterable[Statement]) -> None:
+        """Glance at many in batches, which is faster, and remember the answers for when each is
+        asked about."""
+        self._ask([_pair([statement], SHORT) for statement in islice(statements, _REMEMBERED)])
 
-    def log_odds(self, passage: str, headline: str) -> float:
+    def _ask(self, pairs: Sequence[Pair]) -> list[float]:
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._known]:
+            self._known.update(zip(new, self.log_odds(new), strict=True))
+        answers = [self._known[pair] for pair in pairs]
+        for oldest in list(islice(self._known, max(0, len(self._known) - _REMEMBERED))):
+            del self._known[oldest]
+        return answers
+
+    def log_odds(self, pairs: Sequence[Pair]) -> list[float]:
         import torch
 
         from mhnhg.entailment.network import pair_ids
 
         network = self.model.entailment
+        encoded = [pair_ids(self.model.tokenizer, *pair) for pair in pairs]
         with torch.inference_mode():
-            return float(network([pair_ids(self.model.tokenizer, passage, headline)]))
+            return self._batches.map(lambda batch: network(batch).tolist(), encoded, len)
+
+    @cached_property
+    def _batches(self) -> "BatchSize":
+        from mhnhg.devices import BatchSize
+
+        return BatchSize(_BATCH)
+
+
+def _pair(statements: Sequence[Statement], characters: int) -> Pair:
+    passages = (premise(statement, characters // len(statements)) for statement in statements)
+    return " ".join(passages), hypothesis(statements[0])

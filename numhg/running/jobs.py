@@ -34,7 +34,7 @@ class Job:
     """The field that a `.txt` output holds, if a line can hold the result."""
     run: Callable[[Rows], Sequence[Result]]
     """Takes rows of the fields `reads` and then `may_read`."""
-    chunk: int = 1
+    chunk: int
     """How many rows `run` should be given at once."""
     may_read: tuple[str, ...] = ()
 
@@ -81,7 +81,7 @@ def job_of(tool: Tool) -> Job:
         return Job(reads, writes, "ans", _by_columns(tool.fill_many), _BATCHED, ("date",))
     if isinstance(tool, Verifier):
         reads, writes = ("news", "headline"), ("verdict", "numerals")
-        return Job(reads, writes, "verdict", _by_rows(tool.verify), may_read=("date",))
+        return Job(reads, writes, "verdict", _by_columns(tool.verify_many), _BATCHED, ("date",))
     if isinstance(tool, HypothesisWriter):
         return Job(("news",), ("hypotheses",), None, _by_columns(tool.write_many), _BATCHED)
 
@@ -92,10 +92,6 @@ def job_of(tool: Tool) -> Job:
 
     may_read = ("date", "number", "hypotheses") if tool.method == "mhnhg" else ("date", "number")
     return Job(("news",), ("headline",), "headline", _by_columns(write), _BATCHED, may_read)
-
-
-def _by_rows(work: Callable[..., Result]) -> Callable[[Rows], Sequence[Result]]:
-    return lambda rows: [work(*row) for row in rows]
 
 
 def _by_columns(work: Callable[..., Sequence[Result]]) -> Callable[[Rows], Sequence[Result]]:

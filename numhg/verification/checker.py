@@ -38,8 +38,14 @@ class Checker:
         self.article, self.ranker, self.threshold = article, ranker, threshold
         self.values = Values(article)
         self._findings: dict[str, list[Finding]] = {}
+        self._checks: dict[str, tuple[NumeralCheck, ...]] = {}
 
     def check(self, headline: str) -> tuple[NumeralCheck, ...]:
+        if headline not in self._checks:
+            self._checks[headline] = self._check(headline)
+        return self._checks[headline]
+
+    def _check(self, headline: str) -> tuple[NumeralCheck, ...]:
         check_length(headline, MAX_SUMMARY)
         typed = spaced(headline)
         if not typed.text.strip():

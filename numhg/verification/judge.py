@@ -1,7 +1,8 @@
 """The verdict on a headline: the calculator's findings, joined with the reader's belief."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from calc.text.spacing import spaced
 from numhg.reader.passages import Source, Statement, closest_sentence
@@ -41,6 +42,17 @@ class Judge:
         pairs = list(zip(self.checker.findings(text), checks, strict=True))
         pairs = [(f, self._vetted(self.reader, f, check, corrects)) for f, check in pairs]
         return _by_the_weakest(list(self._rulings(self.reader, text, pairs)))
+
+    def statements(self, headline: str) -> Iterator[Statement]:
+        """What `verify` is sure to ask the reader, so that it can be read ahead."""
+        self.checker.check(headline)  # It refuses a headline that cannot be checked.
+        text = spaced(headline).text
+        for start, end in statement_spans(text):
+            inside = [
+                f for f in self.checker.findings(text) if start <= f.claim.numeral.start < end
+            ]
+            if all(finding.verdict != "unsupported" for finding in inside):
+                yield statement_of(self.article, text[start:end], inside)
 
     def _rulings(
         self, reader: Reader, text: str, pairs: Sequence[tuple[Finding, NumeralCheck]]
@@ -85,6 +97,12 @@ class Judge:
         as_written = statement_of(self.article, original[start:end], [finding])
         faulty = replace(as_written, sources=[*as_written.sources, *mended.sources])
         return support >= joining.SURE and reader.glance(faulty) < _DISBELIEVES
+
+
+def read_ahead(reader: Reader | None, headlines: Iterable[tuple[Judge, str]]) -> None:
+    """So that headlines which are judged one by one still share the reader's batches."""
+    if reader:
+        reader.read_ahead(chain(*(judge.statements(headline) for judge, headline in headlines)))
 
 
 def verify_across(

@@ -1,9 +1,10 @@
 """The verify job."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from calc.errors import expect
-from calc.intake import Day, take_article
+from calc.intake import Day, check_articles, one_each, take_article
 from numhg.models import ModelStore, choose_models, store_of
 from numhg.options import VerifyOptions, options_of
 from numhg.ranking.ranker import Ranker
@@ -11,10 +12,11 @@ from numhg.reader.reader import Reader
 from numhg.verification.checker import Checker
 from numhg.verification.drafts.sentences import SentenceVerification, verify_sentences
 from numhg.verification.drafts.sources import Sources, take_sources
-from numhg.verification.judge import Judge
+from numhg.verification.judge import Judge, read_ahead
 from numhg.verification.verdicts import Verification
 
 TASKS = {"ranked": ("headline", "ranker", "reader"), "symbolic": ("ranker",)}
+_AT_ONCE = 32  # Articles whose derivations are held in memory.
 
 
 class Verifier:
@@ -32,10 +34,30 @@ class Verifier:
 
     def verify(self, article: str, headline: str, date: Day = None) -> Verification:
         """`date` is the day of publication, for an article that has no dateline."""
-        expect("the headline", headline, str)
-        read, warnings = take_article(article, date, self.options.date, title=headline)
-        judge = Judge(Checker(read, self._ranker, self.options.threshold), self._reader)
-        return replace(judge.verify(headline), warnings=warnings)
+        return self.verify_many([article], [headline], [date])[0]
+
+    def verify_many(
+        self, articles: Sequence[str], headlines: Sequence[str], dates: Sequence[Day] | None = None
+    ) -> list[Verification]:
+        """Faster than `verify` in a loop, because the reader takes the headlines in batches."""
+        check_articles(articles)
+        headlines = one_each(headlines, "headlines", articles)
+        rows = list(zip(articles, headlines, one_each(dates, "dates", articles), strict=True))
+        batches = (rows[at : at + _AT_ONCE] for at in range(0, len(rows), _AT_ONCE))
+        return [result for batch in batches for result in self._verify(batch)]
+
+    def _verify(self, rows: Sequence[tuple[str, str, Day]]) -> list[Verification]:
+        cases = []
+        for article, headline, date in rows:
+            expect("the headline", headline, str)
+            read, warnings = take_article(article, date, self.options.date, title=headline)
+            judge = Judge(Checker(read, self._ranker, self.options.threshold), self._reader)
+            cases.append((judge, headline, warnings))
+        read_ahead(self._reader, ((judge, headline) for judge, headline, _ in cases))
+        return [
+            replace(judge.verify(headline), warnings=warnings)
+            for judge, headline, warnings in cases
+        ]
 
     def verify_draft(self, sources: Sources, draft: str) -> list[SentenceVerification]:
         """Check each sentence of `draft` that has a numeral. Any of the sources may support it.

@@ -14,7 +14,7 @@ from mhnhg.model.joint_inference import Fuser
 from mhnhg.model.voting import Voting
 from mhnhg.runtime.from_folder import load_t5
 from mhnhg.runtime.likelihood import log_likelihoods
-from mhnhg.search.engine import Searcher
+from mhnhg.search.engine import Batch, Searcher
 from mhnhg.search.requests import SEARCHES, Node, Search, read_searches
 from mhnhg.search.traces import retrace
 
@@ -110,7 +110,5 @@ def test_votes_add_no_read_to_a_search(tiny_t5):
     asked = [(memory, texts) for (_, memory), texts in zip(read, DRAFTS, strict=True)]
     with Traffic() as traffic:
         ballots = list(map(Voting(32), retrace(searcher.t5, searcher.tokenizer, asked)))
-        searcher.trace(
-            [(article, [Search(2, STEPS, figure="4242424")]) for article in read], ballots
-        )
+        Batch(searcher, read).trace([[Search(2, STEPS, figure="4242424")]] * len(read), ballots)
     assert traffic.counts["reads"] == 1 + STEPS

@@ -4,15 +4,16 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from numhg.headlines.candidates.candidate import Candidate
-from numhg.headlines.stages.draft import Draft, search_again
+from numhg.headlines.stages.draft import Drafts, search_again
 from numhg.headlines.stages.further_searches import last_resort
 from numhg.headlines.story import Faults, Story
 from numhg.headlines.toolkit import Toolkit
 from numhg.verification.checker import Checker
 from numhg.verification.joining import SURE
-from numhg.verification.judge import Judge
+from numhg.verification.judge import Judge, read_ahead
 from numhg.verification.verdicts import Verification
 
 _BELIEF = 4.0  # The weight of the log of a candidate's support, in its merit. Chosen on `tune`.
@@ -48,6 +49,11 @@ class Review:
         self.best: Checked | None = None
         self._read: dict[str, tuple[Verification, bool]] = {}
         self._doubts: Counter[frozenset[str]] = Counter()
+
+    def first_to_read(self) -> list[tuple[Judge, str]]:
+        story = self.story
+        shown = (story.length.shortened(best, story.checker) for best in story.ranked()[:1])
+        return [(self._judge, candidate.text) for candidate in shown]
 
     def find_best(self) -> None:
         """Belief can only lower a merit, so reading stops at one that no later one could beat."""
@@ -103,18 +109,19 @@ class Review:
         return frozenset(self.story.figures(candidate))
 
 
-def check(toolkit: Toolkit, stories: Sequence[Story], drafts: Sequence[Draft]) -> list[Review]:
+def check(toolkit: Toolkit, stories: Sequence[Story], drafts: Drafts) -> list[Review]:
     reviews = [
         Review(story, Judge(Checker(story.article, toolkit.ranker), toolkit.reader))
         for story in stories
     ]
+    read_ahead(toolkit.reader, chain(*(review.first_to_read() for review in reviews)))
     searches = {}
     for at, review in enumerate(reviews):
         review.find_best()
         if review.best and not review.best.is_sure:
             searches[at] = last_resort(review.story, review.best.candidate)
     if searches:
-        search_again(toolkit, stories, drafts, searches)
+        search_again(stories, drafts, searches)
     for at in searches:
         reviews[at].find_best()
     return reviews

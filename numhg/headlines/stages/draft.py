@@ -16,7 +16,7 @@ from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
 
 if TYPE_CHECKING:
-    from mhnhg.search.engine import Encoded
+    from mhnhg.search.engine import Batch, Encoded
     from mhnhg.search.traces import Trace
 
 
@@ -31,7 +31,14 @@ class Draft:
     """A voting model's own hypotheses, where it was given none."""
 
 
-def draft(toolkit: Toolkit, stories: Sequence[Story]) -> list[Draft]:
+@dataclass(frozen=True)
+class Drafts:
+    each: list[Draft]
+    batch: Batch
+    """The decoder's work so far. It takes tens of megabytes for each story."""
+
+
+def draft(toolkit: Toolkit, stories: Sequence[Story]) -> Drafts:
     _borrow_hypotheses(toolkit, stories)
     drafts = _search_first(toolkit, stories, _encode(toolkit, stories))
     wishes = [further_searches(story) for story in stories]
@@ -39,20 +46,18 @@ def draft(toolkit: Toolkit, stories: Sequence[Story]) -> list[Draft]:
     while searches := {
         at: search for at, wish in enumerate(wishes) if (search := next(wish, None))
     }:
-        search_again(toolkit, stories, drafts, searches)
+        search_again(stories, drafts, searches)
     return drafts
 
 
-def search_again(
-    toolkit: Toolkit,
-    stories: Sequence[Story],
-    drafts: Sequence[Draft],
-    searches: Mapping[int, Search],
-) -> None:
+def search_again(stories: Sequence[Story], drafts: Drafts, searches: Mapping[int, Search]) -> None:
     """`searches` has one for some of the stories, by their place."""
-    asked = [(drafts[at].encoded, [search]) for at, search in searches.items()]
-    for at, (beams,) in zip(searches, toolkit.writer.searcher.trace(asked), strict=True):
-        drafts[at].beams += beams
+    traced = drafts.batch.trace(
+        [[searches[at]] if at in searches else [] for at in range(len(stories))]
+    )
+    for at in searches:
+        (beams,) = traced[at]
+        drafts.each[at].beams += beams
         stories[at].hypotheses += [beam.hypothesis for beam in beams]
     style(stories)
 
@@ -92,18 +97,16 @@ def _encode_jointly(
 
 def _search_first(
     toolkit: Toolkit, stories: Sequence[Story], articles: Sequence[Encoded]
-) -> list[Draft]:
+) -> Drafts:
     """A voting model writes its hypotheses in the same pass."""
+    from mhnhg.search.engine import Batch
+
     options, first = toolkit.options, first_search(toolkit.options)
     for_voters = voting_searches(options.searches, options.seed) if toolkit.votes else []
-    asked = [
-        (encoded, [first] if story.nodes else [first, *for_voters])
-        for encoded, story in zip(articles, stories, strict=True)
-    ]
-    drafts = []
-    traced = toolkit.writer.searcher.trace(asked)
+    drafts = Drafts([], Batch(toolkit.writer.searcher, articles))
+    traced = drafts.batch.trace([[first] if s.nodes else [first, *for_voters] for s in stories])
     for story, encoded, (beams, *voters) in zip(stories, articles, traced, strict=True):
         story.hypotheses += [beam.hypothesis for beam in beams]
-        drafts.append(Draft(encoded, beams, list(chain(*voters))))
+        drafts.each.append(Draft(encoded, beams, list(chain(*voters))))
     style(stories)
     return drafts

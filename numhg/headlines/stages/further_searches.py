@@ -1,7 +1,7 @@
 """What to search for next, given the candidates that a story has so far."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 from mhnhg.search.requests import Search
 from numhg.headlines.candidates.candidate import Candidate
@@ -15,10 +15,18 @@ _RIVALS = 2
 _WORTH_A_SEARCH = 0.3  # A plan's probability, over that of the best plan that a beam has.
 _WORTH_AN_ALTERNATIVE = 0.01
 _LAST_RESORTS = 4
+_MARGIN = 2.5  # In nats. Chosen on `tune`, where few printed headlines were ever further behind.
 
 
 def first_search(options: GenerateOptions) -> Search:
-    return Search(max(options.beams, 2 * options.n), digits=options.numerals != "none")
+    width = max(options.beams, 2 * options.n)
+    return Search(width, digits=options.numerals != "none", margin=_margin(options))
+
+
+def _margin(options: GenerateOptions) -> float:
+    """Alternatives, a limit on length and a wider beam all call for the less likely beams too."""
+    wants_variety = options.n > 1 or options.max_words or options.max_chars
+    return math.inf if wants_variety or options.beams > GenerateOptions.beams else _MARGIN
 
 
 def further_searches(story: Story) -> Iterator[Search]:
@@ -39,12 +47,12 @@ def last_resort(story: Story, rejected: Candidate) -> Search:
         for plan in story.plans:
             if plan.derivation.is_stated and plan.text not in story.figures(rejected):
                 return _held_to(plan)
-    return replace(first, width=2 * first.width, digits=is_one)
+    return Search(2 * first.width, digits=is_one, margin=first.margin + math.log(2))
 
 
 def _wished_for(story: Story) -> Iterator[Search]:
     first, numerals, n = first_search(story.options), story.options.numerals, story.options.n
-    wider = replace(first, width=3 * first.width)
+    wider = Search(3 * first.width, digits=first.digits)
 
     def has_too_few() -> bool:
         return len(_usable(story)) < n
@@ -59,11 +67,11 @@ def _wished_for(story: Story) -> Iterator[Search]:
             yield wider
         return
     if numerals == "one" or any(map(story.figures, story.ranked()[:1])):
-        yield from map(_held_to, _likely_and_missing(story))
+        yield from (_held_to(plan, first.margin) for plan in _likely_and_missing(story))
     if story.length.is_limited and has_too_few():
         yield wider
     if numerals == "auto" and has_too_few():
-        yield replace(first, digits=False)
+        yield Search(first.width, digits=False)
     if numerals == "one":
         stated = [plan for plan in story.plans if plan.derivation.is_stated]
         for plan in (*story.plans[:_LAST_RESORTS], *stated[:_LAST_RESORTS]):
@@ -101,5 +109,5 @@ def _figures_in_hand(story: Story) -> set[str]:
     return {figure for candidate in _usable(story) for figure in story.figures(candidate)}
 
 
-def _held_to(plan: Option) -> Search:
-    return Search(_HELD_BEAMS, figure=held_figure(plan.derivation))
+def _held_to(plan: Option, margin: float = math.inf) -> Search:
+    return Search(_HELD_BEAMS, figure=held_figure(plan.derivation), margin=margin)

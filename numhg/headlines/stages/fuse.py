@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mhnhg.search.requests import SEARCHES, Hypothesis, Node, Search
-from numhg.headlines.stages.draft import Draft
+from numhg.headlines.stages.draft import Draft, Drafts
 from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
 
@@ -22,21 +22,19 @@ _LEAST_MEAN_OF_A_DRAFT = -3.5
 _TRUST = 3.0
 
 
-def fuse(toolkit: Toolkit, stories: Sequence[Story], drafts: Sequence[Draft]) -> None:
+def fuse(toolkit: Toolkit, stories: Sequence[Story], drafts: Drafts) -> None:
     import torch
 
-    _pair_nodes_with_voters(toolkit, stories, drafts)
-    asked = [
-        (draft.encoded, [_search_for(story)]) for draft, story in zip(drafts, stories, strict=True)
-    ]
+    _pair_nodes_with_voters(toolkit, stories, drafts.each)
+    searches = [[_search_for(story)] for story in stories]
     with torch.inference_mode():
-        ballots = [toolkit.writer.voting(draft.voters) for draft in drafts]
-        fused = [beams for (beams,) in toolkit.writer.searcher.trace(asked, ballots)]
+        ballots = [toolkit.writer.voting(draft.voters) for draft in drafts.each]
+        fused = [beams for (beams,) in drafts.batch.trace(searches, ballots)]
         by_story = [ballot.gains(beams) for ballot, beams in zip(ballots, fused, strict=True)]
         # Joined, so that a GPU is waited for once.
         weights = iter(torch.cat([ballot.weights for ballot in ballots]).tolist())
         gains = iter(torch.cat(by_story).tolist())
-    for story, draft, beams in zip(stories, drafts, fused, strict=True):
+    for story, draft, beams in zip(stories, drafts.each, fused, strict=True):
         story.nodes = [replace(node, weight=next(weights)) for node in story.nodes]
         pairs = list(zip(story.nodes, draft.voters, strict=True))
         story.advisers = [_trusted(node, voter) for node, voter in pairs]

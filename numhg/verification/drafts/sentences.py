@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from calc.article import read_article
 from calc.errors import InputError
@@ -10,7 +11,7 @@ from numhg.verification.checker import Checker
 from numhg.verification.claims import claims
 from numhg.verification.drafts.disagreements import Disagreement, disagreements
 from numhg.verification.drafts.opinions import Opinion, best_for_each_numeral, opinions_on
-from numhg.verification.judge import Judge, verify_across
+from numhg.verification.judge import Judge, read_ahead, verify_across
 from numhg.verification.verdicts import Verification
 
 _MOST_READINGS = 3  # Among enough sources, one would get a false sentence past the reader.
@@ -29,37 +30,45 @@ class SentenceVerification(Verification):
 def verify_sentences(
     draft: str, checkers: Mapping[str, Checker], reader: Reader | None, warnings: tuple[str, ...]
 ) -> list[SentenceVerification]:
-    results = []
-    for sentence, start, end in _with_numerals(draft):
+    spans, results = list(_with_numerals(draft)), []
+    opinions: dict[str, Mapping[str, Sequence[Opinion]]] = {}
+    refusals: dict[str, str] = {}
+    for sentence, _, _ in spans:
         try:
-            by_source = opinions_on(sentence, checkers)
+            opinions[sentence] = opinions_on(sentence, checkers)
         except InputError as error:  # It is too long. The other sentences are still checked.
-            reason = f"this was not checked: {error}".replace("the headline", "the sentence")
+            refusals[sentence] = str(error).replace("the headline", "the sentence")
+    read_ahead(reader, _first_readings(opinions, reader))
+    for sentence, start, end in spans:
+        in_place = partial(SentenceVerification, headline=sentence, start=start, end=end)
+        if sentence in refusals:
+            reason = f"this was not checked: {refusals[sentence]}"
+            results.append(in_place("doubtful", (), reason=reason))
+        elif any((by_source := opinions[sentence]).values()):
+            result, chosen = _verify(sentence, by_source, reader)
+            disputes = tuple(disagreements(result, chosen, by_source))
+            notes = tuple(f"the sources disagree on {d.numeral}: {d.reason}" for d in disputes)
             results.append(
-                SentenceVerification(
-                    "doubtful", (), reason=reason, headline=sentence, start=start, end=end
+                in_place(
+                    result.verdict,
+                    result.numerals,
+                    (*warnings, *notes),
+                    result.support,
+                    result.reason,
+                    disagreements=disputes,
                 )
             )
-            continue
-        if not any(by_source.values()):
-            continue
-        result, chosen = _verify(sentence, by_source, reader)
-        disputes = tuple(disagreements(result, chosen, by_source))
-        notes = tuple(f"the sources disagree on {d.numeral}: {d.reason}" for d in disputes)
-        results.append(
-            SentenceVerification(
-                result.verdict,
-                result.numerals,
-                (*warnings, *notes),
-                result.support,
-                result.reason,
-                headline=sentence,
-                start=start,
-                end=end,
-                disagreements=disputes,
-            )
-        )
     return results
+
+
+def _first_readings(
+    opinions: Mapping[str, Mapping[str, Sequence[Opinion]]], reader: Reader | None
+) -> Iterator[tuple[Judge, str]]:
+    """The sentences whose numerals all have one best source."""
+    for sentence, by_source in opinions.items():
+        chosen = best_for_each_numeral(by_source)
+        if len({opinion.source for opinion in chosen}) == 1:
+            yield Judge(chosen[0].checker, reader), sentence
 
 
 def _with_numerals(draft: str) -> Iterator[tuple[str, int, int]]:

@@ -2,6 +2,7 @@ import pytest
 import torch
 
 import numhg
+from mhnhg.entailment.classifier import entailment_within, load_classifier
 from mhnhg.entailment.from_folder import load_entailment
 from mhnhg.entailment.network import pair_ids
 from mhnhg.folders.folder import resolve
@@ -20,11 +21,19 @@ def pairs(tiny_deberta):
 
 def test_it_gives_transformers_result_alone_and_in_company(tiny_deberta, pairs):
     network = load_entailment(resolve(tiny_deberta), CPU)
-    logits = torch.cat([network.classifier(torch.tensor([ids])).logits for ids in pairs])
+    classifier = load_classifier(resolve(tiny_deberta))
+    logits = torch.cat([classifier(torch.tensor([ids])).logits for ids in pairs])
     expected = logits.softmax(1)[:, 1].logit()
     assert len(pairs[-1]) == 512 and expected.std() > 0.01
     assert torch.allclose(network(pairs), expected, atol=1e-4)
     assert torch.allclose(torch.cat([network([ids]) for ids in pairs]), expected, atol=1e-4)
+
+
+def test_training_and_inference_run_one_network(tiny_deberta, pairs):
+    within = entailment_within(load_classifier(resolve(tiny_deberta)))
+    assert torch.allclose(
+        within(pairs), load_entailment(resolve(tiny_deberta), CPU)(pairs), atol=1e-5
+    )
 
 
 def test_int8_is_close(tiny_deberta, pairs):

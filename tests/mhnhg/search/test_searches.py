@@ -14,7 +14,7 @@ from mhnhg.runtime.decoder import Decoder
 from mhnhg.runtime.export import export
 from mhnhg.runtime.likelihood import log_likelihoods, read_targets
 from mhnhg.runtime.t5 import assemble
-from mhnhg.search.engine import Searcher
+from mhnhg.search.engine import Batch, Searcher
 from mhnhg.search.frontiers import CoolSampler, StochasticBeam
 from mhnhg.search.held_beam import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
@@ -71,7 +71,7 @@ def test_greedy_and_beam_search_equal_those_of_transformers(beams, network, sour
 def test_the_decoder_gives_the_models_probabilities(beams):
     t5, tokenizer = beams.t5, beams.tokenizer
     ((_, memory),), target = beams.encode(SOURCES[:1]), tuple(tokenizer("3 cows")["input_ids"])
-    decoder = Decoder(t5, [memory], len(target))
+    decoder = Decoder(t5, [memory])
     total = sum(decoder.advance([[target[:i]]])[0][0, token] for i, token in enumerate(target))
     ((expected,),) = log_likelihoods(t5, tokenizer, [(SOURCES[0], ["3 cows"])])
     assert float(total) == pytest.approx(expected, rel=1e-5)
@@ -80,7 +80,7 @@ def test_the_decoder_gives_the_models_probabilities(beams):
 def test_a_held_search_pays_for_its_figure(beams):
     best = beams.search(SOURCES[:1], Search(2, 3, figure="42"))[0][0]
     tokens = tuple(beams.tokenizer.convert_tokens_to_ids(list(best.text.rjust(3, "▁"))))
-    decoder = Decoder(beams.t5, [beams.encode(SOURCES[:1])[0][1]], 3)
+    decoder = Decoder(beams.t5, [beams.encode(SOURCES[:1])[0][1]])
     scores = decoder.advance([[tokens[:n] for n in range(3)]]).scores
     assert best.log_probability == pytest.approx(float(scores[range(3), tokens].sum()), rel=1e-5)
 
@@ -172,6 +172,20 @@ def test_each_article_may_have_a_search_of_its_own(beams):
     assert [re.findall(r"\d+", text) for text in together[0]] == [["42"]] * 3
 
 
+def test_a_later_search_works_out_only_its_new_openings(beams, monkeypatch):
+    monkeypatch.setattr("mhnhg.runtime.decoder._FIRST_ROOM", 4)
+    free, held = Search(3, 8), Search(2, 8, figure="42")
+    expected = texts(beams.search(SOURCES, free)), texts(beams.search(SOURCES[1:2], held))
+    batch = Batch(beams, beams.encode(SOURCES))
+
+    def written(searches):
+        return [[t.hypothesis.text for t in ts] for one in batch.trace(searches) for ts in one]
+
+    assert (written([[free]] * 3), written([[], [held], []])) == expected
+    monkeypatch.delattr(Decoder, "_through_the_layers")
+    assert written([[free]] * 3) == expected[0]
+
+
 def test_a_search_obeys_its_ban_on_digits(beams):
     free, banned = (str(texts(beams.search(SOURCES, Search(16, digits=d)))) for d in (True, False))
     assert re.search(r"\d", free) and not re.search(r"\d", banned)
@@ -217,7 +231,7 @@ def test_a_guided_search_scores_its_own_articles_votes(beams):
         beams.t5, beams.tokenizer, [(r[1], d) for r, d in zip(read, drafts, strict=True)]
     )
     ballots = list(map(voting, nodes))
-    traced = beams.trace([(article, [Search(3, 8)]) for article in read], ballots)
+    traced = Batch(beams, read).trace([[Search(3, 8)]] * len(read), ballots)
     for (_, memory), ballot, (traces,) in zip(read, ballots, traced, strict=True):
         (plain,), _ = read_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
         gains = ballot.gains(traces)

@@ -9,6 +9,7 @@ import numhg
 from mhnhg.folders.folder import resolve
 from mhnhg.model.joint import Inputs
 from mhnhg.model.voting import Voting
+from mhnhg.search.engine import Batch
 from mhnhg.search.requests import Node, Search
 from mhnhg.search.traces import retrace
 from numhg.models import Model
@@ -78,7 +79,7 @@ def test_votes_learn_how_far_to_trust_what_the_article_does_not_say(
     (read,) = model.searcher.encode([model.prompt.format(article=ARTICLE)])
     (jay,) = retrace(model.network, model.tokenizer, [(read[1], ["jay"])])
     plain, guided = (
-        model.searcher.trace([(read, [Search(4)])], guides)[0][0][0].hypothesis.text
+        Batch(model.searcher, [read]).trace([[Search(4)]], guides)[0][0][0].hypothesis.text
         for guides in ([], [model.voting(jay)])
     )
     assert (plain, guided) == ("elk", written)

@@ -4,11 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
+from mhnhg.folders.cache import cached
 from mhnhg.folders.folder import resolve
-from mhnhg.runtime.export import Build
-from mhnhg.runtime.int8_cache import cached
 
-BUILD = Build(2, 3, "relu", False, 1e-6, 0)
+BUILD = {"layers": 2}
 
 
 @pytest.fixture
@@ -20,7 +19,7 @@ def load(tiny_t5, tmp_path, monkeypatch):
         return BUILD, {"weight": torch.arange(4, dtype=torch.int8)}
 
     def run(folder=tiny_t5):
-        build, tensors = cached(resolve(folder), convert)
+        build, tensors = cached("int8", resolve(folder).network_fingerprint(), convert)
         assert (build, tensors["weight"].tolist()) == (BUILD, [0, 1, 2, 3])
         return run.conversions
 
