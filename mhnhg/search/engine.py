@@ -19,7 +19,7 @@ from mhnhg.search.requests import Hypothesis, Search
 from mhnhg.search.traces import Trace
 from mhnhg.text.tokenizer import Tokenizer, forbidden_tokens
 
-_FEWEST_IN_A_BATCH = 16
+_FEWEST_IN_A_BATCH = 11  # More are a little faster on a CPU, and each takes up to 60 MB.
 # An article's text, which seeds its sampling, and the [tokens, d] that the decoder reads.
 Encoded = tuple[str, Tensor]
 Asked = tuple[Encoded, Sequence[Search]]

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 
 from calc.errors import InputError
 from numhg.records.formats.json_text import from_json
-from numhg.service.queue import BatchQueue, QueueFull, Work
+from numhg.service.queue import Batching, BatchQueue, QueueFull, Work
 
 _RETRY_SECONDS = 5
 
@@ -32,12 +32,12 @@ async def object_with(request: Request, *fields: str) -> dict[str, Any]:
 
 
 async def alone(request: Request, lane: Hashable, work: Callable[[Any], Any], item: Any) -> Any:
-    (result,) = await queued(request, lane, lambda items: [work(*items)], 1, [item])
+    (result,) = await queued(request, lane, lambda items: [work(*items)], Batching(), [item])
     return result
 
 
 async def queued(
-    request: Request, lane: Hashable, work: Work, batch_size: int, items: Sequence[Any]
+    request: Request, lane: Hashable, work: Work, batching: Batching, items: Sequence[Any]
 ) -> list[Any]:
     """The items' results. If the client goes away, as a typing editor's does, they are dropped."""
     queue: BatchQueue = request.app.state.queue
@@ -46,7 +46,7 @@ async def queued(
             413, f"the list has {len(items):,} rows; the limit is {queue.capacity:,}"
         )
     try:
-        futures = queue.submit(lane, work, batch_size, items)
+        futures = queue.submit(lane, work, batching, items)
     except QueueFull:
         raise HTTPException(
             503, "the queue is full", {"Retry-After": str(_RETRY_SECONDS)}

@@ -18,11 +18,16 @@ from numhg.service.bodies import alone, json_of, object_with, queued
 from numhg.service.flags import read_flags
 from numhg.service.guards import json_response
 from numhg.service.jobs import JobOptions, Jobs
+from numhg.service.queue import Batching
 
 router = APIRouter(prefix="/v1")
 
-# Enough to fill the decoder's batch on a CPU. `verify` gains nothing from more than a few.
-_BATCH = {GenerateOptions: 16, BlankOptions: 16, VerifyOptions: 4}
+# Enough to fill the decoder's batch on a CPU, and the reader's twice.
+_BATCHING = {
+    GenerateOptions: Batching(11, gathers=True),
+    BlankOptions: Batching(16),
+    VerifyOptions: Batching(16),
+}
 
 
 @router.post(
@@ -77,7 +82,7 @@ async def _answer_rows(request: Request, kind: type[JobOptions]) -> Response:
     # Only rows with the same flags share a batch, so that a bad flag fails no one else's.
     lane = options, explain, repr(read)
     work = partial(_run_rows, jobs, options, read, explain)
-    by_row = await queued(request, lane, work, _BATCH[kind], rows)
+    by_row = await queued(request, lane, work, _BATCHING[kind], rows)
     answers = [answer for answers in by_row for answer in answers]
     if isinstance(body, list) or len(answers) > 1:
         return json_response(answers)

@@ -5,10 +5,16 @@ from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 Work = Callable[[list[Any]], Sequence[Any]]
 """From some items to a result for each."""
+
+
+class Batching(NamedTuple):
+    size: int = 1
+    gathers: bool = False
+    """For slow work that gains much from company: while more keep coming, other lanes go first."""
 
 
 class QueueFull(Exception):
@@ -18,8 +24,14 @@ class QueueFull(Exception):
 @dataclass
 class _Lane:
     work: Work
-    batch_size: int
+    batching: Batching
     waiting: deque[tuple[Any, Future[Any]]] = field(default_factory=deque)
+    gathered: int = 1
+    """How many were waiting when it last gave up its turn. One alone never does."""
+
+    @property
+    def is_gathering(self) -> bool:
+        return self.batching.gathers and self.gathered < len(self.waiting) < self.batching.size
 
 
 class BatchQueue:
@@ -34,7 +46,7 @@ class BatchQueue:
         self._thread.start()
 
     def submit(
-        self, lane: Hashable, work: Work, batch_size: int, items: Sequence[Any]
+        self, lane: Hashable, work: Work, batching: Batching, items: Sequence[Any]
     ) -> list[Future[Any]]:
         """All the items are taken, or none. One whose future is cancelled is never worked on."""
         futures: list[Future[Any]] = [Future() for _ in items]
@@ -46,14 +58,14 @@ class BatchQueue:
             ):
                 raise QueueFull
             if items:
-                waiting = self._lanes.setdefault(lane, _Lane(work, batch_size)).waiting
+                waiting = self._lanes.setdefault(lane, _Lane(work, batching)).waiting
                 waiting.extend(zip(items, futures, strict=True))
                 self._changed.notify()
         return futures
 
     def call(self, work: Callable[[], object]) -> None:
         """On the models' thread, so that torch makes only one team of threads."""
-        (done,) = self.submit(work, lambda _: [work()], 1, [None])
+        (done,) = self.submit(work, lambda _: [work()], Batching(), [None])
         done.result()
 
     def close(self) -> None:
@@ -77,8 +89,13 @@ class BatchQueue:
             if not self._lanes:
                 return False
             key, lane = next(iter(self._lanes.items()))
+            if lane.is_gathering:
+                lane.gathered = len(lane.waiting)
+                self._lanes[key] = self._lanes.pop(key)
+                return True
+            lane.gathered = 1
             batch: list[tuple[Any, Future[Any]]] = []
-            while lane.waiting and len(batch) < lane.batch_size:
+            while lane.waiting and len(batch) < lane.batching.size:
                 item, future = lane.waiting.popleft()
                 if future.set_running_or_notify_cancel():
                     batch.append((item, future))

@@ -90,8 +90,9 @@ def _likely_and_missing(story: Story) -> Iterator[Option]:
 
 
 def _for_alternatives(story: Story) -> Iterator[Option]:
+    """A figure that stands only beside another has no headline of its own yet."""
     for plan in story.plans[: 2 * story.options.n]:
-        in_hand = _figures_in_hand(story)
+        in_hand = {held[0] for held in map(story.figures, _usable(story)) if len(held) == 1}
         if len(in_hand) < story.options.n and plan.text not in in_hand:
             if plan.probability >= _WORTH_AN_ALTERNATIVE or plan.derivation.is_stated_cardinal:
                 yield plan

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -6,6 +8,7 @@ import torch
 
 from mhnhg.folders.cache import cached
 from mhnhg.folders.folder import resolve
+from mhnhg.runtime.int8 import has_int8
 
 BUILD = {"layers": 2}
 
@@ -62,3 +65,21 @@ def test_the_copies_that_were_used_longest_ago_make_room(load, tmp_path):
         os.utime(folder / f"{age}.safetensors", (1000 - age,) * 2)
     load()
     assert sorted(path.stem for path in folder.glob("?.safetensors")) == list("0123456")
+
+
+def test_models_that_have_their_copies_run_without_transformers(tiny_t5, tiny_deberta):
+    program = """if True:
+        import sys
+        from mhnhg.folders.folder import resolve
+        from numhg.models import Model
+        from numhg.reader.reader import Reader
+
+        Model("headline", resolve(sys.argv[1]), "cpu").searcher.encode(["a"])
+        Reader(Model("reader", resolve(sys.argv[2]), "cpu")).log_odds([("a", "b")])
+        print("transformers" in sys.modules)
+    """
+    command = [sys.executable, "-c", program, tiny_t5, tiny_deberta]
+    if not has_int8():
+        pytest.skip("only int8 models have copies")
+    runs = [subprocess.check_output(command, text=True) for _ in range(2)]
+    assert runs[1].split() == ["False"]

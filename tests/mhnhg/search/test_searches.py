@@ -1,6 +1,7 @@
 import itertools
 import math
 import re
+import weakref
 from collections import Counter
 from random import Random
 
@@ -15,7 +16,7 @@ from mhnhg.runtime.export import export
 from mhnhg.runtime.likelihood import log_likelihoods, read_targets
 from mhnhg.runtime.t5 import assemble
 from mhnhg.search.engine import Batch, Searcher
-from mhnhg.search.frontiers import CoolSampler, StochasticBeam
+from mhnhg.search.frontiers import Beam, CoolSampler, StochasticBeam
 from mhnhg.search.held_beam import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
 from mhnhg.search.requests import COOL, Search, read_searches
@@ -124,16 +125,36 @@ def test_a_mix_is_seeded_and_equals_its_searches_run_apart(beams):
     assert texts(beams.search(SOURCES, *read_searches(MIX, seed=1))) != apart
 
 
-def test_a_held_search_finds_the_best_place_for_its_figure():
+def test_a_margin_drops_what_is_behind_and_stops_when_the_choice_is_settled():
+    table = {(): [0.0, 0.8, 0.19, 0.01], (1,): [0.9, 0.05, 0.05, 0.0], (2,): [0.6, 0.2, 0.2, 0.0]}
+    pruned, whole, offers = Beam(3, 0, margin=2.0), Beam(3, 0), Offers([], [], 4, CPU)
+    for live in ([(1,), (2,)], []):
+        for search in (pruned, whole):
+            advance(search, offers, lambda tokens: table.get(tokens, [0.25] * 4), False)
+        assert [path.tokens for path in pruned.live] == live
+        assert len(whole.live) == 3
+    assert pruned.ended == whole.ended and pruned.ended[0].tokens == (1, 0)
+
+
+def test_an_encoding_is_shared_only_while_it_is_held(beams):
+    ((_, held),) = beams.encode(SOURCES[:1])
+    assert beams.encode(SOURCES[::-1])[-1][1] is held
+    gone = weakref.ref(held)
+    del held
+    assert gone() is None
+
+
+@pytest.mark.parametrize("margin", [math.inf, 2.5])
+def test_a_held_search_finds_the_best_place_for_its_figure(margin):
     """The figure is unlikely everywhere, and least so after `a b`."""
     moves = Spellings({"</s>": 0, "▁a": 1, "▁b": 2, "▁7": 3}).moves("7")
-    usual, search = [0.3, 0.4, 0.299, 0.001], HeldBeam(3, 0, moves)
+    usual, search = [0.3, 0.4, 0.299, 0.001], HeldBeam(3, 0, moves, margin)
     table = {(1, 2): [0.5, 0.2, 0.2, 0.1], (1, 2, 3): [0.97, 0.01, 0.01, 0.01]}
     for step in range(5):
         if search.live:
             advance(search, Offers([], [3], 4, CPU), lambda t: table.get(t, usual), step == 4)
     assert search.ended[0].tokens == (1, 2, 3, 0)
-    assert [path.tokens.count(3) for path in search.ended] == [1, 1, 1]
+    assert {path.tokens.count(3) for path in search.ended} == {1}
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from numhg.service.queue import BatchQueue, QueueFull
+from numhg.service.queue import Batching, BatchQueue, QueueFull
 
 
 @pytest.fixture
@@ -11,7 +11,7 @@ def held():
     """A queue whose thread is busy until the event is set."""
     begun, released = threading.Event(), threading.Event()
     with closing(BatchQueue(6)) as queue:
-        queue.submit("held", lambda _: [begun.set() or released.wait()], 1, [0])
+        queue.submit("held", lambda _: [begun.set() or released.wait()], Batching(1), [0])
         begun.wait()
         yield queue, released
         released.set()
@@ -25,7 +25,7 @@ def test_what_waits_together_shares_a_batch_and_lanes_take_turns(held):
         return [item.upper() for item in items]
 
     asked = [("long", "ab"), ("short", "x"), ("long", "cde")]
-    futures = [f for lane, items in asked for f in queue.submit(lane, shout, 3, items)]
+    futures = [f for lane, items in asked for f in queue.submit(lane, shout, Batching(3), items)]
     released.set()
     assert "".join(future.result() for future in futures) == "ABXCDE"
     assert batches == ["abc", "x", "de"]
@@ -38,11 +38,11 @@ def test_a_full_queue_takes_none_of_a_list_until_something_is_cancelled(held):
         seen.extend(items)
         return items
 
-    waiting = queue.submit("a", note, 9, "abcde")
+    waiting = queue.submit("a", note, Batching(9), "abcde")
     with pytest.raises(QueueFull):
-        queue.submit("a", note, 9, "fg")
+        queue.submit("a", note, Batching(9), "fg")
     waiting[0].cancel()
-    queue.submit("a", note, 9, "hi")
+    queue.submit("a", note, Batching(9), "hi")
     released.set()
     queue.close()
     assert "".join(seen) == "bcdehi"
@@ -50,6 +50,28 @@ def test_a_full_queue_takes_none_of_a_list_until_something_is_cancelled(held):
 
 def test_a_failure_is_its_own_batchs(held):
     queue, released = held
-    (bad,), (good,) = queue.submit("a", lambda _: 1 / 0, 1, [1]), queue.submit("b", list, 1, [2])
+    (bad,), (good,) = (
+        queue.submit("a", lambda _: 1 / 0, Batching(1), [1]),
+        queue.submit("b", list, Batching(1), [2]),
+    )
     released.set()
     assert isinstance(bad.exception(), ZeroDivisionError) and good.result() == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"), [("a", ["a", "x", "b", "y", "z"]), ("ac", ["x", "y", "acb", "z"])]
+)
+def test_slow_work_gives_way_only_while_its_batch_is_growing(held, first, expected):
+    (queue, released), batches = held, []
+
+    def note(items):
+        batches.append("".join(items))
+        if items == ["x"]:
+            queue.submit("slow", note, Batching(9, gathers=True), "b")
+        return items
+
+    queue.submit("slow", note, Batching(9, gathers=True), first)
+    queue.submit("quick", note, Batching(1), "xyz")
+    released.set()
+    queue.close()
+    assert batches == expected

@@ -16,6 +16,7 @@ import pytest
 import numhg
 from mhnhg.runtime import from_folder
 from numhg.service import schemas
+from numhg.service.queue import Batching
 
 FORMATS = Path(__file__).parents[2] / "formats"
 NEWS = "Fire killed six cows. It did $200,000 in damage."
@@ -25,7 +26,7 @@ ROW = {"news": NEWS, "headline": "6 Die"}
 @contextmanager
 def busy(client):
     begun, released = threading.Event(), threading.Event()
-    client.queue.submit("held", lambda _: [begun.set() or released.wait()], 1, [0])
+    client.queue.submit("held", lambda _: [begun.set() or released.wait()], Batching(), [0])
     begun.wait()
     try:
         yield
@@ -142,7 +143,7 @@ def test_a_full_queue_says_so_and_health_is_still_answered(start):
     client = start(max_queue=2)
     assert client.post("/v1/verify", json=[ROW] * 3).status_code == 413
     with busy(client):
-        client.queue.submit("other", list, 1, [0, 0])
+        client.queue.submit("other", list, Batching(), [0, 0])
         answer = client.post("/v1/verify", json=ROW)
         assert answer.status_code == 503 and int(answer.headers["Retry-After"]) > 0
         assert client.get("/healthz").status_code == 200

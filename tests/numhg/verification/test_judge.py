@@ -6,6 +6,7 @@ import json
 import pytest
 
 import numhg
+from numhg.reader.reader import Reader
 
 RIOT = "Police arrested 71 people at a riot in Tarn. The mayor called for calm."
 FIRE = "A fire at a hotel killed four guests and injured nine on Monday."
@@ -135,3 +136,26 @@ def test_a_correction_that_would_garble_is_not_offered(pair):
 def test_the_reader_cannot_pass_a_sum_that_a_rule_has_found_wrong(verifier, headline):
     result = verifier.verify("Two men were killed and six others injured in a fire.", headline)
     assert result.verdict == "unsupported"
+
+
+def test_many_headlines_share_the_readers_batch_and_get_their_own_verdicts(
+    tiny_t5, reader, monkeypatch
+):
+    reader.disbelieves = ["freed"]
+    articles = [RIOT, FIRE, RIOT, FIRE]
+    headlines = ["71 Held in Tarn", "Fire Kills 40", "71 Freed in Tarn", "Fire Kills 4"]
+    options = numhg.VerifyOptions(models=[tiny_t5])
+    alone = list(map(numhg.Verifier(options).verify, articles, headlines))
+    sizes, log_odds = [], Reader.log_odds
+    monkeypatch.setattr(
+        Reader, "log_odds", lambda self, pairs: sizes.append(len(pairs)) or log_odds(self, pairs)
+    )
+    assert numhg.Verifier(options).verify_many(articles, headlines) == alone
+    assert [result.flagged for result in alone] == [False, True, True, False]
+    assert sizes[0] == 3
+
+
+def test_many_headlines_need_as_many_articles(verifier):
+    assert verifier.verify_many([], []) == []
+    with pytest.raises(numhg.InputError, match="1 articles have 2 headlines"):
+        verifier.verify_many([RIOT], ["71 Held", "Mayor Speaks"])
