@@ -95,8 +95,10 @@ def test_an_mhnhg_model_with_joint_layers_is_continued_with_them(base):
 @pytest.mark.parametrize("output", ["verdicts.txt", "../6/verdicts.txt"])
 def test_a_journal(monkeypatch, caplog, output):
     verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic", models=["ranker"]))
-    verify, asked = verifier.verify, []
-    monkeypatch.setattr(verifier, "verify", lambda *row: asked.append(row[1]) or verify(*row))
+    verify, asked = verifier.verify_many, []
+    monkeypatch.setattr(
+        verifier, "verify_many", lambda *cols: asked.extend(cols[1]) or verify(*cols)
+    )
     numhg.run_file(verifier, "drafts.jsonl", output, resume=True)
     assert (asked, Path(output).read_text()) == (["60 Die"], "supported\nunsupported\n")
     assert not caplog.text
@@ -104,8 +106,10 @@ def test_a_journal(monkeypatch, caplog, output):
 
 def test_a_journal_made_with_the_shipped_weights_of_its_day(monkeypatch, caplog):
     verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic"))
-    verify, asked = verifier.verify, []
-    monkeypatch.setattr(verifier, "verify", lambda *row: asked.append(row[1]) or verify(*row))
+    verify, asked = verifier.verify_many, []
+    monkeypatch.setattr(
+        verifier, "verify_many", lambda *cols: asked.extend(cols[1]) or verify(*cols)
+    )
     output = Path("../1-shipped/verdicts.txt")
     other = numhg.Verifier(numhg.VerifyOptions(method="symbolic", models=["ranker"]))
     with pytest.raises(numhg.InputError, match="another model"):

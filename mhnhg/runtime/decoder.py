@@ -56,8 +56,8 @@ class Decoder:
     def states_along(self, article: int, tokens: Tokens) -> Tensor:
         """[tokens, d]: the state before each token of a text that has been written."""
         group, member = divmod(article, self._size)
-        before = [[] for _ in range(member)] + [[tokens[:n] for n in range(len(tokens))]]
-        return self._groups[group].states(before)
+        openings = [tokens[:n] for n in range(len(tokens))]
+        return self._groups[group].states([*[()] * member, openings])
 
     def _through_the_layers(self, groups: Sequence["_Group"]) -> None:
         """All the groups' new openings share the linear layers."""

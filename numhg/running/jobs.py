@@ -81,7 +81,8 @@ def job_of(tool: Tool) -> Job:
         return Job(reads, writes, "ans", _by_columns(tool.fill_many), _BATCHED, ("date",))
     if isinstance(tool, Verifier):
         reads, writes = ("news", "headline"), ("verdict", "numerals")
-        return Job(reads, writes, "verdict", _by_columns(tool.verify_many), _BATCHED, ("date",))
+        chunk = _BATCHED if "reader" in tool.folders else 1  # The rules gain nothing from company.
+        return Job(reads, writes, "verdict", _by_columns(tool.verify_many), chunk, ("date",))
     if isinstance(tool, HypothesisWriter):
         return Job(("news",), ("hypotheses",), None, _by_columns(tool.write_many), _BATCHED)
 

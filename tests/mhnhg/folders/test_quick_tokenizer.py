@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from mhnhg.folders.folder import resolve
@@ -33,7 +35,7 @@ def test_a_changed_tokenizer_is_read_again_and_one_that_tidies_still_does(tiny_t
     folder = resolve(copy_of(tiny_t5))
     ids = quick_tokenizer(folder)("Hi .", add_special_tokens=False)["input_ids"]
     assert quick_tokenizer(folder).decode(ids) == "Hi ."
-    whole = load_tokenizer(folder)
-    whole.clean_up_tokenization_spaces = True
-    whole.save_pretrained(folder.path)
+    settings = folder.path / "tokenizer_config.json"
+    tidying = json.loads(settings.read_bytes()) | {"clean_up_tokenization_spaces": True}
+    settings.write_text(json.dumps(tidying))
     assert quick_tokenizer(folder).decode(ids) == "Hi."

@@ -1,6 +1,7 @@
 import pytest
 
 import numhg
+from mhnhg.devices import BatchSize
 from mhnhg.search.requests import Hypothesis
 from mhnhg.search.traces import Trace
 from numhg.models import Model
@@ -16,11 +17,13 @@ def write(tiny_t5, monkeypatch):
         answers = iter(searches)
 
         class Scripted:
+            batches = BatchSize(1)
+
             def encode(self, sources):
                 return sources
 
-            def trace(self, asked):
-                return [[[Trace(h, (), None) for h in self.answer(s)]] for _, (s,) in asked]
+            def trace(self, searches):
+                return [[[Trace(h, (), None) for h in self.answer(s)]] for (s,) in searches]
 
             def answer(self, search):
                 run.searches.append(search)
@@ -29,6 +32,7 @@ def write(tiny_t5, monkeypatch):
 
         run.searches = []
         monkeypatch.setattr(Model, "searcher", Scripted())
+        monkeypatch.setattr("mhnhg.search.engine.Batch", lambda searcher, _: searcher)
         writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[tiny_t5], **options))
         return writer.write(article)
 

@@ -82,10 +82,10 @@ def test_a_workers_error_arrives_as_our_own(ray, copy_of, tmp_path):
 
 def test_a_row_that_kills_its_worker_fails_alone(ray, tmp_path):
     class Fragile(numhg.Verifier):
-        def verify(self, article, headline, date=None):
-            if "killed 6 cows" in article:
+        def verify_many(self, articles, headlines, dates=None):
+            if any("killed 6 cows" in article for article in articles):
                 os._exit(1)
-            return super().verify(article, headline, date)
+            return super().verify_many(articles, headlines, dates)
 
     verifier, output = Fragile(numhg.VerifyOptions(method="symbolic")), tmp_path / "out.json"
     numhg.run_file(verifier, rows_file(tmp_path, 6), output, ray="auto")

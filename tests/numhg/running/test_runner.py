@@ -49,7 +49,7 @@ def test_a_stopped_run_resumes_to_the_same_result(verifier, tmp_path, monkeypatc
     )
     whole, output = tmp_path / "whole.csv", tmp_path / "out.csv"
     numhg.run_file(verifier, source, whole)
-    verify, calls = verifier.verify, []
+    verify, calls = verifier.verify_many, []
 
     def stop_at_the_fourth(*row):
         calls.append(row)
@@ -57,7 +57,7 @@ def test_a_stopped_run_resumes_to_the_same_result(verifier, tmp_path, monkeypatc
             raise KeyboardInterrupt
         return verify(*row)
 
-    monkeypatch.setattr(verifier, "verify", stop_at_the_fourth)
+    monkeypatch.setattr(verifier, "verify_many", stop_at_the_fourth)
     with pytest.raises(KeyboardInterrupt):
         numhg.run_file(verifier, source, output)
     assert not output.exists()
@@ -88,7 +88,7 @@ def test_a_second_run_to_one_output_is_refused_and_the_first_is_whole(
     verifier, tiny_t5, tmp_path, monkeypatch
 ):
     source, output = jsonl(tmp_path / "in.jsonl", [GOOD, WRONG]), tmp_path / "generate.txt"
-    verify, other = verifier.verify, numhg.Verifier(verifier.options)
+    verify, other = verifier.verify_many, numhg.Verifier(verifier.options)
     second_runs = [
         lambda: numhg.run_file(other, source, output, resume=True),
         lambda: numhg.submit(
@@ -101,7 +101,7 @@ def test_a_second_run_to_one_output_is_refused_and_the_first_is_whole(
             second_runs.pop()()
         return verify(*row)
 
-    monkeypatch.setattr(verifier, "verify", interrupted)
+    monkeypatch.setattr(verifier, "verify_many", interrupted)
     numhg.run_file(verifier, source, output)
     assert (output.read_text(), second_runs) == ("supported\nunsupported\n", [])
     assert sorted(path.name for path in tmp_path.iterdir()) == ["generate.txt", "in.jsonl"]
@@ -128,8 +128,10 @@ def test_an_earlier_runs_notes_are_dropped(verifier, tmp_path, ending):
 
 
 def test_a_fault_of_ours_fails_its_row_alone(verifier, tmp_path, monkeypatch):
-    verify = verifier.verify
-    monkeypatch.setattr(verifier, "verify", lambda a, h, _: verify(a, h) if "14" in h else 1 / 0)
+    verify = verifier.verify_many
+    monkeypatch.setattr(
+        verifier, "verify_many", lambda a, h, _: verify(a, h) if "14" in h[0] else 1 / 0
+    )
     source = jsonl(tmp_path / "in.jsonl", [WRONG, GOOD])
     summary = numhg.run_file(verifier, source, tmp_path / "out.txt")
     assert "ZeroDivisionError" in summary.first_errors[0]

@@ -211,7 +211,7 @@ def test_a_fault_of_ours_logs_no_story(client, monkeypatch, caplog):
     def fail(self, article, *_):
         raise RuntimeError(article)
 
-    monkeypatch.setattr(numhg.Verifier, "verify", fail)
+    monkeypatch.setattr(numhg.Verifier, "verify_many", fail)
     assert client.post("/v1/verify", json=ROW).status_code == 500
     assert "RuntimeError" in caplog.text and "six cows" not in caplog.text
 
