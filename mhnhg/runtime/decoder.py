@@ -18,7 +18,9 @@ from mhnhg.runtime.encoder import ABSENT
 from mhnhg.runtime.t5 import Runtime
 
 Tokens = tuple[int, ...]
-_FIRST_ROOM = 512  # In openings. On a CPU, what is never written takes no memory.
+# The least places in a cache. A block so large goes back to the system when it is freed, where
+# smaller ones would fragment the heap. On a CPU, what is never written takes no memory.
+_ROOM = 512
 
 
 class Step(NamedTuple):
@@ -83,8 +85,10 @@ class _Group:
     def __init__(self, t5: Runtime, memories: Sequence[Tensor]) -> None:
         memory = pad_sequence(list(memories), batch_first=True)
         self._t5, self._articles = t5, len(memories)
-        # For each layer, [keys or values, articles, heads, tokens, d_kv].
-        self._read = [self._split(layer.read(memory), 2).contiguous() for layer in t5.layers]
+        tokens, shape = memory.shape[1], (len(t5.layers), 2, len(memories), t5.heads)
+        self._read = memory.new_empty(*shape, max(tokens, _ROOM), t5.head_size)[..., :tokens, :]
+        for layer, read in zip(t5.layers, self._read, strict=True):
+            read.copy_(self._split(layer.read(memory), 2))
         self._absent = None
         if len(memories) > 1:
             zeros = [memory.new_zeros(len(article)) for article in memories]
@@ -120,7 +124,7 @@ class _Group:
 
     def _make_room(self) -> None:
         if self._new.stop > len(self._past):
-            room, used = max(_FIRST_ROOM, 2 * len(self._past), self._new.stop), self._new.start
+            room, used = max(_ROOM, 2 * len(self._past), self._new.stop), self._new.start
             self._past = _lengthened(self._past[:used], room)
             self._states = _lengthened(self._states[:used], room)
 

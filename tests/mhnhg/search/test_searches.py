@@ -194,7 +194,7 @@ def test_each_article_may_have_a_search_of_its_own(beams):
 
 
 def test_a_later_search_works_out_only_its_new_openings(beams, monkeypatch):
-    monkeypatch.setattr("mhnhg.runtime.decoder._FIRST_ROOM", 4)
+    monkeypatch.setattr("mhnhg.runtime.decoder._ROOM", 4)
     free, held = Search(3, 8), Search(2, 8, figure="42")
     expected = texts(beams.search(SOURCES, free)), texts(beams.search(SOURCES[1:2], held))
     batch = Batch(beams, beams.encode(SOURCES))
