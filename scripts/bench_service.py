@@ -27,13 +27,15 @@ MIX = {"verify": 0.6, "blank": 0.3, "generate": 0.1}
 RESULT = {"verify": "verdict", "blank": "ans", "generate": "headline"}
 LATENCY_ROWS = {"verify": 40, "blank": 40, "generate": 12}
 FIRST = 100
+REST = 5  # In seconds.
+MEMORY = {"resident": "VmRSS", "not mapped from files": "RssAnon", "peak": "VmHWM"}
 DRAFTS, DRAFT_WORDS, SOURCES = 5, 1000, 5
 Request = tuple[str, dict]
 
 
 @contextmanager
-def service() -> Iterator[tuple[Callable[[Request], dict], Callable[[], float]]]:
-    """Gives a way to ask it, and its resident megabytes."""
+def service() -> Iterator[tuple[Callable[[Request], dict], Callable[[], dict[str, int]]]]:
+    """Gives a way to ask it, and to read its megabytes once it is at rest."""
     command = [sys.executable, "-m", "numhg", "serve", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         address = next(line for line in process.stderr if line.startswith("Ready")).split()[-1]
@@ -43,9 +45,13 @@ def service() -> Iterator[tuple[Callable[[Request], dict], Callable[[], float]]]
             with urlopen(f"{address}/v1/{job}", json.dumps(row).encode()) as answer:
                 return json.load(answer)
 
-        def megabytes() -> float:
+        def megabytes() -> dict[str, int]:
+            time.sleep(REST)
             status = Path(f"/proc/{process.pid}/status").read_text()
-            return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
+            return {
+                name: int(re.search(rf"{field}:\s+(\d+)", status)[1]) // 1024
+                for name, field in MEMORY.items()
+            }
 
         try:
             yield ask, megabytes
@@ -97,21 +103,21 @@ def load(rows: list[dict], tools: dict, count: int, clients: int) -> None:
     jobs = random.Random(0).choices(list(MIX), list(MIX.values()), k=count)
     requests = [(job, row_for(job, number, rows[number])) for number, job in enumerate(jobs)]
     with service() as (ask, megabytes), ThreadPoolExecutor(clients) as pool:
-        answers, started = [], time.perf_counter()
-        for answer in pool.map(ask, requests):
-            answers.append(answer)
-            if len(answers) == FIRST:
-                early = megabytes()
-        served, late = time.perf_counter() - started, megabytes()
+        answers, served, memories = [], 0.0, []
+        for part in (requests[:FIRST], requests[FIRST:]):
+            served += timed(lambda asked: answers.extend(pool.map(ask, asked)), part)
+            memories.append(megabytes())
     strays = sum(
         (answer["id"], answer["news"]) != (row["id"], row["news"])
         for answer, (_, row) in zip(answers, requests, strict=True)
     )
     print(f"{len(answers)} of {count} answered in {served:.0f} s, {strays} with another's row")
-    print(
-        f"Memory: {early:.0f} MB after {FIRST}, and {late:.0f} MB at the end, {late / early:.2f}x",
-        flush=True,
-    )
+    for name in MEMORY:
+        early, late = (memory[name] for memory in memories)
+        print(
+            f"MB {name}: {early} after {FIRST}, and {late} at the end, {late / early:.2f}x",
+            flush=True,
+        )
 
     as_files, differing = 0.0, 0
     with tempfile.TemporaryDirectory() as folder:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 Work = Callable[[list[Any]], Sequence[Any]]
 """From some items to a result for each."""
+_RESTS_AFTER = 3.0  # In seconds.
 
 
 class Batching(NamedTuple):
@@ -37,8 +38,9 @@ class _Lane:
 class BatchQueue:
     """Items in one lane share batches. Lanes take turns, so a long list delays others little."""
 
-    def __init__(self, capacity: int) -> None:
-        self.capacity = capacity
+    def __init__(self, capacity: int, at_rest: Callable[[], object] = lambda: None) -> None:
+        """`at_rest` is called on the models' thread whenever the work has stopped for a while."""
+        self.capacity, self._at_rest = capacity, at_rest
         self._lanes: dict[Hashable, _Lane] = {}
         self._changed = threading.Condition()
         self._is_closed = False
@@ -81,11 +83,17 @@ class BatchQueue:
 
     def _run(self) -> None:
         while self._take_a_turn():
-            pass
+            with self._changed:
+                has_more = self._changed.wait_for(self._is_called, _RESTS_AFTER)
+            if not has_more:
+                self._at_rest()
+
+    def _is_called(self) -> bool:
+        return bool(self._lanes or self._is_closed)
 
     def _take_a_turn(self) -> bool:
         with self._changed:
-            self._changed.wait_for(lambda: self._lanes or self._is_closed)
+            self._changed.wait_for(self._is_called)
             if not self._lanes:
                 return False
             key, lane = next(iter(self._lanes.items()))

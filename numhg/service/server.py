@@ -12,6 +12,7 @@ from numhg.options import ServeOptions
 from numhg.service.app import make_app
 from numhg.service.guards import is_loopback
 from numhg.service.jobs import Jobs
+from numhg.service.memory import give_back
 from numhg.service.queue import BatchQueue
 
 log = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ def serve(options: ServeOptions) -> None:
     token = os.environ.get("NUMHG_TOKEN", "").strip() or None
     with _bound(options.host, options.port, token) as listener:
         jobs = Jobs(options)
-        with closing(BatchQueue(options.max_queue)) as queue:
+        with closing(BatchQueue(options.max_queue, give_back)) as queue:
             log.info("Loading the models.")
             queue.call(jobs.load)
             config = uvicorn.Config(

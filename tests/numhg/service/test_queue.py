@@ -1,5 +1,6 @@
 import threading
 from contextlib import closing
+from queue import SimpleQueue
 
 import pytest
 
@@ -75,3 +76,12 @@ def test_slow_work_gives_way_only_while_its_batch_is_growing(held, first, expect
     released.set()
     queue.close()
     assert batches == expected
+
+
+def test_it_rests_on_its_own_thread_after_the_work(monkeypatch):
+    monkeypatch.setattr("numhg.service.queue._RESTS_AFTER", 0)
+    events = SimpleQueue()
+    with closing(BatchQueue(1, lambda: events.put(threading.current_thread()))) as queue:
+        queue.call(lambda: events.put("work"))
+        assert events.get(timeout=30) == "work"
+        assert events.get(timeout=30).name == "numhg-models"
