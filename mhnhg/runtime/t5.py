@@ -70,11 +70,11 @@ class Runtime:
             states = self.encoder(ids.clamp(min=0), ids != IGNORED if len(batch) > 1 else None)
             return [row[: len(text)] for row, text in zip(states, batch, strict=True)]
 
-        known = {text: self._in_use.get(text) for text in map(tuple, texts)}
-        new = [text for text, states in known.items() if states is None]
-        known.update(fresh := dict(zip(new, self.together.map(work, new, len), strict=True)))
-        self._in_use.update(fresh)
-        return [self._in_use[tuple(text)] for text in texts]
+        wanted, known = list(map(tuple, texts)), dict(self._in_use)
+        new = [text for text in dict.fromkeys(wanted) if text not in known]
+        known.update(zip(new, self.together.map(work, new, len), strict=True))
+        self._in_use.update(known)
+        return [known[text] for text in wanted]
 
 
 def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> Runtime:
