@@ -5,7 +5,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 from unittest.mock import patch
 
@@ -59,17 +59,26 @@ def verify(setup: Setup, method: str = "ranked") -> Work:
     return work
 
 
-def prompts(model: Model, rows: Rows) -> list[str]:
+def prompter(model: Model, setup: Setup) -> Callable[[Rows], list[str]]:
+    """The prompts are made beforehand, so that a bare search is timed alone."""
     from mhnhg.text.excerpts import excerpt
 
-    return [model.prompt.format(article=excerpt(r["news"], model.tokenizer)) for r in rows]
+    @cache
+    def prompt(article: str) -> str:
+        return model.prompt.format(article=excerpt(article, model.tokenizer))
+
+    def prompts(rows: Rows) -> list[str]:
+        return list(map(prompt, column(rows, "news")))
+
+    prompts(setup.rows)
+    return prompts
 
 
 def base_search(setup: Setup, search: Search = FIRST_SEARCH) -> Work:
     """What the peers do: the beam search, with no plans, checks or further searches."""
     model = Model("headline", shipped("headline", setup.size), setup.device)
-    run = model.searcher.search
-    return lambda rows: [beams[0].text for beams in run(prompts(model, rows), search)]
+    run, prompts = model.searcher.search, prompter(model, setup)
+    return lambda rows: [beams[0].text for beams in run(prompts(rows), search)]
 
 
 class Plain(Model):
@@ -98,7 +107,8 @@ class Plain(Model):
 
 def base_in_transformers(setup: Setup) -> Work:
     model = Plain("headline", shipped("headline", setup.size), setup.device)
-    return lambda rows: model.generated(prompts(model, rows), num_beams=FIRST_SEARCH.width)
+    prompts = prompter(model, setup)
+    return lambda rows: model.generated(prompts(rows), num_beams=FIRST_SEARCH.width)
 
 
 def blank_two_large_passes(setup: Setup) -> Work:
@@ -121,7 +131,7 @@ def base_in_ctranslate2(setup: Setup) -> Work:
     import torch
 
     model = Plain("headline", shipped("headline", setup.size), "cpu")
-    tokenizer = model.tokenizer
+    tokenizer, prompts = model.tokenizer, prompter(model, setup)
     with tempfile.TemporaryDirectory() as scratch:
         model.network.save_pretrained(scratch)
         tokenizer.save_pretrained(scratch)
@@ -135,7 +145,7 @@ def base_in_ctranslate2(setup: Setup) -> Work:
         )
 
     def work(rows: Rows) -> list[str]:
-        sources = [tokenizer.tokenize(p, add_special_tokens=True) for p in prompts(model, rows)]
+        sources = [tokenizer.tokenize(p, add_special_tokens=True) for p in prompts(rows)]
         results = direct.translate_batch(
             sources, beam_size=FIRST_SEARCH.width, max_decoding_length=FIRST_SEARCH.max_tokens
         )
@@ -163,10 +173,10 @@ def products(layers: Any) -> Callable[[int], None]:
 
 def encoder_limit(setup: Setup) -> Work:
     model = Plain("headline", shipped("headline", setup.size), "cpu")
-    multiply = products(model.network.encoder.block)
+    multiply, prompts = products(model.network.encoder.block), prompter(model, setup)
 
     def work(rows: Rows) -> None:
-        for ids in model.tokenizer(prompts(model, rows), verbose=False)["input_ids"]:
+        for ids in model.tokenizer(prompts(rows), verbose=False)["input_ids"]:
             multiply(len(ids))
 
     return work

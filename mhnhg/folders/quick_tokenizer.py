@@ -64,10 +64,10 @@ class _Bare:
         else:
             self._rust.no_truncation()
 
-        def ids(text: str) -> list[int]:
-            return list(self._rust.encode(text, text_pair, False, add_special_tokens).ids)
-
-        return {"input_ids": ids(texts) if isinstance(texts, str) else list(map(ids, texts))}
+        if isinstance(texts, str):
+            return {"input_ids": self._rust.encode(texts, text_pair, False, add_special_tokens).ids}
+        encodings = self._rust.encode_batch_fast(texts, False, add_special_tokens)
+        return {"input_ids": [encoding.ids for encoding in encodings]}
 
     def __len__(self) -> int:
         return int(self._rust.get_vocab_size())

@@ -7,9 +7,12 @@ Nothing is read back from the device.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
@@ -18,6 +21,9 @@ from mhnhg.runtime.encoder import ABSENT
 from mhnhg.runtime.t5 import Runtime
 
 Tokens = tuple[int, ...]
+Openings = Sequence[Sequence[Tokens]]
+"""Article by article."""
+_NOWHERE = -1
 # The least places in a cache. A block so large goes back to the system when it is freed, where
 # smaller ones would fragment the heap. On a CPU, what is never written takes no memory.
 _ROOM = 512
@@ -40,14 +46,12 @@ class Decoder:
             _Group(t5, memories[at : at + self._size]) for at in range(0, len(memories), self._size)
         ]
 
-    def advance(self, openings: Sequence[Sequence[Tokens]]) -> Step:
+    def advance(self, openings: Openings) -> Step:
         """An opening is empty, or is one that was given before it, with a token more."""
         distinct = [list(dict.fromkeys(of_article)) for of_article in openings]
-        by_group = [distinct[at : at + self._size] for at in range(0, len(distinct), self._size)]
-        pairs = list(zip(self._groups, by_group, strict=True))
-        if grown := [group for group, wanted in pairs if group.grow(wanted)]:
+        if grown := [group for group, wanted in self._by_group(distinct) if group.grow(wanted)]:
             self._through_the_layers(grown)
-        states = torch.cat([group.states(wanted) for group, wanted in pairs if any(wanted)])
+        states = self._states(distinct)
         rows, first = [], 0
         for of_article, its_distinct in zip(openings, distinct, strict=True):
             row_of = {tokens: row for row, tokens in enumerate(its_distinct, first)}
@@ -55,11 +59,19 @@ class Decoder:
             first += len(row_of)
         return Step(self._t5.logits(states).float().log_softmax(-1), rows, states)
 
-    def states_along(self, article: int, tokens: Tokens) -> Tensor:
-        """[tokens, d]: the state before each token of a text that has been written."""
-        group, member = divmod(article, self._size)
-        openings = [tokens[:n] for n in range(len(tokens))]
-        return self._groups[group].states([*[()] * member, openings])
+    def states_along(self, texts: Sequence[Sequence[Tokens]]) -> list[Tensor]:
+        """For each article's written texts in turn, [tokens, d]: the state before each token."""
+        openings = [[text[:n] for text in its for n in range(len(text))] for its in texts]
+        lengths = [len(text) for its in texts for text in its]
+        return list(self._states(openings).split_with_sizes(lengths)) if lengths else []
+
+    def _states(self, openings: Openings) -> Tensor:
+        by_group = self._by_group(openings)
+        return torch.cat([group.states(wanted) for group, wanted in by_group if any(wanted)])
+
+    def _by_group(self, openings: Openings) -> Iterator[tuple["_Group", Openings]]:
+        starts = range(0, len(openings), self._size)
+        return zip(self._groups, (openings[at : at + self._size] for at in starts), strict=True)
 
     def _through_the_layers(self, groups: Sequence["_Group"]) -> None:
         """All the groups' new openings share the linear layers."""
@@ -97,29 +109,31 @@ class _Group:
         self._past = memory.new_empty(0, len(t5.layers), 2, len(memories), t5.heads, t5.head_size)
         self._states = memory.new_empty(0, len(memories), memory.shape[2])
         self._new = slice(0, 0)
-        self._lines: list[dict[Tokens, tuple[int, ...]]] = [{} for _ in memories]
-        """An opening's own place, its parent's, and so on."""
+        self._places: list[dict[Tokens, int]] = [{} for _ in memories]
+        self._parents = np.empty((len(memories), 0), np.int64)
+        """The place of the opening that each one continues, [articles, places]."""
         self.last_tokens: list[int] = []
         """Of the newest openings, with as many for each article."""
 
-    def grow(self, openings: Sequence[Sequence[Tokens]]) -> bool:
+    def grow(self, openings: Openings) -> bool:
         """Give each new opening a place. False if there is none."""
         new = [
             [tokens for tokens in of_article if tokens not in known]
-            for known, of_article in zip(self._lines, openings, strict=True)
+            for known, of_article in zip(self._places, openings, strict=True)
         ]
         if not (width := max(map(len, new))):
             return False
         self._new = slice(self._new.stop, self._new.stop + width)
         self._make_room()
-        lines, start, self.last_tokens = [], self._t5.start_token, []
-        for known, of_article in zip(self._lines, new, strict=True):
-            for place, tokens in enumerate(of_article, self._new.start):
-                known[tokens] = (place, *(known[tokens[:-1]] if tokens else ()))
-            lacking = width - len(of_article)
-            lines += [known[tokens] for tokens in of_article] + [()] * lacking
-            self.last_tokens += [t[-1] if t else start for t in of_article] + [start] * lacking
-        self._show_ancestors(lines)
+        parents, start, self.last_tokens = [], self._t5.start_token, []
+        for known, of_article in zip(self._places, new, strict=True):
+            known.update(zip(of_article, count(self._new.start)))
+            # An article with fewer new openings fills its places with empty ones.
+            filled = of_article + [()] * (width - len(of_article))
+            parents.append([known[tokens[:-1]] if tokens else _NOWHERE for tokens in filled])
+            self.last_tokens += [tokens[-1] if tokens else start for tokens in filled]
+        self._parents = np.hstack([self._parents, parents])
+        self._show_ancestors()
         return True
 
     def _make_room(self) -> None:
@@ -128,18 +142,28 @@ class _Group:
             self._past = _lengthened(self._past[:used], room)
             self._states = _lengthened(self._states[:used], room)
 
-    def _show_ancestors(self, lines: Sequence[tuple[int, ...]]) -> None:
+    def _lines(self) -> NDArray[np.int64]:
+        """[articles, new openings, depth]: each one's own place, its parent's, and so on."""
+        own = np.tile(np.arange(self._new.start, self._new.stop), (self._articles, 1))
+        articles, lines = np.arange(self._articles)[:, None], [own]
+        # Its last column is what the place `_NOWHERE` reads.
+        parents = np.hstack([self._parents, np.full_like(articles, _NOWHERE)])
+        while ((older := parents[articles, lines[-1]]) != _NOWHERE).any():
+            lines.append(older)
+        return np.stack(lines, 2)
+
+    def _show_ancestors(self) -> None:
         """Only the places on some line are attended to, and a bias hides the others' from each."""
-        seen = sorted({place for line in lines for place in line})
-        column = {place: at for at, place in enumerate(seen)}
-        depth, device = max(map(len, lines)), self._t5.device
-        nowhere = [len(seen)] * depth
-        table = [([column[place] for place in line] + nowhere)[:depth] for line in lines]
-        columns = torch.tensor(table, device=device).view(self._articles, 1, -1, depth)
+        lines = self._lines()
+        seen = np.flatnonzero(np.bincount(lines[lines != _NOWHERE]))
+        column = np.full(self._new.stop + 1, len(seen))  # `_NOWHERE` gets a spare one.
+        column[seen] = np.arange(len(seen))
+        depth, device = lines.shape[2], self._t5.device
+        columns = torch.from_numpy(column[lines]).to(device)[:, None]
         columns = columns.expand(-1, self._t5.heads, -1, -1)
         near = self._t5.bias(-torch.arange(depth, device=device))[None, :, None].expand_as(columns)
         bias = near.new_full((*columns.shape[:3], len(seen) + 1), ABSENT).scatter_(3, columns, near)
-        self._seen, self._bias = torch.tensor(seen, device=device), bias[..., :-1].contiguous()
+        self._seen, self._bias = torch.from_numpy(seen).to(device), bias[..., :-1].contiguous()
 
     def attend_to_past(self, layer: int, projected: Tensor) -> Tensor:
         parts, past = self._split(projected, 3), self._past[:, layer]
@@ -154,10 +178,10 @@ class _Group:
         """The newest openings' last states."""
         self._states[self._new] = states.view(self._articles, -1, states.shape[1]).transpose(0, 1)
 
-    def states(self, openings: Sequence[Sequence[Tokens]]) -> Tensor:
+    def states(self, openings: Openings) -> Tensor:
         """[openings, d], article by article."""
         rows = [
-            self._lines[article][tokens][0] * self._articles + article
+            self._places[article][tokens] * self._articles + article
             for article, of_article in enumerate(openings)
             for tokens in of_article
         ]

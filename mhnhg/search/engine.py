@@ -12,7 +12,15 @@ from torch import Tensor
 from mhnhg.devices import BatchSize
 from mhnhg.runtime.decoder import Decoder, Step, Tokens
 from mhnhg.runtime.t5 import Runtime
-from mhnhg.search.frontiers import Beam, CoolSampler, Frontier, Greedy, GuardedBeam, StochasticBeam
+from mhnhg.search.frontiers import (
+    Beam,
+    CoolSampler,
+    Frontier,
+    Greedy,
+    GuardedBeam,
+    Path,
+    StochasticBeam,
+)
 from mhnhg.search.held_beam import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
 from mhnhg.search.requests import Hypothesis, Search
@@ -46,7 +54,7 @@ class Searcher:
 
     @torch.inference_mode()
     def encode(self, sources: Sequence[str]) -> list[Encoded]:
-        ids = [self.tokenizer(source, verbose=False)["input_ids"] for source in sources]
+        ids = self.tokenizer(list(sources), verbose=False)["input_ids"] if sources else []
         return list(zip(sources, self.t5.encode(ids), strict=True))
 
     def decode(self, asked: Sequence[Asked]) -> list[list[Hypothesis]]:
@@ -126,10 +134,7 @@ class Batch:
                     span = slice(min(rows), max(rows) + 1)
                     step.scores[span].index_add_(1, *guide(step.states[span]))
             self._extend(live, step, depth)
-        return [
-            [self._best(article, search, running[article]) for search in wanted]
-            for article, wanted in enumerate(searches)
-        ]
+        return self._traces(searches, running)
 
     def _extend(self, live: Running, step: Step, depth: int) -> None:
         if not depth:
@@ -141,13 +146,24 @@ class Batch:
             is_last = depth + 1 == search.max_tokens
             frontier.extend(list(islice(offers, len(frontier.live))), is_last)
 
-    def _best(self, article: int, search: Search, running: Running) -> list[Trace]:
-        ended = [path for opener, f in running if opener is search for path in f.ended]
-        return [
-            Trace(
-                Hypothesis(self._searcher.text(ids), total, len(ids), search.kind),
-                ids,
-                self._decoder.states_along(article, ids),
-            )
-            for ids, total, _ in sorted(ended, key=lambda path: -path.mean)[: search.keep]
+    def _traces(
+        self, searches: Sequence[Sequence[Search]], running: Sequence[Running]
+    ) -> list[Traced]:
+        best = [
+            [(search, _best(search, its_running)) for search in wanted]
+            for wanted, its_running in zip(searches, running, strict=True)
         ]
+        texts = [[path.tokens for _, paths in found for path in paths] for found in best]
+        states = iter(self._decoder.states_along(texts))
+
+        def trace(search: Search, path: Path) -> Trace:
+            text, ids = self._searcher.text(path.tokens), path.tokens
+            hypothesis = Hypothesis(text, path.log_probability, len(ids), search.kind)
+            return Trace(hypothesis, ids, next(states))
+
+        return [[[trace(s, path) for path in paths] for s, paths in found] for found in best]
+
+
+def _best(search: Search, running: Running) -> list[Path]:
+    ended = [path for opener, frontier in running if opener is search for path in frontier.ended]
+    return sorted(ended, key=lambda path: -path.mean)[: search.keep]

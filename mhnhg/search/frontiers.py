@@ -2,8 +2,9 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
@@ -30,6 +31,17 @@ class Path(NamedTuple):
 
 def foremost(paths: Iterable[Path], count: int) -> list[Path]:
     return heapq.nlargest(count, paths, key=lambda path: path.priority)
+
+
+def likeliest_children(offered: Iterable[tuple[Path, Offer]]) -> Iterator[Path]:
+    """The likeliest first. Few are wanted, so each is made only when it is asked for."""
+    steps = [
+        (path.log_probability + score, token, path.tokens)
+        for path, offer in offered
+        for token, score in zip(offer.tokens, offer.scores, strict=True)
+    ]
+    steps.sort(key=itemgetter(0), reverse=True)
+    return (Path((*tokens, token), total, total) for total, token, tokens in steps)
 
 
 class Frontier:
@@ -72,22 +84,18 @@ class Beam(Frontier):
         return Wish(self.width + 1, self.digits)
 
     def extend(self, offers: Sequence[Offer], is_last: bool) -> None:
-        children = [
-            path.then(token, score)
-            for path, offer in zip(self.live, offers, strict=True)
-            for token, score in zip(offer.tokens, offer.scores, strict=True)
-        ]
+        children = likeliest_children(zip(self.live, offers, strict=True))
         self._go_on(self._near(self._set_aside(children, is_last)), is_last)
 
-    def _set_aside(self, children: list[Path], is_last: bool) -> list[Path]:
-        """Keep the best that have ended, and give the best of the others."""
-        best = foremost(children, self.width)
-        self.ended += [path for path in best if is_last or path.tokens[-1] == self.end]
-        self.ended = sorted(self.ended, key=lambda path: -path.mean)[: self.width]
-        return self._unended(children)
+    def _set_aside(self, children: Iterator[Path], is_last: bool) -> list[Path]:
+        """Of `children`, the likeliest first, keep the best that have ended. Give the others."""
+        best = list(islice(children, self.width))
+        if ended := [path for path in best if is_last or path.tokens[-1] == self.end]:
+            self.ended = sorted(self.ended + ended, key=lambda path: -path.mean)[: self.width]
+        return self._unended(chain(best, children))
 
-    def _unended(self, children: list[Path]) -> list[Path]:
-        return foremost((path for path in children if path.tokens[-1] != self.end), self.width)
+    def _unended(self, children: Iterable[Path]) -> list[Path]:
+        return list(islice((path for path in children if path.tokens[-1] != self.end), self.width))
 
     def _near(self, paths: list[Path], ahead: Sequence[Path] = ()) -> list[Path]:
         """Those within the margin of each other, of any that have ended, and of those `ahead`."""
@@ -110,10 +118,8 @@ class GuardedBeam(Beam):
     def wish(self, path: Path) -> Wish:
         return Wish(self.width + _SPARE_TOKENS)
 
-    def _set_aside(self, children: list[Path], is_last: bool) -> list[Path]:
-        allowed = (path for path in foremost(children, len(children)) if self._allows(path.tokens))
-        # At most one child of each opening has ended, so these fill the beam.
-        return super()._set_aside(list(islice(allowed, 2 * self.width)), is_last)
+    def _set_aside(self, children: Iterator[Path], is_last: bool) -> list[Path]:
+        return super()._set_aside((p for p in children if self._allows(p.tokens)), is_last)
 
 
 class StochasticBeam(Frontier):

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import reduce
 
-from mhnhg.search.frontiers import Beam, Path
+from mhnhg.search.frontiers import Beam, Path, likeliest_children
 from mhnhg.search.offers import Offer, Wish
 
 _DIGIT = re.compile(r"\d")
@@ -55,20 +55,21 @@ class HeldBeam(Beam):
         return Wish(free, digits=False, named=list(self._moves[done]))
 
     def extend(self, offers: Sequence[Offer], is_last: bool) -> None:
-        before: list[Path] = []
-        within: list[Path] = []
-        after: list[Path] = []
+        before: list[tuple[Path, Offer]] = []
+        within: list[tuple[Path, Offer]] = []
+        after: list[tuple[Path, Offer]] = []
         for path, offer in zip(self.live, offers, strict=True):
             done = self._written(path)
-            (after if done else before).extend(map(path.then, offer.tokens, offer.scores))
+            (after if done else before).append((path, offer))
             moves = list(zip(offer.named, self._moves[done].items(), strict=True))
             for bank, ends in ((within, False), (after, True)):
                 choices = [(s, token) for s, (token, to) in moves if (to == self._whole) == ends]
-                bank += [path.then(token, s) for s, token in heapq.nlargest(self.width, choices)]
+                best = heapq.nlargest(self.width, choices)
+                bank.append((path, Offer([t for _, t in best], [s for s, _ in best], [], [])))
         # Only an opening that has written as much of the figure is a fair rival.
-        after = self._near(self._set_aside(after, is_last))
-        within = self._near(self._unended(within), after)
-        live = after + self._near(self._unended(before), after + within) + within
+        live = self._near(self._set_aside(likeliest_children(after), is_last))
+        begun = self._near(self._unended(likeliest_children(within)), live)
+        live += self._near(self._unended(likeliest_children(before)), live + begun) + begun
         if len(self.ended) == self.width:  # Or an unlikely figure is put off to the last token.
             least = min(path.log_probability for path in self.ended)
             live = [path for path in live if path.log_probability > least]

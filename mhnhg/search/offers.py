@@ -6,10 +6,11 @@ However many articles and searches there are, the host reads one tensor back.
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from mhnhg.runtime.output_layer import largest
@@ -73,18 +74,27 @@ class Offers:
             allowed.index_add_(0, sampled, self._noise[sent(list(draws.values()))].mul_(heat))
         drawn, tokens = largest(allowed, max(wish.likeliest for wish in wishes))
         named = np.zeros((len(wishes), max(len(wish.named) for wish in wishes)), np.int64)
-        for row, wish in zip(named, wishes, strict=True):
-            row[: len(wish.named)] = wish.named
+        for row, wish in enumerate(wishes):
+            if wish.named:
+                named[row, : len(wish.named)] = wish.named
         exact = scores[at[:, None], torch.cat([tokens, sent(named)], 1)]
         table = torch.cat([tokens.float(), drawn - mass, exact - mass], 1).cpu().numpy()
-        parts = np.split(table, tokens.shape[1] * np.arange(1, 4), axis=1)
-        counts = np.minimum([wish.likeliest for wish in wishes], (parts[1] > -math.inf).sum(1))
-        return [
-            Offer(
-                ids[:n].astype(int).tolist(),
-                plain[:n].tolist(),
-                noisy[:n].tolist(),
-                others[: len(wish.named)].tolist(),
+        ids, noisy, plain, others = np.split(table, tokens.shape[1] * np.arange(1, 4), axis=1)
+        counts = np.minimum([wish.likeliest for wish in wishes], (noisy > -math.inf).sum(1))
+        return list(
+            map(
+                Offer,
+                _shortened(ids.astype(int), counts),
+                _shortened(plain, counts),
+                _shortened(noisy, counts),
+                _shortened(others, np.array([len(wish.named) for wish in wishes])),
             )
-            for wish, n, ids, noisy, plain, others in zip(wishes, counts, *parts, strict=True)
-        ]
+        )
+
+
+def _shortened(table: NDArray[Any], lengths: NDArray[np.int64]) -> list[list[Any]]:
+    """Each row's first numbers. Most rows are wanted whole, and numpy lists those at once."""
+    rows: list[list[Any]] = table.tolist()
+    for row in np.flatnonzero(lengths < table.shape[1]).tolist():
+        del rows[row][lengths[row] :]
+    return rows

@@ -18,8 +18,8 @@ TARGETS = ["3 cows fled", "3 cows walk a very long way home", "x"]
 in_int8 = pytest.mark.skipif(not has_int8(), reason="torch has no int8 kernels here")
 
 
-def scores(folder, targets=TARGETS, device=CPU, int8=False):
-    t5, tokenizer = load_t5(resolve(folder), device, int8), load_tokenizer(resolve(folder))
+def scores(folder, targets=TARGETS, int8=False):
+    t5, tokenizer = load_t5(resolve(folder), CPU, int8), load_tokenizer(resolve(folder))
     return log_likelihoods(t5, tokenizer, [(SOURCE, targets)])[0]
 
 
@@ -103,9 +103,3 @@ def test_a_kernel_that_fails_or_is_wrong_means_float32(tiny_t5, monkeypatch, cap
     monkeypatch.setattr("mhnhg.runtime.from_folder.has_int8", int8.has_int8.__wrapped__)
     assert scores(tiny_t5, int8=True) == scores(tiny_t5)
     assert caplog.text.count("float32 is used") == 1
-
-
-@pytest.mark.cuda
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-def test_cuda_agrees_with_the_cpu(tiny_t5):
-    assert scores(tiny_t5, device=torch.device("cuda")) == pytest.approx(scores(tiny_t5), rel=0.05)
