@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from mhnhg.entailment.network import Distances, Entailment, EntailmentLayer
 from mhnhg.folders.transformers_types import Layer
-from mhnhg.runtime.export import SCALES
+from mhnhg.runtime.export import SCALES, TABLES
 from mhnhg.runtime.int8 import Rounded, packed, quantise
 
 
@@ -43,7 +43,7 @@ def export(classifier: Any, int8: bool) -> tuple[Build, dict[str, Tensor]]:
             tensors[name], tensors[name + SCALES], _ = Rounded.of(tensors[name], rotated=True)
 
     network, embeddings = entailment_within(classifier), classifier.deberta.embeddings
-    kind = torch.float16 if int8 else torch.float32  # They are two thirds of the model.
+    kind = TABLES if int8 else torch.float32
     tensors["embeddings"] = embeddings.word_embeddings.weight.to(kind, copy=True)
     tensors["buckets"] = network.buckets
     add("embeddings.norm", [embeddings.LayerNorm])

@@ -10,6 +10,8 @@ from mhnhg.folders.transformers_types import T5, Stack, Weighted, output_scale
 from mhnhg.runtime.int8 import Rounded
 
 SCALES = ".scales"
+TABLES = torch.float16
+"""Beside int8, the type of a table that has a row for each token. Such tables are large."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def export(t5: T5, int8: bool) -> Exported:
     """
     config = t5.config
     scale = output_scale(t5)
-    tensors = {"embeddings": t5.shared.weight.clone()}
+    tensors = {"embeddings": t5.shared.weight.to(TABLES if int8 else torch.float32, copy=True)}
     matrices = {"decoder.output": [t5.lm_head]}
     for side, stack in (("encoder", t5.encoder), ("decoder", t5.decoder)):
         tensors[f"{side}.bias"] = _bias_by_distance(stack)
@@ -66,7 +68,7 @@ def export(t5: T5, int8: bool) -> Exported:
         else:
             torch.cat([layer.weight for layer in layers], out=tensors[name])
     if int8:
-        tensors["decoder.output.exact"] = t5.lm_head.weight.clone()
+        tensors["decoder.output.exact"] = t5.lm_head.weight.to(TABLES, copy=True)
     build = Build(
         len(t5.encoder.block),
         len(t5.decoder.block),

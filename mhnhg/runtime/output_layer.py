@@ -34,5 +34,6 @@ class Int8Output:
         """[rows, d] to [rows, vocabulary]."""
         logits = self.rough(states)
         _, tokens = largest(logits, _EXACT_LOGITS)
-        exact = torch.nn.functional.embedding(tokens, self.weight).mul_(states[:, None]).sum(-1)
+        rows = torch.nn.functional.embedding(tokens, self.weight).float()
+        exact = rows.mul_(states[:, None]).sum(-1)
         return logits.scatter_(1, tokens, exact)

@@ -13,7 +13,7 @@ from calc.errors import ModelError
 from mhnhg.devices import BatchSize, precision
 from mhnhg.folders.transformers_types import Layer
 from mhnhg.runtime.encoder import IGNORED, Encoder, EncoderLayer, padded
-from mhnhg.runtime.export import SCALES, Build, is_rotated
+from mhnhg.runtime.export import SCALES, TABLES, Build, is_rotated
 from mhnhg.runtime.int8 import Rounded, packed
 from mhnhg.runtime.output_layer import Int8Output
 
@@ -81,9 +81,10 @@ def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> 
     if build.activation not in _ACTIVATIONS:
         raise ModelError(f"a T5 with the activation {build.activation} cannot be run")
     parts = _Parts(build, tensors, device)
+    embeddings, kind = parts.floats["embeddings"], precision(device)
     encoder_bias = partial(_bias_at, parts.floats["encoder.bias"])
     encoder = Encoder(
-        partial(functional.embedding, weight=parts.floats["embeddings"]),
+        lambda ids: functional.embedding(ids, embeddings).to(kind),
         [EncoderLayer(*parts.block(f"encoder.{at}")) for at in range(build.encoder_layers)],
         parts.norm("encoder"),
         parts.floats["encoder.norm"],
@@ -122,7 +123,7 @@ class _Parts:
         rounded = [Rounded(tensors[n], tensors[n + SCALES], is_rotated(n)) for n in whole]
         self.int8 = dict(zip(whole, packed(rounded), strict=True))
         self.floats = {
-            name: tensor.to(device, precision(device))
+            name: tensor if tensor.dtype == TABLES else tensor.to(device, precision(device))
             for name, tensor in tensors.items()
             if name not in self.int8
         }

@@ -7,6 +7,8 @@ from typing import Any
 
 import numhg
 from calc.errors import ModelError
+from calc.intake import take_article
+from calc.quantities.conversions import usual_ratios
 from numhg.blanks.methods import METHODS
 from numhg.models import task_of
 from numhg.options import BlankOptions, GenerateOptions, ModelOptions, VerifyOptions
@@ -22,6 +24,7 @@ _TOOLS: dict[type, Callable[..., Tool]] = {
     VerifyOptions: numhg.Verifier,
 }
 _SAMPLE = "A barn fire killed 14 cows and 9 pigs on Monday, and caused $200,000 in damage."
+_FOREIGN_SAMPLE = "Un incendie a tué 14 vaches lundi soir dans une ferme près de Lyon."
 
 
 class Jobs:
@@ -47,6 +50,8 @@ class Jobs:
         filler.fill(_SAMPLE, "Fire Kills ____ Animals")
         verifier.verify(_SAMPLE, "Fire Kills 9 Cows")
         writer.write(_SAMPLE)
+        take_article(_FOREIGN_SAMPLE)  # Only such a text loads the language identifier,
+        usual_ratios()  # and only a measured unit loads pint.
 
     def _tool(self, options: JobOptions) -> Tool:
         try:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 Work = Callable[[list[Any]], Sequence[Any]]
 """From some items to a result for each."""
-_RESTS_AFTER = 3.0  # In seconds.
+_RESTS_AFTER = 0.1  # In seconds.
 
 
 class Batching(NamedTuple):
