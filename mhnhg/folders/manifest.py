@@ -8,9 +8,10 @@ from typing import Literal
 from calc.errors import ModelError
 from mhnhg.folders.migrations import upgraded_manifest
 
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 MANIFEST = "manifest.json"
 Setting = Literal["shared", "paper"]
+Cue = Literal["plain", "figure"]
 
 
 @dataclass
@@ -47,6 +48,8 @@ class Settings:
     title_case: bool = False
     thousands_as_k: bool = False
     """Whether the training headlines wrote `65K` more often than `65,000`."""
+    cues: list[Cue] = field(default_factory=list)
+    """What a headline model has learned to be asked for: a plain voice, or a given figure."""
     setting: Setting | None = None
     """For MH-NHG: `shared` leaves its headline model as it was, and `paper` trains that too."""
     network: Literal["voting", "joint"] | None = None

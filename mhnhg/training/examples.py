@@ -16,11 +16,9 @@ class TextPair:
 
 @dataclass(frozen=True)
 class PairWithHypotheses(TextPair):
-    """For MH-NHG."""
-
     article: str
     hypotheses: tuple[str, ...]
-    """Those that the row gave. With none, the model writes them."""
+    """Those that the row gave. With none, MH-NHG writes its own."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,14 @@ class PairWithBlank(TextPair):
     date: str
     masked_headline: str
     answer: str
+
+
+@dataclass(frozen=True)
+class PairWithCues(PairWithHypotheses):
+    """For a headline model that learns to follow cues, or to rank its `hypotheses`."""
+
+    cues: tuple[str, ...]
+    """The target is learned after each. The hypotheses are ranked after the first."""
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,10 @@ class TrainOptions:
     """Minutes, after which this call writes the model folder and returns. The next one goes on."""
     rivals: bool = False
     """A headline model also learns to prefer each headline's number to the ranker's next best."""
+    rank: bool = False
+    """A headline model also learns to prefer the better of each row's `hypotheses`."""
+    figures: bool = False
+    """A headline model also learns to write round a figure that it is given."""
     validate_every: float = 0.25
     """In epochs."""
 

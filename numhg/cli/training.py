@@ -34,6 +34,8 @@ from numhg.records.fields import ReadOptions
     validate_every="How often to validate, in epochs.",
     pause_after="Write the model and stop after so many minutes. The same command goes on.",
     rivals="For a headline model: also learn each row's blank, against the ranker's next best.",
+    rank="For a headline model: also learn to prefer the better of each row's hypotheses.",
+    figures="For a headline model: also learn to write round a given figure.",
 )
 @expand(ReadOptions, without="lines")
 def train(
@@ -49,12 +51,23 @@ def train(
         str | None,
         Option(metavar="FILE", help="Labelled rows. The weights that do best on them are kept."),
     ] = None,
+    plain_voice: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Rows whose headlines teach the voice of --style sentence."),
+    ] = None,
     options: TrainOptions,
     read: ReadOptions,
 ) -> None:
     """Train a model. After a kill, the same command resumes."""
     trained = numhg.train(
-        task, data, output, options, targets=targets, validation=validation, read=read
+        task,
+        data,
+        output,
+        options,
+        targets=targets,
+        validation=validation,
+        plain_voice=plain_voice,
+        read=read,
     )
     if not trained.is_finished:
         say("Paused. The same command continues this run.")

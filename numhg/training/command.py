@@ -1,5 +1,6 @@
 """The train command's work: from labelled rows to a model folder."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
@@ -10,9 +11,9 @@ from mhnhg.training.options import TrainOptions
 from numhg.models import TREES, named, writes_headlines
 from numhg.options import TrainedTask, check_choice, options_of, path_of
 from numhg.records.fields import ReadOptions
-from numhg.training.labelled import read_labelled, read_validation
+from numhg.training.labelled import digest_of_both, read_labelled, read_validation
 from numhg.training.runs import Run, Trained, command_of, holding
-from numhg.training.tasks import TASKS
+from numhg.training.tasks import TASKS, Fields
 
 _DEFAULT_BASES = {
     "masked-lm": "distilbert/distilroberta-base",
@@ -37,17 +38,19 @@ def train(
     *,
     targets: str | Path | None = None,
     validation: str | Path | None = None,
+    plain_voice: str | Path | None = None,
     read: ReadOptions | None = None,
 ) -> Trained:
     """Train a model for `task` into the folder `output`. The same call again resumes it.
 
     With `targets`, a file of headlines one a line, `data` holds their articles one a line.
     With `validation`, a file of rows, the weights that have the lowest loss on it are kept.
+    With `plain_voice`, a file of rows, a headline model also learns to write as their headlines do.
     """
     check_choice("task", task, get_args(TrainedTask))
     options, output = options_of(TrainOptions, options), path_of(output)
     with holding(output):
-        return _train(task, data, output, options, targets, validation, read)
+        return _train(task, data, output, options, targets, validation, plain_voice, read)
 
 
 def _train(
@@ -57,19 +60,26 @@ def _train(
     options: TrainOptions,
     targets: str | Path | None,
     validation: str | Path | None,
+    plain_voice: str | Path | None,
     read: ReadOptions | None,
 ) -> Trained:
     needs = validation_needs = _NEEDS.get(task) or TASKS[task].needs
     if validation and task in TREES:
         raise InputError(f"--validation is for networks, and a {task} is trees")
+    is_cued = bool(options.rank or options.figures or plain_voice)
+    _check_extras(task, options, is_cued, bool(targets))
     if options.rivals:
-        if task != "headline":
-            raise InputError(f"--rivals is for training a headline model, not a {task} one")
-        if targets:
-            raise InputError("--rivals needs rows with 'masked headline' and 'ans', not --targets")
         needs += ("masked headline", "ans")
-    parts, digest = read_labelled(data, targets, needs, options.split, read, task == "mhnhg")
-    command = command_of(task, data, options, targets=targets, validation=validation)
+    with_hypotheses = task == "mhnhg" or options.rank
+    parts, digest = read_labelled(data, targets, needs, options.split, read, with_hypotheses)
+    if options.rank and not any(json.loads(row["hypotheses"]) for row in parts["fit"]):
+        raise InputError("--rank needs rows with 'hypotheses': add them with `numhg hypotheses`")
+    plain_rows: list[Fields] = []
+    if plain_voice:
+        plain, its_digest = read_labelled(plain_voice, None, needs, options.split, read, False)
+        plain_rows, digest = plain["fit"], digest_of_both(digest, its_digest)
+    files = {"targets": targets, "validation": validation, "plain-voice": plain_voice}
+    command = command_of(task, data, options, **files)
     run = Run(task, output, options, digest, command)
     if validation:
         parts["tune"], digest = read_validation(validation, validation_needs, parts, read)
@@ -92,9 +102,25 @@ def _train(
         from numhg.training.networks.multi_hypothesis import train_mhnhg
 
         return train_mhnhg(run, base, parts)
+    if is_cued:
+        from numhg.training.networks.cued_headlines import train_cued
+
+        return train_cued(run, base, parts, plain_rows)
     from numhg.training.networks.language_models import train_language_model
 
     return train_language_model(run, base, parts)
+
+
+def _check_extras(task: str, options: TrainOptions, is_cued: bool, has_targets: bool) -> None:
+    """What a headline model can learn beside its headlines."""
+    cued = "--rank, --figures and --plain-voice"
+    if task != "headline" and (options.rivals or is_cued):
+        flags = "--rivals is" if options.rivals else f"{cued} are"
+        raise InputError(f"{flags} for training a headline model, not a {task} one")
+    if options.rivals and is_cued:
+        raise InputError(f"--rivals takes a run of its own, without {cued}")
+    if options.rivals and has_targets:
+        raise InputError("--rivals needs rows with 'masked headline' and 'ans', not --targets")
 
 
 def _base(task: str, options: TrainOptions) -> ModelFolder:

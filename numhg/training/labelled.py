@@ -34,8 +34,12 @@ def read_labelled(
         if tuple(needs) != ("news", "headline"):
             raise InputError("--targets is for the tasks headline, mhnhg and planner")
         with open_source(targets, read) as headlines:
-            digest = hashlib.sha256((source.digest() + headlines.digest()).encode()).hexdigest()
+            digest = digest_of_both(source.digest(), headlines.digest())
             return _split(_rows(_aligned(source, headlines), needs), held_out), digest
+
+
+def digest_of_both(first: str, second: str) -> str:
+    return hashlib.sha256((first + second).encode()).hexdigest()
 
 
 def read_validation(

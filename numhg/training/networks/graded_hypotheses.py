@@ -2,13 +2,11 @@
 
 from mhnhg.search.requests import Search, voting_searches
 from mhnhg.search.traces import retrace
-from mhnhg.text.spelling import unfold
 from mhnhg.training.examples import PairWithHypotheses
 from mhnhg.training.options import TrainOptions
 from mhnhg.training.votes import Graded
-from numhg.headlines.candidates.house_style import in_style
 from numhg.models import Model
-from numhg.training.worth import worths
+from numhg.training.worth import worths_as_printed
 
 
 def grade(model: Model, options: TrainOptions, examples: list[PairWithHypotheses]) -> list[Graded]:
@@ -25,9 +23,7 @@ def grade(model: Model, options: TrainOptions, examples: list[PairWithHypotheses
     for example, by_search in zip(examples, searched, strict=True):
         written = [trace for traces in by_search for trace in traces]
         nodes, rivals = (next(retraced), written) if example.hypotheses else (written, [])
-        texts = [example.target, *(trace.hypothesis.text for trace in nodes + rivals)]
-        gold, *texts = (
-            in_style(unfold(text, example.article), model.folder.settings) for text in texts
-        )
-        graded.append(Graded(nodes, rivals, worths(texts, gold).tolist()))
+        texts = [trace.hypothesis.text for trace in nodes + rivals]
+        worths = worths_as_printed(texts, example, model.folder.settings)
+        graded.append(Graded(nodes, rivals, worths))
     return graded

@@ -39,7 +39,7 @@ def train_mhnhg(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -
     else:
         d = len(model.network.encoder.gains)
         learner = partial(VoteLearner, d=d, grade=partial(grade, model, options))
-        settings = replace(settings, network="voting")
+        settings = replace(settings, network="voting", cues=base.settings.cues)
     held_out = _examples(model, run.held_out(parts["tune"]), options.article_tokens)
     examples = _examples(model, rows, options.article_tokens)
     outcome = run.fit(base, examples, held_out, learner)

@@ -1,0 +1,53 @@
+"""Training a headline model with `--rank`, `--figures` or `--plain-voice`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from mhnhg.folders.folder import ModelFolder
+from mhnhg.folders.manifest import Cue
+from mhnhg.training.examples import PairWithCues
+from mhnhg.training.ranking import RankingLearner
+from numhg.headlines.candidates.house_style import style_of
+from numhg.headlines.cues import cue_for
+from numhg.metrics.numerals import official_numerals
+from numhg.models import Model
+from numhg.training.runs import Run, Trained
+from numhg.training.splits import Split
+from numhg.training.tasks import TASKS, Fields
+from numhg.training.worth import worths_as_printed
+
+
+def train_cued(
+    run: Run, base: ModelFolder, parts: dict[Split, list[Fields]], plain_rows: list[Fields]
+) -> Trained:
+    """The house style is that of `parts`, and `plain_rows` teach a second voice."""
+    options = run.options
+    model = Model(run.task, base, options.device, options.int8)
+    cues: list[Cue] = ["plain"] if plain_rows else []
+    cues += ["figure"] if options.figures else []
+    settings = replace(style_of([row["headline"] for row in parts["fit"]]), cues=cues)
+
+    def examples(rows: list[Fields], is_plain: bool = False) -> list[PairWithCues]:
+        return [example_of(model, row, options.article_tokens, cues, is_plain) for row in rows]
+
+    def worths_of(example: PairWithCues) -> list[float]:
+        return worths_as_printed(example.hypotheses, example, settings)
+
+    learned = examples(parts["fit"]) + examples(plain_rows, is_plain=True)
+    held_out = examples(run.held_out(parts["tune"]))
+    outcome = run.fit(base, learned, held_out, partial(RankingLearner, worths_of=worths_of))
+    return run.record(base, outcome, settings, model.prompt)
+
+
+def example_of(
+    model: Model, row: Fields, article_tokens: int, cues: Sequence[Cue], is_plain: bool
+) -> PairWithCues:
+    """A headline with one numeral is learned both with that as a cue, and without."""
+    pair = TASKS["headline"].example(model, row, article_tokens)
+    numerals = official_numerals(pair.target)
+    figures = ["", *numerals] if len(numerals) == 1 else [""]
+    its_cues = dict.fromkeys(cue_for(cues, is_plain, figure) for figure in figures)
+    hypotheses = dict.fromkeys(filter(None, json.loads(row["hypotheses"])))
+    return PairWithCues(pair.source, pair.target, row["news"], tuple(hypotheses), tuple(its_cues))
