@@ -222,3 +222,20 @@ def test_version_6s_joint_network_and_its_checkpoint(caplog, monkeypatch):
     with caplog.at_level("INFO", "mhnhg"):
         assert numhg.train("mhnhg", "../1/hypotheses.jsonl", "joint", options).examples_seen == 3
     assert "Resuming after 3 examples" in caplog.text and "earlier release" not in caplog.text
+
+
+def test_version_7s_cues_and_its_checkpoint(caplog, monkeypatch):
+    def first(**options):
+        options = numhg.GenerateOptions(models=["../7/headline", "ranker"], int8=False, **options)
+        return numhg.HeadlineWriter(options).write("Fire killed six cows.").hypotheses[0].text
+
+    assert (first(), first(style="sentence")) == ("6 die", "Fire")
+    monkeypatch.chdir("../7")
+    options = numhg.TrainOptions(
+        base="../1/base", epochs=150, lora_rank=4, learning_rate=0.02, split=False, figures=True
+    )
+    with caplog.at_level("INFO", "mhnhg"):
+        numhg.train(
+            "headline", "../1/headlines.json", "headline", options, plain_voice="plain.json"
+        )
+    assert "Resuming after 300 examples" in caplog.text

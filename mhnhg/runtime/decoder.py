@@ -46,11 +46,16 @@ class Decoder:
             _Group(t5, memories[at : at + self._size]) for at in range(0, len(memories), self._size)
         ]
 
-    def advance(self, openings: Openings) -> Step:
+    def take_in(self, openings: Openings) -> None:
         """An opening is empty, or is one that was given before it, with a token more."""
         distinct = [list(dict.fromkeys(of_article)) for of_article in openings]
         if grown := [group for group, wanted in self._by_group(distinct) if group.grow(wanted)]:
             self._through_the_layers(grown)
+
+    def advance(self, openings: Openings) -> Step:
+        """Take `openings` in, and score what may follow each."""
+        distinct = [list(dict.fromkeys(of_article)) for of_article in openings]
+        self.take_in(distinct)
         states = self._states(distinct)
         rows, first = [], 0
         for of_article, its_distinct in zip(openings, distinct, strict=True):

@@ -26,17 +26,18 @@ def log_likelihoods(t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Asked]) -
 def _score(t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Asked]) -> list[list[float]]:
     memories = t5.encode(tokenizer([source for source, _ in asked], verbose=False)["input_ids"])
     targets = [tokenizer(list(texts), verbose=False)["input_ids"] for _, texts in asked]
-    return read_targets(t5, memories, targets)[0]
+    by_token, _ = read_targets(t5, memories, targets)
+    return [list(map(sum, of_source)) for of_source in by_token]
 
 
 def read_targets(
     t5: Runtime, memories: Sequence[Tensor], targets: Sequence[Sequence[Sequence[int]]]
-) -> tuple[list[list[float]], Step]:
-    """Each target's log probability, and the step whose rows are all their tokens' in turn."""
+) -> tuple[list[list[list[float]]], Step]:
+    """Each target's tokens' log probabilities, and the step that has a row for each token."""
     openings = [
         [tuple(ids[:n]) for ids in of_source for n in range(len(ids))] for of_source in targets
     ]
     step = Decoder(t5, memories).advance(openings)
     tokens = [token for of_source in targets for ids in of_source for token in ids]
     each = iter(step.scores[[row for rows in step.rows for row in rows], tokens].tolist())
-    return [[sum(islice(each, len(ids))) for ids in of_source] for of_source in targets], step
+    return [[list(islice(each, len(ids))) for ids in of_source] for of_source in targets], step

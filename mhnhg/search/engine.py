@@ -1,9 +1,9 @@
 """Any mix of searches, over one encoding of each article."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import count, islice
+from itertools import chain, count, islice
 from random import Random
 
 import torch
@@ -25,6 +25,7 @@ from mhnhg.search.held_beam import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
 from mhnhg.search.requests import Hypothesis, Search
 from mhnhg.search.traces import Trace
+from mhnhg.text.cues import cue_ids
 from mhnhg.text.tokenizer import Tokenizer, forbidden_tokens
 
 _FEWEST_IN_A_BATCH = 11  # More are a little faster on a CPU, and each takes up to 60 MB.
@@ -123,18 +124,25 @@ class Batch:
             [(search, f) for search in wanted for f in self._searcher.frontiers(search, source)]
             for source, wanted in zip(self._sources, searches, strict=True)
         ]
+        cues = {s.cue: cue_ids(self._searcher.tokenizer, s.cue) for s in chain(*searches)}
+        self._decoder.take_in(
+            [
+                [cues[s.cue][:n] for s in wanted for n in range(len(cues[s.cue]))]
+                for wanted in searches
+            ]
+        )
         for depth in count():
             live = [pair for of_article in running for pair in of_article if pair[1].live]
             if not live:
                 break
-            openings = [[p.tokens for _, f in of_article for p in f.live] for of_article in running]
+            openings = [[cues[s.cue] + p.tokens for s, f in its for p in f.live] for its in running]
             step = self._decoder.advance(openings)
             for guide, rows in zip(guides, step.rows, strict=False):
                 if rows:
                     span = slice(min(rows), max(rows) + 1)
                     step.scores[span].index_add_(1, *guide(step.states[span]))
             self._extend(live, step, depth)
-        return self._traces(searches, running)
+        return self._traces(searches, running, cues)
 
     def _extend(self, live: Running, step: Step, depth: int) -> None:
         if not depth:
@@ -147,19 +155,22 @@ class Batch:
             frontier.extend(list(islice(offers, len(frontier.live))), is_last)
 
     def _traces(
-        self, searches: Sequence[Sequence[Search]], running: Sequence[Running]
+        self,
+        searches: Sequence[Sequence[Search]],
+        running: Sequence[Running],
+        cues: Mapping[str, Tokens],
     ) -> list[Traced]:
         best = [
             [(search, _best(search, its_running)) for search in wanted]
             for wanted, its_running in zip(searches, running, strict=True)
         ]
-        texts = [[path.tokens for _, paths in found for path in paths] for found in best]
+        texts = [[cues[s.cue] + p.tokens for s, paths in found for p in paths] for found in best]
         states = iter(self._decoder.states_along(texts))
 
         def trace(search: Search, path: Path) -> Trace:
             text, ids = self._searcher.text(path.tokens), path.tokens
             hypothesis = Hypothesis(text, path.log_probability, len(ids), search.kind)
-            return Trace(hypothesis, ids, next(states))
+            return Trace(hypothesis, ids, next(states)[-len(ids) :])
 
         return [[[trace(s, path) for path in paths] for s, paths in found] for found in best]
 

@@ -49,6 +49,8 @@ class Search:
     seed: int = 0
     figure: str = ""
     """For beam search: every hypothesis holds this, such as `640K`, and no other digit."""
+    cue: str = ""
+    """What the decoder reads before it writes. A hypothesis's log probability is given that."""
     margin: float = math.inf
     """For beam search, in nats: an opening that falls this far behind the likeliest is dropped.
     The search is then quicker, and may give fewer than `width` hypotheses."""

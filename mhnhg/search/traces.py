@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -11,6 +12,7 @@ from mhnhg.runtime.decoder import Tokens
 from mhnhg.runtime.likelihood import read_targets
 from mhnhg.runtime.t5 import Runtime
 from mhnhg.search.requests import GIVEN, Hypothesis
+from mhnhg.text.cues import cue_ids
 from mhnhg.text.tokenizer import Tokenizer
 
 _MAX_TOKENS = 64
@@ -29,30 +31,40 @@ def hypothesis_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]
     return list(tokenizer(list(texts), truncation=True, max_length=_MAX_TOKENS)["input_ids"])
 
 
-@torch.inference_mode()
-def retrace(
-    t5: Runtime, tokenizer: Tokenizer, asked: Sequence[tuple[Tensor, Sequence[str]]]
-) -> list[list[Trace]]:
-    """Each article's texts, as if the model had written them from that article's [tokens, d]."""
+class ToRead(NamedTuple):
+    memory: Tensor
+    """An article's [tokens, d]."""
+    texts: Sequence[str]
+    cue: str = ""
 
-    def work(batch: Sequence[tuple[Tensor, Sequence[str]]]) -> list[list[Trace]]:
-        targets = [hypothesis_ids(tokenizer, texts) for _, texts in batch]
-        totals, step = read_targets(t5, [memory for memory, _ in batch], targets)
+
+@torch.inference_mode()
+def retrace(t5: Runtime, tokenizer: Tokenizer, asked: Sequence[ToRead]) -> list[list[Trace]]:
+    """Each article's texts, as if the model had written them."""
+
+    def work(batch: Sequence[ToRead]) -> list[list[Trace]]:
+        cues = [cue_ids(tokenizer, piece.cue) for piece in batch]
+        targets = [
+            [(*cue, *ids) for ids in hypothesis_ids(tokenizer, piece.texts)]
+            for piece, cue in zip(batch, cues, strict=True)
+        ]
+        scores, step = read_targets(t5, [piece.memory for piece in batch], targets)
         by_article = []
-        for (_, texts), tokens, sums, rows in zip(batch, targets, totals, step.rows, strict=True):
-            states = torch.split(step.states[rows], list(map(len, tokens)))
-            by_article.append(
-                [
-                    Trace(Hypothesis(text, total, len(ids), GIVEN), tuple(ids), along)
-                    for text, total, ids, along in zip(texts, sums, tokens, states, strict=True)
-                ]
-            )
+        for at, (piece, cue) in enumerate(zip(batch, cues, strict=True)):
+            states = torch.split(step.states[step.rows[at]], list(map(len, targets[at])))
+            read = zip(piece.texts, targets[at], scores[at], states, strict=True)
+            by_article.append([_after_cue(len(cue), *of_text) for of_text in read])
         return by_article
 
     pieces = [
-        (memory, texts[at : at + _AT_ONCE])
-        for memory, texts in asked
-        for at in range(0, len(texts), _AT_ONCE)
+        whole._replace(texts=whole.texts[at : at + _AT_ONCE])
+        for whole in asked
+        for at in range(0, len(whole.texts), _AT_ONCE)
     ]
-    traces = chain(*t5.together.map(work, pieces, lambda pair: len(pair[0])))
-    return [list(islice(traces, len(texts))) for _, texts in asked]
+    traces = chain(*t5.together.map(work, pieces, lambda piece: len(piece.memory)))
+    return [list(islice(traces, len(whole.texts))) for whole in asked]
+
+
+def _after_cue(start: int, text: str, ids: Tokens, scores: list[float], states: Tensor) -> Trace:
+    hypothesis = Hypothesis(text, sum(scores[start:]), len(ids) - start, GIVEN)
+    return Trace(hypothesis, ids[start:], states[start:])

@@ -11,6 +11,7 @@ from numhg.headlines.candidates.candidate import Candidate
 from numhg.headlines.candidates.length import Length
 from numhg.headlines.candidates.merit import Terms, terms
 from numhg.headlines.candidates.names import Names
+from numhg.headlines.cues import cue_for
 from numhg.headlines.request import Request
 from numhg.headlines.toolkit import Toolkit
 from numhg.headlines.wanted import Wanted
@@ -72,6 +73,14 @@ class Story:
     @property
     def needs_a_figure(self) -> bool:
         return self.wanted is not None or self.options.numerals == "one"
+
+    def cue(self, figure: str = "") -> str:
+        """What its searches open with. The wanted number is in them all."""
+        learned, is_plain = (
+            self.toolkit.writer.folder.settings.cues,
+            self.options.style == "sentence",
+        )
+        return cue_for(learned, is_plain, self.wanted.figure if self.wanted else figure)
 
     def afresh(self) -> "Story":
         """A copy with no hypotheses yet."""

@@ -98,6 +98,19 @@ class Wanted:
         )
         raise InputError(f"the article does not give the number {self.text}: {instead}")
 
+    def places(self, checker: Checker) -> list[int]:
+        """Where the article gives it, or what it is worked out from."""
+        wanted, values = self.numeral, checker.values.about(is_wanted=lambda _: True)
+        fitting = (
+            form
+            for _, forms in values
+            for form in forms
+            if abs(form.figure) * form.scale == abs(wanted.value)
+            or (self._is_bare and abs(form.figure) == wanted.figure)
+        )
+        best = max(fitting, key=lambda form: (form.is_stated, self._is_like(form)), default=None)
+        return [numeral.start for numeral in best.evidence] if best else []
+
     def _is_like(self, stated: Derivation) -> bool:
         """Money for money, a year for a year, and so on. A bare figure may be any amount."""
         wanted = self.numeral

@@ -16,7 +16,7 @@ from mhnhg.runtime.from_folder import load_t5
 from mhnhg.runtime.likelihood import log_likelihoods
 from mhnhg.search.engine import Batch, Searcher
 from mhnhg.search.requests import SEARCHES, Node, Search, read_searches
-from mhnhg.search.traces import retrace
+from mhnhg.search.traces import ToRead, retrace
 
 SOURCES = ["A barn burned.", "Hi", "Three cows walked a very long way home.", "Six hens fled."]
 DRAFTS = [["6 die"], ["x", "a longer draft", "x"], ["cows walk", "home"], ["hens", "6", "fled"]]
@@ -107,7 +107,7 @@ def test_the_fusion_reads_back_once(fuser):
 def test_votes_add_no_read_to_a_search(tiny_t5):
     searcher = searcher_of(resolve(tiny_t5))
     read = searcher.encode(SOURCES)
-    asked = [(memory, texts) for (_, memory), texts in zip(read, DRAFTS, strict=True)]
+    asked = [ToRead(memory, texts) for (_, memory), texts in zip(read, DRAFTS, strict=True)]
     with Traffic() as traffic:
         ballots = list(map(Voting(32), retrace(searcher.t5, searcher.tokenizer, asked)))
         Batch(searcher, read).trace([[Search(2, STEPS, figure="4242424")]] * len(read), ballots)

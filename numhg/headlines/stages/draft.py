@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,8 @@ from numhg.headlines.toolkit import Toolkit
 if TYPE_CHECKING:
     from mhnhg.search.engine import Batch, Encoded
     from mhnhg.search.traces import Trace
+
+_TOKENS_ROUND_A_NUMBER = 144
 
 
 @dataclass
@@ -52,14 +54,40 @@ def draft(toolkit: Toolkit, stories: Sequence[Story]) -> Drafts:
 
 def search_again(stories: Sequence[Story], drafts: Drafts, searches: Mapping[int, Search]) -> None:
     """`searches` has one for some of the stories, by their place."""
-    traced = drafts.batch.trace(
-        [[searches[at]] if at in searches else [] for at in range(len(stories))]
-    )
-    for at in searches:
-        (beams,) = traced[at]
+    cued = [
+        _cued(story, [searches[at]] if at in searches else []) for at, story in enumerate(stories)
+    ]
+    traced = drafts.batch.trace(cued)
+    found = {at: traced[at][0] for at in searches}
+    # A figure's cue flatters what follows it, and the choice must compare like with like.
+    flattered = {at: found[at] for at in searches if cued[at][0].cue != stories[at].cue()}
+    for at, beams in (found | _read_again(stories, drafts, flattered)).items():
         drafts.each[at].beams += beams
         stories[at].hypotheses += [beam.hypothesis for beam in beams]
     style(stories)
+
+
+def _cued(story: Story, searches: Iterable[Search]) -> list[Search]:
+    return [replace(search, cue=story.cue(search.figure)) for search in searches]
+
+
+def _read_again(
+    stories: Sequence[Story], drafts: Drafts, beams: Mapping[int, list[Trace]]
+) -> dict[int, list[Trace]]:
+    """After each story's usual cue."""
+    from mhnhg.search.traces import ToRead, retrace
+
+    writer = stories[0].toolkit.writer
+    asked = [
+        ToRead(
+            drafts.each[at].encoded[1], [beam.hypothesis.text for beam in its], stories[at].cue()
+        )
+        for at, its in beams.items()
+    ]
+    return {
+        at: [replace(beam, hypothesis=replace(beam.hypothesis, search="beam")) for beam in its]
+        for at, its in zip(beams, retrace(writer.network, writer.tokenizer, asked), strict=True)
+    }
 
 
 def _borrow_hypotheses(toolkit: Toolkit, stories: Sequence[Story]) -> None:
@@ -74,11 +102,18 @@ def _borrow_hypotheses(toolkit: Toolkit, stories: Sequence[Story]) -> None:
 
 def _encode(toolkit: Toolkit, stories: Sequence[Story]) -> list[Encoded]:
     writer = toolkit.writer
-    excerpts = (excerpt(story.request.text, writer.tokenizer) for story in stories)
-    sources = [writer.prompt.format(article=text) for text in excerpts]
+    sources = [writer.prompt.format(article=_shown(story)) for story in stories]
     if writer.task == "headline" or toolkit.votes:
         return writer.searcher.encode(sources)
     return _encode_jointly(toolkit, stories, sources)
+
+
+def _shown(story: Story) -> str:
+    """Given a whole story, a model writes of its main point, and wedges the wanted number in."""
+    tokenizer = story.toolkit.writer.tokenizer
+    if anchors := story.wanted.places(story.checker) if story.wanted else []:
+        return excerpt(story.article.text, tokenizer, _TOKENS_ROUND_A_NUMBER, anchors=anchors)
+    return excerpt(story.request.text, tokenizer)
 
 
 def _encode_jointly(
@@ -104,7 +139,9 @@ def _search_first(
     options, first = toolkit.options, first_search(toolkit.options)
     for_voters = voting_searches(options.searches, options.seed) if toolkit.votes else []
     drafts = Drafts([], Batch(toolkit.writer.searcher, articles))
-    traced = drafts.batch.trace([[first] if s.nodes else [first, *for_voters] for s in stories])
+    traced = drafts.batch.trace(
+        [_cued(s, [first] if s.nodes else [first, *for_voters]) for s in stories]
+    )
     for story, encoded, (beams, *voters) in zip(stories, articles, traced, strict=True):
         story.hypotheses += [beam.hypothesis for beam in beams]
         drafts.each.append(Draft(encoded, beams, list(chain(*voters))))

@@ -44,7 +44,7 @@ def fuse(toolkit: Toolkit, stories: Sequence[Story], drafts: Drafts) -> None:
 
 def _search_for(story: Story) -> Search:
     figure = story.wanted.figure if story.wanted else ""
-    return Search(_BEAMS, figure=figure, digits=story.options.numerals != "none")
+    return Search(_BEAMS, figure=figure, digits=story.options.numerals != "none", cue=story.cue())
 
 
 def _is_plausible(node: Node, voter: Trace) -> bool:
@@ -69,11 +69,11 @@ def _pair_nodes_with_voters(
     toolkit: Toolkit, stories: Sequence[Story], drafts: Sequence[Draft]
 ) -> None:
     """A node is a hypothesis as text, and its voter is the same as the decoder read it."""
-    from mhnhg.search.traces import retrace
+    from mhnhg.search.traces import ToRead, retrace
 
     pairs = list(zip(stories, drafts, strict=True))
     given = [
-        (draft.encoded[1], [node.text for node in story.nodes])
+        ToRead(draft.encoded[1], [node.text for node in story.nodes], story.cue())
         for story, draft in pairs
         if story.nodes
     ]

@@ -1,7 +1,7 @@
 """What MH-NHG's votes learn from: each article's hypotheses, and what they are worth."""
 
 from mhnhg.search.requests import Search, voting_searches
-from mhnhg.search.traces import retrace
+from mhnhg.search.traces import ToRead, retrace
 from mhnhg.training.examples import PairWithHypotheses
 from mhnhg.training.options import TrainOptions
 from mhnhg.training.votes import Graded
@@ -17,7 +17,7 @@ def grade(model: Model, options: TrainOptions, examples: list[PairWithHypotheses
     searched = model.searcher.trace(
         [(article, greedy if given else searches) for article, given in pairs]
     )
-    asked = [(memory, given) for (_, memory), given in pairs if given]
+    asked = [ToRead(memory, given) for (_, memory), given in pairs if given]
     retraced = iter(retrace(model.network, model.tokenizer, asked))
     graded = []
     for example, by_search in zip(examples, searched, strict=True):

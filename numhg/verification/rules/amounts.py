@@ -1,5 +1,6 @@
 """The finding on an amount: the comparison first, then attribution, then its rivals."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -45,7 +46,7 @@ class Amount:
             filter(self._contradicts, agreement.misses[:_MISSES_WEIGHED]), None
         ):
             return self._on_miss(contradiction)
-        source, probability = self._rivals.settle() if claim.is_figure else self._plainest()
+        source = self._rivals.likeliest_source() if claim.is_figure else self._plainest()
         if mistake := misattribution(claim, agreement.stated or [source], self.article):
             is_a_sum = not agreement.stated and (source.rule.is_total or source.rule.adds_one)
             # The reader may settle a doubt, but it cannot count.
@@ -57,6 +58,7 @@ class Amount:
         for explicit in agreement.sources:
             if is_explicit(claim, explicit, self.article):
                 return supported(claim, explicit)
+        probability = self._rivals.settle() if claim.is_figure else float(bool(self._plain()))
         if probability and probability >= threshold:
             return supported(claim, source, probability)
         if not agreement.given and any(miss.source.is_given for miss in agreement.misses):
@@ -66,12 +68,14 @@ class Amount:
         reason = f"it can be derived, but {but or 'nothing ties it to the headline'}"
         return replace(guess, reason=reason)
 
-    def _plainest(self) -> tuple[Derivation, float]:
+    def _plainest(self) -> Derivation:
         """For `half`, `6 in 10` or `thousands`, on which the ranker has no opinion."""
+        return max(self._plain() or self.agreement.sources[:1], key=self._closeness.of)
+
+    def _plain(self) -> Sequence[Derivation]:
         sources = self.agreement.sources
         simple = [d for d in sources if d.rule.is_change or d.rule.is_total or d.origin.ceiling]
-        plain = self.agreement.given or simple
-        return max(plain or sources[:1], key=self._closeness.of), float(bool(plain))
+        return self.agreement.given or simple
 
     def _on_tentative(self) -> Finding | None:
         """Such a word is wrong only beside the article's own figure for the same thing."""

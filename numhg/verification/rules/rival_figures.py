@@ -6,12 +6,13 @@ out, and the ranker says how much of its belief the agreeing derivations get.
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 from calc.derivations.comparison import could_replace
 from calc.derivations.derivation import Derivation
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.units import same_unit
-from numhg.ranking.ranker import Ranker, Shortlist, shortlist
+from numhg.ranking.ranker import Option, Ranker, Shortlist, shortlist
 from numhg.ranking.scorer import Question
 from numhg.verification.rules.agreement import Agreement
 
@@ -38,15 +39,23 @@ class RivalFigures:
         self._question = Question(agreement.article, claim.slot, fitting)
         self._options = ranker.rank(self._question) if claim.is_figure else []
 
-    def settle(self) -> tuple[Derivation, float]:
-        """The likeliest source, and the claim's probability."""
-        options, backs = self._options, self._agreement.backs
-        best = max(options, key=lambda option: option.probability_of(backs))
+    def likeliest_source(self) -> Derivation:
+        backs = self._agreement.backs
+        return self._agreement.source_of(next(d for d, _ in self._best.shares if backs(d)))
+
+    def settle(self) -> float:
+        """The claim's probability. It is slow where T5 must be asked."""
+        options, best = self._options, self._best
         if _UNDECIDED[0] < (probability := self._probability()) < _UNDECIDED[1]:
             contenders = [o for o in shortlist(options) or options[:1] if o is not best] + [best]
             (self._options,) = self._ranker.blend([Shortlist(self._question, options, contenders)])
             probability = self._probability()
-        return self._agreement.source_of(next(d for d, _ in best.shares if backs(d))), probability
+        return probability
+
+    @cached_property
+    def _best(self) -> Option:
+        """The trees' likeliest value that agrees with the claim."""
+        return max(self._options, key=lambda option: option.probability_of(self._agreement.backs))
 
     def _probability(self) -> float:
         agreement = self._agreement

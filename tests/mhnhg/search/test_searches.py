@@ -20,7 +20,8 @@ from mhnhg.search.frontiers import Beam, CoolSampler, StochasticBeam
 from mhnhg.search.held_beam import HeldBeam, Spellings
 from mhnhg.search.offers import Offers
 from mhnhg.search.requests import COOL, Search, read_searches
-from mhnhg.search.traces import retrace
+from mhnhg.search.traces import ToRead, retrace
+from mhnhg.text.cues import cue_ids
 from mhnhg.text.tokenizer import forbidden_tokens
 
 CPU = torch.device("cpu")
@@ -249,7 +250,7 @@ def test_a_guided_search_scores_its_own_articles_votes(beams):
     read, voting = beams.encode(SOURCES), Voting(32)
     drafts = [["barn", "a barn"], ["hi"], ["cows walk"]]
     nodes = retrace(
-        beams.t5, beams.tokenizer, [(r[1], d) for r, d in zip(read, drafts, strict=True)]
+        beams.t5, beams.tokenizer, [ToRead(r[1], d) for r, d in zip(read, drafts, strict=True)]
     )
     ballots = list(map(voting, nodes))
     traced = Batch(beams, read).trace([[Search(3, 8)]] * len(read), ballots)
@@ -258,14 +259,35 @@ def test_a_guided_search_scores_its_own_articles_votes(beams):
         gains = ballot.gains(traces)
         assert gains.max() > 0.05
         assert [trace.hypothesis.log_probability for trace in traces] == pytest.approx(
-            (gains + torch.tensor(plain)).tolist(), abs=1e-2
+            (gains + torch.tensor(list(map(sum, plain)))).tolist(), abs=1e-2
         )
+
+
+def test_a_search_goes_on_from_its_cue_whatever_searches_run_beside_it(beams):
+    cues, read = ["", "plain", "plain with 64"], beams.encode(SOURCES)
+    traced = beams.trace([(article, [Search(2, 8, cue=cue) for cue in cues]) for article in read])
+    for (_, memory), by_search in zip(read, traced, strict=True):
+        for cue, (trace, _) in zip(cues, by_search, strict=True):
+            start = len(ids := cue_ids(beams.tokenizer, cue))
+            ((scores,),), step = read_targets(beams.t5, [memory], [[ids + trace.ids]])
+            assert trace.hypothesis.log_probability == pytest.approx(sum(scores[start:]), abs=1e-3)
+            assert torch.allclose(trace.states, step.states[step.rows[0][start:]], atol=1e-4)
+        assert len({traces[0].hypothesis.log_probability for traces in by_search}) == len(cues)
+
+
+def test_a_text_is_read_after_its_cue_and_without_it(beams):
+    ((_, memory),) = beams.encode(SOURCES[:1])
+    ((cued,),) = retrace(beams.t5, beams.tokenizer, [ToRead(memory, ["6 die"], "plain")])
+    cue, ids = cue_ids(beams.tokenizer, "plain"), tuple(beams.tokenizer("6 die")["input_ids"])
+    ((scores,),), _ = read_targets(beams.t5, [memory], [[cue + ids]])
+    assert (cued.ids, len(cued.states), cued.hypothesis.tokens) == (ids, len(ids), len(ids))
+    assert cued.hypothesis.log_probability == pytest.approx(sum(scores[len(cue) :]), abs=1e-3)
 
 
 def test_many_given_texts_keep_their_order_and_their_likelihoods(beams):
     drafts = [[f"{n} cows" for n in range(40)], ["", "hi"]]
     memories = [memory for _, memory in beams.encode(SOURCES[:2])]
-    retraced = retrace(beams.t5, beams.tokenizer, list(zip(memories, drafts, strict=True)))
+    retraced = retrace(beams.t5, beams.tokenizer, list(map(ToRead, memories, drafts)))
     expected = log_likelihoods(beams.t5, beams.tokenizer, list(zip(SOURCES, drafts, strict=False)))
     assert [[trace.hypothesis.text for trace in traces] for traces in retraced] == drafts
     for traces, totals in zip(retraced, expected, strict=True):

@@ -250,3 +250,16 @@ def test_sigterm_finishes_the_request_in_hand():
             assert service.wait() == 143 and "cows" not in service.stderr.read()
         finally:
             service.kill()
+
+
+def test_starting_loads_what_a_later_story_would_have_to_wait_for():
+    script = (
+        "import sys; from numhg.options import ServeOptions; from numhg.service.jobs import Jobs;"
+        "from numhg.reader.reader import Reader;"
+        "Reader.log_odds = lambda self, pairs: [8.0] * len(pairs);"
+        "Jobs(ServeOptions(models=[sys.argv[1]], int8=False)).load();"
+        "print('py3langid' in sys.modules, 'pint' in sys.modules)"
+    )
+    model = FORMATS / "1/headline"
+    loaded = subprocess.check_output([sys.executable, "-c", script, model], text=True)
+    assert loaded.split() == ["True", "True"]
