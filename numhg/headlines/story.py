@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calc.article import Article
+from calc.derivations.derivation import Derivation
 from mhnhg.search.requests import Hypothesis, Node
 from numhg.headlines.candidates.candidate import Candidate
 from numhg.headlines.candidates.length import Length
@@ -46,6 +47,8 @@ class Story:
     checker: Checker
     names: Names
     wanted: Wanted | None
+    aside: Derivation | None
+    """The wanted number, where that is not the first plan."""
     plans: list[Option]
     """The figures that its headline could have, the likeliest first."""
     nodes: list[Node]

@@ -98,8 +98,8 @@ class Wanted:
         )
         raise InputError(f"the article does not give the number {self.text}: {instead}")
 
-    def places(self, checker: Checker) -> list[int]:
-        """Where the article gives it, or what it is worked out from."""
+    def source(self, checker: Checker) -> Derivation | None:
+        """The plainest way in which the article gives it."""
         wanted, values = self.numeral, checker.values.about(is_wanted=lambda _: True)
         fitting = (
             form
@@ -108,8 +108,11 @@ class Wanted:
             if abs(form.figure) * form.scale == abs(wanted.value)
             or (self._is_bare and abs(form.figure) == wanted.figure)
         )
-        best = max(fitting, key=lambda form: (form.is_stated, self._is_like(form)), default=None)
-        return [numeral.start for numeral in best.evidence] if best else []
+        return max(
+            fitting,
+            key=lambda form: (form.is_stated, form.rounding == "exact", self._is_like(form)),
+            default=None,
+        )
 
     def _is_like(self, stated: Derivation) -> bool:
         """Money for money, a year for a year, and so on. A bare figure may be any amount."""

@@ -38,7 +38,7 @@ def _in_its_case(
     """As the article has it inside a sentence, and above all beside the same word."""
     if len(word) == 1 or not (word.islower() or word.istitle()):
         return word
-    mentions = list(re.finditer(rf"(?i)\b{word}\b", article))
+    mentions = [m for m in re.finditer(rf"(?i)\b{word}\b", article) if not _is_shouted(m)]
     inside = [
         m for m in mentions if not _OPENING.search(article[max(0, m.start() - 4) : m.start()])
     ]
@@ -58,6 +58,13 @@ def _in_its_case(
     if word.lower() in common:
         return word.lower()
     return mentions[0][0] if mentions else word
+
+
+def _is_shouted(word: re.Match[str]) -> bool:
+    """In capitals, as is a word beside it: that is a heading, and no name."""
+    before, after = word.string[: word.start()][-40:], word.string[word.end() :][:40]
+    neighbours = before.split()[-1:] + after.split()[:1]
+    return word[0].isupper() and any(map(str.isupper, neighbours))
 
 
 def _as_the_article_writes(claim: Claim, article: Article) -> str | None:

@@ -17,7 +17,7 @@ def choose(review: Review) -> WrittenHeadline:
     story, best = review.story, review.best
     if best is None:
         raise InputError("the model wrote nothing for this article")
-    if story.wanted and (best.verification.flagged or not story.wanted.is_in(best.candidate.text)):
+    if story.wanted and (_may_be_false(story, best) or not story.wanted.is_in(best.candidate.text)):
         raise InputError(
             f"no headline with the number {story.wanted.text} could be shown to be true: "
             "choose another number, or none"
@@ -33,6 +33,11 @@ def choose(review: Review) -> WrittenHeadline:
         plans=tuple(Plan.of(plan, story.article) for plan in story.plans[:_PLANS_SHOWN]),
         support=best.verification.support,
     )
+
+
+def _may_be_false(story: Story, best: Checked) -> bool:
+    """Round a lesser figure, a headline that the reader doubts is nearly always false."""
+    return best.verification.flagged or (story.aside is not None and not best.is_sure)
 
 
 def _warnings(story: Story, best: Checked, count: int) -> Iterator[str]:

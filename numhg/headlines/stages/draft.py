@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from mhnhg.search.engine import Batch, Encoded
     from mhnhg.search.traces import Trace
 
-_TOKENS_ROUND_A_NUMBER = 144
+_FEWEST_WORDS = 12  # A shorter sentence seldom names what it speaks of.
 
 
 @dataclass
@@ -109,11 +109,15 @@ def _encode(toolkit: Toolkit, stories: Sequence[Story]) -> list[Encoded]:
 
 
 def _shown(story: Story) -> str:
-    """Given a whole story, a model writes of its main point, and wedges the wanted number in."""
-    tokenizer = story.toolkit.writer.tokenizer
-    if anchors := story.wanted.places(story.checker) if story.wanted else []:
-        return excerpt(story.article.text, tokenizer, _TOKENS_ROUND_A_NUMBER, anchors=anchors)
-    return excerpt(story.request.text, tokenizer)
+    """Given a whole story, a model writes of its main point, and wedges any other number in."""
+    tokenizer, article = story.toolkit.writer.tokenizer, story.article
+    if not story.aside:
+        return excerpt(story.request.text, tokenizer)
+    places = sorted(set(map(article.sentence_of, story.aside.evidence)))
+    lead, *sentences = (article.text[slice(*article.sentences[at])] for at in (0, *places))
+    if 0 not in places and len(" ".join(sentences).split()) < _FEWEST_WORDS:
+        sentences.append(lead)
+    return excerpt(" ".join(sentences), tokenizer)
 
 
 def _encode_jointly(

@@ -20,6 +20,7 @@ def write(tiny_t5, monkeypatch):
             batches = BatchSize(1)
 
             def encode(self, sources):
+                run.shown = sources[0].removeprefix("Write a headline: ")
                 return sources
 
             def trace(self, searches):

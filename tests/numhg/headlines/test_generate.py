@@ -189,3 +189,10 @@ def test_sentence_style_keeps_the_articles_amounts_and_names(write, amount, writ
     )
     assert result.headline == f"New dock for Bank of New York will cost {styled}"
     assert result.warnings == ()
+
+
+def test_sentence_style_takes_no_capitals_from_a_heading(write):
+    article = "A barn fire killed 14 cows, the FBI said. WHAT THE FARMER SAYS ABOUT IT"
+    assert write(["fbi says fire killed 14 cows"], article=article, style="sentence").headline == (
+        "FBI says fire killed 14 cows"
+    )

@@ -103,6 +103,31 @@ def test_a_number_that_is_in_no_true_headline_fails(write, reader, held):
         write(["quake kills 52"], article=QUAKE, held=held, number="$640K")
 
 
+def test_a_doubted_headline_is_warned_of_round_the_main_figure_and_refused_round_another(
+    write, reader
+):
+    reader.doubts = ["quake"]
+    held = {"640K": ["quake costs $640K"]}
+    assert "may not be true" in write(["quake kills 52"], article=QUAKE, number="52").warnings[0]
+    with pytest.raises(numhg.InputError, match="could be shown to be true"):
+        write([], article=QUAKE, held=held, number="$640K")
+
+
+LEAD = "An earthquake killed 52 people in Chile on Monday, officials say."
+SCHOOL = "The town will spend $2 million on a new school for the children of its fishermen."
+ROAD = "A road will cost $1.6 million."
+
+
+@pytest.mark.parametrize(
+    ("number", "shown"),
+    [("52", f"{LEAD} {ROAD} {SCHOOL}"), ("$2M", SCHOOL), ("$1.6M", f"{ROAD} {LEAD}")],
+)
+def test_a_lesser_figure_is_written_from_its_own_sentence(write, number, shown):
+    written = ["quake kills 52", "town will spend $2M on school", "road will cost $1.6M"]
+    write(written, article=f"{LEAD} {ROAD} {SCHOOL}", number=number)
+    assert write.shown == shown
+
+
 def test_a_column_gives_the_number_only_when_asked(cli, tiny_t5, tmp_path):
     rows = [{"news": QUAKE, "number": number} for number in (61.0, 47, None)]
     (path := tmp_path / "rows.json").write_text(json.dumps(rows))
