@@ -1,0 +1,39 @@
+"""The rows on which the base headline model learns its cues, and then to rank its hypotheses.
+
+    python scripts/headline_rows.py TRAIN.json EXTRA.json MODERN-TRAIN.jsonl.xz WORK_FOLDER
+
+It writes cues.jsonl and plain-1.jsonl for the first run, and to-rank.jsonl and plain-2.jsonl for
+the second. The BBC's headlines of 2005 are left out: they are so short as to be riddles.
+"""
+
+import json
+import lzma
+import random
+import sys
+from pathlib import Path
+
+from numhg.training.splits import split_of
+
+TO_RANK, FOR_CUES = slice(3000), slice(7000, 8000)
+SECOND_RUN = slice(None, None, 5)
+
+
+def main(train: Path, extra: Path, modern: Path, work: Path) -> None:
+    rows, more = (json.loads(path.read_bytes()) for path in (train, extra))
+    fit = [row for row in rows + more if split_of(row["news"]) == "fit"]
+    tune = [row for row in rows if split_of(row["news"]) == "tune"]
+    random.Random(0).shuffle(fit)
+    with lzma.open(modern) as file:
+        plain = [story for story in map(json.loads, file) if story["source"] != "bbc"]
+    files = {"cues": fit[FOR_CUES] + tune, "to-rank": fit[TO_RANK] + tune}
+    files["plain-2"] = plain[SECOND_RUN]
+    del plain[SECOND_RUN]
+    for name, its_rows in (files | {"plain-1": plain}).items():
+        lines = "".join(json.dumps(row) + "\n" for row in its_rows)
+        (work / f"{name}.jsonl").write_text(lines, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 5:
+        sys.exit(__doc__)
+    main(*map(Path, sys.argv[1:]))
