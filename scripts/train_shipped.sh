@@ -1,13 +1,12 @@
 #!/usr/bin/env bash
-# Trains weights like the shipped ones, in place. It takes about sixteen hours on two cores, and resumes.
+# Trains weights like the shipped ones, in place. It takes about fourteen hours on two cores, and resumes.
 # The shipped headline adapters' excerpts were chosen by the gold headline, and these are not.
-# Usage: scripts/train_shipped.sh TRAIN.json EXTRA.json NEWS.jsonl MODERN-TRAIN.jsonl.xz WORK_FOLDER
+# Usage: scripts/train_shipped.sh TRAIN.json NEWS.jsonl WORK_FOLDER [MORE_STORIES ...]
 set -euo pipefail
 data=$1
-extra=$2
-news=$3
-modern=$4
-work=$5
+news=$2
+work=$3
+shift 3
 weights=$(dirname "$0")/../numhg/weights
 
 ship() {
@@ -31,14 +30,7 @@ ship_votes() {
 # Each manifest has its model's own command. Where that gives minutes, these epochs are what the
 # minutes came to, so that a faster machine makes the same model.
 short=(--article-tokens 144)
-numhg train headline "$data" -o "$work/first-base" --base google/flan-t5-base --epochs 1 "${short[@]}"
-python "$(dirname "$0")/headline_rows.py" "$data" "$extra" "$modern" "$work"
-numhg train headline "$work/cues.jsonl" -o "$work/cued" --base "$work/first-base" --figures \
-    --plain-voice "$work/plain-1.jsonl" --article-tokens 176 --learning-rate 0.0006 --int8
-[ -f "$work/ranked.jsonl" ] || numhg hypotheses "$work/to-rank.jsonl" --model "$work/first-base" \
-    --searches beam:4,cool-sampling:6 -o "$work/ranked.jsonl" --resume
-data=$work/ranked.jsonl ship headline-base headline --base "$work/cued" --rank --figures \
-    --plain-voice "$work/plain-2.jsonl" --article-tokens 256 --learning-rate 0.0004 --int8
+ship headline-base headline --base google/flan-t5-base --epochs 1 "${short[@]}"
 python "$(dirname "$0")/formula_rows.py" "$data" -o "$work/formula-rows.jsonl"
 data=$work/formula-rows.jsonl ship formula formula --base google/flan-t5-base --epochs 0.7444 \
     --article-tokens 224 --int8
@@ -58,9 +50,7 @@ ship_votes base --epochs 2 --searches greedy,sampling,beam,stochastic-beam,cool-
 ship_votes large --epochs 0.2 --batch-size 4
 ship planner planner --base shipped:base
 
-xz --decompress --stdout "$modern" >"$work/modern.jsonl"
-python "$(dirname "$0")/reader_pairs.py" "$data" "$news" "$work/modern.jsonl" --stories 3600 \
-    -o "$work/pairs.jsonl"
+python "$(dirname "$0")/reader_pairs.py" "$data" "$news" "$@" --stories 3600 -o "$work/pairs.jsonl"
 python "$(dirname "$0")/ranker_rows.py" "$data" "$news" -o "$work/rows.jsonl"
 data=$work/rows.jsonl
 ship ranker-base ranker --base shipped:base

@@ -31,6 +31,7 @@ class Faults(NamedTuple):
     miscounts: bool
     is_false: bool
     """`verify` flags it. Until it has been read, that is not known."""
+    is_broken: bool
     has_strangers: bool
     is_doubted: bool
     """By the rules until it has been read, and then by its support."""
@@ -107,6 +108,7 @@ class Story:
             is_unsupported=candidate.unsupported,
             miscounts=miscounts,
             is_false=False,
+            is_broken=candidate.is_broken,
             has_strangers=bool(candidate.strangers),
             is_doubted=candidate.flagged,
         )

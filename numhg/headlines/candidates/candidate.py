@@ -1,12 +1,15 @@
 """A headline as it would be printed, with what the rules find about it."""
 
+import re
 from dataclasses import dataclass
 
 from calc.formulas.decimals import spell
-from mhnhg.search.requests import Hypothesis
+from mhnhg.search.requests import GIVEN, Hypothesis, Search
 from numhg.ranking.slot import ordinal_suffix
 from numhg.verification.claims import claims
 from numhg.verification.verdicts import NumeralCheck
+
+_BARE_CURRENCY = re.compile(r"[$£€](?!\w|[ .]\d)")
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,12 @@ class Candidate:
     @property
     def flagged(self) -> bool:
         return any(check.verdict != "supported" for check in self.checks)
+
+    @property
+    def is_broken(self) -> bool:
+        """Its search ran out of tokens, or was denied the digits that it had led up to."""
+        ran_out = self.hypothesis.search != GIVEN and self.hypothesis.tokens >= Search.max_tokens
+        return ran_out or bool(_BARE_CURRENCY.search(self.text))
 
     @property
     def unsupported(self) -> bool:

@@ -51,6 +51,8 @@ def _warnings(story: Story, best: Checked, count: int) -> Iterator[str]:
     for name in best.candidate.strangers:
         if name.lower() in headline.lower():
             yield f"the name {name} does not occur in the article"
+    if best.faults.is_broken:
+        yield "the headline may be unfinished"
     if best.faults.is_long:
         yield f"no whole headline had {story.length} or fewer, so one was cut"
     if options.numerals == "one" and len(official_numerals(headline)) != 1:

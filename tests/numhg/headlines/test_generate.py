@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 import numhg
+from mhnhg.search.requests import Hypothesis
+from numhg.headlines.candidates.candidate import Candidate
 from numhg.headlines.candidates.house_style import in_style, style_of
 from numhg.headlines.planner import Planner
 from numhg.models import shipped
@@ -196,3 +198,22 @@ def test_sentence_style_takes_no_capitals_from_a_heading(write):
     assert write(["fbi says fire killed 14 cows"], article=article, style="sentence").headline == (
         "FBI says fire killed 14 cows"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens", "search", "is_broken"),
+    [
+        ("Fire costs $", 5, "beam", True),
+        ("Fire costs $ million", 5, "beam", True),
+        ("Chief says he'", 32, "beam", True),
+        ("An editor's long draft", 40, "given", False),
+        ("A$AP Rocky pays $ 5 and $.50", 12, "beam", False),
+    ],
+)
+def test_what_counts_as_unfinished(text, tokens, search, is_broken):
+    assert Candidate(text, Hypothesis(text, -1.0, tokens, search), ()).is_broken == is_broken
+
+
+def test_an_unfinished_headline_loses_or_is_warned_of(write):
+    assert write(["barn fire caused $", "cows die"]).headline == "cows die"
+    assert "the headline may be unfinished" in write(["barn fire caused $"]).warnings
