@@ -37,11 +37,14 @@ byId("token-form").addEventListener("submit", (event) => {
 
 // Gives the reply, or null where it is worth asking again.
 async function attempt(address, body, signal) {
+  const sent = token;
   const bytes = String.fromCharCode(...new TextEncoder().encode(token));
   const headers = token ? { Authorization: `Bearer ${bytes}` } : {};
   const response = await fetch(address, { method: "POST", headers, body, signal }).catch(() => null);
   const reply = await response?.json().catch(() => null);
   signal?.throwIfAborted();
+  // A token that was entered meanwhile has not been refused.
+  if (response?.status === 401 && token !== sent) return attempt(address, body, signal);
   if (response?.status === 401) trouble = token ? "wrongToken" : "token";
   else if (!response || [502, 504].includes(response.status)) trouble = "down";
   else trouble = response.status === 503 ? "busy" : null;

@@ -140,6 +140,19 @@ def test_it_asks_for_the_token_and_goes_on(open_page, start):
     expect(page.locator(".numeral")).to_have_text("14 supported")
 
 
+def test_a_late_refusal_is_not_held_against_a_newer_token(open_page, start):
+    page, held = open_page(start(token="right")), []
+    expect(page.locator("#status")).to_have_text("The service needs its token.")
+    page.route("**/v1/**", lambda route: held.append(route), times=1)
+    with page.expect_request("**/v1/**"):
+        type_in(page, STORY, "14 Cows Die")
+    page.get_by_label("Token").fill("right")
+    page.keyboard.press("Enter")
+    held[0].continue_()
+    expect(page.locator(".numeral")).to_have_text("14 supported")
+    expect(page.locator("#status")).to_have_text("Ready")
+
+
 def test_it_says_when_the_service_is_down_and_recovers(page):
     page.route("**/v1/**", lambda route: route.abort())
     type_in(page, STORY, "14 Cows Die")
