@@ -24,7 +24,7 @@ from numhg.headlines.candidates.house_style import in_style
 from numhg.headlines.hypotheses import given_nodes
 from numhg.headlines.request import Request
 from numhg.headlines.stages.draft import draft
-from numhg.headlines.stages.fuse import fuse
+from numhg.headlines.stages.fuse import fuse, search_by_vote, weigh
 from numhg.headlines.stages.plan import plan
 from numhg.headlines.stages.style import style
 from numhg.headlines.story import Story
@@ -33,12 +33,13 @@ from numhg.metrics.statistics import difference
 
 Rows = list[dict[str, str]]
 CHUNK = 20
-OTHERS_ROWS, GOLD_ROWS = 500, 100
+GOLD_ROWS = 100
 KINDS = [*SEARCHES.split(","), "cool-sampling"]
 # Each step, and the one that it is compared with.
 PAIRS = [
-    *((step, "base") for step in ("base", "fusion", "choice", "mhnhg", "others", *KINDS)),
-    ("mhnhg", "choice"),
+    *((step, "base") for step in ("base", "search", "mhnhg", "others", *KINDS)),
+    ("both", "mhnhg"),
+    ("mhnhg", "even"),
     ("mhnhg", "others"),
     ("gold", "others"),
 ]
@@ -50,12 +51,18 @@ def refilled(
     return replace(story.afresh(), hypotheses=list(hypotheses), advisers=list(advisers))
 
 
+def evenly(nodes: Sequence[Node]) -> list[Node]:
+    return [replace(node, weight=1 / len(nodes)) for node in nodes]
+
+
 def headlines(toolkit: Toolkit, rows: Rows, start: int) -> dict[str, list[str]]:
     articles = [row["news"] for row in rows]
     stories = [plan(toolkit, Request(text, take_article(text)[0])) for text in articles]
     drafts = draft(toolkit, stories)
     base = [refilled(story, story.hypotheses) for story in stories]
-    fuse(toolkit, stories, drafts)
+    ballots = weigh(toolkit, stories, drafts)
+    default = [refilled(story, story.hypotheses, story.advisers) for story in stories]
+    search_by_vote(stories, drafts, ballots, range(len(stories)))
 
     def given(texts: Iterable[Sequence[str | Node]]) -> list[Story]:
         fresh = [refilled(story, story.hypotheses) for story in base]
@@ -66,20 +73,17 @@ def headlines(toolkit: Toolkit, rows: Rows, start: int) -> dict[str, list[str]]:
 
     steps = {
         "base": base,
-        "fusion": [
+        "search": [
             refilled(
                 story, unfused.hypotheses + [h for h in story.hypotheses if h.search == "fused"]
             )
             for story, unfused in zip(stories, base, strict=True)
         ],
-        "choice": [
-            refilled(story, (h for h in story.hypotheses if h.search != "fused"), story.advisers)
-            for story in stories
-        ],
-        "mhnhg": stories,
+        "mhnhg": default,
+        "both": stories,
+        "even": [refilled(story, story.hypotheses, evenly(story.advisers)) for story in default],
+        "others": given(story.nodes for story in (*stories[1:], stories[0])),
     }
-    if start < OTHERS_ROWS:
-        steps["others"] = given(story.nodes for story in (*stories[1:], stories[0]))
     if start < GOLD_ROWS:
         steps["gold"] = given([row["headline"]] for row in rows)
     chosen = {}

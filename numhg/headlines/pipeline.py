@@ -27,7 +27,7 @@ def _write(toolkit: Toolkit, planned: Sequence[Story]) -> list[WrittenHeadline]:
     stories = [story.afresh() for story in planned]  # A batch too big for memory is tried again.
     # Search for headlines: freely, and then held to the likely figures that are missing.
     drafts = draft(toolkit, stories)
-    # Let the hypotheses vote on one more search.
+    # Weigh MH-NHG's hypotheses, which then have a say in the choice.
     if toolkit.votes:
         fuse(toolkit, stories, drafts)
     # Spell each as it would be printed. This comes first, so that what is checked is printed.

@@ -1,4 +1,4 @@
-"""Fuse: MH-NHG's hypotheses are weighed, and they vote on one more search."""
+"""Fuse: MH-NHG's hypotheses are weighed, and a person's drafts vote on one more search."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
 
 if TYPE_CHECKING:
+    from mhnhg.model.voting import Ballot
     from mhnhg.search.traces import Trace
 
 _BEAMS = 4
@@ -23,23 +24,43 @@ _TRUST = 3.0
 
 
 def fuse(toolkit: Toolkit, stories: Sequence[Story], drafts: Drafts) -> None:
+    """A voting search rewrites a draft that cannot be printed. Models' hypotheses gain nothing."""
+    ballots = weigh(toolkit, stories, drafts)
+    with_drafts = [at for at, s in enumerate(stories) if any(not n.search for n in s.nodes)]
+    if with_drafts:
+        search_by_vote(stories, drafts, ballots, with_drafts)
+
+
+def weigh(toolkit: Toolkit, stories: Sequence[Story], drafts: Drafts) -> list[Ballot]:
+    """Each story's nodes get their say in the choice, and the heaviest become candidates."""
     import torch
 
     _pair_nodes_with_voters(toolkit, stories, drafts.each)
-    searches = [[_search_for(story)] for story in stories]
     with torch.inference_mode():
         ballots = [toolkit.writer.voting(draft.voters) for draft in drafts.each]
-        fused = [beams for (beams,) in drafts.batch.trace(searches, ballots)]
-        by_story = [ballot.gains(beams) for ballot, beams in zip(ballots, fused, strict=True)]
         # Joined, so that a GPU is waited for once.
         weights = iter(torch.cat([ballot.weights for ballot in ballots]).tolist())
-        gains = iter(torch.cat(by_story).tolist())
-    for story, draft, beams in zip(stories, drafts.each, fused, strict=True):
+    for story, draft in zip(stories, drafts.each, strict=True):
         story.nodes = [replace(node, weight=next(weights)) for node in story.nodes]
         pairs = list(zip(story.nodes, draft.voters, strict=True))
         story.advisers = [_trusted(node, voter) for node, voter in pairs]
-        story.hypotheses += [_without_gain(beam.hypothesis, next(gains)) for beam in beams]
         story.hypotheses += _standing(pairs)
+    return ballots
+
+
+def search_by_vote(
+    stories: Sequence[Story], drafts: Drafts, ballots: Sequence[Ballot], places: Sequence[int]
+) -> None:
+    """For the stories at `places`."""
+    import torch
+
+    searches = [[_search_for(story)] if at in places else [] for at, story in enumerate(stories)]
+    with torch.inference_mode():
+        traced = drafts.batch.trace(searches, ballots)
+        fused = {at: traced[at][0] for at in places}
+        gains = iter(torch.cat([ballots[at].gains(beams) for at, beams in fused.items()]).tolist())
+    for at, beams in fused.items():
+        stories[at].hypotheses += [_without_gain(beam.hypothesis, next(gains)) for beam in beams]
 
 
 def _search_for(story: Story) -> Search:

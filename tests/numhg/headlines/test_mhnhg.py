@@ -51,6 +51,15 @@ def test_a_trained_network_follows_its_hypotheses(fused, tmp_path):
     assert sum(node["weight"] for node in rows[0]["hypotheses"]) == pytest.approx(1, abs=1e-3)
 
 
+@pytest.mark.parametrize("fused", ["shared"], indirect=True)
+def test_only_a_persons_draft_calls_for_a_voting_search(fused):
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=fused))
+    given = [None, ["jay"], [{"text": "jay", "search": "beam"}]]
+    written = writer.write_many([ARTICLE] * 3, given)
+    searches = [{h.search for h in one.hypotheses} for one in written]
+    assert ["fused" in its for its in searches] == [False, True, False]
+
+
 @pytest.mark.parametrize("fused", ["paper"], indirect=True)
 def test_equal_hypotheses_are_fused_as_separate_nodes_would_be(fused):
     fuser = Model("mhnhg", resolve(fused[0]), "cpu", int8=False).fuser
