@@ -11,8 +11,10 @@ from torch.nn import functional
 
 from mhnhg.entailment.network import Distances, Entailment, EntailmentLayer
 from mhnhg.folders.transformers_types import Layer
-from mhnhg.runtime.export import SCALES, TABLES
+from mhnhg.runtime.export import SCALES
 from mhnhg.runtime.int8 import Rounded, packed, quantise
+
+_ZERO = 128  # In an unsigned byte. The cache takes a signed matrix for one that will be packed.
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,11 @@ def export(classifier: Any, int8: bool) -> tuple[Build, dict[str, Tensor]]:
             tensors[name], tensors[name + SCALES], _ = Rounded.of(tensors[name], rotated=True)
 
     network, embeddings = entailment_within(classifier), classifier.deberta.embeddings
-    kind = TABLES if int8 else torch.float32
-    tensors["embeddings"] = embeddings.word_embeddings.weight.to(kind, copy=True)
+    table = embeddings.word_embeddings.weight
+    if int8:  # The table has two thirds of the model's weights.
+        tensors["embeddings"], tensors["embeddings.steps"] = _in_bytes(table)
+    else:
+        tensors["embeddings"] = table.clone()
     tensors["buckets"] = network.buckets
     add("embeddings.norm", [embeddings.LayerNorm])
     add("pool", [classifier.pooler.dense])
@@ -62,6 +67,12 @@ def export(classifier: Any, int8: bool) -> tuple[Build, dict[str, Tensor]]:
         tensors[f"{at}.distances"] = torch.stack(network.layers[at].distances())
     epsilon = classifier.config.layer_norm_eps
     return Build(len(network.layers), network.heads, network.label, epsilon), tensors
+
+
+def _in_bytes(table: Tensor) -> tuple[Tensor, Tensor]:
+    """A byte for each entry, and the size of a step in each row."""
+    steps = table.abs().amax(1, keepdim=True).clamp(min=1e-12) / (_ZERO - 1)
+    return (table / steps).round_().add_(_ZERO).to(torch.uint8), steps
 
 
 def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> Entailment:
@@ -93,9 +104,15 @@ def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> 
 
         return EntailmentLayer(linear(f"{at}.project"), lambda: distances, finish)
 
+    def embed(ids: Tensor) -> Tensor:
+        rows = floats["embeddings"][ids].float()
+        if "embeddings.steps" in floats:
+            rows = (rows - _ZERO) * floats["embeddings.steps"][ids]
+        return first_norm(rows)
+
     first_norm, pool, classify = norm("embeddings"), linear("pool"), linear("classify")
     return Entailment(
-        lambda ids: first_norm(floats["embeddings"][ids].float()),
+        embed,
         list(map(layer, range(build.layers))),
         lambda firsts: classify(functional.gelu(pool(firsts))),
         tensors["buckets"],

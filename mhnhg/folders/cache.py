@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 Copy = tuple[dict[str, Any], dict[str, Tensor]]
 """Settings that JSON can hold, and tensors."""
 Shelf = Literal["int8", "tokenizers"]
-_LAYOUT = 2  # Raise it whenever what is stored changes, such as the rounding.
+_LAYOUT = 3  # Raise it whenever what is stored changes, such as the rounding.
 _KEPT = 8
 _CHECKSUM = ".xxh3"
 
