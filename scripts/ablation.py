@@ -12,6 +12,7 @@ import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -110,7 +111,7 @@ def report(
             0
         ].per_row
 
-    scores = {step: scored(step) for step in dict(PAIRS)}
+    scores = {step: scored(step) for step in set(chain(*PAIRS))}
     print("| Step | Rows | Less | ROUGE-L | Difference | Numerals | Difference |")
     print("|---" * 7 + "|")
     for step, other in PAIRS:
