@@ -1,10 +1,13 @@
 """NumHG's blanks with more arithmetic among them, as rows for `numhg train formula`.
 
-    python scripts/formula_rows.py train.json -o ROWS.jsonl
+    python scripts/formula_rows.py train.json [--extra extra.json] -o ROWS.jsonl
 
 A formula that does not give its answer is left out. In `fit`, a row with arithmetic counts twice.
 More are made: the article's statement of the answer is reworded so that it must be worked out, and
 the calculator supplies the formula. The headline stays the editor's own.
+
+`--extra` makes the rows of a second run instead: that file's, NumHG's with arithmetic or rounding,
+and about as many of the rest.
 """
 
 import argparse
@@ -28,6 +31,7 @@ from numhg.training.tasks import only_slot
 Row = dict[str, str]
 ARITHMETIC = re.compile(r"Add|Subtract|Multiply|Divide")
 SUMS_KEPT = 0.5
+PLAIN_KEPT = 0.18
 
 
 def is_sound(row: Row) -> bool:
@@ -72,17 +76,35 @@ def made_from(row: Row, chance: random.Random) -> Iterator[Row]:
                 return
 
 
+def for_the_first_run(rows: list[Row], chance: random.Random) -> list[Row]:
+    fit = [row for row in rows if split_of(row["news"]) == "fit"]
+    again = [row for row in fit if ARITHMETIC.search(row["calculation"])]
+    return rows + again + [new for row in fit for new in made_from(row, chance)]
+
+
+def for_the_second_run(rows: list[Row], extra: list[Row], chance: random.Random) -> list[Row]:
+    def is_kept(row: Row) -> bool:
+        is_worked_out = ARITHMETIC.search(row["calculation"]) or "Round" in row["calculation"]
+        return split_of(row["news"]) != "fit" or bool(is_worked_out) or chance.random() < PLAIN_KEPT
+
+    return [*filter(is_kept, rows), *extra]
+
+
+def sound_rows(path: Path) -> list[Row]:
+    return list(filter(is_sound, json.loads(path.read_bytes())))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("numhg", type=Path)
+    parser.add_argument("--extra", type=Path)
     parser.add_argument("-o", "--output", type=Path, required=True)
     arguments, chance = parser.parse_args(), random.Random(0)
-    rows = list(filter(is_sound, json.loads(arguments.numhg.read_bytes())))
-    fit = [row for row in rows if split_of(row["news"]) == "fit"]
-    again = [row for row in fit if ARITHMETIC.search(row["calculation"])]
-    invented = [new for row in fit for new in made_from(row, chance)]
-    print(f"{len(fit)} rows in fit, {len(again)} of them twice, and {len(invented)} invented")
-    lines = (json.dumps(row) + "\n" for row in rows + again + invented)
-    arguments.output.write_text("".join(lines), encoding="utf-8")
+    rows = sound_rows(arguments.numhg)
+    if arguments.extra:
+        rows = for_the_second_run(rows, sound_rows(arguments.extra), chance)
+    else:
+        rows = for_the_first_run(rows, chance)
+    arguments.output.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
