@@ -1,9 +1,10 @@
-"""The rows on which the base headline model learns its cues, and then to rank its hypotheses.
+"""The rows on which the base headline model learns its cues, ranks, and learns from large.
 
     python scripts/headline_rows.py TRAIN.json EXTRA.json MODERN-TRAIN.jsonl.xz WORK_FOLDER
 
-It writes cues.jsonl and plain-1.jsonl for the first run, and to-rank.jsonl and plain-2.jsonl for
-the second. The BBC's headlines of 2005 are left out: they are so short as to be riddles.
+It writes cues.jsonl and plain-1.jsonl for the first run, to-rank.jsonl and plain-2.jsonl for the
+second, and to-teach.jsonl, untaught.jsonl and plain-3.jsonl for the third. The BBC's headlines of
+2005 are left out: they are so short as to be riddles.
 """
 
 import json
@@ -12,9 +13,11 @@ import random
 import sys
 from pathlib import Path
 
+from numhg.metrics.numerals import official_numerals
 from numhg.training.splits import split_of
 
-TO_RANK, FOR_CUES = slice(3000), slice(7000, 8000)
+TO_RANK, TO_TEACH = slice(3000), slice(3000, 6000)
+UNTAUGHT, FOR_CUES = slice(6000, 7000), slice(7000, 8000)
 SECOND_RUN = slice(None, None, 5)
 
 
@@ -26,6 +29,10 @@ def main(train: Path, extra: Path, modern: Path, work: Path) -> None:
     with lzma.open(modern) as file:
         plain = [story for story in map(json.loads, file) if story["source"] != "bbc"]
     files = {"cues": fit[FOR_CUES] + tune, "to-rank": fit[TO_RANK] + tune}
+    files |= {"to-teach": fit[TO_TEACH], "untaught": fit[UNTAUGHT] + tune}
+    # One in seven of these headlines has a numeral. The last run sees twice that share.
+    files["plain-3"] = [story for story in plain if official_numerals(story["headline"])][::2]
+    files["plain-3"] += [story for story in plain if not official_numerals(story["headline"])][::5]
     files["plain-2"] = plain[SECOND_RUN]
     del plain[SECOND_RUN]
     for name, its_rows in (files | {"plain-1": plain}).items():
