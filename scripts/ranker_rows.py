@@ -1,6 +1,6 @@
 """Join NumHG's blanks with blanks cut from other headlines, as rows for `numhg train ranker`.
 
-    python scripts/ranker_rows.py train.json NEWS.jsonl -o ROWS.jsonl
+    python scripts/ranker_rows.py train.json extra.json NEWS.jsonl -o ROWS.jsonl
 
 NEWS.jsonl has `news`, `headline` and perhaps `date`. Each figure of a headline makes one row.
 """
@@ -28,10 +28,11 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("numhg", type=Path)
+    parser.add_argument("extra", type=Path)
     parser.add_argument("news", type=Path)
     parser.add_argument("-o", "--output", type=Path, required=True)
     arguments = parser.parse_args()
-    rows = json.loads(arguments.numhg.read_bytes())
+    rows = json.loads(arguments.numhg.read_bytes()) + json.loads(arguments.extra.read_bytes())
     rows += [
         b for line in arguments.news.read_bytes().splitlines() for b in blanks(json.loads(line))
     ]

@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
-# Trains weights like the shipped ones, in place. It takes about fourteen hours on two cores, and resumes.
+# Trains weights like the shipped ones, in place. It takes about twenty hours on two cores, and resumes.
 # The shipped headline adapters' excerpts were chosen by the gold headline, and these are not.
-# Usage: scripts/train_shipped.sh TRAIN.json NEWS.jsonl WORK_FOLDER [MORE_STORIES ...]
+# Usage: scripts/train_shipped.sh TRAIN.json EXTRA.json NEWS.jsonl MODERN-TRAIN.jsonl.xz WORK_FOLDER
 set -euo pipefail
 data=$1
-news=$2
-work=$3
-shift 3
-weights=$(dirname "$0")/../numhg/weights
+extra=$2
+news=$3
+modern=$4
+work=$5
+scripts=$(dirname "$0")
+weights=$scripts/../numhg/weights
 
 ship() {
     local name=$1 task=$2
@@ -30,10 +32,6 @@ ship_votes() {
 # Each manifest has its model's own command. Where that gives minutes, these epochs are what the
 # minutes came to, so that a faster machine makes the same model.
 short=(--article-tokens 144)
-ship headline-base headline --base google/flan-t5-base --epochs 1 "${short[@]}"
-python "$(dirname "$0")/formula_rows.py" "$data" -o "$work/formula-rows.jsonl"
-data=$work/formula-rows.jsonl ship formula formula --base google/flan-t5-base --epochs 0.7444 \
-    --article-tokens 224 --int8
 numhg train headline "$data" -o "$work/first-large" --base google/flan-t5-large --epochs 0.174 \
     "${short[@]}" --int8
 numhg train headline "$data" -o "$work/excerpts-large" --base "$work/first-large" --epochs 0.3625 \
@@ -45,13 +43,40 @@ numhg train headline "$data" -o "$work/rivals-large" --base "$work/whole-large" 
 ship headline-large headline --base "$work/rivals-large" --epochs 0.445 --learning-rate 0.00027 \
     --int8 --rivals
 
+# Base learns its cues, then to rank its own hypotheses, and then from large.
+numhg train headline "$data" -o "$work/first-base" --base google/flan-t5-base --epochs 1 "${short[@]}"
+python "$scripts/headline_rows.py" "$data" "$extra" "$modern" "$work"
+numhg train headline "$work/cues.jsonl" -o "$work/cued" --base "$work/first-base" --figures \
+    --plain-voice "$work/plain-1.jsonl" --article-tokens 176 --learning-rate 0.0006 --int8
+[ -f "$work/ranked.jsonl" ] || numhg hypotheses "$work/to-rank.jsonl" --model "$work/first-base" \
+    --searches beam:4,cool-sampling:6 -o "$work/ranked.jsonl" --resume
+numhg train headline "$work/ranked.jsonl" -o "$work/ranked" --base "$work/cued" --rank --figures \
+    --plain-voice "$work/plain-2.jsonl" --article-tokens 256 --learning-rate 0.0004 --int8
+[ -f "$work/by-large.jsonl" ] || numhg generate "$work/to-teach.jsonl" --size large --method plain \
+    --beams 4 -o "$work/by-large.jsonl" --resume
+# `verify` exits with 1 when it flags a row.
+[ -f "$work/checked.jsonl" ] || numhg verify "$work/by-large.jsonl" -o "$work/checked.jsonl" || [ $? = 1 ]
+python "$scripts/taught_rows.py" "$work/to-teach.jsonl" "$work/checked.jsonl" |
+    cat - "$work/untaught.jsonl" >"$work/taught.jsonl"
+data=$work/taught.jsonl ship headline-base headline --base "$work/ranked" --figures \
+    --plain-voice "$work/plain-3.jsonl" --article-tokens 256 --learning-rate 0.0004 --int8
+
+python "$scripts/formula_rows.py" "$data" -o "$work/formula-rows.jsonl"
+numhg train formula "$work/formula-rows.jsonl" -o "$work/first-formula" --base google/flan-t5-base \
+    --epochs 0.7444 --article-tokens 224 --int8
+python "$scripts/formula_rows.py" "$data" --extra "$extra" -o "$work/formula-rows-2.jsonl"
+data=$work/formula-rows-2.jsonl ship formula formula --base "$work/first-formula" \
+    --article-tokens 256 --learning-rate 0.0005 --int8
+
 # These learn from the models above.
 ship_votes base --epochs 2 --searches greedy,sampling,beam,stochastic-beam,cool-sampling:12
 ship_votes large --epochs 0.2 --batch-size 4
 ship planner planner --base shipped:base
 
-python "$(dirname "$0")/reader_pairs.py" "$data" "$news" "$@" --stories 3600 -o "$work/pairs.jsonl"
-python "$(dirname "$0")/ranker_rows.py" "$data" "$news" -o "$work/rows.jsonl"
+xz --decompress --stdout "$modern" >"$work/modern.jsonl"
+python "$scripts/reader_pairs.py" "$data" "$news" "$work/modern.jsonl" --stories 3600 \
+    -o "$work/pairs.jsonl"
+python "$scripts/ranker_rows.py" "$data" "$extra" "$news" -o "$work/rows.jsonl"
 data=$work/rows.jsonl
 ship ranker-base ranker --base shipped:base
 ship ranker-large ranker --base shipped:large

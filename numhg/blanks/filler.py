@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from calc.article import Article
 from calc.derivations.focus import Values
@@ -38,17 +39,20 @@ class BlankFiller:
         self.options = options = options_of(BlankOptions, options)
         self._method, tasks = METHODS[options.method]
         self.folders = choose_models(options, (*tasks, "ranker"))
-        if options.method == "ranked":
-            is_named = any(task_of(name, "headline") == "formula" for name in options.models)
-            # The shipped one gains nothing there, and not every ranker has learned to weigh one.
-            if not (is_named and self.folders["ranker"].settings.joint_blend):
-                self.folders.pop("formula")
+        if options.method == "ranked" and not self._weighs_formulas():
+            self.folders.pop("formula")
         store = store_of(store)
         models = store.networks(self.folders, options)
         proposer = Proposer(models["formula"]) if "formula" in models else None
-        ranker = Ranker.load(self.folders["ranker"], models.get("headline"), proposer, store)
+        ranker = partial(Ranker.load, self.folders["ranker"], models.get("headline"), store=store)
         reader = Reader(models["reader"]) if "reader" in models else None
-        self._tools = Tools(ranker, models, proposer, reader)
+        self._tools = Tools(ranker(proposer), ranker(), models, proposer, reader)
+
+    def _weighs_formulas(self) -> bool:
+        """A user's headline model needs no shipped formula model, whose base is a download."""
+        named = {task_of(name, "headline") for name in self.options.models}
+        has_learned_to = bool(self.folders["ranker"].settings.joint_blend)
+        return has_learned_to and ("formula" in named or "headline" not in named)
 
     def fill(self, article: str, masked_headline: str, date: Day = None) -> FilledHeadline:
         """`date` is the day of publication, for an article that has no dateline."""

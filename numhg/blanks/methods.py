@@ -35,6 +35,8 @@ class Answer:
 @dataclass(frozen=True)
 class Tools:
     ranker: Ranker
+    verifying_ranker: Ranker
+    """As `verify` has it, with no formula model."""
     models: Mapping[str, Model]
     proposer: Proposer | None
     reader: Reader | None
@@ -47,7 +49,7 @@ def ranked(tools: Tools, questions: Questions) -> list[list[Answer]]:
     blended = tools.ranker.blend(shortlists(tools.ranker, tools.proposer, questions))
     reader = tools.reader
     assert reader, "this method's tasks include it"
-    settled = (settle(tools.ranker, reader, *pair) for pair in zip(questions, blended, strict=True))
+    settled = map(partial(settle, tools.verifying_ranker, reader), questions, blended)
     return [
         [_answer(question, o.derivation, o.probability) for o in options[:_ALTERNATIVES]]
         for question, options in zip(questions, settled, strict=True)
@@ -56,7 +58,7 @@ def ranked(tools: Tools, questions: Questions) -> list[list[Answer]]:
 
 def two_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
     """T5 writes formulas, and the calculator gives their values."""
-    proposed = Proposer(tools.models["formula"]).proposals(questions)
+    proposed = Proposer(tools.models["formula"], margin=math.inf).proposals(questions)
     return [
         [_answer(question, p.derivation, p.probability) for p in proposals]
         for question, proposals in zip(questions, proposed, strict=True)

@@ -21,6 +21,8 @@ from numhg.ranking.slot import Slot
 
 BEAMS = 5
 _UNPROPOSED = 0.02
+# A formula that is further behind the likeliest would count for less than that.
+_MARGIN = -math.log(_UNPROPOSED)
 
 Written = Sequence[tuple[str, float]]
 """A model's texts, each with its probability."""
@@ -35,8 +37,8 @@ class Proposal:
 class Proposer:
     """Writes for each question once, however often it is asked about it."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, margin: float = _MARGIN) -> None:
+        self.model, self._margin = model, margin
         self._proposed: WeakKeyDictionary[Question, list[Proposal]] = WeakKeyDictionary()
 
     def score(self, asked: Sequence[Asked]) -> list[Scores]:
@@ -54,7 +56,8 @@ class Proposer:
     def proposals(self, questions: Sequence[Question]) -> list[list[Proposal]]:
         """The model's best formulas, without those that fail or that invent an operand."""
         new = [question for question in questions if question not in self._proposed]
-        for question, formulas in zip(new, written(self.model, new, held=True), strict=True):
+        by_question = written(self.model, new, held=True, margin=self._margin)
+        for question, formulas in zip(new, by_question, strict=True):
             self._proposed[question] = list(_sound(question, formulas))
         return [self._proposed[question] for question in questions]
 
@@ -73,13 +76,15 @@ def _sound(question: Question, formulas: Written) -> Iterator[Proposal]:
             yield Proposal(derivation, probability)
 
 
-def written(model: Model, questions: Sequence[Question], held: bool = False) -> list[Written]:
+def written(
+    model: Model, questions: Sequence[Question], held: bool = False, margin: float = math.inf
+) -> list[Written]:
     """`held` keeps a formula to the article's operands. With no question, no model is loaded."""
     if not questions:
         return []
     sources = [blank_source(model, question.article.text, question.slot) for question in questions]
     guards = (Operands(q.article, q.listed).allow if held else None for q in questions)
-    searches = ([Search(BEAMS, max_tokens=64, allows=guard)] for guard in guards)
+    searches = ([Search(BEAMS, max_tokens=64, allows=guard, margin=margin)] for guard in guards)
     by_question = model.searcher.decode(
         list(zip(model.searcher.encode(sources), searches, strict=True))
     )

@@ -19,8 +19,9 @@ from numhg.verification.verdicts import Verification
 _BELIEF = 4.0  # The weight of the log of a candidate's support, in its merit. Chosen on `tune`.
 _MOST_READ = 4  # For each headline that is asked for, in each round.
 # Among enough rewordings of a false claim, one gets past the reader. So where the headline can do
-# without a figure that has been doubted, that figure gets one more try, and needs more.
-_SURE_AFTER_A_DOUBT = 0.97
+# without a figure that has been doubted, that figure gets one more try, and needs more. So does a
+# lesser figure, round which far more of the candidates are false.
+_VERY_SURE = 0.97
 _TRIES = 2
 
 
@@ -99,7 +100,7 @@ class Review:
 
     def _is_doubted(self, figures: frozenset[str], result: Verification) -> bool:
         """A doubt is also counted against the figures."""
-        least = _SURE_AFTER_A_DOUBT if self._doubts[figures] else SURE
+        least = _VERY_SURE if self._doubts[figures] or self.story.aside else SURE
         is_doubted = (result.support or 0) < least
         if is_doubted and figures and not self.story.needs_a_figure:
             self._doubts[figures] += 1

@@ -188,7 +188,7 @@ def stems(words: list[str]) -> list[str]:
 def _stem(word: str) -> str:
     """A crude stem, on which `dead` meets `killed` and `kids` meets `children`.
 
-    Trained trees depend on it. Put `calc.text.stems` in its last line when they are next fitted.
+    Stored trees depend on it, users' among them, so it does not follow `calc.text.stems`.
     """
     if word in _COMMON:
         return ""

@@ -34,6 +34,15 @@ def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch)
     assert len(searched) == 1  # Joining and scoring share one search.
 
 
+def test_the_shipped_formula_model_joins_all_but_a_users_headline_model(tiny_t5):
+    def uses_formulas(*models, **options):
+        return "formula" in numhg.BlankFiller(numhg.BlankOptions(models=models, **options)).folders
+
+    assert uses_formulas() and uses_formulas(size="large") and uses_formulas("shipped:ranker-base")
+    assert not uses_formulas(tiny_t5)
+    assert uses_formulas(tiny_t5, "shipped:formula-base")
+
+
 @pytest.mark.models
 def test_rows_filled_together_are_as_they_are_alone(tiny_t5, samples):
     rows = json.loads((samples / "blanks.json").read_bytes())[:5]

@@ -113,6 +113,13 @@ def test_a_doubted_headline_is_warned_of_round_the_main_figure_and_refused_round
         write([], article=QUAKE, held=held, number="$640K")
 
 
+def test_a_lesser_figure_needs_more_support_than_the_main_one(write, reader):
+    reader.half_believes = ["quake"]
+    assert not write(["quake kills 52"], article=QUAKE, number="52").warnings
+    with pytest.raises(numhg.InputError, match="could be shown to be true"):
+        write([], article=QUAKE, held={"640K": ["quake costs $640K"]}, number="$640K")
+
+
 LEAD = "An earthquake killed 52 people in Chile on Monday, officials say."
 SCHOOL = "The town will spend $2 million on a new school for the children of its fishermen."
 ROAD = "A road will cost $1.6 million."
