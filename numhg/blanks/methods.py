@@ -14,8 +14,9 @@ from numhg.blanks.second_opinion import settle
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model
 from numhg.ranking.proposals import BEAMS, Proposer, blank_source, written
-from numhg.ranking.ranker import Ranker, shortlists
+from numhg.ranking.ranker import Option, Ranker, shortlists
 from numhg.ranking.scorer import Question
+from numhg.ranking.topics import fates_counted
 from numhg.reader.reader import Reader
 
 _MASKED_LM_TOKENS = 20
@@ -35,8 +36,8 @@ class Answer:
 @dataclass(frozen=True)
 class Tools:
     ranker: Ranker
-    verifying_ranker: Ranker
-    """As `verify` has it, with no formula model."""
+    ranker_without_formulas: Ranker
+    """As `verify` has it."""
     models: Mapping[str, Model]
     proposer: Proposer | None
     reader: Reader | None
@@ -46,10 +47,13 @@ Questions = Sequence[Question]
 
 
 def ranked(tools: Tools, questions: Questions) -> list[list[Answer]]:
-    blended = tools.ranker.blend(shortlists(tools.ranker, tools.proposer, questions))
+    # Editors lead with the dead, so the formula model counts them for the injured or missing too.
+    others = [q for q in questions if fates_counted(q.slot.before, q.slot.after) - {"dead"}]
+    blended = _blended(tools.ranker, tools.proposer, [q for q in questions if q not in others])
+    blended |= _blended(tools.ranker_without_formulas, None, others)
     reader = tools.reader
     assert reader, "this method's tasks include it"
-    settled = map(partial(settle, tools.verifying_ranker, reader), questions, blended)
+    settled = (settle(tools.ranker_without_formulas, reader, q, blended[q]) for q in questions)
     return [
         [_answer(question, o.derivation, o.probability) for o in options[:_ALTERNATIVES]]
         for question, options in zip(questions, settled, strict=True)
@@ -104,6 +108,12 @@ METHODS: dict[str, tuple[Method, tuple[str, ...]]] = {
     "one-step": (one_step, ("answer",)),
     "masked-lm": (masked_lm, ("masked-lm",)),
 }
+
+
+def _blended(
+    ranker: Ranker, proposer: Proposer | None, questions: Questions
+) -> dict[Question, list[Option]]:
+    return dict(zip(questions, ranker.blend(shortlists(ranker, proposer, questions)), strict=True))
 
 
 def _answer(question: Question, derivation: Derivation, confidence: float) -> Answer:

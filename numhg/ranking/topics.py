@@ -29,6 +29,7 @@ _WORDS = {
 TOPICS = tuple(_WORDS)
 # One person's fate: a number that counts one of these does not count another.
 FATES = frozenset(TOPICS[:7])
+_HARMED = frozenset("casualties victims shot stabbed struck hit attacked bitten harmed".split())
 _TOPIC_OF = {word: topic for topic, words in _WORDS.items() for word in words.split()}
 _WORD = re.compile(r"[^\W\d_]+")
 _CLAUSE_END = re.compile(r"[;:—(]|,\s|\s(?:and|but|while|with|as|after|when)\s|\d")
@@ -52,6 +53,15 @@ def fate(before: str, after: str) -> str | None:
         if not following or _TRANSITIVE.search(leading[0]) or leading[0].endswith("ed"):
             return _TOPIC_OF[leading[0]]
     return following[0] if following else None
+
+
+def fates_counted(before: str, after: str) -> set[str]:
+    """All that may have befallen those whom a headline's number counts: `14 Killed or Hurt`."""
+    left = words_of(before)
+    near = left[-3 if left[-2:-1] == ["or"] else -2 :] + words_of(after)[:3]
+    if first := fate(before, after):
+        return {first} | (topics_in(near) & FATES if "or" in near else set())
+    return set() if _HARMED.isdisjoint(near) else {"dead", "injured"}
 
 
 def words_of(text: str) -> list[str]:

@@ -6,8 +6,10 @@ from functools import partial
 from calc.article import Article
 from calc.derivations.focus import Values
 from calc.derivations.matching import is_near
+from calc.derivations.rules import PERCENTAGE
 from calc.errors import InputError
 from calc.quantities.notations.decades import Decade
+from calc.quantities.numerals import Numeral
 from calc.text.spacing import Spaced, spaced
 from numhg.evidence import evidence_of
 from numhg.options import VerifyOptions
@@ -73,13 +75,25 @@ class Checker:
             others = [
                 other_finding for other in claim.otherwise for other_finding in self._on(other)
             ]
-            if _prefers(others, finding):
+            if self._prefers(others, finding):
                 yield from others
                 return
         if finding and finding.source and finding.verdict == "supported":
             if word := opposite_trend(claim, finding.source, self.article):
                 finding = Finding(claim, "doubtful", finding.source, f"the article says {word}")
         yield from filter(None, [finding])
+
+    def _prefers(self, others: list[Finding], first: Finding | None) -> bool:
+        if first and first.claim.is_share:  # `2 in 3 Crashes` may be two counts.
+            sources = [other.source for other in others if other.verdict == "supported"]
+            stated = {source.origin for source in sources if source and source.is_stated}
+            return len(sources) == len(stated) == 2 and not self._splits_a_share(stated)
+        return len(others) > 1 or any(other.verdict == "supported" or not first for other in others)
+
+    def _splits_a_share(self, pair: set[Numeral]) -> bool:
+        """As `4 in 5` does, of `one in five nurses, and four wards`."""
+        shares = [set(d.evidence) for d in self.values.listed() if d.rule is PERCENTAGE]
+        return pair not in shares and any(pair & share for share in shares)
 
     def _by_its_kind(self, claim: Claim) -> Finding | None:
         if isinstance(claim.era, Decade):
@@ -129,10 +143,3 @@ def _may_be_read_otherwise(claim: Claim) -> bool:
     if isinstance(claim.era, Decade):
         return claim.era.kind is None
     return not (claim.era or claim.score)
-
-
-def _prefers(others: list[Finding], first: Finding | None) -> bool:
-    if first and first.claim.is_share:  # `2 in 3 Crashes` is two counts only if the article's are.
-        sources = [other.source for other in others if other.verdict == "supported"]
-        return len(sources) == 2 and all(source and source.is_stated for source in sources)
-    return len(others) > 1 or any(other.verdict == "supported" or not first for other in others)

@@ -237,11 +237,6 @@ def test_a_submission(cli, samples, tmp_path):
     assert [len(official_numerals(headline)) for headline in headlines] == [1, 0, 1]
 
 
-@pytest.mark.parametrize(("models", "is_used"), [([], False), (["shipped:formula-base"], True)])
-def test_the_default_method_runs_a_formula_model_only_if_it_is_named(models, is_used):
-    assert ("formula" in numhg.BlankFiller(numhg.BlankOptions(models=models)).folders) == is_used
-
-
 def test_two_steps_on_dev(shared, tmp_path):
     gold = first_rows(shared, "Dev_Numerical_Reasoning.json", 24, tmp_path)
     numhg.run_file(

@@ -20,7 +20,7 @@ _BELIEF = 4.0  # The weight of the log of a candidate's support, in its merit. C
 _MOST_READ = 4  # For each headline that is asked for, in each round.
 # Among enough rewordings of a false claim, one gets past the reader. So where the headline can do
 # without a figure that has been doubted, that figure gets one more try, and needs more. So does a
-# lesser figure, round which far more of the candidates are false.
+# headline with only a lesser figure, since far more of those are false.
 _VERY_SURE = 0.97
 _TRIES = 2
 
@@ -100,7 +100,8 @@ class Review:
 
     def _is_doubted(self, figures: frozenset[str], result: Verification) -> bool:
         """A doubt is also counted against the figures."""
-        least = _VERY_SURE if self._doubts[figures] or self.story.aside else SURE
+        is_lesser = self.story.aside and self.story.plans[0].text not in figures
+        least = _VERY_SURE if self._doubts[figures] or is_lesser else SURE
         is_doubted = (result.support or 0) < least
         if is_doubted and figures and not self.story.needs_a_figure:
             self._doubts[figures] += 1

@@ -14,14 +14,13 @@ from calc.quantities.numerals import Numeral
 from numhg.ranking.features.context import Context, stems
 from numhg.ranking.features.tables import Table, columns, vote
 from numhg.ranking.slot import Slot
-from numhg.ranking.topics import FATES, topics_in, words_of
+from numhg.ranking.topics import fates_counted, words_of
 
 _AND = r"(?:\band|\bplus|as well as|along with)"
 _JOINED = re.compile(rf"(?:.{{0,60}}{_AND}(?: [a-z]+){{0,3}}|[- a-z]{{0,30}},) \W?")
 _THEN_ONE = re.compile(rf"(?: [\w-]+){{1,4}},? {_AND} (?:an?|his|her|their|the) ")
 _AFTER_ONE = re.compile(rf"(?:{_AND}|\bjoin(?:s|ed|ing)?)(?: at least| his| her| their)? $")
 _PHRASE_END = re.compile(rf"[,.;:—\d]|{_AND}|\b(?:were|was|are|have|who)\b")
-_HARMED = frozenset("casualties victims shot stabbed struck hit attacked bitten harmed".split())
 _SIGNS = ("total_joined", "total_even", "total_fate", "total_adds")
 
 
@@ -43,13 +42,7 @@ class _Reader:
     def __init__(self, article: Article, slot: Slot, context: Context) -> None:
         self._article, self._context = article, context
         self._named = {*context.left[:2], *context.right[:3]}
-        before, after = words_of(slot.before), words_of(slot.after)
-        near = before[-3 if before[-2:-1] == ["or"] else -2 :] + after[:3]
-        # What may have befallen those that the blank counts.
-        if context.fate:
-            self._fates = {context.fate} | (topics_in(near) & FATES if "or" in near else set())
-        else:
-            self._fates = set() if _HARMED.isdisjoint(near) else {"dead", "injured"}
+        self._fates = fates_counted(slot.before, slot.after)
 
     def signs(self, d: Derivation) -> dict[str, float]:
         """Each is above zero where it speaks for the total."""

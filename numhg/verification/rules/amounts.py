@@ -12,7 +12,7 @@ from numhg.ranking.ranker import Ranker
 from numhg.ranking.topics import words_of
 from numhg.verification.findings import Finding, supported, unsupported
 from numhg.verification.rules.agreement import Agreement, NearMiss
-from numhg.verification.rules.attribution import is_explicit, misattribution
+from numhg.verification.rules.attribution import adds_other_things, is_explicit, misattribution
 from numhg.verification.rules.closeness import Closeness
 from numhg.verification.rules.corrections import as_stated, in_another_scale
 from numhg.verification.rules.rival_figures import RivalFigures
@@ -59,7 +59,8 @@ class Amount:
             if is_explicit(claim, explicit, self.article):
                 return supported(claim, explicit)
         probability = self._rivals.settle() if claim.is_figure else float(bool(self._plain()))
-        if probability and probability >= threshold:
+        is_mixed = not agreement.stated and adds_other_things(claim, source, self.article)
+        if probability and probability >= threshold and not is_mixed:
             return supported(claim, source, probability)
         if not agreement.given and any(miss.source.is_given for miss in agreement.misses):
             return self._unsupported()  # The plainer fault.

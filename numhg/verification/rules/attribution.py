@@ -87,6 +87,16 @@ def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
     return any(_is_former(first, n, article) or _is_former(n, first, article) for n in rivals)
 
 
+def adds_other_things(claim: Claim, source: Derivation, article: Article) -> bool:
+    """`9 Houses`, from `six houses and three barns`. Anyone may count among `people`."""
+    claimed = claim.quantity.noun
+    if not source.rule.is_total or claimed in (None, "people"):
+        return False
+    nouns = (article.quantity(numeral).noun for numeral in source.evidence)
+    parts = set(stems(list(filter(None, nouns))))
+    return len(parts) > 1 and not parts.isdisjoint(stems([str(claimed)]))
+
+
 def _misattributions(
     claim: Claim, source: Derivation, article: Article
 ) -> Iterator[Misattribution]:

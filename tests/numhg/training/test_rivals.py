@@ -18,7 +18,7 @@ PETS = "It has 15 cats and 65 hens."
 @pytest.mark.parametrize(
     ("article", "masked", "answer", "expected"),
     [
-        (PETS, "____ Pets", "65", ["65 pets", "15 pets"]),
+        (PETS, "____ Pets", "65", ["65 pets", "80 pets"]),
         ("A fire killed 212 people.", "Fire Kills ____", "212", []),
         ("A fire killed 212 people.", "Fire Kills ____", "7", ["Fire kills 7", "Fire kills 212"]),
     ],

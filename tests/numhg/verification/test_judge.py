@@ -29,7 +29,7 @@ def test_a_disbelieved_headline_is_doubtful_and_the_sentence_is_quoted(verifier,
 
 
 def test_the_reader_settles_what_the_rules_only_doubt(verifier):
-    pair = "A gunman killed three neighbours and his wife.", "Gunman Kills 4"
+    pair = "The fire destroyed six houses and three cottages.", "Fire Destroys 9 Houses"
     symbolic = numhg.Verifier(numhg.VerifyOptions(method="symbolic")).verify(*pair)
     assert (symbolic.verdict, symbolic.support) == ("doubtful", None)
     (check,) = verifier.verify(*pair).numerals
