@@ -40,7 +40,7 @@ KINDS = [*SEARCHES.split(","), "cool-sampling"]
 PAIRS = [
     *((step, "base") for step in ("base", "search", "mhnhg", "others", *KINDS)),
     ("both", "mhnhg"),
-    ("mhnhg", "even"),
+    ("weighted", "mhnhg"),
     ("mhnhg", "others"),
     ("gold", "others"),
 ]
@@ -50,10 +50,6 @@ def refilled(
     story: Story, hypotheses: Iterable[Hypothesis], advisers: Sequence[Node] = ()
 ) -> Story:
     return replace(story.afresh(), hypotheses=list(hypotheses), advisers=list(advisers))
-
-
-def evenly(nodes: Sequence[Node]) -> list[Node]:
-    return [replace(node, weight=1 / len(nodes)) for node in nodes]
 
 
 def headlines(toolkit: Toolkit, rows: Rows, start: int) -> dict[str, list[str]]:
@@ -82,7 +78,7 @@ def headlines(toolkit: Toolkit, rows: Rows, start: int) -> dict[str, list[str]]:
         ],
         "mhnhg": default,
         "both": stories,
-        "even": [refilled(story, story.hypotheses, evenly(story.advisers)) for story in default],
+        "weighted": [refilled(story, story.hypotheses, story.nodes) for story in default],
         "others": given(story.nodes for story in (*stories[1:], stories[0])),
     }
     if start < GOLD_ROWS:

@@ -70,7 +70,7 @@ data=$work/formula-rows-2.jsonl ship formula formula --base "$work/first-formula
 
 # These learn from the models above.
 ship_votes base --epochs 2 --searches greedy,sampling,beam,stochastic-beam,cool-sampling:12
-ship_votes large --epochs 0.2 --batch-size 4
+ship_votes large --epochs 0.2 --batch-size 4 --searches greedy,sampling,beam,stochastic-beam,cool-sampling:8
 ship planner-base planner --base shipped:base
 ship planner-large planner --base shipped:large
 

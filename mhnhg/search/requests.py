@@ -12,7 +12,7 @@ SEARCHES = "greedy,sampling,beam,stochastic-beam"
 """The paper's four."""
 COOL = 0.7
 """The temperature of `cool-sampling`."""
-_COOL_SAMPLES = 8
+_COOL_SAMPLES = 28  # With eight, base gains too little to be measured.
 GIVEN = "given"
 """In place of a search, for a hypothesis that the model only read."""
 MAX_HYPOTHESES = 32

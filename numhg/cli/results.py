@@ -1,9 +1,11 @@
 """A job's result, for a person at a terminal."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from rich.text import Text
 
+from mhnhg.search.requests import Node
 from numhg.blanks.filler import FilledHeadline
 from numhg.cli.messages import emit_rich, printable
 from numhg.evidence import Evidence
@@ -66,10 +68,17 @@ def _written(result: WrittenHeadline, explain: bool) -> Iterator[Text]:
         yield from _checks(result.numerals)
         for plan in result.plans:
             yield _text(f"  {plan.probability:6.0%}  plan: {plan.figure} = {plan.formula}", "dim")
-        for node in result.nodes:
-            yield _text(f"  {node.weight:6.0%}  {node.text}  ({node.search or 'given'})", "dim")
+        yield from _nodes(result.nodes)
         for hypothesis in () if result.nodes else result.hypotheses:
             yield _text(f"  {hypothesis.log_probability:6.1f}  {hypothesis.text}", "dim")
+
+
+def _nodes(nodes: Iterable[Node]) -> Iterator[Text]:
+    """Samples often repeat, so each text has one line."""
+    weights: defaultdict[str, float] = defaultdict(float)
+    for node in nodes:
+        weights[f"{node.text}  ({node.search or 'given'})"] += node.weight
+    yield from (_text(f"  {weight:6.0%}  {line}", "dim") for line, weight in weights.items())
 
 
 def _coloured(headline: str, checks: Iterable[NumeralCheck]) -> Text:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from mhnhg.search.requests import SEARCHES, Hypothesis, Node, Search
@@ -43,7 +44,7 @@ def weigh(toolkit: Toolkit, stories: Sequence[Story], drafts: Drafts) -> list[Ba
     for story, draft in zip(stories, drafts.each, strict=True):
         story.nodes = [replace(node, weight=next(weights)) for node in story.nodes]
         pairs = list(zip(story.nodes, draft.voters, strict=True))
-        story.advisers = [_trusted(node, voter) for node, voter in pairs]
+        story.advisers = _advisers(pairs)
         story.hypotheses += _standing(pairs)
     return ballots
 
@@ -73,10 +74,17 @@ def _is_plausible(node: Node, voter: Trace) -> bool:
     return voter.hypothesis.log_probability / voter.hypothesis.tokens > least
 
 
-def _trusted(node: Node, voter: Trace) -> Node:
-    """A person's wording is less likely than the model's, and no worse for it."""
-    is_a_draft = not node.search and _is_plausible(node, voter)
-    return replace(node, weight=_TRUST * node.weight) if is_a_draft else node
+def _advisers(pairs: Sequence[tuple[Node, Trace]]) -> list[Node]:
+    """Models' hypotheses share their say evenly, which chooses no worse than their weights do.
+    A person's wording is less likely than a model's, and no worse for it."""
+    of_models = [node.weight for node, _ in pairs if node.search]
+
+    def say(node: Node, voter: Trace) -> float:
+        if node.search:
+            return fmean(of_models)
+        return _TRUST * node.weight if _is_plausible(node, voter) else node.weight
+
+    return [replace(node, weight=say(node, voter)) for node, voter in pairs]
 
 
 def _standing(pairs: Sequence[tuple[Node, Trace]]) -> list[Hypothesis]:
