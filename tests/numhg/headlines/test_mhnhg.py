@@ -6,12 +6,19 @@ import pytest
 import torch
 
 import numhg
+from calc.intake import take_article
 from mhnhg.folders.folder import resolve
 from mhnhg.model.joint import Inputs
 from mhnhg.model.voting import Voting
 from mhnhg.search.engine import Batch
 from mhnhg.search.requests import Node, Search
 from mhnhg.search.traces import ToRead, retrace
+from numhg.cli.results import _nodes
+from numhg.headlines.request import Request
+from numhg.headlines.stages.draft import draft
+from numhg.headlines.stages.fuse import weigh
+from numhg.headlines.stages.plan import plan
+from numhg.headlines.toolkit import Toolkit
 from numhg.models import Model
 
 ARTICLE = "Some cows died."
@@ -103,6 +110,21 @@ def test_the_better_kind_of_hypothesis_comes_to_weigh_more(headline_model, tmp_p
     folder = train(tmp_path, headline_model, rows, epochs=60)
     writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder]))
     assert writer.write(ARTICLE, ["jay", "y x"]).nodes[0].weight > 0.9
+
+    toolkit = Toolkit.load(writer.options, numhg.ModelStore())
+    story = plan(toolkit, Request(ARTICLE, take_article(ARTICLE)[0]))
+    story.nodes = [Node("jay", "beam"), Node("y x", "sampling")]
+    weigh(toolkit, [story], draft(toolkit, [story]))
+    assert story.nodes[0].weight > 0.9
+    assert [node.weight for node in story.advisers] == pytest.approx([0.5, 0.5])
+
+
+def test_a_terminal_shows_a_repeated_hypothesis_once():
+    nodes = Node("elk", "sampling", 0.25), Node("jay", None, 0.4), Node("elk", "sampling", 0.35)
+    assert [line.plain.split() for line in _nodes(nodes)] == [
+        ["60%", "elk", "(sampling)"],
+        ["40%", "jay", "(given)"],
+    ]
 
 
 @pytest.mark.parametrize("task", ["headline", "mhnhg"])
