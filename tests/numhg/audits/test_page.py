@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 import numhg
 
@@ -57,16 +58,15 @@ def page(browser, address):
 
 
 def shown(page):
-    return [
-        int(number) for number in page.locator("details:visible summary > small").all_inner_texts()
-    ]
+    # A row has no inner text until a later frame draws it, so these tests read its text content.
+    return list(map(int, page.locator("details:visible summary > small").all_text_contents()))
 
 
 def test_it_opens_on_the_errors_and_users_text_stays_text(page):
     assert (shown(page), page.title()) == ([1, 2, 3, 4], "numhg audit")
     assert page.locator(".headings > span").all_inner_texts() == ["Row", "Gold", *SYSTEMS]
     page.click("#row-3 summary")
-    assert HOSTILE.strip() in page.inner_text("#row-3")
+    assert HOSTILE.strip() in page.text_content("#row-3")
 
 
 def test_the_worst_operation_is_found_by_sorting_and_a_click_filters_to_it(page):
@@ -88,9 +88,9 @@ def test_the_worst_operation_is_found_by_sorting_and_a_click_filters_to_it(page)
 
 def test_the_gold_operands_are_marked_apart_and_a_missing_one_is_said(page):
     page.click("#row-1 summary"), page.click("#row-2 summary")
-    assert page.locator("#row-1 mark.gold").all_inner_texts() == ["2014", "1974"]
-    assert page.locator("#row-1 mark.chosen").all_inner_texts() == ["22"]
-    assert "Gold: 22. Not found in the article: 41." in page.inner_text("#row-2")
+    assert page.locator("#row-1 mark.gold").all_text_contents() == ["2014", "1974"]
+    assert page.locator("#row-1 mark.chosen").all_text_contents() == ["22"]
+    expect(page.locator("#row-2")).to_contain_text("Gold: 22. Not found in the article: 41.")
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_the_address_holds_the_view_and_back_undoes_it(page):
     assert page.locator("details[open], [aria-sort]").count() == 0
     page.goto("about:blank"), page.goto(view)
     assert (page.input_value("[name=operation]"), shown(page)) == ("Copy", [3])
-    assert page.locator("#row-3 p").is_visible()
+    expect(page.locator("#row-3 p")).to_be_visible()
     assert page.locator("#by-operation tbody th").first.inner_text() == "Subtract"
 
 
