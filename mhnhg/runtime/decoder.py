@@ -104,8 +104,8 @@ class _Group:
         self._t5, self._articles = t5, len(memories)
         tokens, shape = memory.shape[1], (len(t5.layers), 2, len(memories), t5.heads)
         self._read = memory.new_empty(*shape, max(tokens, _ROOM), t5.head_size)[..., :tokens, :]
-        for layer, read in zip(t5.layers, self._read, strict=True):
-            read.copy_(self._split(layer.read(memory), 2))
+        for place, read in zip(self._read, t5.read(memory), strict=True):
+            place.copy_(self._split(read, 2))
         self._absent = None
         if len(memories) > 1:
             zeros = [memory.new_zeros(len(article)) for article in memories]

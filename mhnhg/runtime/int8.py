@@ -53,13 +53,17 @@ class Int8Linear(nn.Module):
         self.multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
 
     def forward(self, states: Tensor) -> Tensor:
+        return self.product(*self.prepare(states))
+
+    def prepare(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        """The rows, from -1 to 1, and their scales."""
         rows = _rotate(states.float()) if self.rotated else states.float()
         scaled = rows.abs()
         scales = scaled.amax(-1, keepdim=True).clamp_(min=_TINY)
-        product: Tensor = self.multiply(
-            torch.div(rows, scales, out=scaled), 1 / 127, 128, self.packed
-        )
-        product.mul_(scales)
+        return torch.div(rows, scales, out=scaled), scales
+
+    def product(self, rows: Tensor, scales: Tensor) -> Tensor:
+        product: Tensor = self.multiply(rows, 1 / 127, 128, self.packed).mul_(scales)
         return product if self.bias is None else product.add_(self.bias)
 
 

@@ -1,6 +1,6 @@
 """T5 for inference, made from exported tensors. It needs neither transformers nor peft."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakValueDictionary
@@ -18,7 +18,7 @@ from mhnhg.runtime.int8 import Rounded, packed
 from mhnhg.runtime.output_layer import Int8Output
 
 _ON_A_GPU = 64
-_CROSSING = ("ask", "read", "mix_read")
+_CROSSING = ("ask", "mix_read")
 _ACTIVATIONS: dict[str, Layer] = {
     "relu": functional.relu,
     "gelu": functional.gelu,
@@ -32,8 +32,6 @@ _ACTIVATIONS: dict[str, Layer] = {
 class DecoderLayer(EncoderLayer):
     ask: Layer
     """The norm, and then the queries for the article."""
-    read: Layer
-    """The article's keys and values, side by side."""
     mix_read: Layer
 
 
@@ -42,6 +40,8 @@ class Runtime:
     encoder: Encoder
     layers: Sequence[DecoderLayer]
     """The decoder's."""
+    read: Callable[[Tensor], Iterator[Tensor]]
+    """For each of those, an article's keys and values, side by side."""
     norm: Layer
     """The decoder's last."""
     logits: Layer
@@ -100,6 +100,7 @@ def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> 
     return Runtime(
         encoder,
         layers,
+        partial(parts.each_of, [f"decoder.{at}.read" for at in range(build.decoder_layers)]),
         parts.norm("decoder"),
         output,
         partial(_bias_at, parts.floats["decoder.bias"]),
@@ -143,6 +144,13 @@ class _Parts:
             return layer
         norm = self.norm(name)
         return lambda states: layer(norm(states))
+
+    def each_of(self, names: Sequence[str], states: Tensor) -> Iterator[Tensor]:
+        """Layers that have no norm and read one input, which int8 then prepares only once."""
+        if not self.int8:
+            return (functional.linear(states, self.floats[name]) for name in names)
+        prepared = self.int8[names[0]].prepare(states)
+        return (self.int8[name].product(*prepared) for name in names)
 
     def block(self, name: str) -> tuple[Layer, Layer, Layer]:
         widen, narrow = self.linear(f"{name}.widen"), self.linear(f"{name}.narrow")
