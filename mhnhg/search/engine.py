@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from mhnhg.devices import BatchSize
-from mhnhg.runtime.decoder import Decoder, Step, Tokens
+from mhnhg.runtime.decoder import Decoder, Openings, Step, Tokens
 from mhnhg.runtime.t5 import Runtime
 from mhnhg.search.frontiers import (
     Beam,
@@ -28,7 +28,8 @@ from mhnhg.search.traces import Trace
 from mhnhg.text.cues import cue_ids
 from mhnhg.text.tokenizer import Tokenizer, forbidden_tokens
 
-_FEWEST_IN_A_BATCH = 11  # More are a little faster on a CPU, and each takes up to 60 MB.
+_FEWEST_IN_A_BATCH = 8  # More are no faster on a CPU, and each takes up to 100 MB.
+_SCORED_TOGETHER = 96  # Openings, at 128 KB each. Many more would overflow a processor's cache.
 # An article's text, which seeds its sampling, and the [tokens, d] that the decoder reads.
 Encoded = tuple[str, Tensor]
 Asked = tuple[Encoded, Sequence[Search]]
@@ -132,19 +133,21 @@ class Batch:
             ]
         )
         for depth in count():
-            live = [pair for of_article in running for pair in of_article if pair[1].live]
-            if not live:
-                break
             openings = [[cues[s.cue] + p.tokens for s, f in its for p in f.live] for its in running]
-            step = self._decoder.advance(openings)
-            for guide, rows in zip(guides, step.rows, strict=False):
-                if rows:
-                    span = slice(min(rows), max(rows) + 1)
-                    step.scores[span].index_add_(1, *guide(step.states[span]))
-            self._extend(live, step, depth)
+            if not any(openings):
+                break
+            self._decoder.take_in(openings)
+            for part in _parts(openings, _SCORED_TOGETHER * self._searcher.t5.together.size):
+                wanted = [its if at in part else [] for at, its in enumerate(openings)]
+                live = [pair for at in part for pair in running[at] if pair[1].live]
+                self._extend(live, self._decoder.advance(wanted), guides, depth)
         return self._traces(searches, running, cues)
 
-    def _extend(self, live: Running, step: Step, depth: int) -> None:
+    def _extend(self, live: Running, step: Step, guides: Sequence[Guide], depth: int) -> None:
+        for guide, rows in zip(guides, step.rows, strict=False):
+            if rows:
+                span = slice(min(rows), max(rows) + 1)
+                step.scores[span].index_add_(1, *guide(step.states[span]))
         if not depth:
             step.scores[:, self._searcher.tokenizer.eos_token_id] = -math.inf
         wishes = [frontier.wish(path) for _, frontier in live for path in frontier.live]
@@ -173,6 +176,20 @@ class Batch:
             return Trace(hypothesis, ids, next(states)[-len(ids) :])
 
         return [[[trace(s, path) for path in paths] for s, paths in found] for found in best]
+
+
+def _parts(openings: Openings, most: int) -> list[list[int]]:
+    """The articles that have any, in runs of up to `most` openings, or of one article."""
+    parts: list[list[int]] = []
+    room = 0
+    for at, of_article in enumerate(openings):
+        if len(of_article) > max(room, 0):
+            parts.append([])
+            room = most
+        if of_article:
+            parts[-1].append(at)
+            room -= len(of_article)
+    return parts
 
 
 def _best(search: Search, running: Running) -> list[Path]:

@@ -1,6 +1,6 @@
 """The device's part of a search step: from all scores to the few that the searches want.
 
-However many articles and searches there are, the host reads one tensor back.
+However many articles and searches it is given, the host reads one tensor back.
 """
 
 import math
@@ -55,10 +55,21 @@ class Offers:
 
     @cached_property
     def _noise(self) -> Tensor:
-        """[draws, vocabulary]: windows on one fixed run of Gumbel noise. A draw is then one number,
-        which gives the same noise in any batch and on any device."""
+        """One fixed run of Gumbel noise. A draw is a place in it, and so gives the same noise in
+        any batch and on any device."""
         run = np.random.RandomState(0).gumbel(size=DRAWS + self._size).astype(np.float32)
-        return torch.from_numpy(run).to(self._device).unfold(0, self._size, 1)
+        return torch.from_numpy(run).to(self._device)
+
+    def _add_noise(self, allowed: Tensor, wishes: Sequence[Wish]) -> Tensor:
+        """To the rows of the wishes that draw. It gives the log of each such row's total
+        probability, and 0 for the others: [wishes, 1]."""
+        is_drawn = self._sent([wish.draw is not None for wish in wishes]).bool()[:, None]
+        heat = allowed.new_tensor([wish.temperature for wish in wishes])[:, None]
+        # This is `logsumexp`, which is itself several times slower.
+        mass = allowed.amax(1, keepdim=True) - allowed.log_softmax(1).amax(1, keepdim=True)
+        noise = torch.stack([self._noise.narrow(0, wish.draw or 0, self._size) for wish in wishes])
+        allowed.addcmul_(noise, heat * is_drawn)
+        return mass.where(is_drawn, 0.0)
 
     def make(self, scores: Tensor, rows: Sequence[int], wishes: Sequence[Wish]) -> list[Offer]:
         """`scores` is [openings, vocabulary], and `rows` has each wish's opening."""
@@ -67,11 +78,8 @@ class Offers:
         if wordy := [i for i, wish in enumerate(wishes) if not wish.digits]:
             allowed[sent(wordy)[:, None], self._digits] = -math.inf
         mass = scores.new_zeros(len(wishes), 1)
-        if draws := {i: wish.draw for i, wish in enumerate(wishes) if wish.draw is not None}:
-            sampled = sent(list(draws))
-            mass[sampled] = allowed.index_select(0, sampled).logsumexp(1, keepdim=True)
-            heat = scores.new_tensor([wishes[i].temperature for i in draws])[:, None]
-            allowed.index_add_(0, sampled, self._noise[sent(list(draws.values()))].mul_(heat))
+        if any(wish.draw is not None for wish in wishes):
+            mass = self._add_noise(allowed, wishes)
         drawn, tokens = largest(allowed, max(wish.likeliest for wish in wishes))
         named = np.zeros((len(wishes), max(len(wish.named) for wish in wishes)), np.int64)
         for row, wish in enumerate(wishes):

@@ -18,7 +18,7 @@ from mhnhg.runtime.t5 import assemble
 from mhnhg.search.engine import Batch, Searcher
 from mhnhg.search.frontiers import Beam, CoolSampler, StochasticBeam
 from mhnhg.search.held_beam import HeldBeam, Spellings
-from mhnhg.search.offers import Offers
+from mhnhg.search.offers import Offers, Wish
 from mhnhg.search.requests import COOL, Search, read_searches
 from mhnhg.search.traces import ToRead, retrace
 from mhnhg.text.cues import cue_ids
@@ -206,6 +206,29 @@ def test_a_later_search_works_out_only_its_new_openings(beams, monkeypatch):
     assert (written([[free]] * 3), written([[], [held], []])) == expected
     monkeypatch.delattr(Decoder, "_through_the_layers")
     assert written([[free]] * 3) == expected[0]
+
+
+@pytest.mark.parametrize("most", [1, 9])
+def test_scoring_a_batch_in_parts_changes_nothing(beams, monkeypatch, most):
+    mixed = [Search(3, 8), Search(4, 6, kind="cool-sampling"), Search(2, 8, figure="42")]
+    guides = [lambda states, at=at: (torch.tensor([at]), states[:, :1] + 9) for at in (5, 6, 7)]
+
+    def written():
+        traced = Batch(beams, beams.encode(SOURCES)).trace([mixed, [], mixed[:2]], guides)
+        return [[[trace.ids for trace in traces] for traces in one] for one in traced]
+
+    whole = written()
+    monkeypatch.setattr("mhnhg.search.engine._SCORED_TOGETHER", most)
+    assert written() == whole
+    assert 5 in whole[0][0][0] and 7 in whole[2][0][0]
+
+
+def test_only_a_draw_is_scored_among_the_allowed_tokens():
+    scores = torch.tensor([[0.5, 0.3, 0.2]]).log()
+    plain, drawn = Offers([0], [], 3, CPU).make(scores, [0, 0], [Wish(2), Wish(2, draw=0)])
+    assert plain.tokens == [1, 2] and plain.drawn == plain.scores == scores[0, 1:].tolist()
+    chances = dict(zip(drawn.tokens, torch.tensor(drawn.scores).exp().tolist(), strict=True))
+    assert chances == pytest.approx({1: 0.6, 2: 0.4})
 
 
 def test_a_search_obeys_its_ban_on_digits(beams):
