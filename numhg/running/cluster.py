@@ -1,9 +1,11 @@
 """Running a job's chunks on Ray Data, to the same rows in the same order as a local run."""
 
 import logging
+import os
 import pickle
 from collections.abc import Iterable, Iterator
 from typing import Any
+from unittest.mock import patch
 
 from calc.errors import InputError, NumhgError
 from numhg.records.fields import Record
@@ -37,7 +39,10 @@ def run_on_ray(
     is_ours = not ray.is_initialized()
     if is_ours:
         try:
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+            if address == "local":
+                start_local_cluster()
+            else:
+                ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
         except (ConnectionError, ValueError) as error:
             raise InputError(f"no Ray cluster answers at {address}: {error}") from None
     try:
@@ -65,6 +70,25 @@ def run_on_ray(
     finally:
         if is_ours:
             ray.shutdown()
+
+
+def start_local_cluster(**resources: int) -> None:
+    """Start Ray on this machine, so that it listens on loopback and contacts nothing else.
+
+    Ray has no public setting for either. Its API server asks the cloud providers' metadata
+    addresses where it runs, even with the dashboard and usage statistics off, so it is not started.
+    """
+    import ray
+    from ray._private import node, ray_constants
+
+    # Despite its name, the first variable also keeps Ray's processes to loopback on Linux.
+    variables = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+    with (
+        patch.dict(os.environ, variables),
+        patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+        patch.object(node.Node, "start_api_server"),
+    ):
+        ray.init("local", logging_level=logging.ERROR, log_to_driver=False, **resources)
 
 
 def _shares(nodes: list[dict[str, Any]], device: str) -> tuple[int, int, int]:

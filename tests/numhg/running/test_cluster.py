@@ -8,18 +8,16 @@ import pytest
 
 import numhg
 from numhg.records.journal import Journal
+from numhg.running.cluster import start_local_cluster
 from numhg.running.jobs import fingerprints
 
 
 @pytest.fixture(scope="module")
 def ray():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # On Linux too, this means loopback.
-        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
         patch.setenv("RAY_worker_niceness", "0")  # Or any other busy process starves the workers.
         ray = pytest.importorskip("ray", reason="the extra numhg[ray] is not installed")
-        ray.init("local", num_cpus=4, include_dashboard=False, object_store_memory=100 * 2**20)
-        assert ray.nodes()[0]["NodeManagerAddress"] == "127.0.0.1"
+        start_local_cluster(num_cpus=4, object_store_memory=100 * 2**20)
         yield ray
         ray.shutdown()
 
@@ -42,6 +40,17 @@ def same_as_local(tool, source):
     here, there = source.with_name("here.jsonl"), source.with_name("there.jsonl")
     assert numhg.run_file(tool, source, there, ray="auto") == numhg.run_file(tool, source, here)
     return there.read_bytes() == here.read_bytes()
+
+
+def test_a_local_cluster_keeps_to_loopback(ray):
+    import psutil  # Ray brings it.
+
+    processes = psutil.Process().children(recursive=True)
+    commands = " ".join(word for process in processes for word in process.cmdline())
+    assert "gcs_server" in commands and "dashboard.py" not in commands  # It asks for metadata.
+    sockets = [socket for process in processes for socket in process.net_connections()]
+    addresses = {end.ip for socket in sockets for end in (socket.laddr, socket.raddr) if end}
+    assert addresses and addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
 
 
 @pytest.mark.models
