@@ -57,7 +57,7 @@ class Int8Linear(nn.Module):
 
     def prepare(self, states: Tensor) -> tuple[Tensor, Tensor]:
         """The rows, from -1 to 1, and their scales."""
-        rows = _rotate(states.float()) if self.rotated else states.float()
+        rows = (_rotate(states) if self.rotated else states).float()
         scaled = rows.abs()
         scales = scaled.amax(-1, keepdim=True).clamp_(min=_TINY)
         return torch.div(rows, scales, out=scaled), scales

@@ -65,11 +65,16 @@ def narrow_frozen_layers(t5: T5, options: TrainOptions) -> None:
     if not options.bfloat16:
         return
     t5.decoder.config._attn_implementation = "eager"  # The fused kernel is slow in bfloat16.
-    for layer in t5.modules():
+    store_frozen_in_bfloat16(t5)
+
+
+def store_frozen_in_bfloat16(network: torch.nn.Module) -> None:
+    """Cast the frozen linear layers once, so that autocast need not do so at every step."""
+    for layer in network.modules():
         if isinstance(layer, LoraLayer):
             layer.cast_input_dtype_enabled = False  # Autocast would only cast it back.
         elif isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
-            # Once, and not at every step. A new parameter leaves tied embeddings as they are.
+            # A new parameter leaves tied embeddings as they are.
             layer.weight = torch.nn.Parameter(layer.weight.bfloat16(), requires_grad=False)
 
 

@@ -13,7 +13,7 @@ from mhnhg.entailment.network import pair_ids
 from mhnhg.folders.folder import ModelFolder
 from mhnhg.folders.transformers_models import load_tokenizer, merged
 from mhnhg.runtime.int8 import quantise
-from mhnhg.training.adapters import save_network, with_adapter
+from mhnhg.training.adapters import save_network, store_frozen_in_bfloat16, with_adapter
 from mhnhg.training.examples import LabelledHeadline, Row
 from mhnhg.training.options import TrainOptions
 
@@ -53,6 +53,8 @@ class EntailmentLearner:
             if any(weight.requires_grad for weight in layer.parameters()):
                 break
             quantise(layer, rotated=True)
+        if options.bfloat16 and device.type == "cpu":
+            store_frozen_in_bfloat16(layers)
 
     def encode(self, examples: Sequence[LabelledHeadline]) -> list[Row[LabelledHeadline]]:
         """With no tokens yet, no batch is sorted by length: nothing is padded, so none need be."""
