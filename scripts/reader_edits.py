@@ -210,6 +210,14 @@ def each_or_all(story: Story, chance: Random) -> Iterator[Pair]:
         yield news, head + chance.choice(said) + tail, is_true
 
 
+def dropped_hedge(story: Story, chance: Random) -> Iterator[Pair]:
+    """A possibility, a limit or an allegation is told as a fact."""
+    for hedge, fact in words.HEDGES.items():
+        if re.search(hedge, story.headline):
+            yield story.news, re.sub(hedge, fact, story.headline, count=1), False
+            return
+
+
 def _only_mention(story: Story) -> Derivation | None:
     for _, source in story.figures[:1]:
         alike = [n for n in story.checker.article.numerals if n.value == source.origin.value]
@@ -220,10 +228,11 @@ def _only_mention(story: Story) -> Derivation | None:
 
 # Each edit, and the share of the stories that it is tried on.
 EDITS = {
-    "other-number": (other_figure, 0.55),
-    "word": (opposite_word, 0.75),
-    "name": (other_name, 0.25),
-    "noun": (other_noun, 0.6),
-    "denial": (denial, 0.15),
-    "each": (each_or_all, 0.4),
+    "other-number": (other_figure, 0.5),
+    "word": (opposite_word, 0.35),
+    "name": (other_name, 0.08),
+    "noun": (other_noun, 0.3),
+    "denial": (denial, 0.03),
+    "each": (each_or_all, 0.2),
+    "hedge": (dropped_hedge, 1.0),
 }

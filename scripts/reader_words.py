@@ -141,3 +141,12 @@ CONFIRMATIONS = [
 DENYING_HEADLINES = ["False report: {}", "Claim denied: {}", "No truth to story that {}"]
 EACH = [" each", " apiece", " per person"]
 IN_ALL = [" in all", " in total", " combined", " altogether"]
+# Patterns that hedge or attribute a claim, and what makes a fact of each.
+HEDGES = {
+    r"\b(?:may|might|could) have\b": "definitely",
+    r"\b(?:may|might|could)\b(?= [a-z])": "will",
+    r"\b(?:accused of|charged with|suspected of)\b": "guilty of",
+    r"\ballegedly\b": "found to have",
+    r"\b(?:claims|alleges)(?= [A-Za-z])": "proves",
+    r"(?<=[a-z]s )up to(?= \W?\d)": "a full",
+}
