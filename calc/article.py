@@ -12,7 +12,7 @@ from calc.text.date_stamps import says_published, stamped_day, without_updates
 from calc.text.dates import find_dateline
 from calc.text.sentences import sentence_spans
 from calc.text.spacing import Spaced, seen, spaced, squeezed
-from calc.text.titles_and_teasers import without_teasers, without_title
+from calc.text.titles_and_teasers import without_first_line_title, without_teasers, without_title
 
 MAX_NUMERALS = 2000
 
@@ -52,16 +52,19 @@ class Article:
         return self._quantities[key]
 
 
-def read_article(text: str, date: datetime.date | None = None, title: str = "") -> Article:
+def read_article(text: str, date: datetime.date | None = None, title: str | None = "") -> Article:
     """`date` is the day of publication, for an article that has no dateline.
 
-    Where `title` heads the text, it is no part of the article.
+    A headline above the story is no part of the article, and nor is an echo of `title` there.
+    With a `title` of None, both are kept.
     """
     check_size(text)
     visible = seen(text)
     typed, date = _as_first_published(without_teasers(visible.text), date)
     _, end = _dateline_span(typed)
-    typed = without_title(typed, spaced(title).text, end)
+    if title is not None:
+        untitled = without_title(typed, spaced(title).text, end)
+        typed = untitled if untitled != typed else without_first_line_title(typed, end)
     source = squeezed(typed, _dateline_span(typed), visible)
     text, dateline = source.text, find_dateline(source.text)
     numerals = find_numerals(text, MAX_NUMERALS + 1 + bool(dateline))

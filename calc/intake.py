@@ -21,7 +21,7 @@ _MARGIN = 15  # In log probability: names and jargon alone make English lose by 
 
 
 def take_article(
-    text: str, date: Day = None, default: datetime.date | None = None, title: str = ""
+    text: str, date: Day = None, default: datetime.date | None = None, title: str | None = ""
 ) -> tuple[Article, tuple[str, ...]]:
     """The article and its warnings. Its dateline beats `date`, which beats `default`."""
     expect("the article", text, str)

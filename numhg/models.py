@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
 from calc.errors import ModelError, expect
 from mhnhg.folders.folder import ModelFolder, resolve
-from numhg.options import WEIGHTS, ModelOptions, Size
+from numhg.options import WEIGHTS, JobOptions, ModelOptions, Size
 
 if TYPE_CHECKING:
     from mhnhg.entailment.network import Entailment
@@ -70,7 +70,7 @@ def writes_headlines(folder: ModelFolder) -> bool:
 
 
 def choose_models(
-    options: ModelOptions, tasks: Sequence[str], any_kind: bool = False
+    options: JobOptions, tasks: Sequence[str], any_kind: bool = False
 ) -> dict[str, ModelFolder]:
     """A folder for each of `tasks`. A plain checkpoint serves the first, which is the main one."""
     chosen: dict[str, ModelFolder] = {}

@@ -26,14 +26,24 @@ WEIGHTS = Path(__file__).parent / "weights"
 METRICS = ("numerals", "rouge", "bertscore", "moverscore")
 MAX_HEADLINES = 32
 MAX_BEAMS = 64
+LEAST_SUPPORT = 0.5
+LEAST_PROBABILITY = 0.08  # The ranker's, for a numeral. Chosen on slips made from `tune`.
 Options = TypeVar("Options")
+
+
+class Default(float):
+    """A value that the user did not choose, and that follows the other options."""
+
+
+_BY_METHOD = {"ranked": Default(LEAST_SUPPORT), "symbolic": Default(LEAST_PROBABILITY)}
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModelOptions:
     """What every job that runs a model can be told."""
 
-    size: Size = "base"
+    size: Size | None = None
+    """By default `base`, but `large` for `submit`."""
     models: Sequence[str | Path] = ()
     """Folders or hub ids. Each replaces the shipped model of the task that its manifest names."""
     device: Device = "auto"
@@ -46,9 +56,17 @@ class ModelOptions:
 
     def __post_init__(self) -> None:
         options_of(type(self), self)
+        check_choice("size", self.size or "base", get_args(Size))
         if isinstance(self.models, str | Path):
             raise InputError(f"models takes a list: write models=[{str(self.models)!r}]")
         expect("date", self.date, datetime.date | None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobOptions(ModelOptions):
+    """The options of one job, whose size is settled."""
+
+    size: Size = "base"
 
 
 def options_of(kind: type[Options], given: Options | None) -> Options:
@@ -76,24 +94,27 @@ def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BlankOptions(ModelOptions):
+class BlankOptions(JobOptions):
     method: BlankMethod = "ranked"
 
 
 @dataclass(frozen=True, kw_only=True)
-class VerifyOptions(ModelOptions):
+class VerifyOptions(JobOptions):
     method: VerifyMethod = "ranked"
-    threshold: float = 0.08
-    """A headline with less support than this is doubtful. For `symbolic`, a less likely numeral."""
+    threshold: float = _BY_METHOD["ranked"]
+    """A headline with less support than this is doubtful. For `symbolic` it applies to each
+    numeral's probability, and is 0.08 by default."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if isinstance(self.threshold, Default):
+            object.__setattr__(self, "threshold", _BY_METHOD[self.method])
         if not 0 <= self.threshold <= 1:
             raise InputError(f"threshold must be from 0 to 1, not {self.threshold}")
 
 
 @dataclass(frozen=True, kw_only=True)
-class GenerateOptions(ModelOptions):
+class GenerateOptions(JobOptions):
     method: GenerateMethod | None = None
     """By default `mhnhg`, but `base` when `models` has a headline model and no MH-NHG one."""
     numerals: Numerals = "auto"
@@ -130,7 +151,7 @@ class GenerateOptions(ModelOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ServeOptions(ModelOptions):
+class ServeOptions(JobOptions):
     host: str = "127.0.0.1"
     port: int = 8000
     """0 takes any that is free."""
@@ -149,7 +170,7 @@ class ServeOptions(ModelOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class HypothesisOptions(ModelOptions):
+class HypothesisOptions(JobOptions):
     searches: str = SEARCHES
     """What each model runs, such as `greedy,beam:3`."""
 

@@ -6,6 +6,7 @@ import string
 import subprocess
 import sys
 from pathlib import Path
+from types import MappingProxyType
 
 import pytest
 from hypothesis import settings
@@ -111,12 +112,18 @@ def tiny_deberta(tmp_path_factory):
 class ScriptedReader:
     """It believes a headline, unless that holds a phrase from one of its lists."""
 
+    WEIGHTS = MappingProxyType({"reader": 1.0, "ranker": 0.4})
+
     def __init__(self):
         self.disbelieves, self.doubts, self.half_believes, self.asked = [], [], [], []
 
     def log_odds(self, passage, headline):
         self.asked.append((passage, headline))
-        for phrases, odds in ((self.disbelieves, -12), (self.doubts, 0.5), (self.half_believes, 4)):
+        for phrases, odds in (
+            (self.disbelieves, -12),
+            (self.doubts, 0.8),
+            (self.half_believes, 3.2),
+        ):
             if any(phrase in headline.lower() for phrase in phrases):
                 return odds
         return 8.0
@@ -127,14 +134,20 @@ def reader(request, monkeypatch):
     """In place of the shipped reader, which is a download, in tests that are not of the models."""
     from numhg.reader.reader import Reader
 
-    scripted, real = ScriptedReader(), Reader.log_odds
+    scripted, real, real_weights = ScriptedReader(), Reader.log_odds, Reader.weights.fget
+
+    def is_shipped(self):
+        return self.model.folder.path == ROOT / "numhg/weights/reader"
 
     def log_odds(self, pairs):
-        is_shipped = self.model.folder.path == ROOT / "numhg/weights/reader"
-        return [scripted.log_odds(*pair) for pair in pairs] if is_shipped else real(self, pairs)
+        return [scripted.log_odds(*p) for p in pairs] if is_shipped(self) else real(self, pairs)
+
+    def weights(self):
+        return scripted.WEIGHTS if is_shipped(self) else real_weights(self)
 
     if not request.node.get_closest_marker("models"):
         monkeypatch.setattr(Reader, "log_odds", log_odds)
+        monkeypatch.setattr(Reader, "weights", property(weights))
     return scripted
 
 

@@ -199,7 +199,8 @@ def test_version_5s_reader_with_its_own_joining():
         numhg.Verifier(options).verify("Police held 7.", f"7 {x}") for x in ("held", "shot")
     )
     assert (held.verdict, shot.verdict) == ("supported", "doubtful")
-    assert held.support == pytest.approx(0.99995, abs=2e-5)
+    # It gave 0.99995 where the threshold was 0.08. The odds over the threshold's are the same.
+    assert held.support / (1 - held.support) == pytest.approx(0.92 / 0.08 / 5.2e-5, rel=0.1)
 
 
 def test_version_5s_checkpoint_of_a_reader(caplog, monkeypatch):
@@ -239,3 +240,9 @@ def test_version_7s_cues_and_its_checkpoint(caplog, monkeypatch):
             "headline", "../1/headlines.json", "headline", options, plain_voice="plain.json"
         )
     assert "Resuming after 300 examples" in caplog.text
+
+
+def test_version_8s_reader_keeps_its_calibration():
+    verifier = numhg.Verifier(numhg.VerifyOptions(models=["../8/reader"], int8=False))
+    supports = [verifier.verify("Police held 7.", f"7 {verb}").support for verb in ("held", "shot")]
+    assert supports == pytest.approx([0.9994, 0.006], abs=3e-4)

@@ -12,15 +12,15 @@ from calc.article import Article
 from calc.derivations.arithmetic import earlier_of, is_comparable
 from calc.derivations.derivation import Derivation
 from calc.derivations.matching import restated
-from calc.derivations.on_request import portion_of
-from calc.derivations.rules import QUOTIENT
+from calc.derivations.on_request import is_spread_over_years, portion_of
+from calc.derivations.rules import OVER_TIME, QUOTIENT
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.directions import Direction
 from calc.quantities.hedges import ABOVE
-from calc.quantities.movement import OPPOSITES, Movement
+from calc.quantities.movement import OPPOSITES, Movement, says_growth_slowed, trends
 from calc.quantities.notations.decades import find_decades
 from calc.quantities.quantity import Quantity
-from calc.quantities.units import SHARES, TELLING, TEMPERATURES, same_unit
+from calc.quantities.units import SHARES, TELLING, TEMPERATURES, read_unit, same_unit
 
 _SURELY_A_HEDGE = re.compile(
     r"(?i)(?:^|\b(?:than|costs?|at|to|of|by|for|worth|is|are|with|just|well|pays?|kills|raises)\s)"
@@ -29,6 +29,8 @@ _SURELY_A_HEDGE = re.compile(
 _SAYS_BELOW_ZERO = re.compile(
     r"(?i)\b(?:below|minus|negative|sub-?zero|loss(?:es)?|los[te]s?|deficit|deflation|contraction)\b"
 )
+_SLOWS = re.compile("slow|eas|weaken")
+_OF_A_RATE = re.compile(r"(?i)\b(?:inflation|growth|[cr]pi|pace|rate|rises?|gains?|increases?)\b")
 _CLOSE = 0.02
 _DATING = re.compile(r"(?i)\b(?:in|since|until|from|during) $")
 
@@ -46,7 +48,7 @@ def quantity_of(source: Derivation, article: Article) -> Quantity:
     if source.is_stated and read.unit == source.unit:
         return read
     amount = abs(source.quantity)
-    if source.rule is QUOTIENT:
+    if source.rule in (QUOTIENT, OVER_TIME):
         return Quantity(source.origin, "", "", amount, source.unit, read.hedge)
     if source.is_given:
         return replace(read, amount=amount, unit=source.unit, noun=None)
@@ -172,8 +174,12 @@ def _unit(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
         return f"the article's {origin.text} is no percentage"
     if sourced in TELLING and claim.noun:
         return f"the article's figure is in the unit {sourced}, and is no count"
-    if claim.numeral.ceiling and sourced in SHARES and "digit" not in claim.numeral.text.lower():
-        return f"the article's figure is in the unit {sourced}"
+    # `Leaves Millions` is money, but `Dozens Detained` is a count, and `48 hours` is none.
+    is_vague_count = claim.numeral.ceiling and "digit" not in claim.numeral.text.lower()
+    if is_vague_count and sourced and sourced not in CURRENCIES:
+        named, _ = read_unit(claim.after.removeprefix(" of"), 0) or (None, 0)  # `Dozens of Hours`
+        if not same_unit(named, sourced):
+            return f"the article's figure is in the unit {sourced}"
     return None
 
 
@@ -243,6 +249,11 @@ def _per(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     if claim.per and given.per and claim.per != given.per:
         if _dimension(claim.per) == _dimension(given.per):
             return f"the article says per {given.per}, not per {claim.per}"
+    if source.is_stated and {claim.per, given.per} == {"year", None}:
+        if given.per and is_spread_over_years(claim.after):
+            return f"the article's {source.origin.text} is for each year, and is not the total"
+        if claim.per and is_spread_over_years(given.after):
+            return f"the article's {source.origin.text} is the total for several years"
     return None
 
 
@@ -264,6 +275,17 @@ def _direction(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
     if claimed.of_a_rate != sourced.of_a_rate or given.numeral.negative:
         return None
     return f"the article says {sourced.word}"
+
+
+def _rate(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
+    """`Inflation slowed to 3%` means that prices still rose."""
+    if not says_growth_slowed(given.before) or given.numeral.negative:
+        return None
+    words = f"{claim.before}0{claim.after}"
+    falls = any(t.direction == "down" and not _SLOWS.match(t.word) for t in trends(words))
+    if falls and claim.movement.role != "level" and not _OF_A_RATE.search(words):
+        return "the article says that growth slowed, and not that the amount fell"
+    return None
 
 
 def _role(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
@@ -300,6 +322,7 @@ _PARTS: dict[str, Callable[[Quantity, Quantity, Derivation], str | None]] = {
     "hedge": _hedge,
     "per": _per,
     "direction": _direction,
+    "rate": _rate,
     "role": _role,
     "outcome": _outcome,
 }

@@ -52,6 +52,8 @@ BIRTHDAY = Rule("birthday", restates=True, is_an_age=True)
 DIFFERENCE = Rule("difference", is_change=True)
 PRODUCT = Rule("product")
 QUOTIENT = Rule("quotient", restates=True)
+OVER_TIME = Rule("over time", restates=True)  # A yearly amount, times the number of years.
 RATIO = Rule("ratio")
 CHANGE = Rule("change", is_change=True)
+GAP = Rule("gap")  # One amount's distance from another, as a percentage of that other.
 PROPOSED = Rule("proposed")  # By a model.

@@ -29,6 +29,8 @@ _WORDS_TOO = frozenset({"mill", "bill"})
 _SIGN = re.compile(
     r"""(?:(?<![^\s(\[:"“'‘])[-−]|(?<![^\s(])–|\b(?i:minus)[ -]|\b(?i:negative) )$"""
 )
+# Accounts write a loss as `a result of (£6m)`. After other words, brackets hold an aside.
+_OPENS_A_LOSS = re.compile(r"(?i)(?:\b(?:of|was|were|is|at|to|from|against|totall?ed)|[:|]) \($")
 _BELOW_ZERO = re.compile(r"(?i)(?: degrees?)? below (?:zero|freezing)")
 _COUNTED = re.compile(r" (?i:people|children|men|women|[a-z]{3,}s)\b")
 _BEFORE_A_LENGTH = re.compile(
@@ -116,6 +118,8 @@ def read_amount(
 
     if kind != "vague" and (sign := _search(_SIGN, text, start)):
         negative, start = True, sign.start()
+    elif money and text[end : end + 1] == ")" and _search(_OPENS_A_LOSS, text, start):
+        negative, start, end = True, start - 1, end + 1
     negative = negative or bool(_BELOW_ZERO.match(text, end))
     unit, currency = money or Money(unit or "")
     hedge = read_hedge(text, start, end)

@@ -38,6 +38,10 @@ _RATES = frozenset("inflation growth cpi rpi deflation pace".split())
 _REAL_TERMS = re.compile(
     r"\b(?:for|after|excluding|(?:impact|effects?) of) inflation|inflation[- ]adjusted"
 )
+_RATE_MOVES = re.compile(
+    r"\b(?:inflation|growth)(?: rate)?(?: in(?: \w+){1,2}?)?(?: has| had| also)? "
+    rf"({'|'.join(MOVES)})(?: (?:\w+ly|again|back|by|to|for|an?|the))* $"
+)
 _BREAKS = frozenset("; : — ( ) but while after as despite although though because when".split())
 _LINKS = frozenset("in of on at to for from by with and or as than , ; : ( ) — . #".split())
 _TOKEN = re.compile(r"[a-z]+(?:['’]s)?|\d[\d,./]*(?<![,.])[a-z]*|[,;:()—]")
@@ -133,6 +137,11 @@ def _is_a_move(words: list[str], at: int) -> bool:
     )
 
 
+def is_of_a_rate(before: str) -> bool:
+    """Whether the clause that `before` ends in speaks of a rate of change, such as inflation."""
+    return not _RATES.isdisjoint(_leading(before))
+
+
 def announces_change(before: str, is_far: bool) -> bool:
     """Whether the `X to Y` that follows is a move, and no range. `is_far`: Y is over twice X."""
     words = _leading(before)
@@ -222,6 +231,12 @@ def trends(sentence: str) -> Iterator[Trend]:
             yield Trend(word, NOUNS[word], leading, following[1:])
         elif word in MOVES:
             yield Trend(word, MOVES[word], leading, [])
+
+
+def says_growth_slowed(before: str) -> bool:
+    """Whether the words before a figure end as `house price growth in Lorne fell for a` does."""
+    match = _RATE_MOVES.search(before[-120:].lower())
+    return bool(match and MOVES.get(match[1]) == "down")
 
 
 def read_outcome(before: str, after: str, is_money: bool) -> str | None:

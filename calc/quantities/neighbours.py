@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.movement import announces_change
+from calc.quantities.nouns import counted, may_be_people
 from calc.quantities.numerals import Numeral
 from calc.quantities.units import read_unit
 from calc.text.words import SCALE_WORDS
@@ -19,6 +20,7 @@ _MEASURES = {
     ("foot", "inch"), ("stone", "pound"), ("pound", "ounce"),
     ("dollar", "cent"), ("euro", "cent"),
 }  # fmt: skip
+_WIDEST = 20  # The high end of a range of money, over its low end.
 _UNIT_WORD = re.compile(r"(?i) (?:dollars?|euros?)")
 
 
@@ -72,6 +74,8 @@ def _range(text: str, low: Numeral, high: Numeral) -> Pair | None:
         return None
     if (low.unit and high.unit and low.unit != high.unit) or low.value >= high.value:
         return None
+    if "to" in link[0].lower() and _is_payment(text, low, high):
+        return None
     before = text[max(0, low.start - 60) : low.start]
     if "and" in link[0].lower() and not _BETWEEN.search(before):
         return None
@@ -85,3 +89,11 @@ def _range(text: str, low: Numeral, high: Numeral) -> Pair | None:
     if "to" in link[0].lower() and announces_change(before, is_far=high.value > 2 * low.value):
         return low, high  # `rose by 3 to 19`, `from 4% to 5%`
     return replace(low, range_end="low"), replace(high, range_end="high")
+
+
+def _is_payment(text: str, amount: Numeral, count: Numeral) -> bool:
+    """`$120 to 800,000 families` is no range, but `$5 to 7 million fines` is one."""
+    noun = counted(text[count.end : count.end + 40])
+    if amount.unit not in CURRENCIES or count.unit or not noun:
+        return False
+    return may_be_people(noun) or noun == "households" or count.figure > _WIDEST * amount.figure

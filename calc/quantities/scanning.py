@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 
 from calc.errors import InputError
@@ -20,10 +21,13 @@ from calc.text.spacing import plain_spaces
 MAX_CHARACTERS = 1_000_000
 
 _VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _TOKEN = re.compile(
     rf"""(?P<address>https?://\S+ | www\.\S+ | [@\#](?<!\w.)[A-Za-z_]\w*
            | <[A-Z\d]{{1,8}}(?:\.[A-Za-z]{{1,3}})?>)
        | (?P<word>[A-Za-z]+)
+       | (?P<power>(?:(?P<times>\d\.\d{{1,9}}|\d)\ ?[×x*·]\ ?)?
+           10(?P<exponent>⁻?[{_RAISED}]{{1,2}}(?![{_RAISED}]) | \^[-−]?\d\d?(?!\d)))
        | (?P<mixed>\d{{1,3}}(?:\ ?[{_VULGAR}]|[ -](?:1/2|[13]/4|[1357]/8|1?[13579]/16)(?![\d/]))
            | [{_VULGAR}])
        | (?P<digits>[1-9]\d?(?:,\d\d)+,\d{{3}}(?!\d)
@@ -40,6 +44,7 @@ _DECIMAL_COMMA = re.compile(
 )
 _FIRST_WORDS = words.FIRST_WORDS | vagueness.FIRST_WORDS
 _LOOK_BACK = 32
+_LARGEST_EXPONENT = MAX_DIGITS // 2
 _NAME_PREFIX = re.compile(r"(?:[A-Za-z][A-Za-z\d]*|\b[A-Z][A-Za-z]*-|\b(?i:covid)[- ])$")
 _NOT_A_NAME = re.compile(
     r"(?i)(?:mid|post|pre|under|over|sub|top|magnitude|minus|plus|age|size|early|late|since|near"
@@ -96,6 +101,9 @@ def find_numerals(text: str, limit: int | None = None) -> list[Numeral]:
             if previous and previous.unit == token[0].lower() and token.start() <= previous.end + 1:
                 continue  # `30-second ad`, `a decade`
             position = numeral.end
+        elif token["power"]:
+            numeral = _power_of_ten(text, token)
+            position = numeral.end
         elif token["mixed"]:
             numeral = read_amount(text, *token.span(), "fraction", _mixed_value(token[0]))
         elif decimal := _with_decimal_comma(text, token.start()):
@@ -132,6 +140,15 @@ def _mixed_value(text: str) -> Fraction:
         part = Fraction(unicodedata.numeric(text[-1])).limit_denominator(10)
         return int(text[:-1].strip() or 0) + part
     return sum(map(Fraction, re.split("[ -]", text)), Fraction(0))
+
+
+def _power_of_ten(text: str, token: re.Match[str]) -> Numeral:
+    """`10⁶`, `10^6` and `2.5 × 10⁻³`. Its digits are those of its value, written out."""
+    exponent = unicodedata.normalize("NFKC", token["exponent"]).lstrip("^").replace("−", "-")
+    if abs(int(exponent)) > _LARGEST_EXPONENT:
+        return Numeral(*token.span(), token[0], "name", Fraction(0))
+    value = Decimal(token["times"] or 1).scaleb(int(exponent))
+    return read_amount(text, *token.span(), "cardinal", Fraction(value), f"{value:,f}")
 
 
 def _with_decimal_comma(text: str, start: int) -> Numeral | None:

@@ -18,6 +18,14 @@ TEASER_LABEL = re.compile(
 )
 _LINE = re.compile(r"[^\r\n]*\S[^\r\n]*")
 _LONGEST_TEASER = 300
+_FIRST_LINE = re.compile(
+    r"\s*+(?P<line>[^\r\n]{1,200}?)(?P<gap>[^\S\r\n]*+[\r\n]\s*+)(?P<following>[^\sa-z][^\r\n]*)"
+)
+_MOST_TITLE_WORDS = 20
+_SHORTEST_WRAPPED = 60  # Characters in a line that an editor has broken to fit.
+_SENTENCE_END = re.compile(r"(?:[a-z]{3}|[\d%)]|\d[a-z]+)[.][\"'”’]?(?:\s|$)")
+# A line that runs on, a list's item, or a table's row.
+_NO_TITLE = re.compile(r"[.,:;]$|^[-*•]|[|\t]|,\S.*,\S.*,\S|\b(?:and|of|the|a|to|in|by|for)$")
 _WORD = re.compile(r"[^\W_]+")
 _OPENS_A_PART = re.compile(r"""(?:^|[:|>»›•·/"“‘]|\s[-–—]|\b(?i:share|tweet|email|print))\W*$""")
 _ENDS_A_PART = re.compile(r"""[%!?]?\s*(?:$|[|>»›•·/"”’(\[]|[-–—]\s|on [A-Z]|via |By [A-Z])""")
@@ -78,6 +86,24 @@ def without_title(text: str, title: str, start: int = 0) -> str:
     openings = re.finditer(r"\n(?=\s*[^\sa-z])", text[: prose.start() if prose else 0])
     head = max((line.end() for line in openings), default=0)
     return text[:start] + without_echoes(text[start:head], title) + text[max(start, head) :]
+
+
+def without_first_line_title(text: str, start: int = 0) -> str:
+    """Blank out a story's own headline: a short first line with no full stop, above prose.
+
+    `start` is the end of any dateline.
+    """
+    match = _FIRST_LINE.match(text, start)
+    if not match or not 3 <= len(words := match["line"].split()) <= _MOST_TITLE_WORDS:
+        return text
+    line, following = match["line"], match["following"]
+    is_wrapped = match["gap"].count("\n") < 2 and len(following) < 1.5 * len(line)
+    articles = sum(word.lower() in ("the", "a", "an") for word in words)
+    is_a_sentence = words[0] == "The" or articles > 1 or _SENTENCE_END.search(line)
+    is_a_title = _is_title_case(line) or line.isupper() or not (is_wrapped or is_a_sentence)
+    runs_on = _NO_TITLE.search(line) or (is_wrapped and len(line) >= _SHORTEST_WRAPPED)
+    has_prose = _SENTENCE_END.search(text, match.start("following"))
+    return blanked(text, *match.span("line")) if is_a_title and has_prose and not runs_on else text
 
 
 def _spelling_of(title: str) -> re.Pattern[str] | None:

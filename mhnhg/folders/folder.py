@@ -27,6 +27,8 @@ class ModelFolder:
     name: str
     path: Path
     manifest: Manifest | None
+    revision: str | None = None
+    """The hub's commit, only for a model that was named by its hub id."""
 
     @property
     def settings(self) -> Settings:
@@ -47,10 +49,6 @@ class ModelFolder:
     @property
     def is_adapter(self) -> bool:
         return (self.adapter_path / "adapter_config.json").exists()
-
-    @property
-    def revision(self) -> str | None:
-        return self.path.name if self.path.parent.name == "snapshots" else None
 
     @property
     def lasting_name(self) -> str:
@@ -111,13 +109,14 @@ def resolve(name: str | Path, revision: str | None = None, needs_t5: bool = Fals
     With `needs_t5`, a plain checkpoint of another kind is refused before its weights are fetched.
     """
     check = partial(check_is_t5, str(name)) if needs_t5 else None
-    path = Path(name) if Path(name).is_dir() else snapshot(str(name), revision, check)
+    is_local = Path(name).is_dir()
+    path = Path(name) if is_local else snapshot(str(name), revision, check)
     manifest = Manifest.read(path) if (path / MANIFEST).exists() else None
     if manifest is None and not (path / CONFIG).exists():
         raise ModelError(f"{name} is not a model folder: it has no {MANIFEST} and no {CONFIG}")
     if needs_t5 and manifest is None:
         check_is_t5(str(name), path)
-    folder = ModelFolder(str(name), path, manifest)
+    folder = ModelFolder(str(name), path, manifest, None if is_local else path.name)
     if (shared := folder.settings.adapter_folder) and not folder.is_adapter:
         raise ModelError(f"{name} uses the adapter in {shared}, which is missing: copy that too")
     _check_is_fetched(folder)

@@ -8,7 +8,7 @@ from typing import Literal
 from calc.errors import ModelError
 from mhnhg.folders.migrations import upgraded_manifest
 
-FORMAT_VERSION = 7
+FORMAT_VERSION = 8
 MANIFEST = "manifest.json"
 Setting = Literal["shared", "paper"]
 Cue = Literal["plain", "figure"]

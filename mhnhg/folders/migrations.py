@@ -5,6 +5,7 @@ This is the only module that knows an earlier format. `tests/formats` has a samp
 
 import hashlib
 import json
+import math
 import shlex
 from collections.abc import Collection
 from contextlib import suppress
@@ -15,6 +16,7 @@ from typing import Any
 Stored = dict[str, Any]
 
 _GATED_LAYERS = 2
+_INTERCEPTS = {"numerals", "no_numerals"}
 _NOT_IN_A_BOOKMARK = ("epochs", "minutes", "device", "targets", "bfloat16")
 
 # Trees of format 1 stored no categories. They all learned these, numbered in this order.
@@ -49,13 +51,23 @@ _FIRST_CATEGORIES = {
 
 
 def upgraded_manifest(manifest: Stored) -> Stored:
+    settings = manifest.get("settings", {})
+    if manifest["format_version"] < 8 and manifest["task"] == "reader":
+        settings = settings | {"blend": _centred(settings.get("blend", {}))}
+        manifest = manifest | {"settings": settings}
     if manifest["format_version"] >= 6:
         return manifest
-    settings = manifest.get("settings", {})
     manifest = manifest | {"settings": settings | _named_network(settings)}
     if bookmark := manifest.get("bookmark"):
         manifest["bookmark"] = bookmark | {"run": _run_without_precision(manifest)}
     return manifest
+
+
+def _centred(blend: Stored) -> Stored:
+    """Up to format 7, a reader's intercepts were set for a threshold of 0.08. Move them, so that
+    it flags the same headlines at 0.5."""
+    shift = math.log(0.92 / 0.08)
+    return blend | {name: blend[name] + shift for name in blend.keys() & _INTERCEPTS}
 
 
 def _named_network(settings: Stored) -> Stored:

@@ -23,7 +23,7 @@ def settle(
     if len(contenders) < 2 or _is_total_of(contenders[0], contenders[1:]):
         return list(options)
     believed = _believed(reader, question, contenders)
-    judge = Judge(Checker(question.article, ranker), reader)
+    judge = Judge(Checker(question.article, replace(ranker, judges={})), reader)
     first = next((option for option in believed if _passes(judge, question, option)), believed[0])
     return [
         first,
@@ -55,4 +55,4 @@ def _believed(reader: Reader, question: Question, contenders: Sequence[Option]) 
 
 
 def _passes(judge: Judge, question: Question, option: Option) -> bool:
-    return not judge.verify(question.slot.filled(option.text), corrects=False).flagged
+    return not judge.verify(question.slot.filled(option.text), in_full=False).flagged

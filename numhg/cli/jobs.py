@@ -31,7 +31,8 @@ def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
     max_words="The longest headline, in words.",
     max_chars="The longest headline, in characters.",
     style="sentence also keeps the article's way of writing amounts.",
-    number="The figure to build on, such as '$640K'. For a file: --column number=NAME.",
+    number="The figure to build on, such as '$640K', or 12@340 for the 12 at that offset. "
+    "For a file: --column number=NAME.",
 )
 @expand(ReadOptions)
 def generate(request: Request, options: GenerateOptions, read: ReadOptions) -> None:
@@ -68,7 +69,11 @@ def hypotheses(request: Request, options: HypothesisOptions, read: ReadOptions) 
 @expand(
     VerifyOptions,
     method="symbolic asks no reader: it is fast, and needs no download.",
-    threshold="A headline with less support than this is doubtful.",
+    defaults={"threshold": None},
+    threshold=Annotated[
+        float | None,
+        Option(help="A headline with less support is doubtful. 0.5, or for symbolic 0.08."),
+    ],
 )
 @expand(ReadOptions)
 def verify(request: Request, options: VerifyOptions, read: ReadOptions) -> None:

@@ -29,6 +29,8 @@ def show(done: Done, explain: bool) -> None:
         lines.append(Text())
     elif isinstance(result, Verification):
         headline = _coloured(done.record.get("headline"), result.numerals)
+        for words in result.doubted_words:
+            headline.stylize(f"underline {_COLOURS['doubtful']}", words.start, words.end)
         lines = [
             headline + _text(f"  [{result.verdict}]", _COLOURS[result.verdict]),
             *_checks(result.numerals),

@@ -16,9 +16,12 @@ from numhg.reader.results_in_words import aside, conclusion
 SHORT, LONG = 440, 1100  # In characters: about 100 tokens, and 250.
 _LONGEST_SENTENCE = 400
 _MOST_SENTENCES = 20  # No passage has room for more.
+_SEVERAL_WORDS = 3
 _TERM = re.compile(r"[a-z]{3,}|\d[\d,.]*\d|\d")
 _CAPITALS = re.compile(r"\b[A-Z]{2,}(?:'S)?\b")
-_TICKER = re.compile(r"<[A-Z\d.]{1,12}>")
+_NO_CLAIM = re.compile(r"<[A-Z\d.]{1,12}>|https?://\S+")  # A ticker, or a link.
+_SIGN = re.compile(r"([<~]) ?(?=\W?\d)")
+_SIGN_WORDS = {"<": "under ", "~": "about "}
 _LEAD_BONUS, _NEIGHBOUR_BONUS, _WORTH_READING = 1.2, 0.8, 0.6  # In words of the headline.
 
 
@@ -45,7 +48,7 @@ class Statement:
 
 def hypothesis(statement: Statement) -> str:
     """The headline in its article's own case, so that only names have capitals."""
-    headline, article = fold(_TICKER.sub("", statement.headline)), fold(statement.article.text)
+    headline, article = _plain(_NO_CLAIM.sub("", statement.headline)), fold(statement.article.text)
     if headline.isupper():
         acronyms = set(_CAPITALS.findall(article))
         headline = _CAPITALS.sub(
@@ -70,10 +73,25 @@ def premise(statement: Statement, characters: int = SHORT) -> str:
     return date + " ".join(parts[index] for index in sorted(parts))
 
 
-def closest_sentence(statement: Statement) -> str:
-    """The sentence that bears most on the headline, as the article has it."""
-    start, end = _span(statement, next(_by_bearing(statement)))
-    return " ".join(statement.article.text[start:end].split())
+def closest_sentence(statement: Statement) -> str | None:
+    """Return the sentence that bears most on the headline, or None if no sentence does.
+
+    A sentence bears on it by holding its evidence, or most of its words, or several of them.
+    """
+    article, claimed = statement.article, _terms(statement.headline)
+    words = {term for term in claimed if term.isalpha()}
+    if not (indices := _anchors(statement)):
+        shared = [len(claimed & _terms(article.text[slice(*span)])) for span in article.sentences]
+        if max(shared) < min(_SEVERAL_WORDS, max(2, len(words) // 2 + 1)):
+            return None
+        indices = [shared.index(max(shared))]
+    start, end = _span(statement, indices[0])
+    return " ".join(article.text[start:end].split())
+
+
+def _plain(text: str) -> str:
+    """Spell out the signs that `fold` would drop, since `<5%` is not `5%`."""
+    return fold(_SIGN.sub(lambda sign: _SIGN_WORDS[sign[1]], text))
 
 
 def _anchors(statement: Statement) -> list[int]:
@@ -144,4 +162,4 @@ def _told(statement: Statement, index: int) -> str:
     text = statement.article.text[start:end]
     for at in sorted(asides, reverse=True):
         text = text[: at - start] + asides[at] + text[at - start :]
-    return fold(" ".join([text, *dict.fromkeys(conclusions)]))
+    return _plain(" ".join([text, *dict.fromkeys(conclusions)]))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -14,9 +15,9 @@ if TYPE_CHECKING:
 
 Pair = tuple[str, str]
 """A passage and a headline."""
-_WORTH_A_SECOND_LOOK = 0.0  # In log odds.
+_UNDECIDED = (-4.0, 1.0)  # In log odds. Chosen on `stack` and `tune`.
 _REMEMBERED = 1024  # `blank` and `generate` ask again about the candidate that they choose.
-_BATCH = 8
+_BATCH = 4
 
 
 def probability(log_odds: float) -> float:
@@ -42,14 +43,17 @@ class Reader:
         """
         return self._ask([_pair(statements, SHORT)])[0]
 
-    def read(self, *statements: Statement) -> float:
-        """The same, but a headline in doubt also gets a longer passage.
+    def glance_at(self, rewordings: Sequence[str], statements: Sequence[Statement]) -> list[float]:
+        """Return the same for each rewording of the headline, from the headline's own passage."""
+        passage, _ = _pair(statements, SHORT)
+        reworded = (replace(statements[0], headline=text) for text in rewordings)
+        return self._ask([(passage, hypothesis(statement)) for statement in reworded])
 
-        A better belief there lifts it half way, since more text also lets more false ones pass.
-        """
-        if (first := self.glance(*statements)) >= _WORTH_A_SECOND_LOOK:
+    def read(self, *statements: Statement) -> float:
+        """Return the same, but let a longer passage decide if the short one leaves it open."""
+        if not _UNDECIDED[0] <= (first := self.glance(*statements)) < _UNDECIDED[1]:
             return first
-        return max(first, (first + self._ask([_pair(statements, LONG)])[0]) / 2)
+        return self._ask([_pair(statements, LONG)])[0]
 
     def read_ahead(self, statements: Iterable[Statement]) -> None:
         """Glance at many in batches, which is faster, and remember the answers for when each is

@@ -10,7 +10,7 @@ from numhg.records.fields import Record
 from numhg.records.journal import Entry
 from numhg.records.writing import Row
 from numhg.running.jobs import Job, Result, fields_of
-from numhg.running.notes import NOTES, OPINION, opinion_columns
+from numhg.running.notes import NOTES, OPINION, opinion_columns, outdated_columns
 
 OUR_FAULT = "numhg failed"
 # What a fault of ours raises on odd text. A model or a disk that fails stops the run.
@@ -27,7 +27,8 @@ class Done:
 
     def row(self) -> Row:
         """The input's columns, in their order, with the result in place of any gold."""
-        kept = {k: v for k, v in self.record.columns.items() if k not in NOTES}
+        outdated = (*NOTES, *outdated_columns(self.record, self.fields))
+        kept = {k: v for k, v in self.record.columns.items() if k not in outdated}
         names = {**opinion_columns(self.record), **self.record.names}
         return kept | {names.get(name, name): value for name, value in self.fields.items()}
 

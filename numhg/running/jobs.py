@@ -105,6 +105,8 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
     if isinstance(result, Verification):
         fields = {"verdict": result.verdict, "numerals": [_plain(n) for n in result.numerals]}
         fields |= {"support": _rounded(result.support), "reason": result.reason}
+        if result.doubted_words:
+            fields["doubted_words"] = [_plain(words) for words in result.doubted_words]
         if isinstance(result, SentenceVerification) and result.disagreements:
             fields["disagreements"] = [_plain(dispute) for dispute in result.disagreements]
     elif isinstance(result, Hypotheses):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Container
 
 from numhg.records.fields import Record, field_of
 
@@ -41,6 +42,12 @@ def opinion_columns(record: Record) -> dict[str, str]:
         for name in OPINION
         if f"numhg {name}" in columns or (name in columns and not is_ours)
     }
+
+
+def outdated_columns(record: Record, fields: Container[str]) -> tuple[str, ...]:
+    """Return the columns of an earlier `verify` that a new verdict may have no value for."""
+    is_checked_again = "verdict" in fields and "numerals" in map(field_of, record.columns)
+    return ("doubted_words",) if is_checked_again else ()
 
 
 def _is_a_probability(value: object) -> bool:

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from calc.errors import InputError
 from numhg.headlines.writer import HeadlineWriter
 from numhg.models import named
-from numhg.options import path_of
+from numhg.options import Default, path_of
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.journal import Entry, Journal, RunDescription
 from numhg.records.reading import Source
@@ -116,7 +116,8 @@ def _description(tool: Tool, source: Source, explain: bool) -> RunDescription:
 
 def _chosen(options: Any) -> dict[str, Any]:
     defaults = asdict(type(options)())
-    return {name: value for name, value in asdict(options).items() if value != defaults[name]}
+    chosen = asdict(options).items()
+    return {k: v for k, v in chosen if v != defaults[k] and not isinstance(v, Default)}
 
 
 def count_rows(job: Job, source: Source) -> int:

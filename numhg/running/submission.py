@@ -31,16 +31,16 @@ def submit(
 ) -> dict[str, Summary]:
     """Write `blank.json`, `blank.txt`, `generate.json` and `generate.txt` in the folder `output`.
 
-    With no `options`, it uses the large models.
+    It uses the large models, unless `options` names a size.
     """
-    chosen = options_of(ModelOptions, options or ModelOptions(size="large"))
+    chosen = options_of(ModelOptions, options)
     folder = path_of(output)
 
     def without(*tasks: str) -> dict[str, Any]:
         """The options, less any model that only the other job uses."""
         models = [name for name in chosen.models if task_of(name, "headline") not in tasks]
         shared = {field.name: getattr(chosen, field.name) for field in fields(ModelOptions)}
-        return shared | {"models": models}
+        return shared | {"models": models, "size": chosen.size or "large"}
 
     tools: dict[str, tuple[Tool, str | Path]] = {}
     if blank:

@@ -17,7 +17,7 @@ from numhg.service import schemas
 from numhg.service.bodies import alone, json_of, object_with, queued
 from numhg.service.flags import read_flags
 from numhg.service.guards import json_response
-from numhg.service.jobs import JobOptions, Jobs
+from numhg.service.jobs import AnyOptions, Jobs
 from numhg.service.queue import Batching
 
 router = APIRouter(prefix="/v1")
@@ -69,7 +69,7 @@ async def verify_draft(request: Request) -> Response:
     return json_response(await alone(request, ("draft", options), work, body))
 
 
-async def _answer_rows(request: Request, kind: type[JobOptions]) -> Response:
+async def _answer_rows(request: Request, kind: type[AnyOptions]) -> Response:
     jobs: Jobs = request.app.state.jobs
     flags, read, explain = read_flags(kind, request.query_params)
     options, body = jobs.options(kind, flags), await json_of(request)
@@ -92,7 +92,7 @@ async def _answer_rows(request: Request, kind: type[JobOptions]) -> Response:
 
 
 def _run_rows(
-    jobs: Jobs, options: JobOptions, read: ReadOptions, explain: bool, rows: list[Row]
+    jobs: Jobs, options: AnyOptions, read: ReadOptions, explain: bool, rows: list[Row]
 ) -> list[list[dict[str, Any]]]:
     """A row with several headline columns has an answer for each."""
     job = job_of(jobs.tool(options))

@@ -15,7 +15,7 @@ from numhg.options import BlankOptions, GenerateOptions, ModelOptions, VerifyOpt
 from numhg.running.jobs import Tool
 from numhg.verification.verifier import TASKS
 
-JobOptions = BlankOptions | GenerateOptions | VerifyOptions
+AnyOptions = BlankOptions | GenerateOptions | VerifyOptions
 
 _KEPT = 16
 _TOOLS: dict[type, Callable[..., Tool]] = {
@@ -35,7 +35,7 @@ class Jobs:
         self.tool = lru_cache(_KEPT)(self._tool)
         """For the models' thread alone."""
 
-    def options(self, kind: type[JobOptions], flags: dict[str, Any]) -> JobOptions:
+    def options(self, kind: type[AnyOptions], flags: dict[str, Any]) -> AnyOptions:
         """A request's flags, over the service's. Each job gets the `--model`s that it can use."""
         options = kind(**self._shared | flags)
         tasks = _tasks_of(options)
@@ -53,7 +53,7 @@ class Jobs:
         take_article(_FOREIGN_SAMPLE)  # Only such a text loads the language identifier,
         usual_ratios()  # and only a measured unit loads pint.
 
-    def _tool(self, options: JobOptions) -> Tool:
+    def _tool(self, options: AnyOptions) -> Tool:
         try:
             return _TOOLS[type(options)](options, self._store)
         except ModelError as error:
@@ -64,7 +64,7 @@ class Jobs:
             ) from None
 
 
-def _tasks_of(options: JobOptions) -> tuple[str, ...]:
+def _tasks_of(options: AnyOptions) -> tuple[str, ...]:
     if isinstance(options, BlankOptions):
         return (*METHODS[options.method][1], "ranker")
     if isinstance(options, VerifyOptions):

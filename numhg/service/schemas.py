@@ -12,7 +12,7 @@ from numhg.headlines.planner import Plan
 from numhg.service.flags import flags_model
 from numhg.verification.drafts.disagreements import Disagreement
 from numhg.verification.drafts.opinions import SourceEvidence
-from numhg.verification.verdicts import HeadlineVerdict, NumeralCheck
+from numhg.verification.verdicts import HeadlineVerdict, NumeralCheck, Words
 
 _REFERENCE = "#/components/schemas/{model}"
 
@@ -59,6 +59,7 @@ class Verified(Reply):
     numerals: list[NumeralCheck] | None
     support: float | None
     reason: str | None
+    doubted_words: list[Words] = []
 
 
 class Generated(Reply):
@@ -95,6 +96,7 @@ class VerifiedSentence(BaseModel):
     numerals: list[SourcedCheck]
     support: float | None
     reason: str | None
+    doubted_words: list[Words] = []
     disagreements: list[Disagreement] = []
     warnings: list[str] = []
 

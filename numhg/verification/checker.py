@@ -12,14 +12,14 @@ from calc.quantities.notations.decades import Decade
 from calc.quantities.numerals import Numeral
 from calc.text.spacing import Spaced, spaced
 from numhg.evidence import evidence_of
-from numhg.options import VerifyOptions
+from numhg.options import LEAST_PROBABILITY
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.slot import check_length
-from numhg.verification.claims import Claim, claims
+from numhg.verification.claims import Claim, claims, statement_spans
 from numhg.verification.findings import Finding
 from numhg.verification.rules.agreement import Agreement
 from numhg.verification.rules.amounts import Amount
-from numhg.verification.rules.corrections import corrected
+from numhg.verification.rules.corrections import best_guess, correction, with_numerals
 from numhg.verification.rules.eras import check_decade, check_season
 from numhg.verification.rules.labels import check_label
 from numhg.verification.rules.multiples import check_multiple
@@ -28,14 +28,16 @@ from numhg.verification.rules.trends import opposite_trend
 from numhg.verification.verdicts import NumeralCheck
 
 MAX_SUMMARY, MAX_CLAIMS = 5000, 40
-_TOUCHED = 80  # How many characters from a correction another numeral may be read differently.
 
 
 class Checker:
-    """Checks any number of headlines against one article."""
+    """Checks any number of headlines against one article.
+
+    A numeral is doubtful where the ranker's probability for it is below `threshold`.
+    """
 
     def __init__(
-        self, article: Article, ranker: Ranker, threshold: float = VerifyOptions.threshold
+        self, article: Article, ranker: Ranker, threshold: float = LEAST_PROBABILITY
     ) -> None:
         self.article, self.ranker, self.threshold = article, ranker, threshold
         self.values = Values(article)
@@ -56,12 +58,19 @@ class Checker:
             raise InputError(
                 f"the headline has {count} numerals; the limit is {MAX_CLAIMS}: check it in parts"
             )
-        return tuple(self._result(finding, typed) for finding in self.findings(typed.text))
+        findings, corrections = self.findings(typed.text), self._corrections(typed.text)
+        return tuple(
+            self._result(finding, typed, corrections.get(finding.claim.numeral.start))
+            for finding in findings
+        )
 
     def repair(self, headline: str) -> str | None:
         """With the likeliest figure for the first wrong one, however unclear the article is."""
-        guesses = filter(None, map(corrected, self.findings(spaced(headline).text)))
-        return next((repaired for _, repaired in guesses), None)
+        text = spaced(headline).text
+        for finding in self.findings(text):
+            if guess := best_guess(finding):
+                return with_numerals(text, {finding.claim.numeral: guess})
+        return None
 
     def findings(self, headline: str) -> list[Finding]:
         if headline not in self._findings:
@@ -109,32 +118,46 @@ class Checker:
         forms = self.values.about(claim.headline, partial(is_near, claim.quantity))
         return Amount(Agreement(claim, self.article, forms), self.ranker).finding(self.threshold)
 
-    def _correction(self, finding: Finding) -> tuple[str, str] | None:
-        """Only where the article is clear, and the numeral then passes."""
-        if not (finding.is_clear and (correction := corrected(finding))):
-            return None
-        suggestion, headline = correction
-        start, end = finding.claim.sentence
-        end += len(headline) - len(finding.claim.headline)
-        at = finding.claim.numeral.start
-        start, end = max(start, at - _TOUCHED), min(end, at + _TOUCHED)
-        touched = [c for c in claims(headline) if start <= c.numeral.start < end]
-        findings = [f for claim in touched for f in self._on(claim)]
-        wrong = [f for f in self.findings(finding.claim.headline) if f.verdict != "supported"]
-        known = {f.claim.numeral.text for f in wrong if f is not finding}
-        is_right = all(f.verdict == "supported" or f.claim.numeral.text in known for f in findings)
-        return (suggestion, headline) if findings and is_right else None
+    def _corrections(self, headline: str) -> dict[int, tuple[str, str]]:
+        """Return the right numeral and the corrected headline, by each wrong numeral's offset.
 
-    def _result(self, finding: Finding, typed: Spaced) -> NumeralCheck:
+        A sentence's wrong numerals are corrected together or not at all, since it must then pass.
+        """
+        corrections: dict[int, tuple[str, str]] = {}
+        for start, end in statement_spans(headline):
+            flagged = [f for f in self._within(headline, start, end) if f.verdict != "supported"]
+            right = {f.claim.numeral: correction(f, self.article) for f in flagged}
+            mended = with_numerals(headline, {old: new for old, new in right.items() if new})
+            if mended == headline:
+                continue
+            still_in_doubt = {old.text for old, new in right.items() if not new}
+            findings = self._within(mended, start, end + len(mended) - len(headline))
+            if findings and all(
+                f.verdict == "supported"
+                or (f.verdict == "doubtful" and f.claim.numeral.text in still_in_doubt)
+                for f in findings
+            ):
+                corrections |= {old.start: (new, mended) for old, new in right.items() if new}
+        return corrections
+
+    def _within(self, headline: str, start: int, end: int) -> list[Finding]:
+        if headline in self._findings or (start, end) == (0, len(headline)):
+            return [f for f in self.findings(headline) if start <= f.claim.numeral.start < end]
+        return [f for c in claims(headline) if start <= c.numeral.start < end for f in self._on(c)]
+
+    def _result(
+        self, finding: Finding, typed: Spaced, correction: tuple[str, str] | None
+    ) -> NumeralCheck:
         numeral, source = finding.claim.numeral, finding.source
+        shown = source or (finding.right if correction else None)
         return NumeralCheck(
             *typed.span(numeral.start, numeral.end),
             finding.verdict,
             finding.probability,
             str(source.formula) if source and finding.verdict != "unsupported" else None,
-            evidence_of(self.article, source) if source else (),
+            evidence_of(self.article, shown) if shown else (),
             finding.reason,
-            *self._correction(finding) or (None, None),
+            *correction or (None, None),
         )
 
 

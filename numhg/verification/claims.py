@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
 from calc.quantities.conversions import ratio_of
 from calc.quantities.notations.decades import Decade, Season, find_decades, find_seasons
+from calc.quantities.notations.multiples import find_multiples
 from calc.quantities.notations.scores import Score, find_scores
 from calc.quantities.numerals import Numeral
 from calc.quantities.quantity import Quantity, read_quantity
@@ -36,12 +36,6 @@ _SURELY_A_SHARE = re.compile(r"(?i) (?:of|the|all)\b")
 _MAY_BE_A_SHARE = re.compile(r"(?i)(?:^|\b(?:by|in|than) )$")
 _ONE_IN = re.compile(r"(?i)[- ](?:in|out of)[- ](?:every )?")
 _THREAD = re.compile(r"[(\[]\d\d?/\d\d?[)\]]\W*$")
-_MULTIPLE = re.compile(
-    r"(?i)\b(?:(?:(doubl)|(tripl|trebl)|(quadrupl)|(halv))(?:e[sd]|ing|e(?=$|\W*$|[,:;]"
-    r"| (?:in|to|as|at|after|over|since|despite|on|by|amid|during|under|this|last|its|their)\b)"
-    r"|(?<=\bto .....)e|(?<=\bto ....)e)|(two|three|four|five|six|seven|eight|nine|ten)-?fold)\b"
-    r"(?! (?:down|up|back|champion|title|final|partner|pair|team|crown|match)\b)"
-)
 _BEFORE_A_DATE = re.compile(r"(?i)\b(?:on|for|by|until|from|before|after|since|to) $")
 _BEFORE_A_YEAR = re.compile(r"(?i)(?<!\d )\b(?:in|since|until|during|fiscal) $")
 _VERBS_TOO = ("may", "march")
@@ -97,7 +91,9 @@ class Claim:
 
 
 def statement_spans(headline: str) -> list[tuple[int, int]]:
-    return sentence_spans(headline) if len(headline) > _ONE_SENTENCE else [(0, len(headline))]
+    """Return the spans that are judged apart. `She Vanished in 1988. Now, Charges` is one."""
+    is_prose = len(headline) > _ONE_SENTENCE or headline.rstrip().endswith(".")
+    return sentence_spans(headline) if is_prose else [(0, len(headline))]
 
 
 def claims(headline: str) -> list[Claim]:
@@ -122,12 +118,9 @@ def claims(headline: str) -> list[Claim]:
         read_claims.append(replace(claim(era.numeral), era=era, otherwise=parts))
     read_claims.sort(key=lambda claim: claim.numeral.start)
     read_claims = list(_in_pairs(read_claims, list(find_scores(headline, numerals))))
-    for match in _MULTIPLE.finditer(headline):
-        word = match[5] and find_numerals(match[5])[0].value
-        figure = word or (2, 3, 4, Fraction(1, 2))[(match.lastindex or 0) - 1]
-        multiple = claim(Numeral(*match.span(), match[0], "implied", Fraction(figure)))
-        read_claims = [other for other in read_claims if other.numeral.start != match.start()]
-        read_claims.append(replace(multiple, is_multiple=True, is_tentative=True))
+    for multiple in find_multiples(headline):
+        read_claims = [other for other in read_claims if other.numeral.start != multiple.start]
+        read_claims.append(replace(claim(multiple), is_multiple=True, is_tentative=True))
     return sorted(read_claims, key=lambda claim: claim.numeral.start)
 
 

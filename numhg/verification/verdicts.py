@@ -31,6 +31,15 @@ class NumeralCheck:
 
 
 @dataclass(frozen=True)
+class Words:
+    """`headline[start:end]` is `text`."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
 class Verification:
     verdict: HeadlineVerdict
     numerals: tuple[NumeralCheck, ...]
@@ -38,6 +47,8 @@ class Verification:
     support: float | None = None
     """How likely the whole headline is to be true. None, where no reader was asked."""
     reason: str | None = None
+    doubted_words: tuple[Words, ...] = ()
+    """The words that make a headline doubtful, where the reader can tell."""
 
     @property
     def flagged(self) -> bool:

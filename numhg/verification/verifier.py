@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from calc.article import Article
 from calc.errors import expect
 from calc.intake import Day, check_articles, one_each, take_article
-from numhg.models import ModelStore, choose_models, store_of
+from numhg.models import ModelStore, choose_models, store_of, task_of
 from numhg.options import VerifyOptions, options_of
 from numhg.ranking.ranker import Ranker
 from numhg.reader.reader import Reader
@@ -26,7 +27,10 @@ class Verifier:
         self, options: VerifyOptions | None = None, store: ModelStore | None = None
     ) -> None:
         self.options = options = options_of(VerifyOptions, options)
-        self.folders = choose_models(options, TASKS[options.method])
+        tasks = TASKS[options.method]
+        if not any(task_of(name, "headline") == "headline" for name in options.models):
+            tasks = tuple(task for task in tasks if task != "headline")  # It helps only if named.
+        self.folders = choose_models(options, tasks)
         store = store_of(store)
         models = store.networks(self.folders, options)
         self._ranker = Ranker.load(self.folders["ranker"], models.get("headline"), store=store)
@@ -51,13 +55,18 @@ class Verifier:
         for article, headline, date in rows:
             expect("the headline", headline, str)
             read, warnings = take_article(article, date, self.options.date, title=headline)
-            judge = Judge(Checker(read, self._ranker, self.options.threshold), self._reader)
-            cases.append((judge, headline, warnings))
+            cases.append((self._judge(read, self._ranker), headline, warnings))
         read_ahead(self._reader, ((judge, headline) for judge, headline, _ in cases))
         return [
             replace(judge.verify(headline), warnings=warnings)
             for judge, headline, warnings in cases
         ]
+
+    def _judge(self, article: Article, ranker: Ranker) -> Judge:
+        """The threshold applies to the reader's support or, with no reader, to each numeral."""
+        if self._reader:
+            return Judge(Checker(article, ranker), self._reader, self.options.threshold)
+        return Judge(Checker(article, ranker, self.options.threshold), None)
 
     def verify_draft(self, sources: Sources, draft: str) -> list[SentenceVerification]:
         """Check each sentence of `draft` that has a numeral. Any of the sources may support it.
@@ -68,8 +77,5 @@ class Verifier:
         expect("the draft", draft, str)
         trees = replace(self._ranker, judges={})  # The headline model knows no running prose.
         articles, warnings = take_sources(sources, self.options.date)
-        checkers = {
-            name: Checker(article, trees, self.options.threshold)
-            for name, article in articles.items()
-        }
-        return verify_sentences(draft, checkers, self._reader, warnings)
+        judges = {name: self._judge(article, trees) for name, article in articles.items()}
+        return verify_sentences(draft, judges, self._reader, warnings)

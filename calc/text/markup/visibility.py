@@ -19,6 +19,8 @@ _NOTHING = re.compile(r"0+(?:\.0+)?[a-z%]*")
 _OFF_SCREEN = re.compile(r"-(?:999|\d{4})")
 _NOTE_LINK = re.compile(r"(?i)footnote|noteref|fnref|\bfn\b|cite_ref")
 _NOTE_MARK = re.compile(r"[\[(]?\d[\d\s,.\-–\[\]()]*|[\[(]\w+ ?\d*[\])]|[a-z*†‡§]")
+_TEN, _EXPONENT = re.compile(r"(?<![\d.,$£€])10$"), re.compile(r"[-−–]?\d\d?")
+_SUPERSCRIPTS = str.maketrans("0123456789-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
 _LENGTH = re.compile(r"(?:\b|\d)(?:[kcm]?m|ft|mi|yd|in)$")
 
 
@@ -64,6 +66,11 @@ def _lower(element: Element, style: Style) -> None:
     after = OFFSET.sub("", element.tail or "")
     if element.tag == "sub" and not before[-1:].isdigit():
         return  # CO2, or the lower half of a fraction.
+    is_linked = _NOTE_LINK.search(about) or element.xpath("ancestor-or-self::a | .//a")
+    if is_raised and not is_linked and _TEN.search(before) and _EXPONENT.fullmatch(text):
+        for part in element.iter():
+            part.text = _raised(part.text or "")
+        return
     if not _NOTE_MARK.fullmatch(text):
         return  # 21st
     if after.startswith(("/", "⁄")):
@@ -74,6 +81,13 @@ def _lower(element: Element, style: Style) -> None:
         element.text = "²" if text == "2" else "³"
     elif after[:1].isdigit():
         element.text = " "
+
+
+def _raised(text: str) -> str:
+    """Write an exponent in superscript characters, and leave the marks of offsets as they are."""
+    return re.sub(
+        f"{OFFSET.pattern}|.", lambda m: m[0] if m[1] else m[0].translate(_SUPERSCRIPTS), text
+    )
 
 
 def _text_before(element: Element) -> str:

@@ -15,9 +15,11 @@ export const warningsOf = (row) =>
 // `onChoose` is given a numeral, and the element that shows its formula. `onCorrect` gets a numeral.
 export function checked(row, { onChoose, onCorrect }) {
   const details = element("div");
-  const sentence = element("p", { className: "sentence" }, withSpans(row.headline, row.numerals, mark));
+  const spans = [...row.numerals, ...(row.doubted_words ?? [])];
+  const sentence = element("p", { className: "sentence" }, withSpans(row.headline, spans, mark));
 
   function mark(text, numeral) {
+    if (!numeral.verdict) return element("mark", { title: "In doubt" }, text);
     const label = [text, " ", element("small", {}, numeral.verdict)];
     return button(label, (event) => choose(event.currentTarget, numeral), {
       className: `numeral ${numeral.verdict}`,
@@ -26,7 +28,7 @@ export function checked(row, { onChoose, onCorrect }) {
   }
 
   function choose(chosen, numeral) {
-    for (const other of sentence.children) other.ariaPressed = String(other === chosen);
+    for (const other of sentence.querySelectorAll("button")) other.ariaPressed = String(other === chosen);
     const formula = numeral.formula ? [" = ", element("code", {}, numeral.formula)] : " has no formula";
     details.replaceChildren(element("p", {}, numeral.text, formula, numeral.reason && `: ${numeral.reason}`));
     onChoose(numeral, details);

@@ -26,7 +26,7 @@ function showStory(evidence = []) {
     ...evidence.filter((span) => !figures.some((figure) => overlaps(figure, span))),
   ];
   const parts = withSpans(story.value, spans, (text, span) => {
-    const shown = span.isFigure ? button(text, () => suggest(text), { title: `Write round ${text}` }) : text;
+    const shown = span.isFigure ? button(text, () => suggest(text, span.start), { title: `Write round ${text}` }) : text;
     return evidence.some((marked) => overlaps(marked, span)) ? element("mark", {}, shown) : shown;
   });
   byId("story-text").replaceChildren(...parts);
@@ -83,11 +83,12 @@ function onCorrect(numeral) {
   byId("undo-headline").focus();
 }
 
-function suggest(number = "") {
+function suggest(figure = "", offset = 0) {
   const list = byId("suggestions");
   if (!story.value.trim()) return list.replaceChildren(note("Add the story first.", "error"));
-  list.replaceChildren(note(number ? `Writing round ${number}…` : "Writing…"));
+  list.replaceChildren(note(figure ? `Writing round ${figure}…` : "Writing…"));
   list.scrollIntoView({ block: "nearest" });
+  const number = figure && `${figure}@${offset}`;
   const flags = { n: SUGGESTIONS, number, style: style.value, max_chars: maxChars.value, max_words: maxWords.value };
   suggestions.ask(storyRow(), {
     flags,

@@ -38,8 +38,7 @@ def train_reader(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) 
         folder = resolve(run.output)
         assert folder.manifest
         reader = Reader(Model("reader", folder, options.device))
-        ranker = Ranker.load(trees, Model("headline", shipped("headline", "base"), options.device))
-        weights = fit_joining(list(joining_cases(reader, ranker, examples["stack"])))
+        weights = fit_joining(list(joining_cases(reader, Ranker.load(trees), examples["stack"])))
         replace(folder.manifest, settings=replace(folder.settings, blend=weights)).write(run.output)
     return trained
 

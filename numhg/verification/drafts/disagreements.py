@@ -74,7 +74,7 @@ def _rivals(other: Opinion, supporting: Article, source: Derivation) -> Iterator
         if missed.origin.value == source.origin.value or not other.finding.claim.is_figure:
             yield missed
     agreed = {(numeral.value, numeral.unit) for numeral in supporting.numerals}
-    for value, _ in other.checker.values.about(other.finding.claim.headline):
+    for value, _ in other.judge.checker.values.about(other.finding.claim.headline):
         is_new = (value.origin.value, value.origin.unit) not in agreed
         is_alike = value.is_stated and value.origin.kind == source.origin.kind
         if is_new and is_alike and not is_near(claimed, value):

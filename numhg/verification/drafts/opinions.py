@@ -7,9 +7,9 @@ from calc.article import Article
 from calc.quantities.units import same_unit
 from calc.text.spacing import spaced
 from numhg.evidence import Evidence
-from numhg.verification.checker import Checker
 from numhg.verification.drafts.sources import share_of, topic_words, words_round
 from numhg.verification.findings import Finding
+from numhg.verification.judge import Judge
 from numhg.verification.verdicts import NumeralCheck
 
 
@@ -22,7 +22,7 @@ class SourceEvidence(Evidence):
 @dataclass(frozen=True, eq=False)
 class Opinion:
     source: str
-    checker: Checker
+    judge: Judge
     finding: Finding
     check: NumeralCheck
     nearness: float
@@ -30,7 +30,7 @@ class Opinion:
 
     @property
     def article(self) -> Article:
-        return self.checker.article
+        return self.judge.checker.article
 
     @property
     def is_given(self) -> bool:
@@ -39,7 +39,7 @@ class Opinion:
     @property
     def rank(self) -> tuple[bool, bool, float]:
         """The higher, the better. Short of support, the source that is about the thing wins."""
-        source, numeral = self.finding.source, self.finding.claim.numeral
+        source, numeral = self.finding.source or self.finding.right, self.finding.claim.numeral
         is_alike = source and (
             same_unit(source.unit, numeral.unit) or source.origin.value == numeral.value
         )
@@ -49,23 +49,23 @@ class Opinion:
         return tuple(SourceEvidence(**asdict(span), source=self.source) for span in evidence)
 
 
-def opinions_on(sentence: str, checkers: Mapping[str, Checker]) -> dict[str, list[Opinion]]:
+def opinions_on(sentence: str, judges: Mapping[str, Judge]) -> dict[str, list[Opinion]]:
     text = spaced(sentence).text
     words = topic_words(text)
     by_source = {}
-    for name, checker in checkers.items():
+    for name, judge in judges.items():
+        checker = judge.checker
         article, checks = checker.article, checker.check(sentence)
         by_source[name] = [
-            Opinion(
-                name, checker, finding, check, share_of(words, _evidence_words(finding, article))
-            )
+            Opinion(name, judge, finding, check, share_of(words, _evidence_words(finding, article)))
             for finding, check in zip(checker.findings(text), checks, strict=True)
         ]
     return by_source
 
 
 def _evidence_words(finding: Finding, article: Article) -> set[str]:
-    numerals = finding.source.evidence if finding.source else ()
+    source = finding.source or finding.right
+    numerals = source.evidence if source else ()
     return set().union(*(words_round(article, article.sentence_of(n)) for n in numerals))
 
 

@@ -7,7 +7,6 @@ from functools import partial
 from calc.article import read_article
 from calc.errors import InputError
 from numhg.reader.reader import Reader
-from numhg.verification.checker import Checker
 from numhg.verification.claims import claims
 from numhg.verification.drafts.disagreements import Disagreement, disagreements
 from numhg.verification.drafts.opinions import Opinion, best_for_each_numeral, opinions_on
@@ -28,24 +27,24 @@ class SentenceVerification(Verification):
 
 
 def verify_sentences(
-    draft: str, checkers: Mapping[str, Checker], reader: Reader | None, warnings: tuple[str, ...]
+    draft: str, judges: Mapping[str, Judge], reader: Reader | None, warnings: tuple[str, ...]
 ) -> list[SentenceVerification]:
     spans, results = list(_with_numerals(draft)), []
     opinions: dict[str, Mapping[str, Sequence[Opinion]]] = {}
     refusals: dict[str, str] = {}
     for sentence, _, _ in spans:
         try:
-            opinions[sentence] = opinions_on(sentence, checkers)
+            opinions[sentence] = opinions_on(sentence, judges)
         except InputError as error:  # It is too long. The other sentences are still checked.
             refusals[sentence] = str(error).replace("the headline", "the sentence")
-    read_ahead(reader, _first_readings(opinions, reader))
+    read_ahead(reader, _first_readings(opinions))
     for sentence, start, end in spans:
         in_place = partial(SentenceVerification, headline=sentence, start=start, end=end)
         if sentence in refusals:
             reason = f"this was not checked: {refusals[sentence]}"
             results.append(in_place("doubtful", (), reason=reason))
         elif any((by_source := opinions[sentence]).values()):
-            result, chosen = _verify(sentence, by_source, reader)
+            result, chosen = _verify(sentence, by_source)
             disputes = tuple(disagreements(result, chosen, by_source))
             notes = tuple(f"the sources disagree on {d.numeral}: {d.reason}" for d in disputes)
             results.append(
@@ -55,6 +54,7 @@ def verify_sentences(
                     (*warnings, *notes),
                     result.support,
                     result.reason,
+                    result.doubted_words,
                     disagreements=disputes,
                 )
             )
@@ -62,18 +62,18 @@ def verify_sentences(
 
 
 def _first_readings(
-    opinions: Mapping[str, Mapping[str, Sequence[Opinion]]], reader: Reader | None
+    opinions: Mapping[str, Mapping[str, Sequence[Opinion]]],
 ) -> Iterator[tuple[Judge, str]]:
     """The sentences whose numerals all have one best source."""
     for sentence, by_source in opinions.items():
         chosen = best_for_each_numeral(by_source)
         if len({opinion.source for opinion in chosen}) == 1:
-            yield Judge(chosen[0].checker, reader), sentence
+            yield chosen[0].judge, sentence
 
 
 def _with_numerals(draft: str) -> Iterator[tuple[str, int, int]]:
     try:
-        article = read_article(draft)
+        article = read_article(draft, title=None)
     except InputError as error:
         raise InputError(f"'draft': {error}") from None
     if not article.text.strip():
@@ -93,16 +93,15 @@ def _with_numerals(draft: str) -> Iterator[tuple[str, int, int]]:
 def _verify(
     sentence: str,
     by_source: Mapping[str, Sequence[Opinion]],
-    reader: Reader | None,
 ) -> tuple[Verification, Sequence[Opinion]]:
     """The first choice of sources that passes, or else the likeliest."""
     tried = []
     for chosen in _choices(by_source)[:_MOST_READINGS]:
         if len({opinion.source for opinion in chosen}) == 1:
-            result = Judge(chosen[0].checker, reader).verify(sentence)
+            result = chosen[0].judge.verify(sentence)
         else:
-            pairs = [(opinion.checker, opinion.finding, opinion.check) for opinion in chosen]
-            result = verify_across(sentence, pairs, reader)
+            pairs = [(opinion.judge, opinion.finding, opinion.check) for opinion in chosen]
+            result = verify_across(sentence, pairs)
         named = tuple(
             replace(check, evidence=opinion.named(check.evidence))
             for check, opinion in zip(result.numerals, chosen, strict=True)

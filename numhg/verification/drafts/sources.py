@@ -27,7 +27,9 @@ def take_sources(
             raise InputError(f"two of the 'sources' are called {name!r}")
         try:
             expect("'news'", fields.get("news"), str)
-            articles[name], notes = take_article(fields["news"], fields.get("date"), default_date)
+            articles[name], notes = take_article(
+                fields["news"], fields.get("date"), default_date, title=None
+            )
         except InputError as error:
             raise InputError(f"'sources', {name}: {error}") from None
         warnings += [f"{name}: {note}" for note in notes]

@@ -10,11 +10,19 @@ from calc.derivations.comparison import Objection, objection, quantity_of
 from calc.derivations.derivation import Derivation
 from calc.derivations.focus import Forms
 from calc.derivations.matching import is_near, restated
-from calc.derivations.on_request import lists, portion_of, proportions, quotients
+from calc.derivations.on_request import (
+    gap_asked_for,
+    lists,
+    portion_of,
+    proportions,
+    quotients,
+    relative_gaps,
+    totals_over_time,
+)
 from calc.quantities.units import TEMPERATURES
 from numhg.ranking.topics import fate
 from numhg.verification.claims import Claim
-from numhg.verification.rules.plus_or_minus_one import lacks_its_constant
+from numhg.verification.rules.operations import is_coincidence
 
 _WARMED = re.compile(r"(?i)\b(?:by|(?:warm|cool)(?:s|ed|ing)(?: \w+){0,2}) $")
 _WARMER = re.compile(
@@ -48,11 +56,7 @@ class Agreement:
         for other in self._asked_for():
             if (other.origin.start, other.unit) not in known:
                 self._consider(other, ())
-        # 17 years are about two decades, which gives no `2 Bands`.
-        is_count = claim.quantity.noun is not None
-        self.given = [
-            d for d in self.sources if d.is_stated or (d.is_given and not (is_count and d.unit))
-        ]
+        self.given = [source for source in self.sources if source.is_given]
         self.stated = [source for source in self.sources if source.is_stated]
 
     def backs(self, form: Derivation) -> bool:
@@ -66,7 +70,7 @@ class Agreement:
         claimed = self.claim.quantity
         if not is_near(claimed, exact) or (self.claim.is_share and exact.unit != "percent"):
             return
-        if lacks_its_constant(exact, self.article):
+        if is_coincidence(self.claim, exact, self.article):
             return
         if objected := objection(claimed, exact, self.article):
             if (
@@ -93,8 +97,12 @@ class Agreement:
                     yield from filter(None, [converted(exact, unit, is_a_change)])
         if portion_of(claim.before, claim.after) == "each":
             yield from quotients(article)
+        if claim.quantity.unit and not claim.quantity.per:
+            yield from totals_over_time(article)
         if claim.quantity.unit == "percent":
             yield from proportions(article)
+            if direction := gap_asked_for(claim.after):
+                yield from relative_gaps(article, direction)
         if claim.quantity.noun and not fate(claim.before, claim.after):
             yield from lists(article)
 

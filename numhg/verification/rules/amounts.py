@@ -129,8 +129,7 @@ class Amount:
             reason = f"the scale is wrong: the article gives {rescaled.origin.text}"
             finding = unsupported(claim, reason, rescaled)
             return replace(finding, right=rescaled, is_clear=True, is_rescaled=True)
-        guess = self._guessing(unsupported(claim, f"the article gives no {claim.numeral.text}"))
-        return replace(guess, source=guess.right)
+        return self._guessing(unsupported(claim, f"the article gives no {claim.numeral.text}"))
 
     def _on_miss(self, miss: NearMiss) -> Finding:
         claim, source, part = self.claim, miss.source, miss.objection.part

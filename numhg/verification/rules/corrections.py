@@ -1,8 +1,10 @@
 """What to write in place of a wrong numeral. Only its figure and its scale ever change."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 
+from calc.article import Article
 from calc.derivations.derivation import Derivation
 from calc.derivations.focus import Forms
 from calc.quantities.conversions import converts
@@ -15,6 +17,13 @@ from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding
 
 _INDEFINITE = re.compile(r"(?i)\b(an?) $")
+_FAR_LARGER = 100
+_SCALE_NOTE = re.compile(
+    r"(?i)\bin (?:\S{1,4} )?(?:thousands|millions|billions|lakhs|crores)\b"
+    r"|(?<![\d,.])['’]?000s?\b|[$£€¥(] ?(?:k|m|mn|mm|bn|b|thousands?|millions?|billions?)\b"
+)
+# A scale word that is unknown, or that a page number or a footnote's mark parts from its figure.
+_UNREAD_SCALE = re.compile(r"(?i)\W{1,4}(?:\d{1,3}\W{1,4})?(?:\w+illi(?:on|ard)|mrd|mds?|thous)")
 _SAID_WITH_A_VOWEL = re.compile(r"8|1[18](?:\d\d)?(?!\d)")
 
 
@@ -50,14 +59,35 @@ def in_another_scale(claim: Claim, forms: Forms) -> Derivation | None:
     return None
 
 
-def corrected(finding: Finding) -> tuple[str, str] | None:
-    """The right numeral, and the headline with it. None, if other words would have to change."""
+def best_guess(finding: Finding) -> str | None:
+    """Return the likeliest right numeral, or None if other words would have to change too."""
     claim, right = finding.claim, finding.right
     if not (right and _is_of_its_kind(claim, right) and _reads_well(claim, right)):
         return None
-    numeral, headline = claim.numeral, claim.headline
-    text = _spelled(numeral, right, is_title_case(headline))
-    return text, headline[: numeral.start] + text + headline[numeral.end :]
+    return _spelled(claim.numeral, right, is_title_case(claim.headline))
+
+
+def correction(finding: Finding, article: Article) -> str | None:
+    """Return the best guess, only if the article leaves no doubt of it."""
+    right = finding.right if finding.is_clear else None
+    is_sure = right and not _may_hide_a_scale(right, finding.claim, article)
+    return best_guess(finding) if is_sure else None
+
+
+def with_numerals(headline: str, replacements: Mapping[Numeral, str]) -> str:
+    for old in sorted(replacements, key=lambda numeral: -numeral.start):
+        headline = headline[: old.start] + replacements[old] + headline[old.end :]
+    return headline
+
+
+def _may_hide_a_scale(right: Derivation, claim: Claim, article: Article) -> bool:
+    """Whether the article's figure may have a scale that was not read, as under `(in millions)`."""
+    origin = right.origin
+    if _UNREAD_SCALE.match(article.text, origin.end):
+        return True
+    if origin.scale > 1 or claim.quantity.amount < _FAR_LARGER * right.size:
+        return False
+    return right.scale == 1 or bool(_SCALE_NOTE.search(article.text))
 
 
 def _is_of_its_kind(claim: Claim, right: Derivation) -> bool:

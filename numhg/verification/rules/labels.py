@@ -11,6 +11,7 @@ from calc.formulas.formula import call
 from calc.quantities.notations.clock import find_times
 from calc.quantities.numerals import Numeral
 from calc.text.dates import MONTH
+from mhnhg.text.spelling import SMALL_WORDS
 from numhg.ranking.topics import words_of
 from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding, supported, unsupported
@@ -101,18 +102,23 @@ def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:
     claimed, sourced = _plain(claim.text), _plain(numeral.text)
     if claim.kind == "clock":  # `5am` for `5 in the morning`, but not for `5pm`.
         is_time = numeral.kind == "clock" or before.endswith(" at ") or _TIME_OF_DAY.match(after)
-        return bool(is_time) and not numeral.unit and claimed.startswith(sourced)
+        return bool(is_time) and not numeral.unit and sourced in (claimed, claimed.rstrip("apm"))
     if numeral.kind == "name":  # `Post-9/11` will do for `9/11`, but not `iPhone4` for `iPhone 4S`.
         is_a_variant = "-" in claim.text and sourced.startswith(claimed) and sourced[-1].isalpha()
         return (
             is_a_variant
-            or claimed.endswith(sourced)
-            or sourced.endswith(claimed)
+            or _ends_with_name(claim.text, numeral.text)
+            or _ends_with_name(numeral.text, claim.text)
             or sourced.startswith(claimed + "/")
         )
     return "/" not in claimed and _is_short_for(
         re.sub(r"[^a-z]", "", claimed), numeral, before, after
     )
+
+
+def _ends_with_name(longer: str, name: str) -> bool:
+    """`Post-9/11` ends with `9/11`, but `PS5` does not end with the name `S5`."""
+    return any(_plain(longer[gap.end() :]) == _plain(name) for gap in re.finditer("[- ]", longer))
 
 
 def _is_short_for(letters: str, numeral: Numeral, before: str, after: str) -> bool:
@@ -122,6 +128,8 @@ def _is_short_for(letters: str, numeral: Numeral, before: str, after: str) -> bo
     if letters and before.endswith(" Flight "):  # `MH370`
         return True
     leading = re.findall(r"[A-Za-z]+", before)[-2:]
+    if leading[-1:] and leading[-1] in SMALL_WORDS:  # `Group of 20`, but not `on sale at 5`.
+        leading = [word for word in leading if word.istitle()]
     following = re.findall(r"[A-Za-z]+", after)[:2]
     is_joined = after.startswith("-") or numeral.is_rank or after[1:2].isupper()
     joined = following if is_joined else []

@@ -163,3 +163,12 @@ def test_an_adapter_is_read_onto_the_cpu_where_there_is_a_gpu(monkeypatch):
     monkeypatch.setattr("peft.peft_model.infer_device", lambda: "cuda")
     network = load_trainable(resolve(Path(__file__).parents[2] / "formats/1/headline"))
     assert {weight.device for weight in network.parameters()} == {CPU}
+
+
+def test_a_folder_under_one_named_snapshots_is_no_hub_commit(tiny_t5, tmp_path):
+    folders = [shutil.copytree(tiny_t5, tmp_path / run / "snapshots" / "best") for run in "ab"]
+    (folders[1] / "generation_config.json").write_text("{}")
+    one, other = map(resolve, folders)
+    assert one.revision is None and one.lasting_name == str(folders[0].resolve())
+    assert one.fingerprint() != other.fingerprint()
+    assert one.network_fingerprint() != other.network_fingerprint()

@@ -165,3 +165,15 @@ def test_a_run_resumes_with_its_model_and_notes_new_weights(
         later.start(resume=True)
     assert list(later.entries()) == [{"row": 1}]
     assert ("weights have changed" in caplog.text) == (outcome == "notes it")
+
+
+@pytest.mark.parametrize(
+    ("options", "size"), [({}, "large"), ({"device": "cpu"}, "large"), ({"size": "base"}, "base")]
+)
+def test_submit_uses_the_large_models_unless_a_size_is_named(monkeypatch, tmp_path, options, size):
+    def refuse(options):
+        raise numhg.ModelError(options.size)
+
+    monkeypatch.setattr("numhg.running.submission.BlankFiller", refuse)
+    with pytest.raises(numhg.ModelError, match=size):
+        numhg.submit(tmp_path, blank="test.json", options=numhg.ModelOptions(**options))

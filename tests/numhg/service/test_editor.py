@@ -184,3 +184,10 @@ def test_a_draft_against_its_sources(page):
     expect(page.locator("#draft")).to_have_value(draft.replace("200M", "200K"))
     page.locator("#undo-draft").click()
     expect(page.locator("#draft")).to_have_value(draft)
+
+
+def test_the_words_in_doubt_are_marked(page, reader):
+    reader.disbelieves = ["stolen"]
+    type_in(page, STORY, "🐄 14 Cows Stolen")
+    expect(page.locator(".sentence mark")).to_have_text("Stolen")
+    expect(page.locator(".verdict")).to_have_text("Doubtful")

@@ -6,7 +6,7 @@ import pytest
 import numhg
 from mhnhg.folders.folder import resolve
 from numhg.training.networks.joining import fit_joining
-from numhg.verification.joining import PRIOR, support
+from numhg.verification.joining import PRIOR
 
 NEWS = "Police held 7."
 ROWS = [
@@ -41,14 +41,15 @@ def test_a_finished_run_fits_its_joining_on_held_out_rows(tiny_deberta, tmp_path
     assert weights.keys() == PRIOR.keys() and weights != PRIOR
 
 
-def test_the_default_threshold_flags_the_planned_share_of_true_headlines():
+@pytest.mark.parametrize("false_cases", [300, 3000])
+def test_support_is_calibrated_at_equal_priors_whatever_the_share_of_false_pairs(false_cases):
+    """For these two normal distributions, the true log odds are 2 * (reader - 1)."""
     chance = random.Random(0)
     cases = [
-        ({"reader": chance.gauss(2 if is_true else -2, 1.5), group: 1.0}, is_true)
+        ({"reader": chance.gauss(2 if is_true else 0, 1), group: 1.0}, is_true)
         for group in ("numerals", "no_numerals")
-        for is_true in [True] * 1000 + [False] * 300
+        for is_true in [True] * 3000 + [False] * false_cases
     ]
     weights = fit_joining(cases)
-    flagged = [case for case, is_true in cases if is_true and support(case, weights) < 0.08]
-    counts = [sum(group in case for case in flagged) for group in ("numerals", "no_numerals")]
-    assert counts == pytest.approx([15, 10], abs=1)
+    fitted = [weights[name] for name in ("reader", "numerals", "no_numerals")]
+    assert fitted == pytest.approx([2, -2, -2], abs=0.25)

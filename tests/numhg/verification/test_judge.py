@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -23,9 +24,92 @@ def test_a_disbelieved_headline_is_doubtful_and_the_sentence_is_quoted(verifier,
     assert (true.verdict, false.verdict) == ("supported", "doubtful")
     assert false.support < verifier.options.threshold < true.support
     assert all("“Police arrested 71 people at a riot in Tarn.”" in r.reason for r in (true, false))
-    assert [(check.verdict, check.formula) for check in false.numerals] == [
-        ("doubtful", "Copy(71)")
-    ]
+
+
+@pytest.mark.parametrize(
+    ("disbelieves", "headline", "words", "verdicts"),
+    [
+        (["freed"], "71  Freed in <b>Tarn</b>", ["Freed"], ["supported"]),
+        (["71"], "71 Freed in Tarn", ["71"], ["doubtful"]),
+        (["freed", "velden"], "71 Freed in Velden", [], ["doubtful"]),  # Neither alone is enough.
+        (["war"], "Mayor Calls for War", ["War"], []),
+        ([], "71 Held in Tarn", [], ["supported"]),
+    ],
+)
+def test_the_words_in_doubt_are_marked(verifier, reader, disbelieves, headline, words, verdicts):
+    reader.disbelieves = disbelieves
+    result = verifier.verify(RIOT, headline)
+    assert [headline[span.start : span.end] for span in result.doubted_words] == words
+    assert [check.verdict for check in result.numerals] == verdicts
+    assert result.flagged == bool(disbelieves)
+    assert all(f"“{word}”" in result.reason for word in words)
+
+
+def test_rows_have_the_words_in_doubt_until_they_are_mended(verifier, reader, tmp_path):
+    def checked(row):
+        (tmp_path / "in.json").write_text(json.dumps([row]))
+        numhg.run_file(verifier, tmp_path / "in.json", tmp_path / "out.json")
+        return json.loads((tmp_path / "out.json").read_bytes())[0]
+
+    reader.disbelieves = ["freed"]
+    row = checked({"news": RIOT, "headline": "71 Freed"})
+    assert row["doubted_words"] == [{"text": "Freed", "start": 3, "end": 8}]
+    assert "doubted_words" not in checked(row | {"headline": "71 Held"})
+
+
+@pytest.mark.parametrize(
+    "headline", ["Fire Costs $5M and Kills 9 Guests", "It cost $5 million. It killed 9 guests."]
+)
+def test_one_wrong_numeral_does_not_let_another_pass(verifier, reader, headline):
+    article = "A hotel fire cost $640,000 to put out. The police interviewed nine guests."
+    verdicts = []
+    for reader.disbelieves in (["9"], []):
+        result = numhg.Verifier(verifier.options).verify(article, headline)
+        verdicts.append([check.verdict for check in result.numerals])
+    assert verdicts == [["unsupported", "doubtful"], ["unsupported", "supported"]]
+
+
+def test_a_reason_quotes_only_a_sentence_that_bears_on_the_claim(verifier, reader):
+    reader.disbelieves = ["march"]
+    article = "Police arrested 71 people on Monday. Crowds filled the streets of the capital."
+    result = verifier.verify(article, "150,000 March")
+    assert (result.reason, result.numerals[0].evidence) == ("the article gives no 150,000", ())
+    assert "“Crowds filled" in verifier.verify(article, "150,000 Fill Capital's Streets").reason
+
+
+def test_two_wrong_scales_are_both_corrected(verifier):
+    article = "The city will spend $9.7 million on a bridge, and $2 billion on a railway."
+    checks = verifier.verify(article, "City to Spend $9.7B on Bridge, $2M on Railway").numerals
+    assert [check.suggestion for check in checks] == ["$9.7M", "$2B"]
+    assert {check.corrected_headline for check in checks} == {
+        "City to Spend $9.7M on Bridge, $2B on Railway"
+    }
+
+
+@pytest.mark.parametrize(
+    ("article", "headline"),
+    [
+        ("Results (in millions). Sales were $170.5 last year.", "Sales Reach $170.5M"),
+        ("All figures in $000s. Sales were $4,200 last year.", "Sales Reach $4.2M"),
+        ("The bridge will cost $4.2\n\n12\n\nbillion to build.", "Bridge to Cost $4.2B"),
+        ("The bridge will cost €4.2 milliard to build.", "Bridge to Cost €4.2M"),
+        ("The city will spend $9.7 million on a bridge.", "City to Spend $9.7B on 40 Bridges"),
+    ],
+)
+def test_no_correction_rests_on_an_unread_scale_or_leaves_an_error(verifier, article, headline):
+    result = verifier.verify(article, headline)
+    assert result.flagged and not any(check.suggestion for check in result.numerals)
+
+
+def test_the_default_threshold_follows_the_method():
+    default = numhg.VerifyOptions()
+    assert (default.threshold, replace(default, method="symbolic").threshold) == (0.5, 0.08)
+    assert numhg.VerifyOptions(method="symbolic", threshold=0.5).threshold == 0.5
+
+
+def test_a_headline_model_is_used_only_if_it_is_named(verifier):
+    assert set(numhg.Verifier().folders) == {"ranker", "reader"}
+    assert set(verifier.folders) == {"headline", "ranker", "reader"}
 
 
 def test_the_reader_settles_what_the_rules_only_doubt(verifier):
@@ -48,8 +132,8 @@ def test_a_headline_with_no_numeral_is_flagged_only_if_it_is_disbelieved(verifie
     assert verdicts == ["no-numerals", "doubtful"]
 
 
-def test_a_longer_passage_is_read_before_flagging(verifier, reader):
-    reader.disbelieves = ["freed"]
+def test_a_longer_passage_is_read_where_the_short_one_leaves_it_open(verifier, reader):
+    reader.doubts = ["freed"]
     verifier.verify(RIOT + " It rained all day." * 40, "71 Freed")
     (short, _), (long, _) = reader.asked
     assert long.startswith(short) and len(long) > len(short)
@@ -78,7 +162,8 @@ def test_a_summary_takes_its_weakest_sentence(verifier, reader):
     reader.disbelieves = ["freed"]
     summary = f"{FIRE} {'The mayor called for calm. ' * 3}Police freed 71 people."
     result = verifier.verify(f"{FIRE} {RIOT}", summary)
-    assert [check.verdict for check in result.numerals] == ["supported", "supported", "doubtful"]
+    assert [summary[words.start : words.end] for words in result.doubted_words] == ["freed"]
+    assert result.verdict == "doubtful"
     assert "Police arrested 71" in result.reason
 
 
@@ -110,6 +195,7 @@ def test_rows_gain_support_and_reason_and_a_users_own_columns_are_kept(verifier,
         ("It cut its staff to 40, from 100.", "Firm Cuts 60 Jobs", "So it cuts 60."),
         ("Its growth was -2% in June.", "Output Shrinks 2%", "So it shrinks 2%."),
         (FIRE, "13 Killed or Hurt in Fire", "So 13 were killed or hurt."),
+        ("Tests found <5% of wells safe.", "Under 5% of Wells Safe", "found under 5% of"),
         ("It was fined Rs 5,00,000.", "Firm Fined Rs 500,000", "(Rs 500,000)"),
     ],
 )

@@ -1,0 +1,114 @@
+"""Whether a computed value may support a claim, or only equals it by coincidence.
+
+Enough arithmetic derives any number from any article. So the claim's words must call for the
+operation, and the operands must be about the claim's subject.
+"""
+
+import re
+from collections.abc import Callable
+
+from calc.article import Article
+from calc.derivations import rules
+from calc.derivations.arithmetic import earlier_of
+from calc.derivations.derivation import Derivation
+from calc.quantities.currencies import CURRENCIES
+from calc.quantities.directions import DIRECTION_OF
+from calc.quantities.numerals import Numeral
+from calc.quantities.units import SHARES
+from numhg.ranking.features.context import stems
+from numhg.ranking.topics import topics_in, words_of
+from numhg.verification.claims import Claim
+from numhg.verification.rules.plus_or_minus_one import lacks_its_constant
+
+_COMPARING = re.compile(
+    r"(?i)\b(?:by|than|new|extra|additional|others?|short|over|under|off|ahead|behind|apart|gap"
+    r"|margin|leads?|trails?|differ\w+|change|swing|left|remain\w*|still|surviv\w+|sav\w+|later"
+    r"|earlier|early|late|older|younger|junior|senior)\b"
+)
+_PART_OF_A_WHOLE = re.compile(r"\b(?:of|including|among|not|only|but|instead)\b")
+_IN_A_RATIO = re.compile(r"(?i)\b(?:in|out of|of)(?: every)?[- ]$")
+_RATIO_FOLLOWS = re.compile(r"(?i)[- ](?:in|out of|of)[- ](?:every )?\w")
+_AGE_BEFORE = re.compile(r"(?:[A-Z][a-z]+, |\bage[ds]? (?:\d+,? (?:and |to )?)*)$")
+_AGE_AFTER = re.compile(r"[,.;]| and \d|$")
+
+
+def is_coincidence(claim: Claim, value: Derivation, article: Article) -> bool:
+    """Return whether nothing but its size ties a computed value to the claim."""
+    if value.is_stated:
+        return False
+    if lacks_its_constant(value, article):
+        return True
+    is_called_for = _CALLED_FOR.get(value.rule)
+    if is_called_for and not is_called_for(claim, value, article):
+        return True
+    is_arithmetic = value.rule.is_total or value.rule.is_change or value.rule is rules.GAP
+    return is_arithmetic and not _is_on_the_subject(claim, value, article)
+
+
+def _names_the_unit(claim: Claim, value: Derivation, _: Article) -> bool:
+    """31 years are `3 Decades`, and never `3 Bookmobiles`. Ages and anniversaries imply years."""
+    implies_years = claim.slot.is_age or claim.numeral.is_rank
+    return bool(claim.quantity.unit) or (value.unit == "year" and implies_years)
+
+
+def _is_a_percentage(claim: Claim, *_: object) -> bool:
+    return claim.quantity.unit in SHARES
+
+
+def _is_a_ratio(claim: Claim, *_: object) -> bool:
+    """`1 in 5`."""
+    return bool(_IN_A_RATIO.search(claim.before) or _RATIO_FOLLOWS.match(claim.after))
+
+
+def _is_a_multiple(claim: Claim, *_: object) -> bool:
+    return claim.quantity.unit == "times" or bool(re.match(r"(?i)-?fold|x\b", claim.after))
+
+
+def _compares(claim: Claim, value: Derivation, article: Article) -> bool:
+    """The claim speaks of a change or a gap, or the article itself sets the two side by side."""
+    words = claim.before + claim.after
+    if _COMPARING.search(words) or not DIRECTION_OF.keys().isdisjoint(words.lower().split()):
+        return True
+    first, last = value.origin, value.evidence[-1]
+    is_one_sentence = article.sentence_of(first) == article.sentence_of(last)
+    is_part = is_one_sentence and _PART_OF_A_WHOLE.search(article.text, first.end, last.start)
+    return bool(is_part or earlier_of(first, last, article) or claim.quantity.movement.role)
+
+
+_CALLED_FOR: dict[rules.Rule, Callable[[Claim, Derivation, Article], bool]] = {
+    rules.CONVERSION: _names_the_unit,
+    rules.MEASURE: _names_the_unit,
+    rules.YEARS_SINCE: _names_the_unit,
+    rules.YEARS_BETWEEN: _names_the_unit,
+    rules.TIME_SINCE: _names_the_unit,
+    rules.PERCENTAGE: _is_a_percentage,
+    rules.COMPLEMENT: _is_a_percentage,
+    rules.CHANGE: _is_a_percentage,
+    rules.ONE_IN: _is_a_ratio,
+    rules.RATIO: _is_a_multiple,
+    rules.DIFFERENCE: _compares,
+}
+
+
+def _is_on_the_subject(claim: Claim, value: Derivation, article: Article) -> bool:
+    """People's ages add up to nothing. The reader vets the operands further."""
+    if not claim.quantity.unit and any(_is_an_age(numeral, article) for numeral in value.evidence):
+        return False
+    # A total of money is often named in quite other words than its parts: damages, a bill.
+    is_money_in_all = value.rule.is_total and value.unit in CURRENCIES
+    return is_money_in_all or shares_a_subject(claim, value.evidence, article)
+
+
+def shares_a_subject(claim: Claim, operands: tuple[Numeral, ...], article: Article) -> bool:
+    """Return whether an operand is in the lead, or in a sentence that shares a word or a topic."""
+    indices = set(map(article.sentence_of, operands))
+    claimed = words_of(f"{claim.before} {claim.after}")
+    given = words_of(" ".join(article.text[slice(*article.sentences[at])] for at in indices))
+    shared = set(stems(claimed)) & set(stems(given)) or topics_in(claimed) & topics_in(given)
+    return 0 in indices or bool(shared)
+
+
+def _is_an_age(numeral: Numeral, article: Article) -> bool:
+    """`Marie, 80,` and `ages 8 and 12`."""
+    before, after = article.before(numeral, 30), article.after(numeral, 8)
+    return bool(_AGE_BEFORE.search(before) and _AGE_AFTER.match(after))

@@ -1,0 +1,155 @@
+"""The ruling on one sentence: the calculator's findings, joined with the reader's opinion."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from calc.article import Article
+from numhg.reader.passages import Source, Statement, closest_sentence
+from numhg.reader.reader import Reader, probability
+from numhg.verification import joining
+from numhg.verification.doubts import Span, candidate_spans, most_doubted, without
+from numhg.verification.findings import Finding
+from numhg.verification.statements import statement_of
+from numhg.verification.verdicts import NumeralCheck
+
+_NOT_SAID_OF_IT = "the article gives this figure, but does not seem to say this of it"
+
+
+class CheckedNumeral(NamedTuple):
+    article: Article
+    finding: Finding
+    check: NumeralCheck
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A headline, or one sentence of a summary or a draft. `start` is its offset in the whole."""
+
+    text: str
+    start: int
+    article: Article
+    """What it is read against if it has no numeral."""
+    numerals: Sequence[CheckedNumeral]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [numeral.finding for numeral in self.numerals]
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """One for each article that its numerals were checked in."""
+        articles = {id(n.article): n.article for n in self.numerals}.values() or [self.article]
+        return [
+            statement_of(one, self.text, [n.finding for n in self.numerals if n.article is one])
+            for one in articles
+        ]
+
+    def span_of(self, finding: Finding) -> Span:
+        return finding.claim.numeral.start - self.start, finding.claim.numeral.end - self.start
+
+
+@dataclass(frozen=True)
+class Ruling:
+    support: float
+    is_flagged: bool
+    reason: str
+    checks: list[NumeralCheck]
+    doubted: Sequence[Span] = ()
+    """The words in doubt, by their offsets in the whole text."""
+
+
+def rule_on(sentence: Sentence, reader: Reader, threshold: float, in_full: bool = True) -> Ruling:
+    """Without `in_full`, the reader is not asked which of a flagged sentence's words are wrong."""
+    checks = [numeral.check for numeral in sentence.numerals]
+    if wrong := [n for n in sentence.numerals if n.finding.verdict == "unsupported"]:
+        if in_full and len(wrong) < len(checks):
+            checks = _beside_the_wrong(sentence, reader, threshold)
+        return Ruling(0.0, True, _reason_against(sentence, wrong[0]), checks)
+    log_odds = reader.read(*sentence.statements)
+    support = probability(joining.log_odds(log_odds, sentence.findings, reader.weights))
+    if support >= threshold:
+        reason = _quoting("the article says", sentence.statements, "the article bears this out")
+        return Ruling(support, False, reason, list(map(_passed, checks)))
+    if in_full:
+        checks, doubted = _locate_doubts(sentence, reader, threshold)
+    else:
+        checks, doubted = list(map(_doubted, checks)), []
+    by_a_rule = next((c.reason for c in checks if c.reason not in (None, _NOT_SAID_OF_IT)), None)
+    words = " and ".join(f"“{sentence.text[start:end]}”" for start, end in doubted)
+    reason = by_a_rule or f"the article does not seem to say {words or 'this'}"
+    spans = [(sentence.start + start, sentence.start + end) for start, end in doubted]
+    return Ruling(support, True, _quoting(reason, sentence.statements), checks, spans)
+
+
+def _locate_doubts(
+    sentence: Sentence, reader: Reader, threshold: float, absent: Sequence[Span] = ()
+) -> tuple[list[NumeralCheck], list[Span]]:
+    """Return each numeral's own verdict, and the words in doubt.
+
+    A numeral is supported if the sentence passes once some other words in doubt are left out.
+    The spans in `absent` are left out of every reading.
+    """
+    numerals = {sentence.span_of(n.finding): n for n in sentence.numerals}
+
+    def joined(reader_log_odds: float, omitted: Sequence[Span]) -> float:
+        """The ranker's doubt of a numeral is left out with that numeral."""
+        findings = [
+            replace(numeral.finding, probability=1.0) if span in omitted else numeral.finding
+            for span, numeral in numerals.items()
+        ]
+        return joining.log_odds(reader_log_odds, findings, reader.weights)
+
+    def read(omissions: Sequence[Sequence[Span]]) -> list[float]:
+        texts = [without(sentence.text, *omitted) for omitted in omissions]
+        return list(map(joined, reader.glance_at(texts, sentence.statements), omissions))
+
+    (whole,) = read([absent])
+    if absent and probability(whole) >= threshold:
+        return [_passed(n.check) for n in numerals.values()], []
+    spans = [s for s in candidate_spans(sentence.text, list(numerals)) if s not in absent]
+    # Where the rules doubt a numeral and the rest passes without it, no word need be tried.
+    suspects = [span for span, n in numerals.items() if n.finding.verdict == "doubtful"]
+    for tried in (suspects, spans):
+        left_out = dict(zip(tried, read([[*absent, span] for span in tried]), strict=True))
+        if any(probability(log_odds) >= threshold for log_odds in left_out.values()):
+            break
+    doubted = most_doubted(whole, left_out)
+    passes = any(probability(left_out[span]) >= threshold for span in doubted)
+    checks = [
+        _passed(n.check) if passes and span not in doubted else _doubted(n.check)
+        for span, n in numerals.items()
+    ]
+    return checks, doubted
+
+
+def _beside_the_wrong(sentence: Sentence, reader: Reader, threshold: float) -> list[NumeralCheck]:
+    """Read the other numerals without the unsupported ones, which must not let them pass."""
+    absent = [sentence.span_of(f) for f in sentence.findings if f.verdict == "unsupported"]
+    checks, _ = _locate_doubts(sentence, reader, threshold, absent)
+    return [
+        numeral.check if numeral.finding.verdict == "unsupported" else check
+        for numeral, check in zip(sentence.numerals, checks, strict=True)
+    ]
+
+
+def _reason_against(sentence: Sentence, wrong: CheckedNumeral) -> str:
+    instead = wrong.finding.source or (wrong.check.suggestion and wrong.finding.right)
+    statement = Statement(wrong.article, sentence.text, [Source(instead)] if instead else [])
+    return _quoting(wrong.finding.reason or "", [statement])
+
+
+def _quoting(reason: str, statements: Sequence[Statement], unquoted: str = "") -> str:
+    quotes = [f"“{quote}”" for quote in map(closest_sentence, statements) if quote]
+    return f"{reason}: {' '.join(quotes)}" if quotes else unquoted or reason
+
+
+def _passed(check: NumeralCheck) -> NumeralCheck:
+    return replace(
+        check, verdict="supported", reason=None, suggestion=None, corrected_headline=None
+    )
+
+
+def _doubted(check: NumeralCheck) -> NumeralCheck:
+    return replace(check, verdict="doubtful", reason=check.reason or _NOT_SAID_OF_IT)
