@@ -32,6 +32,7 @@ class Faults(NamedTuple):
     is_false: bool
     """`verify` flags it. Until it has been read, that is not known."""
     is_broken: bool
+    loses_a_hedge: bool
     has_strangers: bool
     is_doubted: bool
     """By the rules until it has been read, and then by its support."""
@@ -103,12 +104,13 @@ class Story:
             has_none = all(numeral.kind == "implied" for numeral in self.article.numerals)
             miscounts = has_none and bool(candidate.checks)
         return Faults(
-            lacks_the_number=self.wanted is not None and not self.wanted.is_in(candidate.text),
+            lacks_the_number=self.wanted is not None and not self.wanted.is_used_by(candidate),
             is_long=not self.length.allows(candidate.text),
             is_unsupported=candidate.unsupported,
             miscounts=miscounts,
             is_false=False,
             is_broken=candidate.is_broken,
+            loses_a_hedge=candidate.lost_hedge is not None,
             has_strangers=bool(candidate.strangers),
             is_doubted=candidate.flagged,
         )

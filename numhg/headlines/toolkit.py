@@ -1,14 +1,13 @@
 """The models that `generate` works with, and which of them a set of options calls for."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from mhnhg.folders.folder import ModelFolder
 from numhg.headlines.candidates.house_style import HouseStyle
 from numhg.headlines.planner import Planner
 from numhg.models import ModelStore, choose_models, task_of, writes_headlines
 from numhg.options import GenerateOptions
-from numhg.ranking.ranker import Ranker, judges_of
+from numhg.ranking.ranker import Ranker
 from numhg.reader.reader import Reader
 
 
@@ -31,10 +30,6 @@ class Toolkit:
         self.reader = Reader(models["reader"]) if "reader" in models else None
 
         self.trees = Ranker.load(folders["ranker"], store=store)
-        """Quick enough to check every candidate."""
-        inner = self.writer if writes_headlines(self.writer.folder) else None
-        self.ranker = replace(self.trees, judges=judges_of(models.get("headline", inner), None))
-        """For the few best: it also asks a headline model."""
 
     @classmethod
     def load(cls, options: GenerateOptions, store: ModelStore) -> "Toolkit":

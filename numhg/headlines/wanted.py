@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from calc.derivations.derivation import Derivation
@@ -12,18 +13,22 @@ from calc.quantities.numerals import Numeral
 from calc.quantities.units import same_unit
 from calc.text.spacing import spaced
 from mhnhg.text.spelling import fold
-from numhg.headlines.candidates.candidate import with_digits
+from numhg.evidence import Evidence, evidence_of
+from numhg.headlines.candidates.candidate import Candidate, with_digits
 from numhg.verification.checker import Checker
 from numhg.verification.claims import claims
 
 Number = str | int | float | None
 _LONGEST = 40
+_AT_AN_OFFSET = re.compile(r"(.+?) ?@ ?([0-9]{1,9})")
 
 
 @dataclass(frozen=True)
 class Wanted:
     text: str
     numeral: Numeral
+    offset: int | None = None
+    """Where the mention that is meant stands in the article, as `12@340` gives it."""
 
     @classmethod
     def read(cls, number: Number) -> "Wanted | None":
@@ -33,12 +38,15 @@ class Wanted:
             number = int(number)
         if not (text := "" if number is None else spaced(str(number)).text.strip()):
             return None
+        offset = None
+        if placed := _AT_AN_OFFSET.fullmatch(text):
+            text, offset = placed[1], int(placed[2])
         if not re.search(r"\d", text):
             text = with_digits(text)
         readings = claims(text) if len(text) <= _LONGEST and re.search(r"\d", text) else []
         if len(readings) != 1:
             raise InputError(f"the number must be one figure, such as $640K, not {number!r:.60}")
-        return cls(text, readings[0].numeral)
+        return cls(text, readings[0].numeral, offset)
 
     @property
     def figure(self) -> str:
@@ -54,6 +62,11 @@ class Wanted:
     def is_in(self, headline: str) -> bool:
         pattern = rf"(?i)(?<!\d)(?<!\d[.,]){re.escape(self.text)}(?![.,]?\d)"
         return bool(re.search(pattern, headline))
+
+    def is_used_by(self, candidate: Candidate) -> bool:
+        """Return whether the candidate has the number, from the mention that was asked for."""
+        evidence = (span for check in candidate.checks for span in check.evidence)
+        return self.is_in(candidate.text) and (self.offset is None or self._is_at(evidence))
 
     def respelled(self, headline: str, unstyled: str) -> str:
         """The same amount, as the user spelled it."""
@@ -82,10 +95,13 @@ class Wanted:
 
     def check(self, checker: Checker) -> None:
         """Refuse a number that the article does not give."""
-        values = checker.values.about(is_wanted=lambda _: True)
-        listed = [form for _, forms in values for form in forms]
-        if self._is_bare and any(abs(form.figure) == self.numeral.figure for form in listed):
+        source = self.source(checker)
+        if self.offset is not None and not source:
+            self._refuse_the_offset(checker)
+        # A computed value passes only among words that call for it, and the number alone has none.
+        if source and (self._is_bare or (not source.is_given and self._is_like(source))):
             return
+        values = checker.values.about(is_wanted=lambda _: True)
         checks = checker.check(self.text)
         if checks and all(check.verdict != "unsupported" for check in checks):
             return
@@ -98,21 +114,35 @@ class Wanted:
         )
         raise InputError(f"the article does not give the number {self.text}: {instead}")
 
+    def _refuse_the_offset(self, checker: Checker) -> None:
+        stated = (form for form in self._fitting(checker) if form.is_stated)
+        offsets = sorted({e.start for form in stated for e in evidence_of(checker.article, form)})
+        where = f"it is at {', '.join(map(str, offsets))}" if offsets else "it is not stated at all"
+        raise InputError(f"the article has no {self.text} at the offset {self.offset}: {where}")
+
     def source(self, checker: Checker) -> Derivation | None:
         """The plainest way in which the article gives it."""
-        wanted, values = self.numeral, checker.values.about(is_wanted=lambda _: True)
-        fitting = (
-            form
-            for _, forms in values
-            for form in forms
-            if abs(form.figure) * form.scale == abs(wanted.value)
-            or (self._is_bare and abs(form.figure) == wanted.figure)
-        )
         return max(
-            fitting,
+            (
+                form
+                for form in self._fitting(checker)
+                if self.offset is None or self._is_at(evidence_of(checker.article, form))
+            ),
             key=lambda form: (form.is_stated, form.rounding == "exact", self._is_like(form)),
             default=None,
         )
+
+    def _fitting(self, checker: Checker) -> list[Derivation]:
+        return [
+            form
+            for _, forms in checker.values.about(is_wanted=lambda _: True)
+            for form in forms
+            if abs(form.figure) * form.scale == abs(self.numeral.value)
+            or (self._is_bare and abs(form.figure) == self.numeral.figure)
+        ]
+
+    def _is_at(self, evidence: Iterable[Evidence]) -> bool:
+        return any(self.offset in range(span.start, span.end) for span in evidence)
 
     def _is_like(self, stated: Derivation) -> bool:
         """Money for money, a year for a year, and so on. A bare figure may be any amount."""

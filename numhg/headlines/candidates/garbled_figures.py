@@ -7,16 +7,23 @@ from calc.formulas.decimals import rounded, spell
 from calc.quantities.currencies import SIGN_OF
 from calc.quantities.numerals import LETTER_OF
 from calc.quantities.units import plural
+from numhg.headlines.candidates.hedging import Edit, hedging_edit
 from numhg.verification.findings import Finding
 
-Edit = tuple[int, int, str]  # A span of the headline, and what belongs there.
 _NOTHING_FOLLOWS = re.compile(
     r"(?i)\W*$|[,;:]| (?:as|after|amid|at|on|in|to|for|from|since|over|with|despite|ahead)\b"
 )
 
 
-def mended(headline: str, findings: Sequence[Finding]) -> str:
-    edits = (_in_a_larger_scale(finding) or _with_its_unit(finding) for finding in findings)
+def mended(headline: str, findings: Sequence[Finding], keeps_figures: bool = False) -> str:
+    """`keeps_figures` is for a figure that the user asked for, which must stay as it is."""
+    edits = (
+        _in_a_larger_scale(finding)
+        or _with_its_unit(finding)
+        or _without_an_echo(finding)
+        or hedging_edit(finding, keeps_figures)
+        for finding in findings
+    )
     for start, end, text in sorted(filter(None, edits), reverse=True):
         headline = headline[:start] + text + headline[end:]
     return headline
@@ -45,3 +52,11 @@ def _with_its_unit(finding: Finding) -> Edit | None:
         return numeral.start, numeral.start, SIGN_OF[source.unit]
     words = source.unit if numeral.value == 1 else plural(source.unit)
     return numeral.end, numeral.end, "%" if source.unit == "percent" else f" {words}"
+
+
+def _without_an_echo(finding: Finding) -> Edit | None:
+    """`$2 trillion trillion` and `$528 million dollars` say one thing twice."""
+    numeral = finding.claim.numeral
+    echo = re.match(r"(?i)[- ](?:\w+illion|dollars?)\b", finding.claim.after)
+    is_whole = numeral.text.startswith("$") and numeral.scale > 1
+    return (numeral.end, numeral.end + echo.end(), "") if echo and is_whole else None

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from mhnhg.text.spelling import SMALL_WORDS
 from numhg.headlines.candidates.candidate import Candidate
+from numhg.headlines.candidates.loose_ends import is_broken_off, without_stray_quotes
 from numhg.verification.checker import Checker
 
 
@@ -29,10 +30,14 @@ class Length:
             return candidate
         words = candidate.text.split()
         openings = [
-            " ".join(words[:count]).rstrip(",;:") or words[0]
+            without_stray_quotes(" ".join(words[:count]).rstrip(",;:")) or words[0]
             for count in range(len(words), 0, -1)
-            if count == 1 or words[count - 1].lower() not in SMALL_WORDS
+            if count == 1 or not _is_open(words[count - 1].rstrip(",;:"))
         ]
         fitting = list(filter(self.allows, openings)) or [words[0][: self.characters]]
         cut = [replace(candidate, text=text, checks=checker.check(text)) for text in fitting]
         return next((opening for opening in cut if opening.flagged <= candidate.flagged), cut[0])
+
+
+def _is_open(last_word: str) -> bool:
+    return last_word.lower() in SMALL_WORDS or is_broken_off(last_word)

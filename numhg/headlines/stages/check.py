@@ -11,7 +11,6 @@ from numhg.headlines.stages.draft import Drafts, search_again
 from numhg.headlines.stages.further_searches import last_resort
 from numhg.headlines.story import Faults, Story
 from numhg.headlines.toolkit import Toolkit
-from numhg.verification.checker import Checker
 from numhg.verification.joining import SURE
 from numhg.verification.judge import Judge, read_ahead
 from numhg.verification.verdicts import Verification
@@ -19,8 +18,7 @@ from numhg.verification.verdicts import Verification
 _BELIEF = 4.0  # The weight of the log of a candidate's support, in its merit. Chosen on `tune`.
 _MOST_READ = 4  # For each headline that is asked for, in each round.
 # Among enough rewordings of a false claim, one gets past the reader. So where the headline can do
-# without a figure that has been doubted, that figure gets one more try, and needs more. So does a
-# headline with only a lesser figure, since far more of those are false.
+# without a figure that has been doubted, that figure gets one more try, and needs more support.
 _VERY_SURE = 0.97
 _TRIES = 2
 
@@ -40,6 +38,10 @@ class Checked:
     @property
     def is_sure(self) -> bool:
         return not (self.faults.is_false or self.faults.is_doubted)
+
+    @property
+    def is_printable(self) -> bool:
+        return self.is_sure and not (self.faults.is_broken or self.faults.loses_a_hedge)
 
 
 class Review:
@@ -69,19 +71,19 @@ class Review:
         self.best = min(checked, key=lambda result: result.rank, default=None)
 
     def alternatives(self, best: Checked, count: int) -> list[Checked]:
-        """Up to `count` that have no fault, with other figures first."""
-        taken, most = {best.candidate.text.lower()}, len(self._read) + (count + 1) * _MOST_READ
-        chosen: list[Checked] = []
+        """Return up to `count` that have no fault and say something new, other figures first."""
+        most, taken = len(self._read) + (count + 1) * _MOST_READ, [best]
         figures = self._figures(best.candidate)
         ranked = self.story.ranked()
         ranked.sort(key=lambda c: (self.story.faults(c), self._figures(c) == figures))
         for candidate in ranked:
-            if len(chosen) < count and self._may_be_read(candidate, most):
+            if len(taken) > count or any(self.story.faults(candidate)._replace(is_doubted=False)):
+                continue
+            is_new = not any(candidate.repeats(other.candidate) for other in taken)
+            if is_new and self._may_be_read(candidate, most):
                 checked = self._check(candidate, 0.0)
-                if not any(checked.faults) and checked.candidate.text.lower() not in taken:
-                    taken.add(checked.candidate.text.lower())
-                    chosen.append(checked)
-        return chosen
+                taken += [] if any(checked.faults) else [checked]
+        return taken[1:]
 
     def _may_be_read(self, candidate: Candidate, most: int) -> bool:
         has_a_try = len(self._read) < most and self._doubts[self._figures(candidate)] < _TRIES
@@ -91,7 +93,7 @@ class Review:
         """What is read is what would be printed, after any cut to length."""
         shown = self.story.length.shortened(whole, self.story.checker)
         if whole.text not in self._read:
-            result = self._judge.verify(shown.text, corrects=False)
+            result = self._judge.verify(shown.text, in_full=False)
             self._read[whole.text] = result, self._is_doubted(self._figures(whole), result)
         result, is_doubted = self._read[whole.text]
         faults = self.story.faults(whole)._replace(is_false=result.flagged, is_doubted=is_doubted)
@@ -100,8 +102,7 @@ class Review:
 
     def _is_doubted(self, figures: frozenset[str], result: Verification) -> bool:
         """A doubt is also counted against the figures."""
-        is_lesser = self.story.aside and self.story.plans[0].text not in figures
-        least = _VERY_SURE if self._doubts[figures] or is_lesser else SURE
+        least = _VERY_SURE if self._doubts[figures] else SURE
         is_doubted = (result.support or 0) < least
         if is_doubted and figures and not self.story.needs_a_figure:
             self._doubts[figures] += 1
@@ -112,15 +113,12 @@ class Review:
 
 
 def check(toolkit: Toolkit, stories: Sequence[Story], drafts: Drafts) -> list[Review]:
-    reviews = [
-        Review(story, Judge(Checker(story.article, toolkit.ranker), toolkit.reader))
-        for story in stories
-    ]
+    reviews = [Review(story, Judge(story.checker, toolkit.reader)) for story in stories]
     read_ahead(toolkit.reader, chain(*(review.first_to_read() for review in reviews)))
     searches = {}
     for at, review in enumerate(reviews):
         review.find_best()
-        if review.best and not review.best.is_sure:
+        if review.best and not review.best.is_printable:
             searches[at] = last_resort(review.story, review.best.candidate)
     if searches:
         search_again(stories, drafts, searches)

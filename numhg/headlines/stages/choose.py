@@ -17,7 +17,7 @@ def choose(review: Review) -> WrittenHeadline:
     story, best = review.story, review.best
     if best is None:
         raise InputError("the model wrote nothing for this article")
-    if story.wanted and (_may_be_false(story, best) or not story.wanted.is_in(best.candidate.text)):
+    if story.wanted and (_may_be_false(story, best) or not story.wanted.is_used_by(best.candidate)):
         raise InputError(
             f"no headline with the number {story.wanted.text} could be shown to be true: "
             "choose another number, or none"
@@ -51,6 +51,8 @@ def _warnings(story: Story, best: Checked, count: int) -> Iterator[str]:
     for name in best.candidate.strangers:
         if name.lower() in headline.lower():
             yield f"the name {name} does not occur in the article"
+    if best.candidate.lost_hedge:
+        yield f"the headline leaves out the article's “{best.candidate.lost_hedge}”"
     if best.faults.is_broken:
         yield "the headline may be unfinished"
     if best.faults.is_long:

@@ -1,5 +1,7 @@
 """Plan: which figures the headline could be built round, from the article alone."""
 
+from collections.abc import Sequence
+
 from calc.derivations.derivation import Derivation
 from calc.errors import InputError
 from numhg.headlines.hypotheses import given_nodes
@@ -26,12 +28,16 @@ def plan(toolkit: Toolkit, request: Request) -> Story:
         checker,
         toolkit.house_style.names_in(article),
         wanted,
-        aside=source if source and plans and not _is_alike(source, plans[0]) else None,
+        aside=source if wanted and source and _is_lesser(wanted, source, plans) else None,
         plans=plans,
         nodes=given if toolkit.writer.task == "mhnhg" else [],
     )
 
 
-def _is_alike(source: Derivation, plan: Option) -> bool:
-    """Whether they are one amount, however each is rounded or scaled."""
-    return source.quantity == plan.derivation.quantity
+def _is_lesser(wanted: Wanted, source: Derivation, plans: Sequence[Option]) -> bool:
+    """Return whether the wanted number is another amount, or mention, than the first plan's."""
+    if not plans:
+        return False
+    first = plans[0].derivation
+    is_elsewhere = wanted.offset is not None and source.origin != first.origin
+    return is_elsewhere or source.quantity != first.quantity

@@ -1,13 +1,14 @@
 """Style: from a model's raw hypotheses to candidates, spelled as they would be printed."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from calc.text.spacing import spaced
 from mhnhg.search.requests import Hypothesis
 from mhnhg.text.spelling import unfold
 from numhg.headlines.candidates.candidate import Candidate, with_digits
 from numhg.headlines.candidates.garbled_figures import mended
+from numhg.headlines.candidates.hedging import lost_hedge
+from numhg.headlines.candidates.loose_ends import without_stray_quotes
 from numhg.headlines.story import Story
 from numhg.metrics.numerals import official_numerals
 from numhg.ranking.slot import MAX_HEADLINE
@@ -23,18 +24,20 @@ def style(stories: Iterable[Story]) -> None:
 
 def _add_candidates(story: Story, hypothesis: Hypothesis) -> None:
     """The hypothesis itself, and its repair if the rules pass that."""
-    checker, text = story.checker, _as_printed(story, hypothesis.text)
+    text = _as_printed(story, hypothesis.text)
     if not text or _is_known(story, text):
         return
-    candidate = Candidate(
-        text, hypothesis, checker.check(text), story.names.lacking(hypothesis.text)
-    )
-    story.candidates.append(candidate)
-    repair = _styled(story, checker.repair(text) or text)
-    if not _is_known(story, repair):
-        repaired = replace(candidate, text=repair, checks=checker.check(repair))
-        if not repaired.flagged:
-            story.candidates.append(repaired)
+    strangers = story.names.lacking(hypothesis.text)
+
+    def candidate(text: str) -> Candidate:
+        checks, findings = story.checker.check(text), story.checker.findings(text)
+        hedge = lost_hedge(text, findings, story.article)
+        return Candidate(text, hypothesis, checks, strangers, hedge)
+
+    story.candidates.append(candidate(text))
+    repair = _mended(story, story.checker.repair(text) or "")
+    if repair and not _is_known(story, repair) and not (repaired := candidate(repair)).flagged:
+        story.candidates.append(repaired)
 
 
 def _is_known(story: Story, text: str) -> bool:
@@ -42,11 +45,15 @@ def _is_known(story: Story, text: str) -> bool:
 
 
 def _as_printed(story: Story, raw: str) -> str:
-    text = unfold(raw, story.article.text)[:MAX_HEADLINE].strip()
+    text = without_stray_quotes(unfold(raw, story.article.text)[:MAX_HEADLINE])
     if story.options.numerals == "one" and not official_numerals(text):
         text = with_digits(text)
-    text = spaced(_styled(story, text)).text
-    return text and _styled(story, mended(text, story.checker.findings(text)))
+    return _mended(story, text)
+
+
+def _mended(story: Story, headline: str) -> str:
+    text, is_wanted = spaced(_styled(story, headline)).text, story.wanted is not None
+    return text and _styled(story, mended(text, story.checker.findings(text), is_wanted))
 
 
 def _styled(story: Story, headline: str) -> str:

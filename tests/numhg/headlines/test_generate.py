@@ -84,7 +84,7 @@ def test_when_every_beam_is_disbelieved_it_searches_again_and_then_warns(write, 
     assert write(["14 farmers die"], ["barn burns"]).headline == "barn burns"
     (warning,) = write(["fire killed 14 cows and farmers"]).warnings
     assert warning.startswith("14 is doubtful: the article gives this figure, but")
-    (warning,) = write(["farmers die"]).warnings
+    (warning,) = write(["barn fire kills farmers"]).warnings
     assert warning.startswith("the headline is doubtful") and "A barn fire killed" in warning
 
 

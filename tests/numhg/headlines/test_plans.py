@@ -113,13 +113,10 @@ def test_a_doubted_headline_is_warned_of_round_the_main_figure_and_refused_round
         write([], article=QUAKE, held=held, number="$640K")
 
 
-def test_a_lesser_figure_needs_more_support_than_the_main_one(write, reader):
+def test_a_lesser_figure_needs_no_more_support_than_the_main_one(write, reader):
     reader.half_believes = ["quake"]
-    assert not write(["quake kills 52"], article=QUAKE, number="52").warnings
-    both = "quake kills 52, costs $640K"
-    assert write([both], article=QUAKE, number="$640K").headline == both
-    with pytest.raises(numhg.InputError, match="could be shown to be true"):
-        write([], article=QUAKE, held={"640K": ["quake costs $640K"]}, number="$640K")
+    result = write([], article=QUAKE, held={"640K": ["quake costs $640K"]}, number="$640K")
+    assert (result.headline, result.warnings) == ("quake costs $640K", ())
 
 
 LEAD = "An earthquake killed 52 people in Chile on Monday, officials say."
