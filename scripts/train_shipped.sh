@@ -1,13 +1,16 @@
 #!/usr/bin/env bash
 # Trains weights like the shipped ones, in place. It takes about twenty hours on two cores, and resumes.
 # The shipped headline adapters' excerpts were chosen by the gold headline, and these are not.
-# Usage: scripts/train_shipped.sh TRAIN.json EXTRA.json NEWS.jsonl MODERN-TRAIN.jsonl.xz WORK_FOLDER
+# Usage: scripts/train_shipped.sh TRAIN.json EXTRA.json NEWS.jsonl MODERN-TRAIN.jsonl.xz \
+#            PAIRS.jsonl.xz TABLES-TRAIN.jsonl WORK_FOLDER
 set -euo pipefail
 data=$1
 extra=$2
 news=$3
 modern=$4
-work=$5
+ready=$5
+tables=$6
+work=$7
 scripts=$(dirname "$0")
 weights=$scripts/../numhg/weights
 
@@ -74,13 +77,25 @@ ship_votes large --epochs 0.2 --batch-size 4 --searches greedy,sampling,beam,sto
 ship planner-base planner --base shipped:base
 ship planner-large planner --base shipped:large
 
-xz --decompress --stdout "$modern" >"$work/modern.jsonl"
-python "$scripts/reader_pairs.py" "$data" "$news" "$work/modern.jsonl" --stories 3600 \
-    -o "$work/pairs.jsonl"
 python "$scripts/ranker_rows.py" "$data" "$extra" "$news" -o "$work/rows.jsonl"
 data=$work/rows.jsonl
 ship ranker-base ranker --base shipped:base
 ship ranker-large ranker --base shipped:large
 
-data=$work/pairs.jsonl ship reader reader --base MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli \
-    --lora-rank 16 --encoder-layers 6 --batch-size 16 --learning-rate 0.0004 --int8
+# The reader warms up on pairs that a script made, and then takes one pass over all the kinds.
+xz --decompress --stdout "$modern" >"$work/modern.jsonl"
+xz --decompress --stdout "$ready" >"$work/ready.jsonl"
+pairs=(python "$scripts/reader_pairs.py" "$data" "$news" "$work/modern.jsonl" --tables "$tables"
+    --add "$work/ready.jsonl")
+"${pairs[@]}" --stories 1000 300 1200 -o "$work/script-pairs.jsonl"
+"${pairs[@]}" --stories 1100 300 1300 --each 400 --seed 1 -o "$work/pairs.jsonl" \
+    --written "$scripts/../data/reader-headlines.txt"
+steps=(--batch-size 16 --learning-rate 0.0003)
+numhg train reader "$work/script-pairs.jsonl" -o "$work/first-reader" --epochs 0.3 "${steps[@]}" \
+    --base MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli --lora-rank 16 --encoder-layers 12
+numhg train reader "$work/pairs.jsonl" -o "$work/second-reader" --base "$work/first-reader" "${steps[@]}"
+# One negligible step, after which `support` is calibrated on editors' own headlines and their slips.
+python "$scripts/reader_pairs.py" "$data" "$news" "$work/modern.jsonl" --stories 1500 500 1500 --seed 2 \
+    -o "$work/editors-pairs.jsonl"
+data=$work/editors-pairs.jsonl ship reader reader --base "$work/second-reader" --epochs 0.001 \
+    --learning-rate 0.000001

@@ -3,7 +3,8 @@
     python scripts/verify_figures.py RESULTS [OTHER_RESULTS]
 
 A folder of results holds the output of `numhg verify` for dev.jsonl, dev-slips.jsonl, kinds.jsonl,
-claims.jsonl and dev-corrupted.jsonl, under those names. With more, paired differences follow.
+modern-dev.jsonl, claims.jsonl, periods-and-rates.jsonl and dev-corrupted.jsonl, and that of
+`verify_desk.py` for desk.jsonl, under those names. With more folders, paired differences follow.
 """
 
 import argparse
@@ -26,14 +27,16 @@ def outcomes(folder: Path) -> Outcomes:
     outcomes: Outcomes = defaultdict(dict)
     passed = set()
     for at, row, flagged in rows("dev"):
-        outcomes["Real news: true headlines flagged"][at] = flagged
+        outcomes["Real news: true headlines passed"][at] = not flagged
         corrected = any(numeral["corrected_headline"] for numeral in row["numerals"])
         outcomes["Real news: true headlines given a correction"][at] = corrected
         passed |= set() if flagged else {row["headline"]}
     for at, row, flagged in rows("dev-slips"):
         if row["true"] in passed:
             outcomes[f"Real news: {row['kind']} slips flagged"][at] = flagged
-    for file in ("claims", "kinds"):
+    for at, _, flagged in rows("modern-dev"):
+        outcomes["Modern news: true headlines passed"][at] = not flagged
+    for file in ("claims", "desk", "periods-and-rates", "kinds"):
         for at, row, flagged in rows(file):
             is_wrong = row["expect"] == "flagged"
             name = "wrong headlines flagged" if is_wrong else "true headlines passed"

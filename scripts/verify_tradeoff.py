@@ -14,7 +14,7 @@ from pathlib import Path
 import numhg
 from numhg.metrics.numerals import official_numerals
 
-STEPS = (0, 0.01, 0.03, 0.08, 0.15, 0.3, 0.5)
+STEPS = (0.01, 0.03, 0.1, 0.3, 0.7, 0.85)
 
 
 def digits_occur(row: dict[str, str]) -> bool:

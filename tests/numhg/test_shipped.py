@@ -100,7 +100,7 @@ def test_mhnhg_stands_on_the_headline_models_adapter(size):
     assert not list(voting.path.glob("adapter_*"))
 
 
-def test_the_headline_model_catches_a_swap_between_like_counts(verifier):
+def test_a_swap_between_like_counts_is_caught(verifier):
     article = (
         "A quake killed 212 people on Monday, and destroyed 3,000 homes. Rescuers pulled 9 "
         "children from a school. The army sent 400 soldiers."
@@ -142,6 +142,31 @@ def test_the_headline_model_catches_a_swap_between_like_counts(verifier):
 )
 def test_the_reader_knows_what_a_number_is_said_of(verifier, article, true, false):
     assert [verifier.verify(article, h).verdict for h in (true, false)] == ["supported", "doubtful"]
+
+
+@pytest.mark.parametrize(
+    ("article", "headline", "doubted"),
+    [
+        ("Rioters looted 85 shops in Tarnside on Monday.", "85 Shops Burned", ["Burned"]),
+        (
+            "The state will pay $120 to each of 800,000 homes.",
+            "State to Pay $120 to 800,000 Homes",
+            [],
+        ),
+        (
+            "The council will save £3m a year for five years.",
+            "Council to Save £15m Over 5 Years",
+            [],
+        ),
+    ],
+)
+def test_the_reader_marks_the_words_in_doubt(verifier, article, headline, doubted):
+    result = verifier.verify(article, headline)
+    assert ([words.text for words in result.doubted_words], result.flagged) == (
+        doubted,
+        bool(doubted),
+    )
+    assert {check.verdict for check in result.numerals} == {"supported"}
 
 
 @pytest.mark.parametrize(
