@@ -3,7 +3,7 @@
     python scripts/verify_tradeoff.py CORRUPTED.jsonl [--method symbolic]
 
 The rows have `news`, `headline` and `kind`, which is `gold` for a true headline.
-`make_slips.py` writes such rows from training files: those are the rows that set the threshold.
+`make_slips.py` writes such rows from training files, which set `symbolic`'s threshold.
 """
 
 import argparse

@@ -278,7 +278,7 @@ def _direction(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
 
 
 def _rate(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
-    """`Inflation slowed to 3%` means that prices still rose."""
+    """Object to a fall where only growth slowed: at 3% inflation, prices still rise."""
     if not says_growth_slowed(given.before) or given.numeral.negative:
         return None
     words = f"{claim.before}0{claim.after}"

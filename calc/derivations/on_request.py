@@ -115,7 +115,7 @@ def lists(article: Article) -> Iterator[Derivation]:
 
 
 def _may_be_its_part(part: Numeral, whole: Numeral, article: Article) -> bool:
-    """In `two out of nine schools have a pool, and seven a gym`, the nine go with the two."""
+    """Return False if the whole has another part, as nine has in `two out of nine`."""
     previous = article.numerals[
         bisect_left(article.numerals, whole.start, key=lambda n: n.start) - 1
     ]

@@ -46,7 +46,7 @@ def export(classifier: Any, int8: bool) -> tuple[Build, dict[str, Tensor]]:
 
     network, embeddings = entailment_within(classifier), classifier.deberta.embeddings
     table = embeddings.word_embeddings.weight
-    if int8:  # The table has half of the model's weights.
+    if int8:  # The table has a large share of the model's weights.
         tensors["embeddings"], tensors["embeddings.steps"] = _in_bytes(table)
     else:
         tensors["embeddings"] = table.clone()

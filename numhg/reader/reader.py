@@ -44,13 +44,13 @@ class Reader:
         return self._ask([_pair(statements, SHORT)])[0]
 
     def glance_at(self, rewordings: Sequence[str], statements: Sequence[Statement]) -> list[float]:
-        """Return the same for each rewording of the headline, from the headline's own passage."""
+        """Return the log odds of each rewording, against the original headline's short passage."""
         passage, _ = _pair(statements, SHORT)
         reworded = (replace(statements[0], headline=text) for text in rewordings)
         return self._ask([(passage, hypothesis(statement)) for statement in reworded])
 
     def read(self, *statements: Statement) -> float:
-        """Return the same, but let a longer passage decide if the short one leaves it open."""
+        """Return the log odds that the headline is true. A long passage decides a close case."""
         if not _UNDECIDED[0] <= (first := self.glance(*statements)) < _UNDECIDED[1]:
             return first
         return self._ask([_pair(statements, LONG)])[0]

@@ -26,7 +26,7 @@ class Judge:
         self.checker, self.reader, self.threshold = checker, reader, threshold
 
     def verify(self, headline: str, in_full: bool = True) -> Verification:
-        """Without `in_full`, no correction is offered and no word is marked, which is faster."""
+        """Judge the headline. Without `in_full`, skip the corrections and the words in doubt."""
         if not (reader := self.reader):
             return _by_the_rules(self.checker.check(headline))
         rulings = []

@@ -30,7 +30,7 @@ class Sentence:
     text: str
     start: int
     article: Article
-    """What it is read against if it has no numeral."""
+    """The article that a sentence with no numeral is read against."""
     numerals: Sequence[CheckedNumeral]
 
     @property
@@ -39,7 +39,7 @@ class Sentence:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        """One for each article that its numerals were checked in."""
+        """Return a statement for each article that the sentence's numerals were checked in."""
         articles = {id(n.article): n.article for n in self.numerals}.values() or [self.article]
         return [
             statement_of(one, self.text, [n.finding for n in self.numerals if n.article is one])
@@ -61,7 +61,7 @@ class Ruling:
 
 
 def rule_on(sentence: Sentence, reader: Reader, threshold: float, in_full: bool = True) -> Ruling:
-    """Without `in_full`, the reader is not asked which of a flagged sentence's words are wrong."""
+    """Judge one sentence. With `in_full`, also find which of its words are in doubt."""
     checks = [numeral.check for numeral in sentence.numerals]
     if wrong := [n for n in sentence.numerals if n.finding.verdict == "unsupported"]:
         if in_full and len(wrong) < len(checks):
@@ -94,7 +94,7 @@ def _locate_doubts(
     numerals = {sentence.span_of(n.finding): n for n in sentence.numerals}
 
     def joined(reader_log_odds: float, omitted: Sequence[Span]) -> float:
-        """The ranker's doubt of a numeral is left out with that numeral."""
+        """Join the two opinions, ignoring the ranker's doubt of any omitted numeral."""
         findings = [
             replace(numeral.finding, probability=1.0) if span in omitted else numeral.finding
             for span, numeral in numerals.items()

@@ -48,7 +48,7 @@ class Candidate:
 
     @property
     def _mentions(self) -> set[str]:
-        """The article's numerals that its own come from."""
+        """Return the article's numerals that the candidate's numerals come from."""
         return {span.text for check in self.checks for span in check.evidence}
 
     @property

@@ -16,7 +16,7 @@ _NOTHING_FOLLOWS = re.compile(
 
 
 def mended(headline: str, findings: Sequence[Finding], keeps_figures: bool = False) -> str:
-    """`keeps_figures` is for a figure that the user asked for, which must stay as it is."""
+    """Mend each figure's spelling or hedge. `keeps_figures` protects one that the user chose."""
     edits = (
         _in_a_larger_scale(finding)
         or _with_its_unit(finding)
@@ -55,7 +55,7 @@ def _with_its_unit(finding: Finding) -> Edit | None:
 
 
 def _without_an_echo(finding: Finding) -> Edit | None:
-    """`$2 trillion trillion` and `$528 million dollars` say one thing twice."""
+    """Drop the repeated word in `$2 trillion trillion` or `$528 million dollars`."""
     numeral = finding.claim.numeral
     echo = re.match(r"(?i)[- ](?:\w+illion|dollars?)\b", finding.claim.after)
     is_whole = numeral.text.startswith("$") and numeral.scale > 1

@@ -31,7 +31,7 @@ class Change(NamedTuple):
 
 
 def check_multiple(claim: Claim, article: Article) -> Finding | None:
-    """Return None if the article gives no change on the claim's subject."""
+    """Compare a multiple with the article's changes. Return None if none is on its subject."""
     changes = [c for c in _changes(article) if shares_a_subject(claim, c.evidence, article)]
     fitting = [change for change in changes if _fits(claim, change.ratio)]
     for change in fitting:

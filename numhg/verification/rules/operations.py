@@ -46,7 +46,7 @@ def is_coincidence(claim: Claim, value: Derivation, article: Article) -> bool:
 
 
 def _names_the_unit(claim: Claim, value: Derivation, _: Article) -> bool:
-    """31 years are `3 Decades`, and never `3 Bookmobiles`. Ages and anniversaries imply years."""
+    """Return whether the claim gives a unit. An age or an anniversary implies years."""
     implies_years = claim.slot.is_age or claim.numeral.is_rank
     return bool(claim.quantity.unit) or (value.unit == "year" and implies_years)
 
@@ -56,7 +56,7 @@ def _is_a_percentage(claim: Claim, *_: object) -> bool:
 
 
 def _is_a_ratio(claim: Claim, *_: object) -> bool:
-    """`1 in 5`."""
+    """Return whether the numeral is part of a ratio, such as `1 in 5`."""
     return bool(_IN_A_RATIO.search(claim.before) or _RATIO_FOLLOWS.match(claim.after))
 
 
@@ -91,7 +91,7 @@ _CALLED_FOR: dict[rules.Rule, Callable[[Claim, Derivation, Article], bool]] = {
 
 
 def _is_on_the_subject(claim: Claim, value: Derivation, article: Article) -> bool:
-    """People's ages add up to nothing. The reader vets the operands further."""
+    """Return whether the operands concern the claim. A count is never made from people's ages."""
     if not claim.quantity.unit and any(_is_an_age(numeral, article) for numeral in value.evidence):
         return False
     # A total of money is often named in quite other words than its parts: damages, a bill.
@@ -109,6 +109,6 @@ def shares_a_subject(claim: Claim, operands: tuple[Numeral, ...], article: Artic
 
 
 def _is_an_age(numeral: Numeral, article: Article) -> bool:
-    """`Marie, 80,` and `ages 8 and 12`."""
+    """Return whether the numeral is an age, as in `Marie, 80,` or `ages 8 and 12`."""
     before, after = article.before(numeral, 30), article.after(numeral, 8)
     return bool(_AGE_BEFORE.search(before) and _AGE_AFTER.match(after))
