@@ -1,32 +1,32 @@
-"""An article, read once: its numerals, sentences and date."""
+"""An article: a document whose numerals have been read."""
 
 import datetime
+import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from calc.document import Document, read_document
+from calc.quantities.directions import Direction
+from calc.quantities.movement import Movement
 from calc.quantities.numerals import Numeral
 from calc.quantities.quantity import Quantity, read_quantity
-from calc.quantities.scanning import check_size, find_numerals
-from calc.text.date_stamps import says_published, stamped_day, without_updates
+from calc.quantities.scanning import find_numerals
+from calc.tables.cells import Cell
 from calc.text.dates import find_dateline
-from calc.text.sentences import sentence_spans
-from calc.text.spacing import Spaced, seen, spaced, squeezed
-from calc.text.titles_and_teasers import without_first_line_title, without_teasers, without_title
 
 MAX_NUMERALS = 2000
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_OF_A_CHANGE = re.compile(r"(?i)\b(?:change|growth|increase|variance)\b")
 
 
 @dataclass(frozen=True)
-class Article:
-    """Every offset is into `text`. `source` turns them into the offsets of what the user gave."""
+class Article(Document):
+    """A document with its numerals, of which it holds the first `MAX_NUMERALS`."""
 
-    source: Spaced
-    text: str
     numerals: tuple[Numeral, ...]
-    """Those of the body."""
-    sentences: tuple[tuple[int, int], ...]
-    date: datetime.date | None
+    """Those of the body. One in a table's label is here once, however many cells it heads."""
     year: Numeral | None
     """The year of publication. Its span is empty when the date was given apart."""
     is_cut: bool = False
@@ -35,6 +35,17 @@ class Article:
 
     def sentence_of(self, numeral: Numeral) -> int:
         return max(0, bisect_right(self.sentences, (numeral.start, len(self.text))) - 1)
+
+    def cell_of(self, numeral: Numeral) -> Cell | None:
+        """Return the cell whose figure this is. A numeral in prose or in a label has none."""
+        cell = self.cells.get(self.sentence_of(numeral)) if self.cells else None
+        return cell if cell and not self.is_in_a_label(numeral) and numeral.end else None
+
+    def is_in_a_label(self, numeral: Numeral) -> bool:
+        """Return whether the numeral stands in the name of a table's row or column."""
+        if not (self.cells and numeral.end) or (at := self.sentence_of(numeral)) not in self.cells:
+            return False
+        return numeral.end <= self.text.rfind(self.cells[at].value.text, *self.sentences[at])
 
     def before(self, numeral: Numeral, characters: int) -> str:
         start = max(self.sentences[self.sentence_of(numeral)][0], numeral.start - characters)
@@ -47,47 +58,51 @@ class Article:
     def quantity(self, numeral: Numeral) -> Quantity:
         key = (numeral.start, numeral.end, numeral.kind)
         if key not in self._quantities:
-            around = self.before(numeral, 240), self.after(numeral, 160)
-            self._quantities[key] = read_quantity(numeral, *around)
+            read = read_quantity(numeral, self.before(numeral, 240), self.after(numeral, 160))
+            cell = self.cell_of(numeral)
+            self._quantities[key] = _in_its_cell(read, cell) if cell else read
         return self._quantities[key]
 
 
 def read_article(text: str, date: datetime.date | None = None, title: str | None = "") -> Article:
-    """`date` is the day of publication, for an article that has no dateline.
+    """Read a text and its numerals. The arguments are those of `read_document`."""
+    return article_of(read_document(text, date, title))
 
-    A headline above the story is no part of the article, and nor is an echo of `title` there.
-    With a `title` of None, both are kept.
-    """
-    check_size(text)
-    visible = seen(text)
-    typed, date = _as_first_published(without_teasers(visible.text), date)
-    _, end = _dateline_span(typed)
-    if title is not None:
-        untitled = without_title(typed, spaced(title).text, end)
-        typed = untitled if untitled != typed else without_first_line_title(typed, end)
-    source = squeezed(typed, _dateline_span(typed), visible)
-    text, dateline = source.text, find_dateline(source.text)
-    numerals = find_numerals(text, MAX_NUMERALS + 1 + bool(dateline))
-    year = None
-    if dateline:
-        date, year = dateline.date, numerals.pop(0)
-    elif date:
+
+def article_of(document: Document) -> Article:
+    """Read a document's numerals. One that has too many is cut short."""
+    text, date, sentences = document.text, document.date, document.sentences
+    has_dateline = bool(find_dateline(text))
+    numerals = find_numerals(text, MAX_NUMERALS + 1 + has_dateline)
+    year = numerals.pop(0) if has_dateline else None
+    if date and not year:
         year = Numeral(0, 0, str(date.year), "dateline", Fraction(date.year), str(date.year))
     if is_cut := len(numerals) > MAX_NUMERALS:
         text = text[: max(numerals.pop().start, numerals[-1].end)]
-    sentences = sentence_spans(text, dateline.end if dateline else 0)
-    return Article(source, text, tuple(numerals), tuple(sentences), date, year, is_cut)
+        sentences = tuple((at, min(end, len(text))) for at, end in sentences if at < len(text))
+    cells = {at: cell for at, cell in document.cells.items() if at < len(sentences)}
+    article = Article(document.source, text, sentences, cells, date, tuple(numerals), year, is_cut)
+    return replace(article, numerals=tuple(_without_repeats(article))) if cells else article
 
 
-def _dateline_span(text: str) -> tuple[int, int]:
-    opening = len(text) - len(text.lstrip())
-    dateline = find_dateline(text[opening:])
-    return (opening, opening + dateline.end) if dateline else (0, 0)
+def _without_repeats(article: Article) -> Iterator[Numeral]:
+    """Yield each label's numerals once. `2015` is a year in a label, and an amount in a cell."""
+    seen = set()
+    for numeral in article.numerals:
+        is_like_a_year = _YEAR.fullmatch(numeral.text)
+        if not article.is_in_a_label(numeral):
+            cell = article.cell_of(numeral)
+            is_an_amount = is_like_a_year and cell and "year" not in cell.column_name.lower()
+            yield replace(numeral, kind="cardinal") if is_an_amount else numeral
+        elif (key := (numeral.text, article.source.span(numeral.start, numeral.end))) not in seen:
+            seen.add(key)
+            yield replace(numeral, kind="year", unit=None) if is_like_a_year else numeral
 
 
-def _as_first_published(text: str, given: datetime.date | None) -> tuple[str, datetime.date | None]:
-    """The day of an update counts only where no earlier day is known."""
-    if says_published(text):
-        return without_updates(text), stamped_day(text) or given
-    updated = stamped_day(text, of_update=True)
-    return without_updates(text) if given and updated and given < updated else text, given
+def _in_its_cell(quantity: Quantity, cell: Cell) -> Quantity:
+    """In a column of changes, a figure with no minus sign is a rise."""
+    movement = Movement()
+    if _OF_A_CHANGE.search(cell.column_name) or cell.value.text.startswith("+"):
+        direction: Direction = "down" if quantity.numeral.negative else "up"
+        movement = Movement("change", direction, direction, is_firm=False)
+    return replace(quantity, movement=movement, is_in_a_table=True)

@@ -2,10 +2,11 @@
 
 import datetime
 import re
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Sequence, Sized
 from typing import Any
 
-from calc.article import MAX_NUMERALS, Article, read_article
+from calc.article import MAX_NUMERALS, Article, article_of
+from calc.document import Document, read_document
 from calc.errors import InputError, expect
 from calc.text.dates import read_date
 
@@ -24,24 +25,30 @@ def take_article(
     text: str, date: Day = None, default: datetime.date | None = None, title: str | None = ""
 ) -> tuple[Article, tuple[str, ...]]:
     """The article and its warnings. Its dateline beats `date`, which beats `default`."""
+    document, warnings = take_document(text, date, default, title)
+    article = article_of(document)
+    cut = f"only the article's first {MAX_NUMERALS:,} numerals were read"
+    return article, (*warnings, cut) if article.is_cut else warnings
+
+
+def take_document(
+    text: str, date: Day = None, default: datetime.date | None = None, title: str | None = ""
+) -> tuple[Document, tuple[str, ...]]:
+    """Return the whole text as a document, however many numerals it has, and its warnings."""
     expect("the article", text, str)
     warnings = []
     try:
         default = read_date(date) or default
     except InputError as error:
         warnings.append(f"{error}, so it is ignored")
-    article = read_article(text, default, title)
-    body = article.text[article.sentences[0][0] :]
+    document = read_document(text, default, title)
+    body = document.text[document.sentences[0][0] :]
     if not any(character.isalnum() for character in body):
         raise InputError("the article is empty")
-    return article, (*warnings, *_warnings(article, body[:_SAMPLE]))
-
-
-def _warnings(article: Article, sample: str) -> Iterator[str]:
-    if article.is_cut:
-        yield f"only the article's first {MAX_NUMERALS:,} numerals were read"
-    if not _is_english(sample):
-        yield "the article does not seem to be English, so its numbers may be misread"
+    # A table's labels are mostly names, which would mislead the test.
+    if not (document.cells or _is_english(body[:_SAMPLE])):
+        warnings.append("the article does not seem to be English, so its numbers may be misread")
+    return document, tuple(warnings)
 
 
 def _is_english(sample: str) -> bool:

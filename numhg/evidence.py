@@ -1,6 +1,6 @@
 """Where in an article a number comes from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from calc.article import Article
 from calc.derivations.derivation import Derivation
@@ -16,13 +16,19 @@ class Evidence:
     start: int
     end: int
     quote: str
+    row: str | None = field(default=None, kw_only=True)
+    column: str | None = field(default=None, kw_only=True)
+    """The labels of a table's cell. A figure in prose has neither."""
 
 
 def evidence_of(article: Article, derivation: Derivation) -> tuple[Evidence, ...]:
     """A date that was given apart from the article has no span, and is left out."""
     evidence = []
     for numeral in derivation.evidence:
-        if numeral.kind == "dateline":
+        cell = article.cell_of(numeral)
+        if cell:
+            quote = f"{cell.name}: {cell.value.text}"
+        elif numeral.kind == "dateline":
             quote = article.text[: article.sentences[0][0]]
         else:
             before, after = article.before(numeral, _QUOTED), article.after(numeral, _QUOTED)
@@ -31,5 +37,7 @@ def evidence_of(article: Article, derivation: Derivation) -> tuple[Evidence, ...
             quote = before + numeral.text + after
         if numeral.end:
             quote = " ".join(quote.split())
-            evidence.append(Evidence(*article.source.span(numeral.start, numeral.end), quote))
+            row, column = (cell.row_name, cell.column_name) if cell else (None, None)
+            span = article.source.span(numeral.start, numeral.end)
+            evidence.append(Evidence(*span, quote, row=row, column=column))
     return tuple(evidence)

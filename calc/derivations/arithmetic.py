@@ -210,12 +210,22 @@ def _sum_and_difference(article: Article, one: Numeral, other: Numeral) -> Itera
 
 def earlier_of(one: Numeral, other: Numeral, article: Article) -> Numeral | None:
     """Which of two figures the other has replaced. `one` stands first."""
+    if article.cell_of(one) or article.cell_of(other):
+        return earlier_cell_of(one, other, article)
     between = article.text[one.end : other.start]
     if _COMPARED.search(between[-60:]):
         return other
     return (
         one if " to " in between[-40:] and re.search(r"\bfrom\b", article.before(one, 16)) else None
     )
+
+
+def earlier_cell_of(one: Numeral, other: Numeral, article: Article) -> Numeral | None:
+    """Return the earlier of two cells that give the same thing for different periods."""
+    first, second = article.cell_of(one), article.cell_of(other)
+    if not (first and second and first.is_another_period_of(second)):
+        return None
+    return one if (first.period or ()) < (second.period or ()) else other
 
 
 def _share_and_product(article: Article, one: Numeral, other: Numeral) -> Iterator[Derivation]:

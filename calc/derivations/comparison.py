@@ -9,11 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from calc.article import Article
-from calc.derivations.arithmetic import earlier_of, is_comparable
+from calc.derivations.arithmetic import earlier_cell_of, earlier_of, is_comparable
 from calc.derivations.derivation import Derivation
 from calc.derivations.matching import restated
 from calc.derivations.on_request import is_spread_over_years, portion_of
-from calc.derivations.rules import OVER_TIME, QUOTIENT
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.directions import Direction
 from calc.quantities.hedges import ABOVE
@@ -29,6 +28,10 @@ _SURELY_A_HEDGE = re.compile(
 _SAYS_BELOW_ZERO = re.compile(
     r"(?i)\b(?:below|minus|negative|sub-?zero|loss(?:es)?|los[te]s?|deficit|deflation|contraction)\b"
 )
+_OF_A_COST = re.compile(
+    r"(?i)\b(?:expens|cost|charg|used\b|paid|pay|spen[dt]|outflow|tax|provision)"
+)
+_OF_A_GAIN = re.compile(r"(?i)\b(?:profit|income|earn|gain|surplus|provided|generated|inflow)")
 _SLOWS = re.compile("slow|eas|weaken")
 _OF_A_RATE = re.compile(r"(?i)\b(?:inflation|growth|[cr]pi|pace|rate|rises?|gains?|increases?)\b")
 _CLOSE = 0.02
@@ -48,8 +51,6 @@ def quantity_of(source: Derivation, article: Article) -> Quantity:
     if source.is_stated and read.unit == source.unit:
         return read
     amount = abs(source.quantity)
-    if source.rule in (QUOTIENT, OVER_TIME):
-        return Quantity(source.origin, "", "", amount, source.unit, read.hedge)
     if source.is_given:
         return replace(read, amount=amount, unit=source.unit, noun=None)
     derived = Quantity(source.origin, read.before, read.after, amount, source.unit)
@@ -74,6 +75,8 @@ def objection(claim: Quantity, source: Derivation, article: Article) -> Objectio
 def _beside_its_former(given: Quantity, article: Article) -> Quantity:
     """In `143 against 120 last year`, the figures themselves give the direction."""
     new = given.numeral
+    if given.is_in_a_table:
+        return _beside_the_earlier_cell(given, article)
     at = bisect_right(article.numerals, new.start, key=lambda numeral: numeral.start)
     for old in article.numerals[at : at + 1]:
         is_alike = old.kind == "cardinal" and is_comparable(new, old) and old.value != new.value
@@ -84,6 +87,17 @@ def _beside_its_former(given: Quantity, article: Article) -> Quantity:
                 moved = Movement("level", way, f"{way} from {old.text}", is_firm=False)
                 return replace(given, movement=moved)
     return given
+
+
+def _beside_the_earlier_cell(given: Quantity, article: Article) -> Quantity:
+    """Give a cell the direction that it has against all the earlier periods of its row."""
+    new = given.numeral
+    earlier = [old for old in article.numerals if earlier_cell_of(old, new, article) is old]
+    rises = {abs(new.value) > abs(old.value) for old in earlier if old.negative == new.negative}
+    if len(rises) != 1 or new.negative:
+        return given
+    way: Direction = "up" if True in rises else "down"
+    return replace(given, movement=Movement("level", way, f"{way} from {earlier[0].text}", False))
 
 
 def could_replace(claim: Quantity, source: Derivation, article: Article) -> bool:
@@ -202,6 +216,12 @@ def _sign(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
         return None
     # `Down 5%` and `-5%` say the same. A temperature's sign has no such other form.
     unsigned = given if is_negative else claim
+    if given.is_in_a_table and not is_negative and origin.unit not in (*TEMPERATURES, *SHARES):
+        # Accounts print costs and outflows as negative, and prose gives them no sign.
+        words = claim.before + claim.after
+        is_a_gain = claim.movement.role == "change" and claim.movement.direction == "up"
+        if _OF_A_COST.search(words) or not (is_a_gain or _OF_A_GAIN.search(words)):
+            return None
     is_a_fall = unsigned.movement.direction == "down" and unsigned.movement.role != "level"
     if is_a_fall and origin.unit not in TEMPERATURES:
         return None

@@ -20,14 +20,14 @@ _NEARBY = 60  # Characters.
 
 class Values:
     def __init__(self, article: Article) -> None:
-        self._article, self._exact = article, exact_values(article)
+        self._article, self.exact = article, exact_values(article)
         self._forms: dict[int, tuple[Derivation, ...]] = {}
 
     def about(
         self, headline: str = "", is_wanted: Callable[[Derivation], bool] = lambda _: False
     ) -> Forms:
         """A stated value that `is_wanted` is among them, however far from the headline."""
-        exact = self._exact
+        exact = self.exact
         if len(self._article.numerals) > IN_FOCUS:
             ignored = self._out_of_focus(headline)
             exact = [

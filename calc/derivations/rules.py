@@ -20,8 +20,12 @@ class Rule:
     is_an_age: bool = False
     adds_one: bool = False
     is_total: bool = False
+    is_exact: bool = False
+    """The value has no more decimal places than its operands, so it needs no rounding."""
     is_change: bool = False
     """The value is how far one of the article's amounts lies from another."""
+    compares: bool = False
+    """The value is a change, a ratio or a product, which any pair of figures has."""
     recasts_year: bool = False
     """The value is another name for a year in the article, or for its decade or century."""
     shifts_year: bool = False
@@ -45,15 +49,15 @@ MEASURE = Rule("measure", restates=True)
 PERCENTAGE = Rule("percentage", restates=True)
 ONE_IN = Rule("one in", restates=True)
 COMPLEMENT = Rule("complement")
-SUM = Rule("sum", is_total=True)
+SUM = Rule("sum", is_total=True, is_exact=True)
 ONE_MORE = Rule("one more", adds_one=True)
 ONE_FEWER = Rule("one fewer")
 BIRTHDAY = Rule("birthday", restates=True, is_an_age=True)
-DIFFERENCE = Rule("difference", is_change=True)
-PRODUCT = Rule("product")
-QUOTIENT = Rule("quotient", restates=True)
-OVER_TIME = Rule("over time", restates=True)  # A yearly amount, times the number of years.
-RATIO = Rule("ratio")
-CHANGE = Rule("change", is_change=True)
-GAP = Rule("gap")  # One amount's distance from another, as a percentage of that other.
+DIFFERENCE = Rule("difference", is_change=True, is_exact=True, compares=True)
+PRODUCT = Rule("product", compares=True)
+QUOTIENT = Rule("quotient")
+PER_PERIOD = {period: Rule(f"per {period}") for period in ("day", "week", "month")}
+SHARE = Rule("share")
+RATIO = Rule("ratio", compares=True)
+CHANGE = Rule("change", is_change=True, compares=True)
 PROPOSED = Rule("proposed")  # By a model.

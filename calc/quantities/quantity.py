@@ -59,6 +59,7 @@ class Quantity:
     """Such as `profit` or `low`."""
     noun: str | None = None
     """What it counts, if it has no unit."""
+    is_in_a_table: bool = False
 
 
 def read_quantity(numeral: Numeral, before: str, after: str, in_headline: bool = False) -> Quantity:

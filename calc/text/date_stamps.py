@@ -4,10 +4,12 @@ import datetime
 import re
 
 from calc.errors import InputError
-from calc.text.dates import MONTH, read_date
+from calc.text.dates import MONTH, find_dateline, read_date
 from calc.text.titles_and_teasers import blanked
 
 _HEAD, _FOOT = 600, 250  # The characters at either end of a story where a stamp may start.
+_HEADING_LINES = 4
+_ISSUED = re.compile(r"(?i)^(?:for immediate release|released|issued|dated?)(?: on)?[:,]? ")
 _DAY = rf"""(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*\.?,?\s+)?
     (?P<day> {MONTH}\s+\d\d?(?:st|nd|rd|th)?,?\s+\d{{4}}
       | \d\d?(?:st|nd|rd|th)?\s+{MONTH},?\s+\d{{4}}
@@ -67,3 +69,14 @@ def bare_day(line: str) -> datetime.date | None:
     """The day of a line that gives one, and nothing else but any update."""
     rest = without_updates(line).strip(" ()|•·,.")
     return stamped_day(f"Published {rest}") if _STAMP.fullmatch(f"Published {rest}") else None
+
+
+def headed_day(text: str) -> datetime.date | None:
+    """Return the day that heads a release or a report, on one of its first lines."""
+    lines = (line.strip("#*_ ") for line in text[:_HEAD].splitlines())
+    for line in list(filter(None, lines))[:_HEADING_LINES]:
+        if day := bare_day(_ISSUED.sub("", line)) or (
+            (dated := find_dateline(line)) and dated.date
+        ):
+            return day
+    return None

@@ -31,6 +31,8 @@ class Source(NamedTuple):
     """The numeral that it supports, as the headline has it."""
     settled: str = ""
     """A sentence for the reader, on what else of the claim the calculator has found true."""
+    rewording: tuple[str, str] | None = None
+    """Words of the headline, and what the reader is shown in their place."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,16 @@ class Statement:
 
 def hypothesis(statement: Statement) -> str:
     """The headline in its article's own case, so that only names have capitals."""
-    headline, article = _plain(_NO_CLAIM.sub("", statement.headline)), fold(statement.article.text)
+    headline = statement.headline
+    for old, new in (source.rewording for source in statement.sources if source.rewording):
+        figure = re.search(rf"(?<![\w.,]){re.escape(old)}(?![.,]?\d)", headline)
+        headline = (
+            headline[: figure.start()] + new + headline[figure.end() :] if figure else headline
+        )
+        headline = (
+            headline.replace(f" by {new}", f" {new}") if new.startswith("from ") else headline
+        )
+    headline, article = _plain(_NO_CLAIM.sub("", headline)), fold(statement.article.text)
     if headline.isupper():
         acronyms = set(_CAPITALS.findall(article))
         headline = _CAPITALS.sub(
@@ -96,8 +107,11 @@ def _plain(text: str) -> str:
 
 def _anchors(statement: Statement) -> list[int]:
     """The sentences that hold the derivations' numerals."""
+    article = statement.article
     numerals = (n for n in statement.evidence if n.kind != "dateline")
-    return list(dict.fromkeys(map(statement.article.sentence_of, numerals)))
+    return list(
+        dict.fromkeys(article.sentence_of(n) for n in numerals if not article.is_in_a_label(n))
+    )
 
 
 def _by_bearing(statement: Statement, least: float = 0) -> Iterator[int]:
@@ -146,7 +160,9 @@ def _told(statement: Statement, index: int) -> str:
     """A sentence, with what the calculator makes of its numerals."""
     start, end = _span(statement, index)
     asides, conclusions = {}, []
-    for source, written, settled in statement.sources:
+    for source, written, settled, _ in (
+        s for s in statement.sources if s.written or not s.rewording
+    ):
         last = max(source.evidence, key=lambda numeral: numeral.end)
         if not (start < last.end <= end or (last.kind == "dateline" and index == 0)):
             continue

@@ -43,10 +43,14 @@ class Reader:
         """
         return self._ask([_pair(statements, SHORT)])[0]
 
+    def glance_at_each(self, cases: Sequence[Sequence[Statement]]) -> list[float]:
+        """Return what `glance` would for each case, read in batches."""
+        return self._ask([_pair(statements, SHORT) for statements in cases])
+
     def glance_at(self, rewordings: Sequence[str], statements: Sequence[Statement]) -> list[float]:
         """Return the log odds of each rewording, against the original headline's short passage."""
         passage, _ = _pair(statements, SHORT)
-        reworded = (replace(statements[0], headline=text) for text in rewordings)
+        reworded = (replace(_as_one(statements), headline=text) for text in rewordings)
         return self._ask([(passage, hypothesis(statement)) for statement in reworded])
 
     def read(self, *statements: Statement) -> float:
@@ -87,4 +91,9 @@ class Reader:
 
 def _pair(statements: Sequence[Statement], characters: int) -> Pair:
     passages = (premise(statement, characters // len(statements)) for statement in statements)
-    return " ".join(passages), hypothesis(statements[0])
+    return " ".join(passages), hypothesis(_as_one(statements))
+
+
+def _as_one(statements: Sequence[Statement]) -> Statement:
+    """Return the first statement with the sources of all, each of which may reword the headline."""
+    return replace(statements[0], sources=[source for s in statements for source in s.sources])

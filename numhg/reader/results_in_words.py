@@ -3,7 +3,7 @@
 import re
 
 from calc.derivations.derivation import Derivation
-from calc.derivations.rules import GAP, OVER_TIME, PRODUCT, QUOTIENT
+from calc.derivations.rules import PER_PERIOD, PRODUCT
 from calc.quantities.currencies import SIGN_OF
 from calc.quantities.numerals import LETTER_OF
 from calc.quantities.units import plural
@@ -23,16 +23,10 @@ def aside(given: str, written: str) -> str:
 def conclusion(derived: Derivation) -> str:
     """A sentence that gives a computed value, and says what sort of value it is."""
     rule, amount = derived.rule, _amount(derived)
-    if rule is QUOTIENT:
-        return f"That is {amount} each."
-    if rule is OVER_TIME:
-        return f"Over those {plural(derived.evidence[-1].unit or '')}, that is {amount} in all."
+    if rule in PER_PERIOD.values():
+        return f"That is {amount} {rule.name}."
     if rule.is_total or rule is PRODUCT:
         return f"Together that is {amount}."
-    if rule is GAP:
-        one, other = derived.evidence
-        way = "less" if one.value < other.value else "more"
-        return f"So {one.text} is {amount} {way} than {other.text}."
     if rule.is_change:
         return f"That is a difference of {amount}."
     if rule.adds_one:

@@ -1,22 +1,28 @@
 """What the rules and the ranker find about each numeral of a headline."""
 
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 
 from calc.article import Article
-from calc.derivations.focus import Values
+from calc.derivations.derivation import Derivation
+from calc.derivations.focus import Forms, Values
 from calc.derivations.matching import is_near
 from calc.derivations.rules import PERCENTAGE
 from calc.errors import InputError
 from calc.quantities.notations.decades import Decade
 from calc.quantities.numerals import Numeral
+from calc.retrieval import terms_in
 from calc.text.spacing import Spaced, spaced
 from numhg.evidence import evidence_of
 from numhg.options import LEAST_PROBABILITY
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.slot import check_length
+from numhg.verification.arithmetic.wording import working
+from numhg.verification.arithmetic.worksheet import LIKELY, Worksheet
+from numhg.verification.checks import with_finding
 from numhg.verification.claims import Claim, claims, statement_spans
-from numhg.verification.findings import Finding
+from numhg.verification.findings import Finding, supported
 from numhg.verification.rules.agreement import Agreement
 from numhg.verification.rules.amounts import Amount
 from numhg.verification.rules.corrections import best_guess, correction, with_numerals
@@ -43,6 +49,7 @@ class Checker:
         self.values = Values(article)
         self._findings: dict[str, list[Finding]] = {}
         self._checks: dict[str, tuple[NumeralCheck, ...]] = {}
+        self._worksheets: dict[Claim, Worksheet] = {}
 
     def check(self, headline: str) -> tuple[NumeralCheck, ...]:
         if headline not in self._checks:
@@ -77,9 +84,20 @@ class Checker:
             self._findings[headline] = [f for claim in claims(headline) for f in self._on(claim)]
         return self._findings[headline]
 
+    def worksheet(self, claim: Claim) -> Worksheet:
+        """Return the cells and the calculations that may lie behind a claim."""
+        if claim not in self._worksheets:
+            values, terms = self.values.exact, self._sentence_terms
+            self._worksheets[claim] = Worksheet(claim, self.article, values, terms)
+        return self._worksheets[claim]
+
+    @cached_property
+    def _sentence_terms(self) -> list[set[str]]:
+        return [terms_in(self.article.text[start:end]) for start, end in self.article.sentences]
+
     def _on(self, claim: Claim) -> Iterator[Finding]:
         """Of two readings, one that passes stands. If neither does, the more detailed one."""
-        finding = self._by_its_kind(claim)
+        finding = self._or_a_calculation(claim, self._by_its_kind(claim))
         if not finding or (finding.verdict != "supported" and _may_be_read_otherwise(claim)):
             others = [
                 other_finding for other in claim.otherwise for other_finding in self._on(other)
@@ -116,7 +134,52 @@ class Checker:
         if claim.numeral.is_label:
             return check_label(claim, self.article)
         forms = self.values.about(claim.headline, partial(is_near, claim.quantity))
+        if self.article.cells:
+            return self._with_tables(claim, forms)
         return Amount(Agreement(claim, self.article, forms), self.ranker).finding(self.threshold)
+
+    def _with_tables(self, claim: Claim, forms: Forms) -> Finding | None:
+        """A cell is judged by its labels, and prose by the ranker. Either may give the figure."""
+        article = self.article
+
+        def is_in_prose(value: Derivation) -> bool:
+            return all(
+                article.sentence_of(n) not in article.cells or not n.end for n in value.evidence
+            )
+
+        forms = [(value, ways) for value, ways in forms if value.is_given or is_in_prose(value)]
+        agreement = Agreement(claim, article, forms)
+        labels = [d for d in agreement.stated if article.is_in_a_label(d.origin)]
+        cells = [d for d in agreement.given if article.cell_of(d.origin)]
+        if claim.is_tentative or not (labels or cells):
+            return Amount(agreement, self.ranker).finding(self.threshold)
+        findings = [self.worksheet(claim).stated.on_a_cell(cells)] if cells else []
+        if labels and not (cells and claim.quantity.unit):
+            findings.insert(0 if labels[0].is_year else len(findings), supported(claim, labels[0]))
+        if cells and any(map(is_in_prose, agreement.given)):
+            in_prose = Agreement(claim, article, [pair for pair in forms if is_in_prose(pair[0])])
+            findings += filter(None, [Amount(in_prose, self.ranker).finding(self.threshold)])
+        best = next((f for f in findings if f.verdict == "supported"), findings[0])
+        return replace(best, alternatives=tuple(f for f in findings if f is not best))
+
+    def _or_a_calculation(self, claim: Claim, finding: Finding | None) -> Finding | None:
+        """Prefer the calculation that the claim's words call for, unless its figure is stated."""
+        source = finding.source if finding and finding.verdict != "unsupported" else None
+        is_stated = source and source.is_given and len(source.evidence) == 1
+        if finding and finding.verdict == "supported" and source:
+            # The ranker has learned which totals and spans of years a headline means.
+            if is_stated or not (
+                source.rule.compares or (len(source.evidence) > 1 and source.is_given)
+            ):
+                return finding
+        worksheet = self.worksheet(claim)
+        best = next(iter(worksheet.fitting), None)
+        if best and (best.probability >= LIKELY or (source and not is_stated) or not finding):
+            return replace(best, alternatives=(finding,) if finding and is_stated else ())
+        if not finding and claim.is_multiple and (guesses := worksheet.guesses):
+            if guesses[0].calculation:
+                return Finding(claim, "doubtful", reason=working(guesses[0].calculation))
+        return finding
 
     def _corrections(self, headline: str) -> dict[int, tuple[str, str]]:
         """Return the right numeral and the corrected headline, by each wrong numeral's offset.
@@ -148,16 +211,16 @@ class Checker:
     def _result(
         self, finding: Finding, typed: Spaced, correction: tuple[str, str] | None
     ) -> NumeralCheck:
-        numeral, source = finding.claim.numeral, finding.source
-        shown = source or (finding.right if correction else None)
-        return NumeralCheck(
-            *typed.span(numeral.start, numeral.end),
-            finding.verdict,
-            finding.probability,
-            str(source.formula) if source and finding.verdict != "unsupported" else None,
-            evidence_of(self.article, shown) if shown else (),
-            finding.reason,
-            *correction or (None, None),
+        numeral = finding.claim.numeral
+        check = NumeralCheck(*typed.span(numeral.start, numeral.end), finding.verdict, 0)
+        check = with_finding(check, finding, self.article)
+        if not correction:
+            return check
+        evidence = check.evidence or (
+            evidence_of(self.article, finding.right) if finding.right else ()
+        )
+        return replace(
+            check, evidence=evidence, suggestion=correction[0], corrected_headline=correction[1]
         )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from calc.derivations.calculations import Calculation
 from calc.derivations.derivation import Derivation
 from numhg.verification.claims import Claim
 
@@ -23,6 +24,12 @@ class Finding:
     """Whether the article has that one figure for this thing, and no other."""
     is_rescaled: bool = False
     """Whether that figure is the claim's own, with its point or its scale word elsewhere."""
+    calculation: Calculation | None = None
+    """The operation and operands of a source that the claim's words called for."""
+    alternatives: tuple["Finding", ...] = ()
+    """Other places that give the figure, which the reader may prefer."""
+    is_a_guess: bool = False
+    """The source is not the claim's figure, but what may belong in its place."""
 
 
 def supported(claim: Claim, source: Derivation, probability: float = 1.0) -> Finding:

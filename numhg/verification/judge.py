@@ -15,6 +15,7 @@ from numhg.verification.findings import Finding
 from numhg.verification.ruling import CheckedNumeral, Ruling, Sentence, rule_on
 from numhg.verification.statements import statement_of
 from numhg.verification.verdicts import NumeralCheck, Verification, Words, worst
+from numhg.verification.vetting import with_best_derivations, with_right_values
 
 
 class Judge:
@@ -29,24 +30,29 @@ class Judge:
         """Judge the headline. Without `in_full`, skip the corrections and the words in doubt."""
         if not (reader := self.reader):
             return _by_the_rules(self.checker.check(headline))
-        rulings = []
-        for sentence in self._sentences(headline):
+        rulings, typed = [], spaced(headline)
+        for sentence in self.sentences(headline):
+            sentence = with_best_derivations(sentence, reader, self.threshold)
             if not (in_full and self._has_a_true_correction(reader, sentence)):
                 sentence = replace(sentence, numerals=list(map(_uncorrected, sentence.numerals)))
-            rulings.append(rule_on(sentence, reader, self.threshold, in_full))
-        return _by_the_weakest(rulings, spaced(headline))
+            ruling = rule_on(sentence, reader, self.threshold, in_full)
+            if in_full and ruling.is_flagged:
+                ruling = with_right_values(ruling, sentence, reader, typed.text)
+            rulings.append(ruling)
+        return _by_the_weakest(rulings, typed)
 
     def statements(self, headline: str) -> Iterator[Statement]:
         """Yield what `verify` is sure to ask the reader, so that it can be read ahead."""
-        for sentence in self._sentences(headline):
+        for sentence in self.sentences(headline):
             if all(finding.verdict != "unsupported" for finding in sentence.findings):
                 yield from sentence.statements
 
-    def _sentences(self, headline: str) -> Iterator[Sentence]:
+    def sentences(self, headline: str) -> Iterator[Sentence]:
+        """Yield the parts of a headline that are judged apart, each with its checked numerals."""
         checks, text = self.checker.check(headline), spaced(headline).text
         article = self.checker.article
         numerals = [
-            CheckedNumeral(article, finding, check)
+            CheckedNumeral(article, finding, check, self.checker.worksheet(finding.claim))
             for finding, check in zip(self.checker.findings(text), checks, strict=True)
         ]
         for start, end in statement_spans(text):
@@ -58,7 +64,7 @@ class Judge:
         if not (corrected := [n for n in sentence.numerals if n.check.corrected_headline]):
             return False
         headline = corrected[0].check.corrected_headline or ""
-        mended = [other for other in self._sentences(headline) if other.start <= sentence.start][-1]
+        mended = [other for other in self.sentences(headline) if other.start <= sentence.start][-1]
         log_odds = joining.log_odds(
             reader.read(*mended.statements), mended.findings, reader.weights
         )
@@ -86,10 +92,15 @@ def verify_across(
         return _by_the_rules(tuple(check for *_, check in numerals))
     # No one article could bear a correction out.
     checked = [
-        _uncorrected(CheckedNumeral(judge.checker.article, finding, check))
+        _uncorrected(
+            CheckedNumeral(
+                judge.checker.article, finding, check, judge.checker.worksheet(finding.claim)
+            )
+        )
         for judge, finding, check in numerals
     ]
     whole = Sentence(typed.text, 0, first.checker.article, checked)
+    whole = with_best_derivations(whole, first.reader, first.threshold)
     return _by_the_weakest([rule_on(whole, first.reader, first.threshold)], typed)
 
 

@@ -9,6 +9,7 @@ from calc.article import Article
 from numhg.reader.passages import Source, Statement, closest_sentence
 from numhg.reader.reader import Reader, probability
 from numhg.verification import joining
+from numhg.verification.arithmetic.worksheet import Worksheet
 from numhg.verification.doubts import Span, candidate_spans, most_doubted, without
 from numhg.verification.findings import Finding
 from numhg.verification.statements import statement_of
@@ -21,6 +22,7 @@ class CheckedNumeral(NamedTuple):
     article: Article
     finding: Finding
     check: NumeralCheck
+    worksheet: Worksheet
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from calc.article import Article
 from calc.derivations.derivation import Derivation
 from numhg.reader.passages import Source, Statement
+from numhg.verification.arithmetic.wording import as_a_guess, figure_phrase, operands_phrase
 from numhg.verification.findings import Finding
 
 _EITHER = re.compile(r"(?i)[a-z]+ or [a-z]+")
@@ -13,11 +14,23 @@ _EITHER = re.compile(r"(?i)[a-z]+ or [a-z]+")
 
 def statement_of(article: Article, sentence: str, findings: Sequence[Finding]) -> Statement:
     sources = [
-        Source(finding.source, finding.claim.numeral.text, _settled(finding, finding.source))
+        _source(finding, finding.source)
         for finding in findings
         if finding.source and finding.verdict != "unsupported"
     ]
     return Statement(article, sentence, sources)
+
+
+def _source(finding: Finding, derivation: Derivation) -> Source:
+    """A calculation's operands take the figure's place, so that the reader can doubt them."""
+    claim, calculation = finding.claim, finding.calculation
+    if calculation and (operands := operands_phrase(calculation)):
+        return Source(derivation, rewording=(figure_phrase(claim), operands))
+    if finding.is_a_guess:
+        exact = calculation.result if calculation else derivation
+        figure = as_a_guess(exact, claim)
+        return Source(exact, figure, rewording=(figure_phrase(claim), figure))
+    return Source(derivation, claim.numeral.text, _settled(finding, derivation))
 
 
 def _settled(finding: Finding, derivation: Derivation) -> str:

@@ -28,6 +28,10 @@ class NumeralCheck:
     reason: str | None = None
     suggestion: str | None = None
     corrected_headline: str | None = None
+    computed: bool = False
+    """The article does not state the figure, which follows from others by `formula`."""
+    working: str | None = None
+    """The sum in words, such as `44,300 to 31,000 is a fall of 30%`."""
 
 
 @dataclass(frozen=True)

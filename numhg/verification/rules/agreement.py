@@ -10,15 +10,7 @@ from calc.derivations.comparison import Objection, objection, quantity_of
 from calc.derivations.derivation import Derivation
 from calc.derivations.focus import Forms
 from calc.derivations.matching import is_near, restated
-from calc.derivations.on_request import (
-    gap_asked_for,
-    lists,
-    portion_of,
-    proportions,
-    quotients,
-    relative_gaps,
-    totals_over_time,
-)
+from calc.derivations.on_request import lists
 from calc.quantities.units import TEMPERATURES
 from numhg.ranking.topics import fate
 from numhg.verification.claims import Claim
@@ -95,14 +87,6 @@ class Agreement:
                 if is_plain and exact.unit and exact.is_amount and not exact.origin.part:
                     is_a_change = exact.unit in TEMPERATURES and _is_warming(exact, article)
                     yield from filter(None, [converted(exact, unit, is_a_change)])
-        if portion_of(claim.before, claim.after) == "each":
-            yield from quotients(article)
-        if claim.quantity.unit and not claim.quantity.per:
-            yield from totals_over_time(article)
-        if claim.quantity.unit == "percent":
-            yield from proportions(article)
-            if direction := gap_asked_for(claim.after):
-                yield from relative_gaps(article, direction)
         if claim.quantity.noun and not fate(claim.before, claim.after):
             yield from lists(article)
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from calc.article import Article
 from calc.derivations.arithmetic import earlier_of
 from calc.derivations.derivation import Derivation
-from calc.derivations.on_request import is_spread_over_years, portion_of
-from calc.derivations.rules import GAP, OVER_TIME, PRODUCT, QUOTIENT, SUM
+from calc.derivations.on_request import portion_of
+from calc.derivations.rules import PRODUCT, SUM
 from calc.quantities.nouns import counted, is_people, may_be_people
 from calc.quantities.numerals import Numeral
 from numhg.ranking.features.context import stems
@@ -58,11 +58,8 @@ def misattribution(
 def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
     """Whether the article ties `source` to this very claim, rare as such claims may be."""
     first, last, claimed = source.origin, source.evidence[-1], claim.quantity
-    if portion := portion_of(claim.before, claim.after):  # `$60,000 in All`, from $5,000 each.
-        if source.rule in ((QUOTIENT,) if portion == "each" else (PRODUCT, SUM)):
-            return True
-    if source.rule is GAP or (source.rule is OVER_TIME and is_spread_over_years(claim.after)):
-        return True
+    if portion_of(claim.before, claim.after) == "in all" and source.rule in (PRODUCT, SUM):
+        return True  # `$60,000 in All`, from $5,000 each.
     if source.rule.is_total:  # `14 Killed or Hurt`, from three killed and eleven injured.
         if len(fates := _joint_fates(claim)) > 1:
             return fates == _fates(source, article)

@@ -33,7 +33,7 @@ class Change(NamedTuple):
 def check_multiple(claim: Claim, article: Article) -> Finding | None:
     """Compare a multiple with the article's changes. Return None if none is on its subject."""
     changes = [c for c in _changes(article) if shares_a_subject(claim, c.evidence, article)]
-    fitting = [change for change in changes if _fits(claim, change.ratio)]
+    fitting = [change for change in changes if fits_multiple(claim, change.ratio)]
     for change in fitting:
         if is_of_a_rate(claim.before) or not is_of_a_rate(article.before(change.evidence[0], 80)):
             return supported(claim, quoted(*change.evidence))
@@ -47,7 +47,8 @@ def check_multiple(claim: Claim, article: Article) -> Finding | None:
     return unsupported(claim, reason, quoted(*explicit.evidence))
 
 
-def _fits(claim: Claim, ratio: Fraction) -> bool:
+def fits_multiple(claim: Claim, ratio: Fraction) -> bool:
+    """Return whether a word such as `doubles`, with its hedge, may stand for the ratio."""
     numeral = claim.numeral
     hedge = read_hedge(claim.headline, numeral.start, numeral.end)
     least, most = _MORE_THAN if hedge in ABOVE else _NEARLY if hedge == "nearly" else _UNHEDGED
@@ -69,12 +70,10 @@ def _changes(article: Article) -> Iterator[Change]:
             sign = -1 if movement.direction == "down" else 1
             yield Change(1 + sign * numeral.figure / 100, (numeral,), True)
     amounts = [n for n in article.numerals if n.kind == "cardinal" and n.value > 0]
+    amounts = [n for n in amounts if article.sentence_of(n) not in article.cells]
     for unit in dict.fromkeys(numeral.unit for numeral in amounts):
         for one, other in pairwise(n for n in amounts if n.unit == unit):
             if article.sentence_of(other) - article.sentence_of(one) > 1:
                 continue
             if old := earlier_of(one, other, article):
                 yield Change((other if old is one else one).value / old.value, (one, other), True)
-            else:
-                yield Change(one.value / other.value, (one, other), False)
-                yield Change(other.value / one.value, (one, other), False)

@@ -41,7 +41,7 @@ def is_coincidence(claim: Claim, value: Derivation, article: Article) -> bool:
     is_called_for = _CALLED_FOR.get(value.rule)
     if is_called_for and not is_called_for(claim, value, article):
         return True
-    is_arithmetic = value.rule.is_total or value.rule.is_change or value.rule is rules.GAP
+    is_arithmetic = value.rule.is_total or value.rule.is_change
     return is_arithmetic and not _is_on_the_subject(claim, value, article)
 
 

@@ -1,0 +1,87 @@
+"""A text as a person sees it, in sentences, with its tables written as sentences too."""
+
+import datetime
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from calc.quantities.scanning import check_size
+from calc.rewriting import Span, rewritten
+from calc.tables.cells import Cell
+from calc.tables.sentences import as_sentences
+from calc.text.date_stamps import headed_day, says_published, stamped_day, without_updates
+from calc.text.dates import find_dateline
+from calc.text.sentences import sentence_spans
+from calc.text.spacing import Spaced, seen, spaced, squeezed
+from calc.text.titles_and_teasers import without_first_line_title, without_teasers, without_title
+
+
+@dataclass(frozen=True)
+class Document:
+    """Every offset is into `text`. `source` turns them into the offsets of what the user gave."""
+
+    source: Spaced
+    text: str
+    sentences: tuple[Span, ...]
+    cells: Mapping[int, Cell]
+    """The cells of its tables, each by the index of the sentence that states it."""
+    date: datetime.date | None
+
+
+def read_document(text: str, date: datetime.date | None = None, title: str | None = "") -> Document:
+    """Read a text of any length. `date` is the day of publication, if it has no dateline.
+
+    A headline above the story is no part of the document, and nor is an echo of `title` there.
+    With a `title` of None, both are kept.
+    """
+    check_size(text)
+    source = seen(text)
+    typed, date = _as_first_published(without_teasers(source.text), date)
+    kept = typed if title is None else _untitled(typed, title)
+    pieces, cells = as_sentences(typed, kept)
+    if cells:
+        source = rewritten(typed, pieces, source)
+        kept = source.text
+    source = squeezed(kept, _dateline_span(kept), source)
+    dateline = find_dateline(source.text)
+    sentences, placed = _sentences(source, dateline.end if dateline else 0, cells)
+    date = dateline.date if dateline else date or headed_day(typed)
+    return Document(source, source.text, tuple(sentences), placed, date)
+
+
+def _sentences(
+    source: Spaced, start: int, cells: Mapping[Cell, Span]
+) -> tuple[list[Span], dict[int, Cell]]:
+    """Split the prose into sentences. Each cell's span in `source.typed` is one more."""
+    text = source.text
+    spans: list[Span] = []
+    placed = {}
+    for cell, span in cells.items():
+        at, end = (bisect_left(range(len(text)), o, lo=start, key=source.offset) for o in span)
+        if prose := text[start:at].strip() and sentence_spans(text[start:at]):
+            spans += [(start + first, start + last) for first, last in prose]
+        placed[len(spans)], start = cell, min(len(text), end + len("\n\n"))
+        spans.append((at, start))
+    if start < len(text) or not spans:
+        spans += sentence_spans(text, start)
+    return spans, placed
+
+
+def _untitled(text: str, title: str) -> str:
+    _, end = _dateline_span(text)
+    untitled = without_title(text, spaced(title).text, end)
+    return untitled if untitled != text else without_first_line_title(text, end)
+
+
+def _dateline_span(text: str) -> Span:
+    opening = len(text) - len(text.lstrip())
+    dateline = find_dateline(text[opening:])
+    return (opening, opening + dateline.end) if dateline else (0, 0)
+
+
+def _as_first_published(text: str, given: datetime.date | None) -> tuple[str, datetime.date | None]:
+    """The day of an update counts only where no earlier day is known."""
+    if says_published(text):
+        return without_updates(text), stamped_day(text) or given
+    updated = stamped_day(text, of_update=True)
+    return without_updates(text) if given and updated and given < updated else text, given

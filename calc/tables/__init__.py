@@ -1,0 +1,1 @@
+"""Tables in a text: finding them, and reading what each cell is a figure of."""

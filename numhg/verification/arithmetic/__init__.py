@@ -1,0 +1,4 @@
+"""Checking a figure that the writer worked out, or took from a table.
+
+The claim's words choose the operation, a search finds the operands, and the reader vets them.
+"""

@@ -1,0 +1,211 @@
+"""The search for operands: every calculation that a claim may mean, the likeliest first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations, groupby, permutations
+from typing import NamedTuple
+
+from calc.article import Article
+from calc.derivations import calculations, rules
+from calc.derivations.arithmetic import earlier_of
+from calc.derivations.calculations import Calculation, Operation
+from calc.derivations.derivation import Derivation
+from calc.derivations.on_request import portion_of
+from calc.quantities.currencies import CURRENCIES
+from calc.quantities.units import PERIODS, SHARES
+from numhg.verification.arithmetic.relevance import Relevance
+from numhg.verification.arithmetic.requests import Request
+from numhg.verification.claims import Claim
+from numhg.verification.rules.periods import clause_of
+
+# Only the figures that fit the claim's words best are combined, so time does not grow with length.
+_MOST_OPERANDS, _MOST_PARTS_CHOSEN, _MOST_PARTS = 24, 9, 5
+_MOST_TIMES_LARGER = 200
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+# Added to the relevance: for operands that the article sets side by side, and so on.
+_SIDE_BY_SIDE, _IN_KNOWN_ORDER, _OF_A_TOTAL, _OF_THE_LATEST = 1.0, 1.0, 1.0, 0.3
+
+
+class Candidate(NamedTuple):
+    """A calculation, and how well its operands fit the claim's words."""
+
+    calculation: Calculation
+    score: float
+
+
+class OperandSearch:
+    """Lists the calculations of the requested kinds, whatever their results."""
+
+    def __init__(
+        self,
+        claim: Claim,
+        request: Request,
+        article: Article,
+        values: Sequence[Derivation],
+        relevance: Relevance,
+    ) -> None:
+        self.claim, self.request, self.article, self.relevance = claim, request, article, relevance
+        self.years = [d for d in values if d.is_stated and d.is_year and len(d.text) == 4]
+        self.amounts = [d for d in values if self._is_an_operand(d)]
+        ranked = sorted(self.amounts, key=lambda amount: -relevance.of(amount.origin))
+        totals = [d for d in ranked if (cell := article.cell_of(d.origin)) and cell.is_total]
+        chosen = {id(d) for d in (*ranked[:_MOST_OPERANDS], *totals[:_MOST_PARTS_CHOSEN])}
+        self.ranked = [d for d in ranked if id(d) in chosen]
+
+    def candidates(self) -> list[Candidate]:
+        """Return the candidates, the likeliest first."""
+        found = (c for operation in self.request.operations for c in self._calculations(operation))
+        return sorted((Candidate(c, self._score(c)) for c in found), key=lambda c: -c.score)
+
+    def _is_an_operand(self, value: Derivation) -> bool:
+        origin = value.origin
+        if value.rule is rules.MEASURE:
+            return value.unit == value.evidence[-1].unit
+        is_plain = value.is_stated_cardinal and not (origin.range_end or origin.part)
+        is_read_once = value.figure > 0 and value.unit == origin.unit
+        return is_plain and is_read_once and not self.article.is_in_a_label(origin)
+
+    def _calculations(self, operation: Operation) -> Iterator[Calculation]:
+        if operation in ("percent change", "difference", "multiple"):
+            for one, other in combinations(self.ranked, 2):
+                if self._are_alike(one, other) and one.quantity != other.quantity:
+                    yield self._compared(operation, one, other)
+        elif operation == "share":
+            for part, whole in permutations(self.ranked, 2):
+                if part.size < whole.size and self._is_a_part_of(part, whole):
+                    yield calculations.share(part, whole)
+        elif operation in ("total", "average"):
+            yield from (
+                calculations.total(p, operation == "average") for p in self._sets_of_parts()
+            )
+        elif operation in ("product", "quotient"):
+            yield from self._by_a_count(operation)
+        elif operation == "part of a year":
+            period = self.claim.quantity.per or ""
+            amounts = (d for d in self.ranked if d.unit not in SHARES)
+            yield from (calculations.part_of_a_year(amount, period) for amount in amounts)
+        else:
+            yield from self._years_between()
+
+    def _are_alike(self, one: Derivation, other: Derivation) -> bool:
+        """Return whether two amounts measure alike. Two cells must share a row or a column."""
+        first, second = self.article.cell_of(one.origin), self.article.cell_of(other.origin)
+        if first and second and not (first.is_in_line_with(second) or self._earlier(one, other)):
+            return False
+        units = {None if d.unit == "times" else d.unit for d in (one, other)}
+        is_implied = None in units and not units & SHARES and self._are_side_by_side(one, other)
+        is_implied = is_implied and (not units & CURRENCIES or min(one.scale, other.scale) > 1)
+        is_of_one_sign = one.origin.negative == other.origin.negative
+        return is_of_one_sign and (len(units) == 1 or (is_implied and not first))
+
+    def _are_side_by_side(self, *operands: Derivation) -> bool:
+        cells = [self.article.cell_of(operand.origin) for operand in operands]
+        if all(cells):
+            return True
+        return len({self.article.sentence_of(operand.origin) for operand in operands}) == 1
+
+    def _earlier(self, one: Derivation, other: Derivation) -> Derivation | None:
+        """Return the earlier of two figures, if the article tells which that is."""
+        first, second = sorted((one, other), key=lambda operand: operand.origin.start)
+        article, old = self.article, None
+        is_close = second.origin.start - first.origin.end < 80
+        if article.cell_of(first.origin) or (is_close and self._are_side_by_side(one, other)):
+            old = earlier_of(first.origin, second.origin, article)
+        if old or article.cell_of(first.origin):
+            return old and (first if old is first.origin else second)
+        years = [_YEAR.findall(clause_of(d.origin, article))[:1] for d in (first, second)]
+        if all(years) and years[0] != years[1] and self._are_side_by_side(one, other):
+            return first if years[0] < years[1] else second
+        return None
+
+    def _compared(self, operation: Operation, one: Derivation, other: Derivation) -> Calculation:
+        """The earlier figure is the base. With no known order, the claim's direction decides."""
+        base = self._earlier(one, other)
+        is_over_time = bool(base) or (
+            self.request.is_over_time and not self.article.cell_of(one.origin)
+        )
+        if not base:
+            smaller, larger = sorted((one, other), key=lambda operand: operand.size)
+            base = larger if self.request.direction == "down" else smaller
+        return calculations.compared(operation, base, other if base is one else one, is_over_time)
+
+    def _is_a_part_of(self, part: Derivation, whole: Derivation) -> bool:
+        is_of_amounts = part.unit not in SHARES and not self._earlier(part, whole)
+        return is_of_amounts and self._are_alike(part, whole)
+
+    def _sets_of_parts(self) -> Iterator[tuple[Derivation, ...]]:
+        """Yield any two or three of the best figures, and up to five that follow one another."""
+        article, seen = self.article, set()
+        current = [d for d in self.amounts if article.quantity(d.origin).movement.role != "former"]
+        best = {id(d) for d in self.ranked[:_MOST_PARTS_CHOSEN]}
+        chosen = [d for d in current if id(d) in best]
+        sets = [parts for size in (2, 3) for parts in combinations(chosen, size)]
+
+        def kind(amount: Derivation) -> tuple[str, int]:
+            cell = article.cell_of(amount.origin)
+            return "" if amount.unit == "times" else amount.unit or "", cell.column if cell else -1
+
+        for _, alike in groupby(sorted(current, key=kind), key=kind):
+            run = list(alike)
+            for size in range(2, _MOST_PARTS + 1):
+                sets += [tuple(run[at : at + size]) for at in range(len(run) - size + 1)]
+        for parts in sets:
+            key = tuple(map(id, parts))
+            if key not in seen and not best.isdisjoint(key) and self._may_be_added(parts):
+                seen.add(key)
+                yield parts
+
+    def _may_be_added(self, parts: Sequence[Derivation]) -> bool:
+        sizes, cells = [d.size for d in parts], [self.article.cell_of(d.origin) for d in parts]
+        if any(cell and cell.is_total for cell in cells) and not self._earlier(*parts[:2]):
+            return False
+        is_in_proportion = max(sizes) <= _MOST_TIMES_LARGER * min(sizes)
+        return is_in_proportion and all(self._are_alike(*pair) for pair in combinations(parts, 2))
+
+    def _by_a_count(self, operation: Operation) -> Iterator[Calculation]:
+        """Multiply an amount for each by a count, or divide a whole amount by one."""
+        for amount, count in permutations(self.ranked, 2):
+            said = self.article.quantity(amount.origin)
+            is_for_each = bool(said.per) or portion_of(said.before, said.after) == "each"
+            is_a_count = count.unit in (None, *PERIODS) and count.quantity > 1
+            if not is_a_count or count.quantity.denominator != 1 or amount.unit in SHARES:
+                continue
+            if operation == "product":
+                if is_for_each and count.unit == (said.per if said.per in PERIODS else None):
+                    yield calculations.product(amount, count)
+            elif count.unit in (None, self.claim.quantity.per) and not self._earlier(amount, count):
+                yield calculations.quotient(amount, count)
+
+    def _years_between(self) -> Iterator[Calculation]:
+        """Count from any year to the year of writing, or between two years that stand together."""
+        years = list({(d.text, self.article.sentence_of(d.origin)): d for d in self.years}.values())
+        years = sorted(years, key=lambda year: -self.relevance.of(year.origin))[:_MOST_OPERANDS]
+        today = next((d for d in self.years if d.origin is self.article.year), None)
+        for earlier, later in permutations(years, 2):
+            if earlier.figure < later.figure and today not in (earlier, later):
+                yield calculations.years_between(earlier, later)
+        for year in years if today else ():
+            if today and year.figure < today.figure:
+                yield calculations.years_between(year, today)
+
+    def _score(self, calculation: Calculation) -> float:
+        operands = [d for d in calculation.operands if d.origin.kind != "dateline"]
+        score = self.relevance.of(*(operand.origin for operand in operands))
+        if not score:
+            return 0.0
+        cells = [cell for d in operands if (cell := self.article.cell_of(d.origin))]
+        score += _SIDE_BY_SIDE * self._are_side_by_side(*operands)
+        if calculation.direction and self._earlier(*operands):
+            score += _IN_KNOWN_ORDER if self.request.is_over_time else -_IN_KNOWN_ORDER
+        if calculation.operation == "share" and len(cells) == 2 and cells[1].is_total:
+            score += _OF_A_TOTAL
+        periods = [cell.period for cell in cells if cell.period]
+        if periods and max(periods) == self._latest:
+            score += _OF_THE_LATEST
+        return score
+
+    @property
+    def _latest(self) -> tuple[int, int] | None:
+        return max(
+            filter(None, (cell.period for cell in self.article.cells.values())), default=None
+        )

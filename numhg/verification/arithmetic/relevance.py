@@ -1,0 +1,78 @@
+"""How well the words that describe an article's figures fit a claim."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from calc.article import Article
+from calc.quantities.numerals import Numeral
+from calc.retrieval import terms_in
+from numhg.verification.claims import Claim
+
+_CLAUSE_BREAK = re.compile(r"[;—]|,\s(?!\d{4})|\s(?:and|but|while)\s")
+# What a claim's word counts for: in the figure's clause, in its sentence, or in the one before.
+_IN_CLAUSE, _IN_SENTENCE, _NEARBY = 1.0, 0.7, 0.3
+_SHORTEST_PREFIX = 4
+
+
+class Relevance:
+    """Scores an article's numerals against one claim. A rare word counts for more."""
+
+    def __init__(self, claim: Claim, article: Article, sentences: Sequence[set[str]]) -> None:
+        """`sentences` are the terms of each of the article's sentences."""
+        self._article, self._sentences = article, sentences
+        claimed = terms_in(f"{claim.before} {claim.after}")
+        counts = Counter(term for terms in sentences for term in terms)
+        self._meaning = {
+            term: own for own in sorted(claimed) for term in counts if _meets(own, term)
+        }
+        self._meaning |= {term: term for term in claimed}
+        self._weights = {
+            own: min(2.0, 0.5 + math.log(len(sentences) / counts[term]) / 2)
+            for term, own in self._meaning.items()
+            if counts[term]
+        }
+        self._matches: dict[Numeral, dict[str, float]] = {}
+
+    def matches(self, numeral: Numeral) -> dict[str, float]:
+        """Return the claim's terms that describe a numeral, each with how near it stands."""
+        if numeral not in self._matches:
+            self._matches[numeral] = {
+                self._meaning[term]: nearness
+                for terms, nearness in self._surroundings(numeral)
+                for term in terms & self._meaning.keys()
+                if self._meaning[term] in self._weights
+            }
+        return self._matches[numeral]
+
+    def of(self, *numerals: Numeral) -> float:
+        """Return the weight of the claim's words that the numerals cover, together and each."""
+        matches = list(map(self.matches, numerals))
+        score = 0.0
+        for term, weight in self._weights.items():
+            nearness = [match.get(term, 0) for match in matches]
+            score += weight * (max(nearness) + sum(nearness) / len(nearness) / 2)
+        return score
+
+    def _surroundings(self, numeral: Numeral) -> list[tuple[set[str], float]]:
+        """Return the terms round a numeral, the nearest last. A cell has only its labels."""
+        article = self._article
+        if not numeral.end:
+            return []
+        if cell := article.cell_of(numeral):
+            return [(terms_in(cell.name), _IN_CLAUSE)]
+        at = article.sentence_of(numeral)
+        before = _CLAUSE_BREAK.split(article.before(numeral, 200))[-1]
+        after = _CLAUSE_BREAK.split(article.after(numeral, 200))[0]
+        return [
+            (self._sentences[at - 1] if at else set(), _NEARBY),
+            (self._sentences[at], _IN_SENTENCE),
+            (terms_in(f"{before} {after}"), _IN_CLAUSE),
+        ]
+
+
+def _meets(one: str, other: str) -> bool:
+    """Return whether one stem begins the other, as `hydro` begins `hydroelectr`."""
+    shorter, longer = sorted((one, other), key=len)
+    return len(shorter) >= _SHORTEST_PREFIX and shorter.isalpha() and longer.startswith(shorter)

@@ -1,0 +1,99 @@
+"""The figures that an article states, as rivals for a claim's place.
+
+A table's figure is right only in the row and the column that the claim names.
+"""
+
+import re
+from collections.abc import Sequence
+
+from calc.article import Article
+from calc.derivations.comparison import could_replace
+from calc.derivations.derivation import Derivation
+from calc.derivations.matching import is_near
+from calc.tables.cells import Cell
+from calc.tables.labels import Period
+from numhg.verification.arithmetic.relevance import Relevance
+from numhg.verification.claims import Claim, claims
+from numhg.verification.findings import Finding, supported
+
+# The probability that a claim is true when another cell has all its cell's words and more, and
+# when it names no time but takes an earlier period's cell. The reader can overrule either.
+_IF_ANOTHER_FITS_BETTER, _IF_OUT_OF_DATE = 0.001, 0.02
+_OF_THE_PAST = re.compile(
+    r"(?i)\b(?:earlier|before|previous\w*|prior|ago|last|from|compared|versus|against|than)\b"
+)
+_MOST_READ = 3
+
+
+class StatedFigures:
+    """The figures of the claim's kind, by how well their words or labels fit the claim's."""
+
+    def __init__(
+        self, claim: Claim, article: Article, values: Sequence[Derivation], relevance: Relevance
+    ) -> None:
+        self.claim, self.article, self.relevance = claim, article, relevance
+        taken = [
+            other.quantity
+            for other in claims(claim.headline)
+            if other.numeral.is_amount and other.numeral != claim.numeral
+            if other.sentence[0] <= claim.numeral.start < other.sentence[1]
+        ]
+        fitting = [
+            value
+            for value in values
+            if value.is_stated_cardinal and value.figure > 0 and self._is_of_its_kind(value)
+            if not any(is_near(quantity, value) for quantity in taken)
+        ]
+        self._ranked = sorted(fitting, key=self._score, reverse=True)
+
+    def best(self) -> list[Derivation]:
+        """Return the few figures that the claim most likely means."""
+        return [value for value in self._ranked[:_MOST_READ] if self.relevance.of(value.origin)]
+
+    def on_a_cell(self, sources: Sequence[Derivation]) -> Finding:
+        """Judge a claim whose figure is that of one or more cells."""
+        source = max(sources, key=lambda source: (self._score(source), source.is_stated))
+        cell = self.article.cell_of(source.origin)
+        for rival in self._ranked:
+            other = self.article.cell_of(rival.origin)
+            if cell and other and not is_near(self.claim.quantity, rival):
+                if (probability := self._probability_against(source, cell, rival, other)) < 1:
+                    reason = f"{cell.value.text} is for {cell.name}, and {other.value.text} is for {other.name}"
+                    return Finding(self.claim, "doubtful", source, reason, probability)
+        return supported(self.claim, source)
+
+    def _is_of_its_kind(self, value: Derivation) -> bool:
+        claimed, article = self.claim.quantity, self.article
+        if article.is_in_a_label(value.origin) or value.unit != value.origin.unit:
+            return False
+        is_alike = (value.unit == "percent") == (claimed.unit == "percent")
+        return is_alike and could_replace(claimed, value, article)
+
+    def _score(self, value: Derivation) -> tuple[float, Period]:
+        """Return how well a figure's words fit. Among equal cells, the latest is the best."""
+        cell = self.article.cell_of(value.origin)
+        return round(self.relevance.of(value.origin), 6), (cell and cell.period) or (0, 0)
+
+    def _probability_against(
+        self, source: Derivation, cell: Cell, rival: Derivation, other: Cell
+    ) -> float:
+        """Return how likely the claim is to be true, given one other cell."""
+        matched, also = (set(self.relevance.matches(d.origin)) for d in (source, rival))
+        if not cell.is_another_period_of(other):
+            return _IF_ANOTHER_FITS_BETTER if also > matched and cell.is_in_line_with(other) else 1
+        is_later = self._score(rival)[1] > self._score(source)[1]
+        if is_later and self._looks_back():
+            return 1
+        if also > matched:
+            return _IF_ANOTHER_FITS_BETTER
+        return _IF_OUT_OF_DATE if is_later and also == matched and not self._names_a_year() else 1
+
+    def _looks_back(self) -> bool:
+        """Return whether the figure is what a later one is compared with."""
+        claim = self.claim
+        words = f"{claim.before[-30:]} {claim.after[:30].partition(' from ')[0].partition(',')[0]}"
+        role = claim.quantity.movement.role
+        return role == "former" or (role != "level" and bool(_OF_THE_PAST.search(words)))
+
+    def _names_a_year(self) -> bool:
+        return bool(re.search(r"\b(?:19|20)\d\d\b", self.claim.before + self.claim.after))

@@ -1,0 +1,106 @@
+"""A calculation in words: its operands for the reader, and its working for an editor."""
+
+import re
+from dataclasses import replace
+
+from calc.derivations.calculations import IN_A_YEAR, Calculation
+from calc.derivations.derivation import Derivation
+from calc.quantities.currencies import SIGN_OF
+from calc.quantities.numerals import Numeral
+from calc.quantities.units import SHARES, plural
+from calc.text.words import SCALE_WORDS
+from numhg.verification.claims import Claim
+
+_HEDGE = re.compile(
+    r"(?i)\b(?:just )?(?:about|around|roughly|approximately|some|nearly|almost|close to|at least"
+    r"|(?:more|less|fewer) than|over|under) $"
+)
+_UNIT = re.compile(
+    r"(?i)[- ]?(?:(?:percentage|basis)[- ])?(?:per ?cent|pct|pc|points?|times|fold)\b"
+)
+_SCALE_NAMES = {size: word for word, size in SCALE_WORDS.items() if size >= 10**6}
+_LINKS = {"share": " of ", "total": " and ", "average": " and ", "product": " times "}
+_LINKS |= {"quotient": " across "}
+
+
+def figure_phrase(claim: Claim) -> str:
+    """Return the claim's figure with its hedge and its word for percent: `nearly 16 per cent`."""
+    hedge, unit = _HEDGE.search(claim.before), _UNIT.match(claim.after)
+    return (hedge[0] if hedge else "") + claim.numeral.text + (unit[0] if unit else "")
+
+
+def operands_phrase(calculation: Calculation) -> str | None:
+    """Return the words that take the figure's place, so that the reader can vet the operands.
+
+    They are `from 8.0 million to 9.2 million`, or `$24 million of $96 million`. The reader learned
+    these forms. An operation that has none is told to it as a conclusion instead.
+    """
+    figures = list(map(as_stated, calculation.operands))
+    if calculation.direction:
+        base, value = figures
+        return f"from {base} to {value}" if calculation.is_over_time else f"{value} against {base}"
+    link = _LINKS.get(calculation.operation)
+    return link.join(figures) if link else None
+
+
+def working(calculation: Calculation) -> str:
+    """Return a sentence such as `44,300 to 31,000 is a fall of 30%`."""
+    figures, operation = list(map(as_stated, calculation.operands)), calculation.operation
+    result, is_up = in_words(readable(calculation.result)), calculation.direction == "up"
+    if operation == "multiple":
+        return f"{figures[1]} is {result} {figures[0]}"
+    if calculation.direction and calculation.is_over_time:
+        return f"{figures[0]} to {figures[1]} is a {'rise' if is_up else 'fall'} of {result}"
+    if calculation.direction:
+        return f"{figures[1]} is {result} {'more' if is_up else 'less'} than {figures[0]}"
+    if operation == "years between":
+        return f"{figures[0]} to {figures[1]} is {result}"
+    if operation == "part of a year":
+        period = calculation.result.rule.name.removeprefix("per ")
+        return f"{figures[0]} over {IN_A_YEAR[period]} {period}s is {result} a {period}"
+    if operation == "average":
+        return f"the mean of {' and '.join(figures)} is {result}"
+    link = {"total": " plus ", "quotient": " divided by "}.get(operation) or _LINKS[operation]
+    return f"{link.join(figures)} is {result}"
+
+
+def as_stated(operand: Derivation) -> str:
+    """Return an operand as the article writes it."""
+    if not operand.is_stated:  # A measure, such as `6 minutes 10 seconds`.
+        return " ".join(f"{part.text} {plural(part.unit or '')}" for part in operand.evidence)
+    text = operand.origin.text
+    return text + "%" * (operand.unit == "percent" and not text.endswith("%"))
+
+
+def as_a_guess(exact: Derivation, claim: Claim) -> str:
+    """Return a value in words that can replace `figure_phrase`, which leaves most units out."""
+    if exact.is_stated and exact.scale != 1000:
+        return as_stated(exact)
+    keeps_unit = exact.unit in SIGN_OF or exact.unit in SHARES
+    value = readable(exact, claim.numeral)
+    return in_words(value if keeps_unit else replace(value, unit=None))
+
+
+def readable(exact: Derivation, like: Numeral | None = None) -> Derivation:
+    """Scale and round a value as a reporter would, and no more coarsely than the numeral `like`."""
+    places = len(like.digits.partition(".")[2]) if like else 0
+    is_in_full = like and like.scale == 1 and exact.size < 1000 * max(1, abs(like.value))
+    scales = [scale for scale in _SCALE_NAMES if scale <= exact.size and not is_in_full]
+    if like and like.scale <= exact.size < 1000 * like.scale:
+        scales.append(like.scale)
+    scaled = exact.in_scale(max(scales, default=1))
+    size = abs(scaled.figure)
+    least = 2 if size < 1 else 1 if size < 10 or (scaled.scale > 1 and size < 100) else 0
+    is_as_printed = scaled.scale == exact.scale and (exact.is_stated or exact.rule.is_exact)
+    return scaled if is_as_printed else scaled.to_places(max(places, least))
+
+
+def in_words(value: Derivation) -> str:
+    """Return a value with its currency, scale and unit: `$2.6 million`, `30%`, `9 days`."""
+    unit, sign = value.unit or "", SIGN_OF.get(value.unit or "", "")
+    whole, point, part = value.text.replace(",", "").partition(".")
+    figure = f"{int(whole):,}{point}{part}" if whole.isdigit() else value.text
+    scale = {1: "", 1000: " thousand"}.get(value.scale, f" {_SCALE_NAMES.get(value.scale)}")
+    if sign or unit in ("", "percent"):
+        return f"{sign}{figure}{scale}{'%' * (unit == 'percent')}"
+    return f"{figure}{scale} {unit if value.quantity == 1 else plural(unit)}"

@@ -1,0 +1,133 @@
+"""All the ways in which one claim may follow from an article's cells and sums."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from calc.article import Article
+from calc.derivations.arithmetic import converted
+from calc.derivations.calculations import Calculation
+from calc.derivations.derivation import Derivation
+from calc.derivations.matching import is_near, restated
+from calc.derivations.on_request import is_spread_over_years
+from calc.quantities.hedges import ABOVE
+from calc.quantities.units import TELLING, same_unit
+from numhg.verification.arithmetic.operands import Candidate, OperandSearch
+from numhg.verification.arithmetic.relevance import Relevance
+from numhg.verification.arithmetic.requests import Request, request_of
+from numhg.verification.arithmetic.stated import StatedFigures
+from numhg.verification.arithmetic.wording import working
+from numhg.verification.claims import Claim
+from numhg.verification.findings import Finding
+from numhg.verification.rules.multiples import fits_multiple
+
+LIKELY = 0.5  # The least probability at which the operands' words alone support a claim.
+_LEAST_PROBABILITY = 0.01
+_MOST_READ = 3  # Each calculation that is offered costs one pass of the reader.
+_SURELY_A_TOTAL = re.compile(
+    r"(?i)\b(?:total\w*|combined|together|in all|altogether|between them)\b"
+)
+
+
+class Worksheet:
+    """Each part is worked out when it is first asked for, since most claims need none."""
+
+    def __init__(
+        self,
+        claim: Claim,
+        article: Article,
+        values: Sequence[Derivation],
+        sentences: Sequence[set[str]],
+    ) -> None:
+        self.claim, self.article, self._values, self._sentences = claim, article, values, sentences
+
+    @cached_property
+    def stated(self) -> StatedFigures:
+        """Return the article's own figures that could stand in the claim's place."""
+        return StatedFigures(self.claim, self.article, self._values, self._relevance)
+
+    @cached_property
+    def fitting(self) -> list[Finding]:
+        """Return a finding for each of the likeliest calculations that give the claim's figure."""
+        fitting = [candidate for candidate in self._candidates if self._fits(candidate.calculation)]
+        return [self._finding(candidate) for candidate in fitting[:_MOST_READ]]
+
+    @cached_property
+    def guesses(self) -> list[Finding]:
+        """Return the cells, figures and calculations that a wrong claim most likely stands for."""
+        claim = self.claim
+        is_a_total = _SURELY_A_TOTAL.search(claim.before + claim.after)
+        is_a_total = is_a_total or is_spread_over_years(claim.after)
+        meant = [
+            candidate
+            for candidate in self._candidates
+            if is_a_total or candidate.calculation.operation not in ("total", "product")
+            if self._request.direction in (None, candidate.calculation.direction)
+            or not candidate.calculation.direction
+        ]
+        if not (meant or self.article.cells):
+            return []
+        stated = [Finding(claim, "supported", value, probability=1) for value in self.stated.best()]
+        return [*map(self._finding, meant[: _MOST_READ + 1]), *stated]
+
+    @cached_property
+    def _request(self) -> Request:
+        return request_of(self.claim)
+
+    @cached_property
+    def _relevance(self) -> Relevance:
+        return Relevance(self.claim, self.article, self._sentences)
+
+    @cached_property
+    def _candidates(self) -> list[Candidate]:
+        """Return the calculations on the claim's subject whose results are in its unit."""
+        if not self._request.operations:
+            return []
+        search = OperandSearch(
+            self.claim, self._request, self.article, self._values, self._relevance
+        )
+        return [
+            Candidate(replace(calculation, result=result), score)
+            for calculation, score in search.candidates()
+            if score and (result := self._in_the_claims_unit(calculation.result))
+        ]
+
+    def _in_the_claims_unit(self, result: Derivation) -> Derivation | None:
+        claimed = self.claim.quantity
+        unit = "times" if self.claim.is_multiple else claimed.unit
+        currencies = {n.currency for n in (claimed.numeral, *result.evidence)} - {None}
+        if len(currencies) > 1:
+            return None
+        if unit and result.unit and not same_unit(unit, result.unit):
+            return converted(result, unit)
+        is_in_a_table = self.article.cell_of(result.origin)  # It may leave the unit unsaid.
+        if not unit:
+            is_implied = result.unit == "year" or not (result.unit in TELLING or claimed.noun)
+            return result if not result.unit or is_implied else None
+        return result if result.unit or is_in_a_table or unit not in TELLING else None
+
+    def _fits(self, calculation: Calculation) -> bool:
+        claimed, result = self.claim.quantity, calculation.result
+        if self.claim.is_multiple:
+            return fits_multiple(self.claim, result.quantity)
+        if not is_near(claimed, result):
+            return False
+        is_a_bound = claimed.hedge not in (None, "about") and result.quantity != claimed.amount
+        return not is_a_bound or (result.quantity > claimed.amount) == (claimed.hedge in ABOVE)
+
+    def _finding(self, candidate: Candidate) -> Finding:
+        """The probability falls as the operands fit the claim's words worse than the best do."""
+        calculation, score = candidate
+        probability = max(_LEAST_PROBABILITY, math.exp(score - self._candidates[0].score))
+        source = restated(self.claim.quantity, calculation.result) or calculation.result
+        finding = Finding(
+            self.claim, "supported", source, None, probability, calculation=calculation
+        )
+        if {self._request.direction, calculation.direction} == {"up", "down"}:
+            return replace(finding, verdict="unsupported", reason=working(calculation))
+        if probability < LIKELY:
+            reason = f"{working(calculation)}, but those figures seem to be of something else"
+            return replace(finding, verdict="doubtful", reason=reason)
+        return finding
