@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from calc.article import Article, article_of
@@ -46,14 +46,18 @@ class Index:
         """Return the whole of a short document, or the parts of a long one that bear on a claim."""
         return self._whole if self.is_short else article_of(self._excerpt(self._chosen(claim)))
 
-    def relevance(self, claim: str, weights: "Counter[str] | dict[str, float]") -> float:
-        """Return the weight of the claim's terms in the best passage, plus those anywhere."""
-        terms = terms_in(claim) & self.postings.keys()
+    def relevance(self, weights: Mapping[str, float]) -> float:
+        """Return the weight of the terms in the best passage, plus half that of those anywhere."""
+        scores = self._scores(weights)
+        anywhere = sum(weight for term, weight in weights.items() if term in self.postings)
+        return max(scores.values(), default=0) + anywhere / 2
+
+    def _scores(self, weights: Mapping[str, float]) -> dict[int, float]:
         scores: dict[int, float] = defaultdict(float)
-        for term in terms:
-            for at in self.postings[term]:
+        for term in sorted(weights):
+            for at in self.postings.get(term, ()):
                 scores[at] += weights[term]
-        return max(scores.values(), default=0) + sum(weights[term] for term in terms) / 2
+        return scores
 
     @cached_property
     def postings(self) -> dict[str, list[int]]:
@@ -94,11 +98,7 @@ class Index:
     def _chosen(self, claim: str) -> set[int]:
         """Choose the lead, the best passages, and the best of those that have a claimed figure."""
         terms, count = terms_in(claim) & self.postings.keys(), len(self._passages)
-        scores: dict[int, float] = defaultdict(float)
-        for term in sorted(terms):
-            weight = math.log(1 + count / len(self.postings[term]))
-            for at in self.postings[term]:
-                scores[at] += weight
+        scores = self._scores({t: math.log(1 + count / len(self.postings[t])) for t in terms})
 
         def best(passages: Iterable[int], most: int) -> list[int]:
             return sorted(passages, key=lambda at: (-scores[at], at))[:most]

@@ -32,6 +32,9 @@ _OF_A_COST = re.compile(
     r"(?i)\b(?:expens|cost|charg|used\b|paid|pay|spen[dt]|outflow|tax|provision)"
 )
 _OF_A_GAIN = re.compile(r"(?i)\b(?:profit|income|earn|gain|surplus|provided|generated|inflow)")
+_MAY_BE_A_SHARE = re.compile(
+    r"(?i)\b(?:rate|share|margin|change|ratio|yield|growth|turnout|inflation)"
+)
 _SLOWS = re.compile("slow|eas|weaken")
 _OF_A_RATE = re.compile(r"(?i)\b(?:inflation|growth|[cr]pi|pace|rate|rises?|gains?|increases?)\b")
 _CLOSE = 0.02
@@ -182,6 +185,8 @@ def _unit(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
         return None
     if claimed and sourced:
         return f"the article's unit is {sourced}, not {claimed}"
+    if claimed in SHARES and given.is_in_a_table and not _MAY_BE_A_SHARE.search(given.before):
+        return f"the table's {origin.text} is no percentage"
     if claimed in TELLING and given.noun:
         return f"the article's figure is a count, not in the unit {claimed}"
     if claimed in SHARES and source.is_stated and origin.scale > 1:

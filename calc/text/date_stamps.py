@@ -8,6 +8,10 @@ from calc.text.dates import MONTH, find_dateline, read_date
 from calc.text.titles_and_teasers import blanked
 
 _HEAD, _FOOT = 600, 250  # The characters at either end of a story where a stamp may start.
+_BYLINE = re.compile(
+    r"^(?:By|BY|Reporting by|Words by) (?:[A-Z][\w.'’-]*,? ?|and |for |staff |writer )+"
+)
+_LENGTH = re.compile(r"(?i)\d+[- ]min(?:ute)?s? read|word count:? [\d,]+|^[\d,]+ words$")
 _HEADING_LINES = 4
 _ISSUED = re.compile(r"(?i)^(?:for immediate release|released|issued|dated?)(?: on)?[:,]? ")
 _DAY = rf"""(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*\.?,?\s+)?
@@ -80,3 +84,10 @@ def headed_day(text: str) -> datetime.date | None:
         ):
             return day
     return None
+
+
+def is_a_credit(line: str) -> bool:
+    """Return whether a line only says who wrote a story, or when, and so claims nothing."""
+    rest = _STAMP.sub("", _BYLINE.sub("", line.strip("#*_ ")))
+    rest = _STAMP.sub("", f"Published {rest.strip(' ,|•·–—-')}").removeprefix("Published ")
+    return not re.search(r"\w", _LENGTH.sub("", rest))

@@ -3,7 +3,7 @@
 import re
 
 from calc.derivations.derivation import Derivation
-from calc.derivations.rules import PER_PERIOD, PRODUCT
+from calc.derivations.rules import PER_PERIOD, PRODUCT, RANK
 from calc.quantities.currencies import SIGN_OF
 from calc.quantities.numerals import LETTER_OF
 from calc.quantities.units import plural
@@ -25,6 +25,8 @@ def conclusion(derived: Derivation) -> str:
     rule, amount = derived.rule, _amount(derived)
     if rule in PER_PERIOD.values():
         return f"That is {amount} {rule.name}."
+    if rule is RANK:
+        return f"That is in place {amount}."
     if rule.is_total or rule is PRODUCT:
         return f"Together that is {amount}."
     if rule.is_change:

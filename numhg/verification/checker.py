@@ -1,5 +1,6 @@
 """What the rules and the ranker find about each numeral of a headline."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
@@ -33,6 +34,7 @@ from numhg.verification.rules.scores_and_votes import check_score
 from numhg.verification.rules.trends import opposite_trend
 from numhg.verification.verdicts import NumeralCheck
 
+_OF_A_RANK = re.compile(r"(?i)\b(?:rank|position|place|pos)")
 MAX_SUMMARY, MAX_CLAIMS = 5000, 40
 
 
@@ -151,6 +153,10 @@ class Checker:
         agreement = Agreement(claim, article, forms)
         labels = [d for d in agreement.stated if article.is_in_a_label(d.origin)]
         cells = [d for d in agreement.given if article.cell_of(d.origin)]
+        if claim.numeral.is_rank:
+            cells = [d for d in cells if _OF_A_RANK.search(article.before(d.origin, 60))]
+            if not (cells or labels) and (rank := self.worksheet(claim).stated.on_a_rank()):
+                return rank
         if claim.is_tentative or not (labels or cells):
             return Amount(agreement, self.ranker).finding(self.threshold)
         findings = [self.worksheet(claim).stated.on_a_cell(cells)] if cells else []

@@ -38,6 +38,14 @@ _ONE_IN = re.compile(r"(?i)[- ](?:in|out of)[- ](?:every )?")
 _THREAD = re.compile(r"[(\[]\d\d?/\d\d?[)\]]\W*$")
 _BEFORE_A_DATE = re.compile(r"(?i)\b(?:on|for|by|until|from|before|after|since|to) $")
 _BEFORE_A_YEAR = re.compile(r"(?i)(?<!\d )\b(?:in|since|until|during|fiscal) $")
+_TELEPHONE = re.compile(
+    r"""(?<![\w$£€.,])(?: \+\d{1,3}(?:[ -]\(?\d{1,4}\)?){3,4}(?<=\d\d)
+          | (?:1-)?(?:\(\d{3}\)\ ?|\d{3}[.-])\d{3}[.-]\d{4} | 0\d{2,4}\ \d{3,4}\ ?\d{3,4} )(?!\d|[.,]\d)
+      | (?i:\b(?:call|ring|dial|phone|tel\.?|text|hotline)(?:\ [a-z]+){0,3}?:?\ )
+        (?:\d{3}-\d{4}|911|999|988|112|111|101)\b(?!\ [a-z]+s\b|[.,]\d)
+      | \b(?:ext\.?|extension)\ \d{2,5}\b""",
+    re.VERBOSE,
+)
 _VERBS_TOO = ("may", "march")
 
 
@@ -102,6 +110,8 @@ def claims(headline: str) -> list[Claim]:
     numerals = [max(alike, key=lambda numeral: bool(numeral.digits)) for _, alike in starting]
     clocks = [numeral for numeral in numerals if numeral.kind == "clock"]
     numerals = [n for n in numerals if not any(c.start < n.start < c.end for c in clocks)]
+    for telephone in _TELEPHONE.finditer(headline):
+        numerals = [n for n in numerals if n.end <= telephone.start() or telephone.end() <= n.start]
     spans = statement_spans(headline)
 
     def claim(numeral: Numeral) -> Claim:

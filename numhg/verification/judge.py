@@ -11,7 +11,6 @@ from numhg.reader.reader import Reader, probability
 from numhg.verification import joining
 from numhg.verification.checker import Checker
 from numhg.verification.claims import statement_spans
-from numhg.verification.findings import Finding
 from numhg.verification.ruling import CheckedNumeral, Ruling, Sentence, rule_on
 from numhg.verification.statements import statement_of
 from numhg.verification.verdicts import NumeralCheck, Verification, Words, worst
@@ -35,11 +34,24 @@ class Judge:
             sentence = with_best_derivations(sentence, reader, self.threshold)
             if not (in_full and self._has_a_true_correction(reader, sentence)):
                 sentence = replace(sentence, numerals=list(map(_uncorrected, sentence.numerals)))
-            ruling = rule_on(sentence, reader, self.threshold, in_full)
-            if in_full and ruling.is_flagged:
-                ruling = with_right_values(ruling, sentence, reader, typed.text)
-            rulings.append(ruling)
+            rulings.append(self._ruling(reader, sentence, typed.text, in_full))
         return _by_the_weakest(rulings, typed)
+
+    def verify_across(self, sentence: str, numerals: Sequence[CheckedNumeral]) -> Verification:
+        """Judge one sentence whose numerals were checked in different articles."""
+        if not (reader := self.reader):
+            return _by_the_rules(tuple(numeral.check for numeral in numerals))
+        # No one article could bear out a correction of the rules'.
+        typed, uncorrected = spaced(sentence), list(map(_uncorrected, numerals))
+        whole = Sentence(typed.text, 0, self.checker.article, uncorrected)
+        whole = with_best_derivations(whole, reader, self.threshold)
+        return _by_the_weakest([self._ruling(reader, whole, typed.text, in_full=True)], typed)
+
+    def _ruling(self, reader: Reader, sentence: Sentence, whole: str, in_full: bool) -> Ruling:
+        ruling = rule_on(sentence, reader, self.threshold, in_full)
+        if in_full and ruling.is_flagged:
+            return with_right_values(ruling, sentence, reader, whole)
+        return ruling
 
     def statements(self, headline: str) -> Iterator[Statement]:
         """Yield what `verify` is sure to ask the reader, so that it can be read ahead."""
@@ -81,27 +93,6 @@ def read_ahead(reader: Reader | None, headlines: Iterable[tuple[Judge, str]]) ->
     """Let headlines that are judged one by one still share the reader's batches."""
     if reader:
         reader.read_ahead(chain(*(judge.statements(headline) for judge, headline in headlines)))
-
-
-def verify_across(
-    sentence: str, numerals: Sequence[tuple[Judge, Finding, NumeralCheck]]
-) -> Verification:
-    """Judge one sentence whose numerals were checked in different articles."""
-    first, typed = numerals[0][0], spaced(sentence)
-    if not first.reader:
-        return _by_the_rules(tuple(check for *_, check in numerals))
-    # No one article could bear a correction out.
-    checked = [
-        _uncorrected(
-            CheckedNumeral(
-                judge.checker.article, finding, check, judge.checker.worksheet(finding.claim)
-            )
-        )
-        for judge, finding, check in numerals
-    ]
-    whole = Sentence(typed.text, 0, first.checker.article, checked)
-    whole = with_best_derivations(whole, first.reader, first.threshold)
-    return _by_the_weakest([rule_on(whole, first.reader, first.threshold)], typed)
 
 
 def _by_the_rules(checks: tuple[NumeralCheck, ...]) -> Verification:

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from calc.article import Article
 from calc.errors import expect
-from calc.intake import Day, check_articles, one_each, take_article
+from calc.intake import Day, check_articles, one_each, take_document
+from calc.retrieval import Index
 from numhg.models import ModelStore, choose_models, store_of, task_of
 from numhg.options import VerifyOptions, options_of
 from numhg.ranking.ranker import Ranker
 from numhg.reader.reader import Reader
 from numhg.verification.checker import Checker
 from numhg.verification.drafts.sentences import SentenceVerification, verify_sentences
-from numhg.verification.drafts.sources import Sources, take_sources
+from numhg.verification.drafts.sources import Library, Sources
 from numhg.verification.judge import Judge, read_ahead
 from numhg.verification.verdicts import Verification
 
@@ -54,7 +55,8 @@ class Verifier:
         cases = []
         for article, headline, date in rows:
             expect("the headline", headline, str)
-            read, warnings = take_article(article, date, self.options.date, title=headline)
+            document, warnings = take_document(article, date, self.options.date, title=headline)
+            read = Index(document).article_about(headline)
             cases.append((self._judge(read, self._ranker), headline, warnings))
         read_ahead(self._reader, ((judge, headline) for judge, headline, _ in cases))
         return [
@@ -71,11 +73,10 @@ class Verifier:
     def verify_draft(self, sources: Sources, draft: str) -> list[SentenceVerification]:
         """Check each sentence of `draft` that has a numeral. Any of the sources may support it.
 
-        `sources` is a list, or a dictionary by name. Each is a text, or a dictionary that has
-        `news`, and may have `name` and `date`.
+        `sources` is a list, or a dictionary by name. Each is a text, the `Path` of a file, or a
+        dictionary that has `news`, and may have `name` and `date`.
         """
         expect("the draft", draft, str)
         trees = replace(self._ranker, judges={})  # The headline model knows no running prose.
-        articles, warnings = take_sources(sources, self.options.date)
-        judges = {name: self._judge(article, trees) for name, article in articles.items()}
-        return verify_sentences(draft, judges, self._reader, warnings)
+        library = Library(sources, self.options.date, lambda article: self._judge(article, trees))
+        return verify_sentences(draft, library, self._reader)

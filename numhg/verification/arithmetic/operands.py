@@ -46,6 +46,7 @@ class OperandSearch:
     ) -> None:
         self.claim, self.request, self.article, self.relevance = claim, request, article, relevance
         self.years = [d for d in values if d.is_stated and d.is_year and len(d.text) == 4]
+        self._stated_shares = {d.evidence for d in values if d.rule is rules.PERCENTAGE}
         self.amounts = [d for d in values if self._is_an_operand(d)]
         ranked = sorted(self.amounts, key=lambda amount: -relevance.of(amount.origin))
         totals = [d for d in ranked if (cell := article.cell_of(d.origin)) and cell.is_total]
@@ -159,8 +160,15 @@ class OperandSearch:
         sizes, cells = [d.size for d in parts], [self.article.cell_of(d.origin) for d in parts]
         if any(cell and cell.is_total for cell in cells) and not self._earlier(*parts[:2]):
             return False
+        if all(cells) and not (self.request.is_surely_a_total or self._are_each_named(parts)):
+            return False
         is_in_proportion = max(sizes) <= _MOST_TIMES_LARGER * min(sizes)
         return is_in_proportion and all(self._are_alike(*pair) for pair in combinations(parts, 2))
+
+    def _are_each_named(self, parts: Sequence[Derivation]) -> bool:
+        """Return whether the claim has a word for each part that does not fit all the others."""
+        words = [set(self.relevance.matches(part.origin)) for part in parts]
+        return all(own - set.intersection(*words) for own in words)
 
     def _by_a_count(self, operation: Operation) -> Iterator[Calculation]:
         """Multiply an amount for each by a count, or divide a whole amount by one."""
@@ -198,6 +206,8 @@ class OperandSearch:
         if calculation.direction and self._earlier(*operands):
             score += _IN_KNOWN_ORDER if self.request.is_over_time else -_IN_KNOWN_ORDER
         if calculation.operation == "share" and len(cells) == 2 and cells[1].is_total:
+            score += _OF_A_TOTAL
+        if calculation.operation == "share" and calculation.result.evidence in self._stated_shares:
             score += _OF_A_TOTAL
         periods = [cell.period for cell in cells if cell.period]
         if periods and max(periods) == self._latest:

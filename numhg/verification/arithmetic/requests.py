@@ -29,7 +29,10 @@ _A_TIME = re.compile(
 )
 _TOTALLING = re.compile(
     r"(?i)\b(?:total\w*|combined|together|in all|altogether|overall|both|between them|and|plus"
-    r"|across|sum|two|three|four|five|six|(?:\w+)-(?:year|month|week|day))\b"
+    r"|across|sum|two|three|four|five|six)\b"
+)
+_IN_ALL = re.compile(
+    r"(?i)\b(?:total\w*|combined|together|in all|altogether|between them|average)\b"
 )
 _AVERAGING = re.compile(r"(?i)\b(?:average\w*|mean|each|apiece|per|every|a head|works? out)\b")
 _AN_AGE = re.compile(r"(?i)anniversary|birthday")
@@ -44,6 +47,8 @@ class Request:
     direction: Direction | None = None
     """Which way the claim says that its subject lies from the base."""
     is_over_time: bool = True
+    is_surely_a_total: bool = False
+    """The claim says `in all` or the like, where a mere `and` only allows a total."""
 
 
 def request_of(claim: Claim) -> Request:
@@ -76,7 +81,8 @@ def request_of(claim: Claim) -> Request:
         operations = ["difference"]
     if not is_a_change and "multiple" not in operations:
         operations += _sums_asked_for(claim)
-    return Request(tuple(operations), direction, is_over_time)
+    is_a_total = _IN_ALL.search(claim.before + claim.after) or is_spread_over_years(claim.after)
+    return Request(tuple(operations), direction, is_over_time, bool(is_a_total))
 
 
 def _direction_in(before: str, after: str, compares: bool) -> Direction | None:

@@ -8,8 +8,11 @@ from collections.abc import Sequence
 
 from calc.article import Article
 from calc.derivations.comparison import could_replace
-from calc.derivations.derivation import Derivation
+from calc.derivations.derivation import Derivation, derived
 from calc.derivations.matching import is_near
+from calc.derivations.rules import RANK
+from calc.formulas.formula import call
+from calc.quantities.units import same_unit
 from calc.tables.cells import Cell
 from calc.tables.labels import Period
 from numhg.verification.arithmetic.relevance import Relevance
@@ -18,10 +21,12 @@ from numhg.verification.findings import Finding, supported
 
 # The probability that a claim is true when another cell has all its cell's words and more, and
 # when it names no time but takes an earlier period's cell. The reader can overrule either.
-_IF_ANOTHER_FITS_BETTER, _IF_OUT_OF_DATE = 0.001, 0.02
+_IF_ANOTHER_FITS_BETTER, _IF_IN_SOME_DOUBT = 0.001, 0.02
 _OF_THE_PAST = re.compile(
     r"(?i)\b(?:earlier|before|previous\w*|prior|ago|last|from|compared|versus|against|than)\b"
 )
+_OF_A_DATE = re.compile(r"(?:fiscal|year|end|jan|feb|march|apr|june|juli|aug|sep|oct|nov|decemb)")
+_NO_BRACKETS = re.compile(r"[(),]")
 _MOST_READ = 3
 
 
@@ -32,6 +37,7 @@ class StatedFigures:
         self, claim: Claim, article: Article, values: Sequence[Derivation], relevance: Relevance
     ) -> None:
         self.claim, self.article, self.relevance = claim, article, relevance
+        self._values = values
         taken = [
             other.quantity
             for other in claims(claim.headline)
@@ -49,6 +55,46 @@ class StatedFigures:
     def best(self) -> list[Derivation]:
         """Return the few figures that the claim most likely means."""
         return [value for value in self._ranked[:_MOST_READ] if self.relevance.of(value.origin)]
+
+    def of_its_kind(self) -> list[Derivation]:
+        """Return the figures that are in the claim's own unit, the best first."""
+        unit = self.claim.quantity.unit
+        return [
+            value
+            for value in self._ranked
+            if same_unit(value.unit, unit) or not (unit or value.unit)
+        ]
+
+    def on_a_rank(self) -> Finding | None:
+        """Support `came third`, if the row that the claim names has a column's third largest."""
+        place, article = self.claim.numeral.figure, self.article
+        cells = [
+            (cell, value)
+            for value in self._values
+            if (cell := article.cell_of(value.origin))
+            and value.is_stated
+            and not cell.is_total
+            and value.quantity == value.origin.value
+        ]
+        for cell, value in sorted(cells, key=lambda pair: self._score(pair[1]), reverse=True)[
+            :_MOST_READ
+        ]:
+            above = [
+                other
+                for other, rival in cells
+                if (other.table, other.column) == (cell.table, cell.column)
+                and rival.quantity >= value.quantity
+            ]
+            if len(above) == place > 1 and self.relevance.of(value.origin):
+                formula = call(
+                    "Add",
+                    *(
+                        call("Span", _NO_BRACKETS.sub("", other.row_labels[0].text))
+                        for other in above
+                    ),
+                )
+                return supported(self.claim, derived(formula, len(above), RANK, value.evidence))
+        return None
 
     def on_a_cell(self, sources: Sequence[Derivation]) -> Finding:
         """Judge a claim whose figure is that of one or more cells."""
@@ -80,13 +126,19 @@ class StatedFigures:
         """Return how likely the claim is to be true, given one other cell."""
         matched, also = (set(self.relevance.matches(d.origin)) for d in (source, rival))
         if not cell.is_another_period_of(other):
-            return _IF_ANOTHER_FITS_BETTER if also > matched and cell.is_in_line_with(other) else 1
+            if not (also > matched and cell.is_in_line_with(other)):
+                return 1
+            # A total goes by the name of its whole table, and a date alone names no row.
+            is_weak = cell.is_total or not any(map(_is_a_name, also - matched))
+            return (
+                _IF_IN_SOME_DOUBT if is_weak and cell.row != other.row else _IF_ANOTHER_FITS_BETTER
+            )
         is_later = self._score(rival)[1] > self._score(source)[1]
         if is_later and self._looks_back():
             return 1
         if also > matched:
             return _IF_ANOTHER_FITS_BETTER
-        return _IF_OUT_OF_DATE if is_later and also == matched and not self._names_a_year() else 1
+        return _IF_IN_SOME_DOUBT if is_later and also == matched and not self._names_a_year() else 1
 
     def _looks_back(self) -> bool:
         """Return whether the figure is what a later one is compared with."""
@@ -97,3 +149,7 @@ class StatedFigures:
 
     def _names_a_year(self) -> bool:
         return bool(re.search(r"\b(?:19|20)\d\d\b", self.claim.before + self.claim.after))
+
+
+def _is_a_name(term: str) -> bool:
+    return term.isalpha() and not _OF_A_DATE.match(term)

@@ -1,7 +1,6 @@
 """All the ways in which one claim may follow from an article's cells and sums."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +10,6 @@ from calc.derivations.arithmetic import converted
 from calc.derivations.calculations import Calculation
 from calc.derivations.derivation import Derivation
 from calc.derivations.matching import is_near, restated
-from calc.derivations.on_request import is_spread_over_years
 from calc.quantities.hedges import ABOVE
 from calc.quantities.units import TELLING, same_unit
 from numhg.verification.arithmetic.operands import Candidate, OperandSearch
@@ -26,9 +24,6 @@ from numhg.verification.rules.multiples import fits_multiple
 LIKELY = 0.5  # The least probability at which the operands' words alone support a claim.
 _LEAST_PROBABILITY = 0.01
 _MOST_READ = 3  # Each calculation that is offered costs one pass of the reader.
-_SURELY_A_TOTAL = re.compile(
-    r"(?i)\b(?:total\w*|combined|together|in all|altogether|between them)\b"
-)
 
 
 class Worksheet:
@@ -58,12 +53,11 @@ class Worksheet:
     def guesses(self) -> list[Finding]:
         """Return the cells, figures and calculations that a wrong claim most likely stands for."""
         claim = self.claim
-        is_a_total = _SURELY_A_TOTAL.search(claim.before + claim.after)
-        is_a_total = is_a_total or is_spread_over_years(claim.after)
         meant = [
             candidate
             for candidate in self._candidates
-            if is_a_total or candidate.calculation.operation not in ("total", "product")
+            if self._request.is_surely_a_total
+            or candidate.calculation.operation not in ("total", "product")
             if self._request.direction in (None, candidate.calculation.direction)
             or not candidate.calculation.direction
         ]

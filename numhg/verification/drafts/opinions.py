@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 
 from calc.article import Article
+from calc.derivations.derivation import Derivation
 from calc.quantities.units import same_unit
+from calc.retrieval import terms_in
 from calc.text.spacing import spaced
 from numhg.evidence import Evidence
-from numhg.verification.drafts.sources import share_of, topic_words, words_round
 from numhg.verification.findings import Finding
 from numhg.verification.judge import Judge
+from numhg.verification.ruling import CheckedNumeral
 from numhg.verification.verdicts import NumeralCheck
 
 
@@ -25,8 +28,26 @@ class Opinion:
     judge: Judge
     finding: Finding
     check: NumeralCheck
-    nearness: float
-    """The share of the sentence's words that stand in the sentences of the evidence."""
+
+    @cached_property
+    def nearness(self) -> float:
+        """Return the share of the sentence's words that stand in the sentences of the evidence."""
+        source = self.finding.source or self.finding.right
+        return self.nearness_of(source) if source else 0.0
+
+    def nearness_of(self, source: Derivation) -> float:
+        """Return the share of the sentence's words that stand in a derivation's sentences."""
+        article, claim = self.article, self.finding.claim
+        spans = (article.sentences[article.sentence_of(numeral)] for numeral in source.evidence)
+        given = terms_in(" ".join(article.text[start:end] for start, end in spans))
+        words = set(filter(str.isalpha, terms_in(claim.headline)))
+        return len(words & given) / max(1, len(words))
+
+    @property
+    def checked(self) -> CheckedNumeral:
+        """Return the numeral as the reader's ruling takes it."""
+        worksheet = self.judge.checker.worksheet(self.finding.claim)
+        return CheckedNumeral(self.article, self.finding, self.check, worksheet)
 
     @property
     def article(self) -> Article:
@@ -51,22 +72,15 @@ class Opinion:
 
 def opinions_on(sentence: str, judges: Mapping[str, Judge]) -> dict[str, list[Opinion]]:
     text = spaced(sentence).text
-    words = topic_words(text)
     by_source = {}
     for name, judge in judges.items():
         checker = judge.checker
-        article, checks = checker.article, checker.check(sentence)
+        checks = checker.check(sentence)
         by_source[name] = [
-            Opinion(name, judge, finding, check, share_of(words, _evidence_words(finding, article)))
+            Opinion(name, judge, finding, check)
             for finding, check in zip(checker.findings(text), checks, strict=True)
         ]
     return by_source
-
-
-def _evidence_words(finding: Finding, article: Article) -> set[str]:
-    source = finding.source or finding.right
-    numerals = source.evidence if source else ()
-    return set().union(*(words_round(article, article.sentence_of(n)) for n in numerals))
 
 
 def best_for_each_numeral(by_source: Mapping[str, Sequence[Opinion]]) -> list[Opinion]:

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
-from calc.article import read_article
 from calc.errors import InputError
+from calc.text.date_stamps import is_a_credit
+from calc.text.dates import find_dateline
+from calc.text.spacing import spaced
 from numhg.reader.reader import Reader
 from numhg.verification.claims import claims
-from numhg.verification.drafts.disagreements import Disagreement, disagreements
+from numhg.verification.drafts.disagreements import Disagreement, Dispute, disputes
 from numhg.verification.drafts.opinions import Opinion, best_for_each_numeral, opinions_on
-from numhg.verification.judge import Judge, read_ahead, verify_across
+from numhg.verification.drafts.sources import Library
+from numhg.verification.drafts.splitting import sentence_spans_of
+from numhg.verification.judge import Judge, read_ahead
 from numhg.verification.verdicts import Verification
 
+_NO_SUCH = "the article gives no "
 _MOST_READINGS = 3  # Among enough sources, one would get a false sentence past the reader.
 
 
@@ -27,38 +31,72 @@ class SentenceVerification(Verification):
 
 
 def verify_sentences(
-    draft: str, judges: Mapping[str, Judge], reader: Reader | None, warnings: tuple[str, ...]
+    draft: str, library: Library, reader: Reader | None
 ) -> list[SentenceVerification]:
+    """Check each of the draft's sentences that claims a figure."""
     spans, results = list(_with_numerals(draft)), []
     opinions: dict[str, Mapping[str, Sequence[Opinion]]] = {}
     refusals: dict[str, str] = {}
     for sentence, _, _ in spans:
         try:
-            opinions[sentence] = opinions_on(sentence, judges)
+            opinions[sentence] = opinions_on(sentence, library.judges_for(sentence))
         except InputError as error:  # It is too long. The other sentences are still checked.
             refusals[sentence] = str(error).replace("the headline", "the sentence")
     read_ahead(reader, _first_readings(opinions))
     for sentence, start, end in spans:
-        in_place = partial(SentenceVerification, headline=sentence, start=start, end=end)
         if sentence in refusals:
             reason = f"this was not checked: {refusals[sentence]}"
-            results.append(in_place("doubtful", (), reason=reason))
+            result, disputed = Verification("doubtful", (), reason=reason), []
         elif any((by_source := opinions[sentence]).values()):
             result, chosen = _verify(sentence, by_source)
-            disputes = tuple(disagreements(result, chosen, by_source))
-            notes = tuple(f"the sources disagree on {d.numeral}: {d.reason}" for d in disputes)
-            results.append(
-                in_place(
-                    result.verdict,
-                    result.numerals,
-                    (*warnings, *notes),
-                    result.support,
-                    result.reason,
-                    result.doubted_words,
-                    disagreements=disputes,
-                )
+            passed = {
+                at: o for at, o in enumerate(chosen) if result.numerals[at].verdict == "supported"
+            }
+            disputed = list(disputes(passed, by_source))
+            result = _as_updated(_naming_sources(result, chosen, len(library)), disputed)
+        else:
+            continue
+        found = tuple(dispute.disagreement for dispute in disputed)
+        notes = (f"the sources disagree on {d.numeral}: {d.reason}" for d in found)
+        fields = vars(replace(result, warnings=(*library.warnings, *notes)))
+        results.append(
+            SentenceVerification(
+                **fields, headline=sentence, start=start, end=end, disagreements=found
             )
+        )
     return results
+
+
+def _naming_sources(result: Verification, chosen: Sequence[Opinion], count: int) -> Verification:
+    """Put each source's name in the place of `the article`."""
+
+    def named(reason: str | None, name: str) -> str | None:
+        if not reason:
+            return None
+        if count > 1 and reason.startswith(_NO_SUCH):
+            return f"no source gives {reason.removeprefix(_NO_SUCH)}"
+        own, mark, quoted = reason.partition(": “")
+        own = own.replace("the article", name).replace("the table", f"the table in {name}")
+        return f"{own if name in own else f'in {name}, {own}'}{mark}{quoted}"
+
+    pairs = list(zip(result.numerals, (opinion.source for opinion in chosen), strict=True))
+    blamed = [name for check, name in pairs if check.verdict == result.verdict]
+    checks = tuple(replace(check, reason=named(check.reason, name)) for check, name in pairs)
+    return replace(
+        result, numerals=checks, reason=named(result.reason, (blamed or [pairs[0][1]])[0])
+    )
+
+
+def _as_updated(result: Verification, disputed: Sequence[Dispute]) -> Verification:
+    """Doubt each figure that a later source replaces, and show the newer one."""
+    for at, newer, support in (d for d in disputed if d.disagreement.is_newer):
+        checks = list(result.numerals)
+        checks[at] = replace(checks[at], verdict="doubtful", reason=newer.reason)
+        if not result.flagged:
+            left = result.support and min(result.support, 1 - support)
+            result = replace(result, verdict="doubtful", support=left, reason=newer.reason)
+        result = replace(result, numerals=tuple(checks))
+    return result
 
 
 def _first_readings(
@@ -72,21 +110,11 @@ def _first_readings(
 
 
 def _with_numerals(draft: str) -> Iterator[tuple[str, int, int]]:
-    try:
-        article = read_article(draft, title=None)
-    except InputError as error:
-        raise InputError(f"'draft': {error}") from None
-    if not article.text.strip():
-        raise InputError("'draft' is empty")
-    if article.is_cut:
-        raise InputError(
-            f"'draft' has more than {len(article.numerals):,} numerals: check it in parts"
-        )
-    for start, end in article.sentences:
-        text = article.text[start:end]
-        if text.strip() and claims(text.strip()):
-            first, last = end - len(text.lstrip()), start + len(text.rstrip())
-            _, start, end = article.source.span(first, last)
+    for start, end in sentence_spans_of(draft):
+        if dateline := find_dateline(draft[start:end]):
+            start += dateline.end
+        text = spaced(draft[start:end]).text
+        if claims(text) and not is_a_credit(text):
             yield draft[start:end], start, end
 
 
@@ -100,8 +128,7 @@ def _verify(
         if len({opinion.source for opinion in chosen}) == 1:
             result = chosen[0].judge.verify(sentence)
         else:
-            pairs = [(opinion.judge, opinion.finding, opinion.check) for opinion in chosen]
-            result = verify_across(sentence, pairs)
+            result = chosen[0].judge.verify_across(sentence, [o.checked for o in chosen])
         named = tuple(
             replace(check, evidence=opinion.named(check.evidence))
             for check, opinion in zip(result.numerals, chosen, strict=True)

@@ -1,66 +1,89 @@
-"""A draft's sources, read once, and how near each comes to a sentence."""
+"""A draft's sources: reading each once, and choosing those that bear on a sentence."""
 
 import datetime
-import re
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from calc.article import Article
 from calc.errors import InputError, expect
-from calc.intake import take_article
-from calc.text.stems import stem
-from mhnhg.text.spelling import SMALL_WORDS
+from calc.intake import take_document
+from calc.retrieval import Index, terms_in
+from numhg.verification.judge import Judge
 
-Source = str | Mapping[str, Any]
-Sources = str | Sequence[Source] | Mapping[str, Source]
+Source = str | Path | Mapping[str, Any]
+Sources = Source | Sequence[Source] | Mapping[str, Source]
 
 MAX_SOURCES = 100
+_MOST_CONSULTED = 5  # For one sentence, so that time does not grow as sentences times sources.
+_FIELDS = {"news", "name", "date", "warnings"}
 
 
-def take_sources(
-    sources: Sources, default_date: datetime.date | None
-) -> tuple[dict[str, Article], tuple[str, ...]]:
-    """Each source by its name, and the warnings from reading them."""
-    articles, warnings = {}, []
-    for name, fields in _named(sources):
-        if name in articles:
-            raise InputError(f"two of the 'sources' are called {name!r}")
-        try:
-            expect("'news'", fields.get("news"), str)
-            articles[name], notes = take_article(
-                fields["news"], fields.get("date"), default_date, title=None
-            )
-        except InputError as error:
-            raise InputError(f"'sources', {name}: {error}") from None
-        warnings += [f"{name}: {note}" for note in notes]
-    return articles, tuple(warnings)
+class Library:
+    """The sources of one draft, each by its name. `warnings` are from reading them."""
+
+    def __init__(
+        self,
+        sources: Sources,
+        default_date: datetime.date | None,
+        judge_of: Callable[[Article], Judge],
+    ) -> None:
+        self._judge_of = judge_of
+        self._indexes: dict[str, Index] = {}
+        self._judges: dict[str, Judge] = {}
+        self.warnings: tuple[str, ...] = ()
+        for name, fields in _named(sources):
+            if name in self._indexes:
+                raise InputError(f"two of the 'sources' are called {name!r}")
+            try:
+                expect("'news'", fields.get("news"), str)
+                document, notes = take_document(
+                    fields["news"], fields.get("date"), default_date, title=None
+                )
+            except InputError as error:
+                raise InputError(f"'sources', {name}: {error}") from None
+            self._indexes[name] = Index(document)
+            notes = (*(fields.get("warnings") or ()), *notes)
+            self.warnings += tuple(f"{name}: {note}" for note in notes)
+
+    def __len__(self) -> int:
+        return len(self._indexes)
+
+    def judges_for(self, sentence: str) -> dict[str, Judge]:
+        """Return a judge for each of the sources that bear most on a sentence, the best first."""
+        return {name: self._judge(name, sentence) for name in self._most_relevant(sentence)}
+
+    def _most_relevant(self, sentence: str) -> list[str]:
+        """A term counts for more the fewer sources have it."""
+        indexes = self._indexes
+        if len(indexes) == 1:
+            return list(indexes)
+        holders = {
+            term: sum(term in index.postings for index in indexes.values())
+            for term in terms_in(sentence)
+        }
+        weights = {term: math.log(1 + len(indexes) / n) for term, n in holders.items() if n}
+        return sorted(indexes, key=lambda name: -indexes[name].relevance(weights))[:_MOST_CONSULTED]
+
+    def _judge(self, name: str, sentence: str) -> Judge:
+        index = self._indexes[name]
+        if not index.is_short:
+            return self._judge_of(index.article_about(sentence))
+        if name not in self._judges:
+            self._judges[name] = self._judge_of(index.article_about(sentence))
+        return self._judges[name]
 
 
-def _named(sources: Sources) -> list[tuple[str, Mapping[str, Any]]]:
-    if isinstance(sources, str):
-        sources = [sources]
-    if not isinstance(sources, Mapping | list | tuple):
-        raise InputError(f"'sources' must be a list of texts, not {type(sources).__name__}")
-    if not 1 <= len(sources) <= MAX_SOURCES:
-        raise InputError(f"'sources' must hold from 1 to {MAX_SOURCES} texts, not {len(sources)}")
-    if not isinstance(sources, Mapping):
-        sources = {f"source {number}": source for number, source in enumerate(sources, 1)}
-    named = []
-    for key, source in sources.items():
+def _named(sources: Sources) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    is_one = isinstance(sources, Mapping) and "news" in sources and set(sources) <= _FIELDS
+    given: Any = [sources] if is_one or isinstance(sources, str | Path) else sources
+    if not isinstance(given, Mapping | list | tuple):
+        raise InputError(f"'sources' must be a list of texts, not {type(given).__name__}")
+    if not 1 <= len(given) <= MAX_SOURCES:
+        raise InputError(f"'sources' must hold from 1 to {MAX_SOURCES} texts, not {len(given)}")
+    if not isinstance(given, Mapping):
+        given = {f"source {number}": source for number, source in enumerate(given, 1)}
+    for key, source in given.items():
         fields = source if isinstance(source, Mapping) else {"news": source}
-        named.append((str(fields.get("name") or key), fields))
-    return named
-
-
-def topic_words(text: str) -> set[str]:
-    words = re.findall(r"[^\W\d_]{3,}", text.lower())
-    return {stem(word) for word in words if word not in SMALL_WORDS}
-
-
-def share_of(words: set[str], others: set[str]) -> float:
-    return len(words & others) / max(1, len(words))
-
-
-def words_round(article: Article, sentence: int) -> set[str]:
-    start, end = article.sentences[sentence]
-    return topic_words(article.text[start:end])
+        yield str(fields.get("name") or key), fields
