@@ -4,6 +4,7 @@ import datetime
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from calc.quantities.scanning import check_size
 from calc.rewriting import Span, rewritten
@@ -13,6 +14,7 @@ from calc.text.date_stamps import headed_day, says_published, stamped_day, witho
 from calc.text.dates import find_dateline
 from calc.text.sentences import sentence_spans
 from calc.text.spacing import Spaced, seen, spaced, squeezed
+from calc.text.terms import terms_in
 from calc.text.titles_and_teasers import without_first_line_title, without_teasers, without_title
 
 
@@ -26,6 +28,11 @@ class Document:
     cells: Mapping[int, Cell]
     """The cells of its tables, each by the index of the sentence that states it."""
     date: datetime.date | None
+
+    @cached_property
+    def terms(self) -> list[set[str]]:
+        """Return the content words of each sentence."""
+        return [terms_in(self.text[start:end]) for start, end in self.sentences]
 
 
 def read_document(text: str, date: datetime.date | None = None, title: str | None = "") -> Document:

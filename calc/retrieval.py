@@ -10,28 +10,15 @@ from calc.article import Article, article_of
 from calc.document import Document
 from calc.rewriting import Piece, Span, rewritten
 from calc.text.dates import find_dateline
-from calc.text.stems import stem
+from calc.text.terms import terms_in
 
-_TERM = re.compile(r"[^\W\d_]{2,}|\d[\d,.]*\d|\d")
 _DIGITS = re.compile(r"\d[\d,.]*")
-_STOP_WORDS = frozenset(
-    """a about after all also an and any are as at be been but by can could did do for from had has
-    have he her his if in into is it its just more nearly not of on or our per cent percent said she
-    so some than that the their there these they this those to was we were what when which while who
-    will with would thousand million billion""".split()
-)
 _MOST_FIGURES, _MOST_CHARACTERS = 600, 40_000  # A document within both limits is read whole.
 _LONGEST_PASSAGE = 600  # A sentence that runs on, as a list of figures does, is cut into parts.
 _PART = re.compile(
     rf"(?s).{{1,{_LONGEST_PASSAGE}}}(?:$|[\s,;](?=[^\W\d_])(?!\w+illion))|.{{1,900}}"
 )
 _BY_WORDS, _BY_FIGURE, _WITH_THEIR_ROWS, _LONGEST_ROW = 24, 8, 4, 12
-
-
-def terms_in(text: str) -> set[str]:
-    """Return the stems of a text's content words, and its numbers without their commas."""
-    words = _TERM.findall(text.lower())
-    return {stem(word).replace(",", "") for word in words if word not in _STOP_WORDS}
 
 
 class Index:

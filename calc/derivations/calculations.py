@@ -14,6 +14,7 @@ Operation = Literal[
     "percent change", "difference", "multiple", "share", "total", "average", "product",
     "quotient", "part of a year", "years between",
 ]  # fmt: skip
+COMPARISONS: tuple[Operation, ...] = ("percent change", "difference", "multiple")
 IN_A_YEAR = {"day": 365, "week": 52, "month": 12}
 
 
@@ -34,9 +35,12 @@ class Calculation:
     @property
     def direction(self) -> Direction | None:
         """Return which way the second amount lies from the base, if two are compared."""
-        if self.operation not in ("percent change", "difference", "multiple"):
+        if self.operation not in COMPARISONS:
             return None
-        return "up" if self.operands[1].size > self.operands[0].size else "down"
+        base, value = self.operands
+        if base.origin.negative != value.origin.negative:
+            return "up" if base.origin.negative else "down"
+        return "up" if value.size > base.size else "down"
 
 
 def compared(
@@ -47,6 +51,8 @@ def compared(
     old, new = abs(base.quantity), abs(value.quantity)
     gap = call("Subtract", b, a) if new > old else call("Subtract", a, b)
     pair = (base, value)
+    if base.origin.negative != value.origin.negative:  # From a loss to a profit, or the reverse.
+        gap, old = call("Add", a, b), -old
     if operation == "multiple":
         result = _result(call("Divide", b, a), new / old, rules.RATIO, pair, "times")
     elif operation == "percent change":
@@ -79,9 +85,11 @@ def total(parts: Sequence[Derivation], is_averaged: bool = False) -> Calculation
 
 
 def product(amount: Derivation, count: Derivation) -> Calculation:
-    """Multiply an amount for each year or each head by the number of those."""
+    """Multiply an amount for each year or each head by their number, or take a percentage of it."""
     formula = call("Multiply", amount.as_operand(), count.in_scale(1).as_operand())
     figure, pair = amount.figure * count.quantity, (amount, count)
+    if count.unit == "percent":
+        formula, figure = call("Divide", formula, 100), figure / 100
     result = _result(formula, figure, rules.PRODUCT, pair, amount.unit, amount.scale)
     return Calculation("product", pair, result)
 
@@ -102,11 +110,14 @@ def part_of_a_year(amount: Derivation, period: str) -> Calculation:
     return Calculation("part of a year", (amount,), result)
 
 
-def years_between(earlier: Derivation, later: Derivation) -> Calculation:
-    """Count the years from one year to another."""
+def years_between(earlier: Derivation, later: Derivation, counts_both: bool = False) -> Calculation:
+    """Count the years from one to another. A table's columns for 2018 and 2019 are two years."""
     formula, pair = call("Subtract", later.text, earlier.text), (earlier, later)
-    result = _result(formula, later.figure - earlier.figure, rules.YEARS_BETWEEN, pair, "year")
-    return Calculation("years between", pair, result)
+    formula = call("Add", formula, 1) if counts_both else formula
+    years = later.figure - earlier.figure + counts_both
+    return Calculation(
+        "years between", pair, _result(formula, years, rules.YEARS_BETWEEN, pair, "year")
+    )
 
 
 def _result(

@@ -16,7 +16,7 @@ from calc.derivations.on_request import is_spread_over_years, portion_of
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.directions import Direction
 from calc.quantities.hedges import ABOVE
-from calc.quantities.movement import OPPOSITES, Movement, says_growth_slowed, trends
+from calc.quantities.movement import OPPOSITES, Movement, names_a_rate, says_growth_slowed, trends
 from calc.quantities.notations.decades import find_decades
 from calc.quantities.quantity import Quantity
 from calc.quantities.units import SHARES, TELLING, TEMPERATURES, read_unit, same_unit
@@ -36,7 +36,6 @@ _MAY_BE_A_SHARE = re.compile(
     r"(?i)\b(?:rate|share|margin|change|ratio|yield|growth|turnout|inflation)"
 )
 _SLOWS = re.compile("slow|eas|weaken")
-_OF_A_RATE = re.compile(r"(?i)\b(?:inflation|growth|[cr]pi|pace|rate|rises?|gains?|increases?)\b")
 _CLOSE = 0.02
 _DATING = re.compile(r"(?i)\b(?:in|since|until|from|during) $")
 
@@ -308,7 +307,7 @@ def _rate(claim: Quantity, given: Quantity, _: Derivation) -> str | None:
         return None
     words = f"{claim.before}0{claim.after}"
     falls = any(t.direction == "down" and not _SLOWS.match(t.word) for t in trends(words))
-    if falls and claim.movement.role != "level" and not _OF_A_RATE.search(words):
+    if falls and claim.movement.role != "level" and not names_a_rate(words):
         return "the article says that growth slowed, and not that the amount fell"
     return None
 

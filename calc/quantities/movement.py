@@ -35,18 +35,20 @@ _TO_OF_ANOTHER_KIND = frozenset(
 )
 # These subjects are themselves a rate of change: `inflation rose to 5%` is `prices rose 5%`.
 _RATES = frozenset("inflation growth cpi rpi deflation pace".split())
+_A_RATE = "|".join(sorted(_RATES))
+_OF_A_RATE = re.compile(rf"(?i)\b(?:{_A_RATE}|rate|rises?|gains?|increases?)\b")
 _REAL_TERMS = re.compile(
     r"\b(?:for|after|excluding|(?:impact|effects?) of) inflation|inflation[- ]adjusted"
 )
 _RATE_MOVES = re.compile(
-    r"\b(?:inflation|growth)(?: rate)?(?: in(?: \w+){1,2}?)?(?: has| had| also)? "
+    rf"\b(?:{_A_RATE})(?: rate)?(?: in(?: \w+){{1,2}}?)?(?: has| had| also)? "
     rf"({'|'.join(MOVES)})(?: (?:\w+ly|again|back|by|to|for|an?|the))* $"
 )
 _BREAKS = frozenset("; : — ( ) but while after as despite although though because when".split())
 _LINKS = frozenset("in of on at to for from by with and or as than , ; : ( ) — . #".split())
 _TOKEN = re.compile(r"[a-z]+(?:['’]s)?|\d[\d,./]*(?<![,.])[a-z]*|[,;:()—]")
 _MEASURE = frozenset(
-    """pct per cent percent pc percentage basis point points dlr dlrs dollar dollars stg
+    """pct per cent percent pc percentage basis bps point points dlr dlrs dollar dollars stg
     euros""".split()
 )
 _AFTER_A_LEVEL = re.compile(r"(?: [\w%]+){0,5}(?:,| -+| ?—) (up|down) (?:from|by|on|\W?\d)")
@@ -231,6 +233,11 @@ def trends(sentence: str) -> Iterator[Trend]:
             yield Trend(word, NOUNS[word], leading, following[1:])
         elif word in MOVES:
             yield Trend(word, MOVES[word], leading, [])
+
+
+def names_a_rate(text: str) -> bool:
+    """Return whether a text has a word for a rate of change, such as `inflation` or `rise`."""
+    return bool(_OF_A_RATE.search(text))
 
 
 def says_growth_slowed(before: str) -> bool:

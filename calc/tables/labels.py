@@ -11,7 +11,7 @@ Period = tuple[int, int]
 
 _ORDINALS = ("first", "second", "third", "fourth")
 _YEAR = re.compile(r"(?<![\d,.$])(?:19|20)\d\d(?![\d,]\d|\d)")
-_FISCAL_YEAR = re.compile(r"\b(?:FY ?['’]?|F)((?:19|20)?\d\d)\b")
+FISCAL_YEAR = re.compile(r"\b(?:FY ?['’]?|F)((?:19|20)?\d\d)\b")
 _QUARTER = re.compile(r"\bQ([1-4])\b|\b([1-4])Q\b")
 _MONTH = re.compile(rf"\b{MONTH}")
 _ISO_MONTH = re.compile(r"\b\d{4}-(0[1-9]|1[0-2])\b")
@@ -36,7 +36,7 @@ def tidied(label: Piece) -> Piece:
     text = _BRACKETS.sub(lambda part: "" if scale_in(part[0]) else part[0], label.text)
     text = _MARKS.sub("", text.strip())
     text = _EXCEPTION.sub("", SCALE_NOTE.sub("", text)) if scale_in(text) else text
-    text = _FISCAL_YEAR.sub(lambda year: f"fiscal {('20' + year[1])[-4:]}", text)
+    text = FISCAL_YEAR.sub(lambda year: f"fiscal {('20' + year[1])[-4:]}", text)
     text = _QUARTER.sub(lambda q: f"{q[0]} ({_ORDINALS[int(q[1] or q[2]) - 1]} quarter)", text)
     return label._replace(text=" ".join(text.split()).strip(" :,.$£€"))
 

@@ -93,7 +93,8 @@ def _coloured(headline: str, checks: Iterable[NumeralCheck]) -> Text:
 def _checks(checks: Iterable[NumeralCheck]) -> Iterator[Text]:
     for check in checks:
         label = _text(f"  {check.text}: {check.verdict}", _COLOURS[check.verdict])
-        yield label + _text(f", {check.reason}" if check.reason else f", {check.formula}")
+        how = f"computed: {check.working or check.formula}" if check.computed else check.formula
+        yield label + _text(f", {check.reason or how}")
         yield from _quotes(check.evidence)
         if check.corrected_headline:
             yield _text(f"    suggestion: {check.corrected_headline}")

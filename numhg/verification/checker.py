@@ -1,31 +1,28 @@
 """What the rules and the ranker find about each numeral of a headline."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 from calc.article import Article
-from calc.derivations.derivation import Derivation
-from calc.derivations.focus import Forms, Values
+from calc.derivations.focus import Values
 from calc.derivations.matching import is_near
 from calc.derivations.rules import PERCENTAGE
 from calc.errors import InputError
 from calc.quantities.notations.decades import Decade
 from calc.quantities.numerals import Numeral
-from calc.retrieval import terms_in
 from calc.text.spacing import Spaced, spaced
 from numhg.evidence import evidence_of
 from numhg.options import LEAST_PROBABILITY
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.slot import check_length
-from numhg.verification.arithmetic.wording import working
-from numhg.verification.arithmetic.worksheet import LIKELY, Worksheet
+from numhg.verification.arithmetic.worksheet import Worksheet
 from numhg.verification.checks import with_finding
 from numhg.verification.claims import Claim, claims, statement_spans
-from numhg.verification.findings import Finding, supported
+from numhg.verification.findings import Finding
 from numhg.verification.rules.agreement import Agreement
 from numhg.verification.rules.amounts import Amount
+from numhg.verification.rules.cells import check_with_tables
 from numhg.verification.rules.corrections import best_guess, correction, with_numerals
 from numhg.verification.rules.eras import check_decade, check_season
 from numhg.verification.rules.labels import check_label
@@ -34,7 +31,6 @@ from numhg.verification.rules.scores_and_votes import check_score
 from numhg.verification.rules.trends import opposite_trend
 from numhg.verification.verdicts import NumeralCheck
 
-_OF_A_RANK = re.compile(r"(?i)\b(?:rank|position|place|pos)")
 MAX_SUMMARY, MAX_CLAIMS = 5000, 40
 
 
@@ -89,17 +85,12 @@ class Checker:
     def worksheet(self, claim: Claim) -> Worksheet:
         """Return the cells and the calculations that may lie behind a claim."""
         if claim not in self._worksheets:
-            values, terms = self.values.exact, self._sentence_terms
-            self._worksheets[claim] = Worksheet(claim, self.article, values, terms)
+            self._worksheets[claim] = Worksheet(claim, self.article, self.values.exact)
         return self._worksheets[claim]
-
-    @cached_property
-    def _sentence_terms(self) -> list[set[str]]:
-        return [terms_in(self.article.text[start:end]) for start, end in self.article.sentences]
 
     def _on(self, claim: Claim) -> Iterator[Finding]:
         """Of two readings, one that passes stands. If neither does, the more detailed one."""
-        finding = self._or_a_calculation(claim, self._by_its_kind(claim))
+        finding = self.worksheet(claim).preferred_to(self._by_its_kind(claim))
         if not finding or (finding.verdict != "supported" and _may_be_read_otherwise(claim)):
             others = [
                 other_finding for other in claim.otherwise for other_finding in self._on(other)
@@ -137,55 +128,11 @@ class Checker:
             return check_label(claim, self.article)
         forms = self.values.about(claim.headline, partial(is_near, claim.quantity))
         if self.article.cells:
-            return self._with_tables(claim, forms)
-        return Amount(Agreement(claim, self.article, forms), self.ranker).finding(self.threshold)
+            return check_with_tables(self.worksheet(claim), forms, self._on_an_amount)
+        return self._on_an_amount(Agreement(claim, self.article, forms))
 
-    def _with_tables(self, claim: Claim, forms: Forms) -> Finding | None:
-        """A cell is judged by its labels, and prose by the ranker. Either may give the figure."""
-        article = self.article
-
-        def is_in_prose(value: Derivation) -> bool:
-            return all(
-                article.sentence_of(n) not in article.cells or not n.end for n in value.evidence
-            )
-
-        forms = [(value, ways) for value, ways in forms if value.is_given or is_in_prose(value)]
-        agreement = Agreement(claim, article, forms)
-        labels = [d for d in agreement.stated if article.is_in_a_label(d.origin)]
-        cells = [d for d in agreement.given if article.cell_of(d.origin)]
-        if claim.numeral.is_rank:
-            cells = [d for d in cells if _OF_A_RANK.search(article.before(d.origin, 60))]
-            if not (cells or labels) and (rank := self.worksheet(claim).stated.on_a_rank()):
-                return rank
-        if claim.is_tentative or not (labels or cells):
-            return Amount(agreement, self.ranker).finding(self.threshold)
-        findings = [self.worksheet(claim).stated.on_a_cell(cells)] if cells else []
-        if labels and not (cells and claim.quantity.unit):
-            findings.insert(0 if labels[0].is_year else len(findings), supported(claim, labels[0]))
-        if cells and any(map(is_in_prose, agreement.given)):
-            in_prose = Agreement(claim, article, [pair for pair in forms if is_in_prose(pair[0])])
-            findings += filter(None, [Amount(in_prose, self.ranker).finding(self.threshold)])
-        best = next((f for f in findings if f.verdict == "supported"), findings[0])
-        return replace(best, alternatives=tuple(f for f in findings if f is not best))
-
-    def _or_a_calculation(self, claim: Claim, finding: Finding | None) -> Finding | None:
-        """Prefer the calculation that the claim's words call for, unless its figure is stated."""
-        source = finding.source if finding and finding.verdict != "unsupported" else None
-        is_stated = source and source.is_given and len(source.evidence) == 1
-        if finding and finding.verdict == "supported" and source:
-            # The ranker has learned which totals and spans of years a headline means.
-            if is_stated or not (
-                source.rule.compares or (len(source.evidence) > 1 and source.is_given)
-            ):
-                return finding
-        worksheet = self.worksheet(claim)
-        best = next(iter(worksheet.fitting), None)
-        if best and (best.probability >= LIKELY or (source and not is_stated) or not finding):
-            return replace(best, alternatives=(finding,) if finding and is_stated else ())
-        if not finding and claim.is_multiple and (guesses := worksheet.guesses):
-            if guesses[0].calculation:
-                return Finding(claim, "doubtful", reason=working(guesses[0].calculation))
-        return finding
+    def _on_an_amount(self, agreement: Agreement) -> Finding | None:
+        return Amount(agreement, self.ranker).finding(self.threshold)
 
     def _corrections(self, headline: str) -> dict[int, tuple[str, str]]:
         """Return the right numeral and the corrected headline, by each wrong numeral's offset.

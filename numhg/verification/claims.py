@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
@@ -14,6 +15,7 @@ from calc.quantities.numerals import Numeral
 from calc.quantities.quantity import Quantity, read_quantity
 from calc.quantities.scanning import find_numerals
 from calc.quantities.vagueness import ceiling_of
+from calc.tables.labels import FISCAL_YEAR
 from calc.text.sentences import sentence_spans
 from calc.text.words import SCALE_WORDS
 from numhg.ranking.slot import Slot, slot_for
@@ -138,6 +140,10 @@ def _read(claim: Claim) -> Claim | None:
     numeral, headline = claim.numeral, claim.headline
     if _IDIOM.match(headline, numeral.start) or _THREAD.match(headline, max(0, numeral.start - 1)):
         return None
+    if fiscal := FISCAL_YEAR.fullmatch(numeral.text):  # A table's `FY25` is read as a year.
+        digits = ("20" + fiscal[1])[-4:]
+        year = replace(numeral, kind="year", figure=Fraction(digits), digits=digits)
+        return replace(claim, otherwise=(replace(claim, numeral=year),))
     if numeral.may_be_meters:
         length = replace(numeral, scale=1, unit="meter")
         return replace(claim, otherwise=(replace(claim, numeral=length),))

@@ -34,13 +34,13 @@ def _source(finding: Finding, derivation: Derivation) -> Source:
 
 
 def _settled(finding: Finding, derivation: Derivation) -> str:
-    """`Cuts 60`, for `to 40, from 100`; `Shrinks 2%`, for a growth of -2%; `14 Killed or Hurt`."""
+    """Return what the reader cannot work out: that a growth of -2% is a fall, or a joint toll."""
     claim, movement = finding.claim, finding.claim.quantity.movement
     if finding.verdict != "supported":
         return ""
     is_by_rule = finding.probability == 1
     is_a_loss = derivation.origin.negative and movement.direction == "down"
-    if movement.role == "change" and (is_a_loss or (is_by_rule and derivation.rule.is_change)):
+    if movement.role == "change" and is_a_loss:
         return f"So it {movement.word} {claim.numeral.text}."
     if (
         is_by_rule

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from calc.article import Article
 from calc.derivations import calculations, rules
 from calc.derivations.arithmetic import earlier_of
-from calc.derivations.calculations import Calculation, Operation
+from calc.derivations.calculations import COMPARISONS, Calculation, Operation
 from calc.derivations.derivation import Derivation
 from calc.derivations.on_request import portion_of
 from calc.quantities.currencies import CURRENCIES
@@ -19,7 +19,7 @@ from numhg.verification.claims import Claim
 from numhg.verification.rules.periods import clause_of
 
 # Only the figures that fit the claim's words best are combined, so time does not grow with length.
-_MOST_OPERANDS, _MOST_PARTS_CHOSEN, _MOST_PARTS = 24, 9, 5
+_MOST_OPERANDS, _MOST_PARTS_CHOSEN, _MOST_PARTS = 28, 9, 5
 _MOST_TIMES_LARGER = 200
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 # Added to the relevance: for operands that the article sets side by side, and so on.
@@ -47,7 +47,7 @@ class OperandSearch:
         self.claim, self.request, self.article, self.relevance = claim, request, article, relevance
         self.years = [d for d in values if d.is_stated and d.is_year and len(d.text) == 4]
         self._stated_shares = {d.evidence for d in values if d.rule is rules.PERCENTAGE}
-        self.amounts = [d for d in values if self._is_an_operand(d)]
+        self.amounts = [d for d in values if self._is_an_operand(d) and self._is_of_use(d)]
         ranked = sorted(self.amounts, key=lambda amount: -relevance.of(amount.origin))
         totals = [d for d in ranked if (cell := article.cell_of(d.origin)) and cell.is_total]
         chosen = {id(d) for d in (*ranked[:_MOST_OPERANDS], *totals[:_MOST_PARTS_CHOSEN])}
@@ -62,14 +62,34 @@ class OperandSearch:
         origin = value.origin
         if value.rule is rules.MEASURE:
             return value.unit == value.evidence[-1].unit
-        is_plain = value.is_stated_cardinal and not (origin.range_end or origin.part)
+        is_a_number = value.is_stated and (
+            origin.kind == "cardinal"
+            or (bool(origin.unit)
+            and origin.is_amount
+            and not origin.is_rank)
+        )
+        # What reads as a range is often a move, as in `from 70,000 to 100,000`.
+        is_in_a_range = origin.range_end and self.request.operations[0] not in COMPARISONS
+        is_plain = is_a_number and not (is_in_a_range or origin.part)
         is_read_once = value.figure > 0 and value.unit == origin.unit
         return is_plain and is_read_once and not self.article.is_in_a_label(origin)
 
+    def _is_of_use(self, amount: Derivation) -> bool:
+        """Return whether a figure's unit could lead to the claim's. Points come from percentages."""
+        if self.claim.quantity.unit in ("percentage point", "basis point"):
+            return amount.unit in SHARES or not amount.unit
+        if self.claim.quantity.unit == "point":
+            return amount.unit in ("point", *SHARES) or not amount.unit
+        return True
+
     def _calculations(self, operation: Operation) -> Iterator[Calculation]:
-        if operation in ("percent change", "difference", "multiple"):
+        if operation in COMPARISONS:
             for one, other in combinations(self.ranked, 2):
-                if self._are_alike(one, other) and one.quantity != other.quantity:
+                is_signed = operation == "difference"
+                if (
+                    self._are_alike(one, other, is_signed)
+                    and one.origin.value != other.origin.value
+                ):
                     yield self._compared(operation, one, other)
         elif operation == "share":
             for part, whole in permutations(self.ranked, 2):
@@ -88,7 +108,7 @@ class OperandSearch:
         else:
             yield from self._years_between()
 
-    def _are_alike(self, one: Derivation, other: Derivation) -> bool:
+    def _are_alike(self, one: Derivation, other: Derivation, is_signed: bool = False) -> bool:
         """Return whether two amounts measure alike. Two cells must share a row or a column."""
         first, second = self.article.cell_of(one.origin), self.article.cell_of(other.origin)
         if first and second and not (first.is_in_line_with(second) or self._earlier(one, other)):
@@ -96,7 +116,7 @@ class OperandSearch:
         units = {None if d.unit == "times" else d.unit for d in (one, other)}
         is_implied = None in units and not units & SHARES and self._are_side_by_side(one, other)
         is_implied = is_implied and (not units & CURRENCIES or min(one.scale, other.scale) > 1)
-        is_of_one_sign = one.origin.negative == other.origin.negative
+        is_of_one_sign = is_signed or one.origin.negative == other.origin.negative
         return is_of_one_sign and (len(units) == 1 or (is_implied and not first))
 
     def _are_side_by_side(self, *operands: Derivation) -> bool:
@@ -175,14 +195,23 @@ class OperandSearch:
         for amount, count in permutations(self.ranked, 2):
             said = self.article.quantity(amount.origin)
             is_for_each = bool(said.per) or portion_of(said.before, said.after) == "each"
-            is_a_count = count.unit in (None, *PERIODS) and count.quantity > 1
-            if not is_a_count or count.quantity.denominator != 1 or amount.unit in SHARES:
+            is_a_count = count.unit in (None, *PERIODS) and count.quantity.denominator == 1
+            if amount.unit in SHARES or (count.quantity <= 1 and count.unit != "percent"):
                 continue
-            if operation == "product":
-                if is_for_each and count.unit == (said.per if said.per in PERIODS else None):
+            if operation == "quotient":
+                is_its_kind = count.unit in (None, self.claim.quantity.per)
+                if is_a_count and is_its_kind and not self._earlier(amount, count):
+                    yield calculations.quotient(amount, count)
+            elif count.unit == "percent":
+                is_a_part = self.article.quantity(count.origin).movement.role is None
+                if is_a_part and count.quantity < 100 and not self.article.cell_of(count.origin):
                     yield calculations.product(amount, count)
-            elif count.unit in (None, self.claim.quantity.per) and not self._earlier(amount, count):
-                yield calculations.quotient(amount, count)
+            elif is_a_count and count.unit == (said.per if said.per in PERIODS else None):
+                is_a_price = (
+                    amount.unit in CURRENCIES and amount.scale == 1 and not self.article.cells
+                )
+                if is_for_each or (is_a_price and self._are_side_by_side(amount, count)):
+                    yield calculations.product(amount, count)
 
     def _years_between(self) -> Iterator[Calculation]:
         """Count from any year to the year of writing, or between two years that stand together."""
@@ -192,6 +221,8 @@ class OperandSearch:
         for earlier, later in permutations(years, 2):
             if earlier.figure < later.figure and today not in (earlier, later):
                 yield calculations.years_between(earlier, later)
+                if all(self.article.is_in_a_label(year.origin) for year in (earlier, later)):
+                    yield calculations.years_between(earlier, later, counts_both=True)
         for year in years if today else ():
             if today and year.figure < today.figure:
                 yield calculations.years_between(year, today)

@@ -3,11 +3,10 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
 
 from calc.article import Article
 from calc.quantities.numerals import Numeral
-from calc.retrieval import terms_in
+from calc.text.terms import terms_in
 from numhg.verification.claims import Claim
 
 _CLAUSE_BREAK = re.compile(r"[;—]|,\s(?!\d{4})|\s(?:and|but|while)\s")
@@ -19,9 +18,8 @@ _SHORTEST_PREFIX = 4
 class Relevance:
     """Scores an article's numerals against one claim. A rare word counts for more."""
 
-    def __init__(self, claim: Claim, article: Article, sentences: Sequence[set[str]]) -> None:
-        """`sentences` are the terms of each of the article's sentences."""
-        self._article, self._sentences = article, sentences
+    def __init__(self, claim: Claim, article: Article) -> None:
+        self._article, sentences = article, article.terms
         claimed = terms_in(f"{claim.before} {claim.after}")
         counts = Counter(term for terms in sentences for term in terms)
         self._meaning = {
@@ -66,8 +64,8 @@ class Relevance:
         before = _CLAUSE_BREAK.split(article.before(numeral, 200))[-1]
         after = _CLAUSE_BREAK.split(article.after(numeral, 200))[0]
         return [
-            (self._sentences[at - 1] if at else set(), _NEARBY),
-            (self._sentences[at], _IN_SENTENCE),
+            (article.terms[at - 1] if at else set(), _NEARBY),
+            (article.terms[at], _IN_SENTENCE),
             (terms_in(f"{before} {after}"), _IN_CLAUSE),
         ]
 

@@ -9,11 +9,13 @@ from calc.quantities.directions import DIRECTION_OF, MOVES, Direction
 from calc.quantities.units import PERIODS
 from numhg.verification.claims import Claim
 
-_AHEAD = "lead leads led ahead clear beat beats won wins longer older above over faster greater"
-_BEHIND = "trail trails trailed trailing behind short shy shorter younger below slower lags lagged"
+_AHEAD = """lead leads led ahead clear beat beats won wins longer older later above over faster greater
+    tops topped edges outnumber outnumbers outspent improved improves regained recovered added"""
+_BEHIND = """trail trails trailed trailing behind short shy shorter younger earlier sooner below under
+    slower lags lagged missed misses worsened lost"""
 _DIRECTION_OF: dict[str, Direction] = {
-    **dict.fromkeys([*_AHEAD.split(), "improved", "improves", "outspent", "topped"], "up"),
-    **dict.fromkeys([*_BEHIND.split(), "worsened"], "down"),
+    **dict.fromkeys(_AHEAD.split(), "up"),
+    **dict.fromkeys(_BEHIND.split(), "down"),
     **DIRECTION_OF,
 }
 _OF_TWO_THINGS = re.compile(
@@ -28,13 +30,18 @@ _A_TIME = re.compile(
     r"(?i)\b(?:(?:19|20)\d\d|ago|earlier|before|last|previous|prior|since|a year|the year)\b"
 )
 _TOTALLING = re.compile(
-    r"(?i)\b(?:total\w*|combined|together|in all|altogether|overall|both|between them|and|plus"
+    r"(?i)\b(?:total\w*|combined|together|in all|altogether|overall|both|between them|and|plus|with|brings?"
     r"|across|sum|two|three|four|five|six)\b"
 )
 _IN_ALL = re.compile(
     r"(?i)\b(?:total\w*|combined|together|in all|altogether|between them|average)\b"
 )
 _AVERAGING = re.compile(r"(?i)\b(?:average\w*|mean|each|apiece|per|every|a head|works? out)\b")
+_A_GAP = re.compile(
+    r"(?i)\b(?:by|lost|loses|added|adds|\w*gained|another|extra)(?: [a-z]+){0,2} 0"
+    r"|0(?: \w+){0,2} (?:above|below|over|under|more|fewer|less|short|left|remain\w*|\w+er than)\b"
+)
+_OF_A_WHOLE = re.compile(r"(?i)(?: per ?cent| pct)? of\b")
 _AN_AGE = re.compile(r"(?i)anniversary|birthday")
 _CLAUSE_BREAK = re.compile(r"[;:—]|, (?:and|but|while|as|after)\b| (?:but|while|as|after) ")
 
@@ -73,11 +80,12 @@ def request_of(claim: Claim) -> Request:
     if claim.is_multiple or quantity.unit == "times":
         return Request(("multiple",), "up" if numeral.figure > 1 else "down", is_over_time)
     operations: list[Operation] = []
+    is_of_a_whole = bool(_OF_A_WHOLE.match(after))
     if quantity.unit in ("point", "percentage point", "basis point"):
         operations = ["difference"]
     elif quantity.unit == "percent":
-        operations = ["percent change"] * compares + ["share"] * (not is_a_change)
-    elif compares:
+        operations = ["percent change"] * compares + ["share"] * (not is_a_change or is_of_a_whole)
+    elif compares or _A_GAP.search(f"{before}0{after}"):
         operations = ["difference"]
     if not is_a_change and "multiple" not in operations:
         operations += _sums_asked_for(claim)
@@ -105,9 +113,9 @@ def _sums_asked_for(claim: Claim) -> list[Operation]:
     is_each = quantity.per or portion_of(claim.before, claim.after) == "each"
     if _TOTALLING.search(words) or is_spread_over_years(claim.after):
         operations.append("total")
-    if quantity.unit in ("percent", "point", "percentage point", *PERIODS):
+    if quantity.unit in ("percent", "point", "percentage point"):
         return operations + ["average"] * ("average" in words.lower())
-    if not is_each:
+    if quantity.unit not in PERIODS and (not is_each or quantity.per == "year"):
         operations.append("product")
     if is_each or _AVERAGING.search(words):
         operations += ["quotient", *["average"] * ("average" in words.lower())]

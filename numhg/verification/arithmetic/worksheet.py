@@ -21,7 +21,7 @@ from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding
 from numhg.verification.rules.multiples import fits_multiple
 
-LIKELY = 0.5  # The least probability at which the operands' words alone support a claim.
+_LIKELY = 0.5  # The least probability at which the operands' words alone support a claim.
 _LEAST_PROBABILITY = 0.01
 _MOST_READ = 3  # Each calculation that is offered costs one pass of the reader.
 
@@ -29,14 +29,28 @@ _MOST_READ = 3  # Each calculation that is offered costs one pass of the reader.
 class Worksheet:
     """Each part is worked out when it is first asked for, since most claims need none."""
 
-    def __init__(
-        self,
-        claim: Claim,
-        article: Article,
-        values: Sequence[Derivation],
-        sentences: Sequence[set[str]],
-    ) -> None:
-        self.claim, self.article, self._values, self._sentences = claim, article, values, sentences
+    def __init__(self, claim: Claim, article: Article, values: Sequence[Derivation]) -> None:
+        self.claim, self.article, self._values = claim, article, values
+
+    def preferred_to(self, finding: Finding | None) -> Finding | None:
+        """Return the calculation that the claim's words call for, or else the rules' own finding."""
+        source = finding.source if finding and finding.verdict != "unsupported" else None
+        is_stated = bool(source and source.is_given and len(source.evidence) == 1)
+        if finding and finding.verdict == "supported" and source:
+            if is_stated or not self._needs_vetting(source):
+                return finding
+        best = next(iter(self.fitting), None)
+        if best and (best.probability >= _LIKELY or (source and not is_stated) or not finding):
+            return replace(best, alternatives=(finding,) if finding and is_stated else ())
+        if not finding and self.claim.is_multiple and self._candidates:
+            return Finding(self.claim, "doubtful", reason=working(self._candidates[0].calculation))
+        return finding
+
+    def _needs_vetting(self, source: Derivation) -> bool:
+        """The ranker has learned which totals and spans of years a terse headline means."""
+        if source.rule.is_total:
+            return self._request.is_surely_a_total
+        return source.rule.compares or source.is_given
 
     @cached_property
     def stated(self) -> StatedFigures:
@@ -72,7 +86,7 @@ class Worksheet:
 
     @cached_property
     def _relevance(self) -> Relevance:
-        return Relevance(self.claim, self.article, self._sentences)
+        return Relevance(self.claim, self.article)
 
     @cached_property
     def _candidates(self) -> list[Candidate]:
@@ -121,7 +135,7 @@ class Worksheet:
         )
         if {self._request.direction, calculation.direction} == {"up", "down"}:
             return replace(finding, verdict="unsupported", reason=working(calculation))
-        if probability < LIKELY:
+        if probability < _LIKELY:
             reason = f"{working(calculation)}, but those figures seem to be of something else"
             return replace(finding, verdict="doubtful", reason=reason)
         return finding

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from calc.derivations.derivation import Derivation
 from calc.derivations.matching import is_near
-from calc.retrieval import terms_in
+from calc.text.terms import terms_in
 from numhg.evidence import evidence_of
 from numhg.reader.reader import probability
 from numhg.verification.doubts import without

@@ -7,8 +7,8 @@ from functools import cached_property
 from calc.article import Article
 from calc.derivations.derivation import Derivation
 from calc.quantities.units import same_unit
-from calc.retrieval import terms_in
 from calc.text.spacing import spaced
+from calc.text.terms import terms_in
 from numhg.evidence import Evidence
 from numhg.verification.findings import Finding
 from numhg.verification.judge import Judge

@@ -9,7 +9,8 @@ from typing import Any
 from calc.article import Article
 from calc.errors import InputError, expect
 from calc.intake import take_document
-from calc.retrieval import Index, terms_in
+from calc.retrieval import Index
+from calc.text.terms import terms_in
 from numhg.verification.judge import Judge
 
 Source = str | Path | Mapping[str, Any]

@@ -7,6 +7,7 @@ from fractions import Fraction
 from calc.article import Article
 from calc.derivations.derivation import Derivation
 from calc.derivations.focus import Forms
+from calc.derivations.on_request import portion_of
 from calc.quantities.conversions import converts
 from calc.quantities.numerals import LETTER_OF, Numeral
 from calc.quantities.units import same_unit
@@ -71,6 +72,11 @@ def correction(finding: Finding, article: Article) -> str | None:
     """Return the best guess, only if the article leaves no doubt of it."""
     right = finding.right if finding.is_clear else None
     is_sure = right and not _may_hide_a_scale(right, finding.claim, article)
+    claim = finding.claim
+    if right and right.is_stated and portion_of(claim.before, claim.after) == "in all":
+        said = article.quantity(right.origin)  # One part is no correction of a total.
+        is_whole = portion_of(said.before, said.after) == "in all" or said.is_in_a_table
+        is_sure = is_sure and (is_whole or finding.is_rescaled)
     return best_guess(finding) if is_sure else None
 
 

@@ -145,3 +145,70 @@ def test_a_drafts_title_is_checked_too(cli, tmp_path):
         tmp_path / "out.txt",
     )
     assert (tmp_path / "out.txt").read_text() == "unsupported\nsupported\n"
+
+
+def test_one_dictionary_is_one_source(verifier):
+    source = {"name": "police", "news": POLICE, "date": "2024-03-15"}
+    rows = verifier.verify_draft(source, "It killed 14 cows. It killed 15 cows.")
+    assert [row.verdict for row in rows] == ["supported", "unsupported"]
+    assert sources_of(rows[0]) == ["police"] and "police gives no 15" in rows[1].reason
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [
+        (
+            "3 May 2025\nThe crash killed three people.",
+            "5 May 2025\nThe crash killed five.",
+            "doubtful",
+        ),
+        (
+            "5 May 2025\nThe crash killed three people.",
+            "3 May 2025\nThe crash killed five.",
+            "supported",
+        ),
+        (
+            "The crash killed three people.",
+            "The number killed in the crash has risen to five.",
+            "doubtful",
+        ),
+        ("The crash killed three people.", "The crash killed five people.", "supported"),
+    ],
+)
+def test_a_figure_that_a_later_source_replaces_is_doubtful(verifier, first, second, verdict):
+    (row,) = verifier.verify_draft([first, second], "The crash killed three people.")
+    assert (row.verdict, row.numerals[0].verdict) == (verdict, verdict)
+    assert [span.text for span in row.disagreements[0].evidence] == ["five"]
+    assert ("source 2, which is newer" in (row.reason or "")) == (verdict == "doubtful")
+
+
+def test_a_figure_of_something_else_is_no_disagreement(reader):
+    reader.disbelieves = ["victim was 52"]
+    sources = [
+        "The victim of the crash was 34.",
+        "The driver in the crash was 52, and the victim a nurse.",
+    ]
+    (row,) = numhg.Verifier().verify_draft(sources, "The crash victim was 34.")
+    assert not row.flagged and not row.disagreements
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "By Ann Lee | March 3, 2025",
+        "March 3, 2025",
+        "Updated 3 March 2025 at 10:15",
+        "4 min read",
+        "Anyone with news should call (555) 010-4477, ext. 21.",
+        "Ring police on 101 or +44 20 7946 0958.",
+    ],
+)
+def test_bylines_dates_and_telephone_numbers_are_no_claims(verifier, line):
+    rows = verifier.verify_draft(SOURCES, f"Barn fire\n\n{line}\n\nIt killed 14 cows.")
+    assert [row.headline for row in rows] == ["It killed 14 cows."]
+
+
+def test_only_the_sources_that_bear_on_a_sentence_are_consulted(verifier):
+    others = [f"The council hired {n} teachers for the autumn term." for n in range(10, 60)]
+    (row,) = verifier.verify_draft([*others, POLICE], "The barn fire killed 14 cows.")
+    assert (row.verdict, sources_of(row)) == ("supported", ["source 51"])

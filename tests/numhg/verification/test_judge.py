@@ -192,7 +192,6 @@ def test_rows_gain_support_and_reason_and_a_users_own_columns_are_kept(verifier,
 @pytest.mark.parametrize(
     ("article", "headline", "told"),
     [
-        ("It cut its staff to 40, from 100.", "Firm Cuts 60 Jobs", "So it cuts 60."),
         ("Its growth was -2% in June.", "Output Shrinks 2%", "So it shrinks 2%."),
         (FIRE, "13 Killed or Hurt in Fire", "So 13 were killed or hurt."),
         ("Tests found <5% of wells safe.", "Under 5% of Wells Safe", "found under 5% of"),

@@ -193,10 +193,15 @@ def test_a_summary_is_checked_sentence_by_sentence(verifier):
         verifier.verify(article, summary + "x" * 1000)
 
 
-def test_an_article_is_read_up_to_2000_numerals(verifier):
-    result = verifier.verify("The flight was G7. " * 2000 + "Then it was G8.", "G7, then G8")
-    assert [check.verdict for check in result.numerals] == ["supported", "unsupported"]
-    assert result.warnings == ("only the article's first 2,000 numerals were read",)
+def test_a_figure_at_the_end_of_a_long_report_is_found(verifier):
+    filler = "".join(f"Depot {n} shipped {n + 3000} crates. " for n in range(2500))
+    article = f"{filler}The pension deficit was $73.4 million."
+    result = verifier.verify(article, "Pension Deficit Is $73.4 Million")
+    (span,) = result.numerals[0].evidence
+    assert (result.verdict, result.warnings) == ("supported", ())
+    assert article[span.start : span.end] == "$73.4 million"
+    assert verifier.verify(article, "Pension Deficit Is $73M").verdict == "supported"
+    assert verifier.verify(article, "Pension Deficit Is $37.4 Million").verdict == "unsupported"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,47 @@
+"""The finding on an amount in an article that has tables.
+
+A cell is judged by its labels, and a figure in prose by the ranker. Either may give the amount.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from calc.article import Article
+from calc.derivations.derivation import Derivation
+from calc.derivations.focus import Forms
+from numhg.verification.arithmetic.worksheet import Worksheet
+from numhg.verification.findings import Finding, supported
+from numhg.verification.rules.agreement import Agreement
+
+_OF_A_RANK = re.compile(r"(?i)\b(?:rank|position|place|pos)")
+
+
+def check_with_tables(
+    worksheet: Worksheet, forms: Forms, as_prose: Callable[[Agreement], Finding | None]
+) -> Finding | None:
+    """Return the best finding, with the others as its alternatives. `as_prose` is the usual check."""
+    claim, article = worksheet.claim, worksheet.article
+    # Sums of neighbouring cells mean nothing. The worksheet finds those that a claim calls for.
+    forms = [pair for pair in forms if pair[0].is_given or _is_in_prose(pair[0], article)]
+    agreement = Agreement(claim, article, forms)
+    labels = [d for d in agreement.stated if article.is_in_a_label(d.origin)]
+    cells = [d for d in agreement.given if article.cell_of(d.origin)]
+    if claim.numeral.is_rank:
+        cells = [d for d in cells if _OF_A_RANK.search(article.before(d.origin, 60))]
+        if not (cells or labels) and (rank := worksheet.stated.on_a_rank()):
+            return rank
+    if claim.is_tentative or not (labels or cells):
+        return as_prose(agreement)
+    findings = [worksheet.stated.on_a_cell(cells)] if cells else []
+    if labels and not (cells and claim.quantity.unit):
+        findings.insert(0 if labels[0].is_year else len(findings), supported(claim, labels[0]))
+    if cells and any(_is_in_prose(source, article) for source in agreement.given):
+        prose = [pair for pair in forms if _is_in_prose(pair[0], article)]
+        findings += filter(None, [as_prose(Agreement(claim, article, prose))])
+    best = next((finding for finding in findings if finding.verdict == "supported"), findings[0])
+    return replace(best, alternatives=tuple(other for other in findings if other is not best))
+
+
+def _is_in_prose(value: Derivation, article: Article) -> bool:
+    return not any(n.end and article.sentence_of(n) in article.cells for n in value.evidence)

@@ -1,0 +1,161 @@
+import pytest
+
+import numhg
+
+REPORT = """Orley Transit: annual report
+Released March 3, 2025
+
+Orley's trams carried 44,300 riders a day in 2023 and 31,000 in 2024. Ferry riders rose from 5,000
+to 5,750. The tram depot opened in 1962.
+
+Running the network cost $96 million. Fares brought in $24 million. The town has 320,000 residents.
+
+The board will spend $7 million a year for six years on new trams. Repairs cost $3 million at the
+depot, $1.5 million on the bridge and $500,000 at the pier.
+
+Punctuality was 91%, against 84% a year earlier. Staff handled 14,600 calls in 2024. Drivers earn
+$60,000 and cleaners earn $30,000."""
+TABLE = """Harlow Pumps results ($000s),,
+Segment,2023,2024
+Pumps,"40,000","48,200"
+Valves,"12,500","10,000"
+Repairs,"1,500","(1,200)"
+Total,"54,000","57,000"
+"""
+
+
+@pytest.fixture
+def rules():
+    return numhg.Verifier(numhg.VerifyOptions(method="symbolic"))
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "working"),
+    [
+        (REPORT, "Tram riders fell 30%", "44,300 to 31,000 is a fall of 30%"),
+        (REPORT, "Ferry riders grew by 750", "5,000 to 5,750 is a rise of 750"),
+        (REPORT, "Fares covered a quarter of the cost", "$24 million of $96 million is 25%"),
+        (REPORT, "Punctuality rose 7 points", "84% to 91% is a rise of 7 percentage points"),
+        (REPORT, "Drivers earn twice as much as cleaners", "$60,000 is 2 times $30,000"),
+        (REPORT, "Cleaners earn 50% less than drivers", "$30,000 is 50% less than $60,000"),
+        (REPORT, "New trams will cost $42 million in all", "$7 million times six is $42 million"),
+        (
+            REPORT,
+            "Repairs cost $5 million in total",
+            "$3 million plus $1.5 million plus $500,000 is $5 million",
+        ),
+        (
+            REPORT,
+            "The network cost $300 per resident",
+            "$96 million divided by 320,000 is $300",
+        ),
+        (REPORT, "Staff handled 40 calls a day", "14,600 over 365 days is 40 a day"),
+        (TABLE, "Valves fell 20%", "$12,500 thousand to $10,000 thousand is a fall of 20%"),
+        (TABLE, "Pumps made 85% of the total", "$48,200 thousand of $57,000 thousand is 85%"),
+    ],
+)
+def test_the_claims_words_choose_the_operation(rules, source, claim, working):
+    (check,) = rules.verify(source, claim).numerals
+    assert (check.verdict, check.computed, check.working) == ("supported", True, working)
+    assert float(numhg.calculate(check.formula)) > 0
+    assert all(source[span.start : span.end] == span.text for span in check.evidence)
+
+
+def test_a_copied_figure_is_not_marked_as_computed(rules):
+    (check,) = rules.verify(REPORT, "Fares brought in $24 million").numerals
+    assert (check.verdict, check.computed, check.working) == ("supported", False, None)
+
+
+def test_years_are_counted_from_the_day_that_heads_a_report(rules):
+    assert not rules.verify(REPORT, "The tram depot opened 63 years ago").flagged
+    assert rules.verify(REPORT, "The tram depot opened 53 years ago").flagged
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "reason"),
+    [
+        (REPORT, "Tram riders rose 30%", "is a fall of 30%"),
+        (REPORT, "Tram riders fell 750", "gives no 750"),
+        (TABLE, "Valves brought in $48.2 million in 2024", "$10,000 thousand is for Valves, 2024"),
+        (TABLE, "Pumps brought in $40 million in 2024", "$48,200 thousand is for Pumps, 2024"),
+        (TABLE, "Pumps brought in $48,200 in 2024", "scale"),
+        (TABLE, "Valves rose to $10 million", "down from"),
+        (TABLE, "Repairs made a $1.2 million profit", "sign"),
+    ],
+)
+def test_a_wrong_row_year_scale_sign_or_direction_is_flagged(rules, source, claim, reason):
+    result = rules.verify(source, claim)
+    assert result.flagged and reason in result.reason
+
+
+def test_evidence_names_the_row_and_the_column(rules):
+    (span,) = rules.verify(TABLE, "Pumps brought in $48.2M").numerals[0].evidence
+    assert (span.text, span.row, span.column) == ("48,200", "Pumps", "2024")
+    assert span.quote == "Pumps, 2024: $48,200 thousand"
+
+
+def test_a_rows_place_in_its_column_is_a_rank(rules):
+    votes = "Candidate,Votes\nLee,900\nKay,700\nMoss,400\nTotal,2000"
+    assert not rules.verify(votes, "Moss Comes Third").flagged
+    assert rules.verify(votes, "Kay Comes Third").flagged
+
+
+def test_the_reader_is_shown_the_operands_and_not_the_result(reader):
+    reader.disbelieves = ["tram riders rose from 5,000"]
+    verifier = numhg.Verifier()
+    assert not verifier.verify(REPORT, "Ferry riders rose by nearly 16 per cent").flagged
+    passage, claim = reader.asked[0]
+    assert claim == "Ferry riders rose from 5,000 to 5,750" and "15" not in passage
+    assert verifier.verify(REPORT, "Tram riders rose 15%").flagged
+
+
+def believe_only(reader, phrase):
+    reader.log_odds = lambda _, headline: 8.0 if phrase in headline else -8.0
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "believed", "reason", "corrected", "evidence"),
+    [
+        (
+            REPORT,
+            "Tram riders fell 43%",
+            "from 44,300 to 31,000",
+            "44,300 to 31,000 is a fall of 30%",
+            "Tram riders fell 30%",
+            ["44,300", "31,000"],
+        ),
+        (
+            TABLE,
+            "Pumps brought in $10.0 million",
+            "$48.2 million",
+            "the table gives $48.2 million for Pumps, 2024",
+            "Pumps brought in $48.2 million",
+            ["48,200"],
+        ),
+    ],
+)
+def test_a_wrong_figure_is_shown_the_right_value(
+    reader, source, claim, believed, reason, corrected, evidence
+):
+    believe_only(reader, believed)
+    result = numhg.Verifier().verify(source, claim)
+    (check,) = result.numerals
+    assert (result.verdict, result.reason) == ("unsupported", reason)
+    assert check.corrected_headline == corrected
+    assert [span.text for span in check.evidence] == evidence
+
+
+def test_no_correction_is_offered_where_two_sets_of_operands_read_as_well(reader):
+    believe_only(reader, " from ")
+    text = "Trams fell from 400 to 300 in the north. Trams fell from 900 to 450 in the south."
+    (check,) = numhg.Verifier().verify(text, "Trams fell 10%").numerals
+    assert check.verdict == "unsupported" and not check.suggestion
+
+
+def test_a_long_table_is_searched_by_its_labels(rules):
+    names = [a + b + c for a in "BCDFGHJKLM" for b in ("al", "er", "on") for c in "bcdfgklmnp"]
+    rows = [f"{name}by,{1000 + at},{5000 + 3 * at}" for at, name in enumerate(names)]
+    table = "\n".join(["Town,Births 2023,Births 2024", *rows, "Zennor,4000,4600"])
+    assert not rules.verify(table, "Zennor had 4,600 births in 2024").flagged
+    assert not rules.verify(table, "Births in Zennor rose 15%").flagged
+    assert rules.verify(table, "Zennor had 5,003 births in 2024").flagged
