@@ -5,9 +5,10 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import accumulate
 
+from calc.text.broken_words import repairs
 from calc.text.markup import ENTITY, may_hold_markup
 
-_ODD_SPACE = re.compile(r"[^\S\r\n ]")
+_ODD_SPACE = re.compile(r"[^\S\t\r\n ]")
 _ODD_HYPHEN = re.compile("[\u2010\u2011]")
 _RUN = re.compile(r"(?! [^\s\u200b\u2060\ufeff])[\s\u200b\u2060\ufeff]+")  # A lone space is plain.
 _ESCAPINGS = 2  # A feed escapes its HTML once more.
@@ -15,6 +16,10 @@ _ESCAPINGS = 2  # A feed escapes its HTML once more.
 
 def plain_spaces(text: str) -> str:
     """With ordinary spaces and hyphens for non-breaking and thin ones. No offset moves."""
+    return _plain_but_for_tabs(text).replace("\t", " ")
+
+
+def _plain_but_for_tabs(text: str) -> str:
     return _ODD_HYPHEN.sub("-", _ODD_SPACE.sub(" ", text))
 
 
@@ -35,7 +40,9 @@ class Spaced:
 
     def span(self, start: int, end: int) -> tuple[str, int, int]:
         """`text[start:end]` as the user gave it, and its offsets there."""
-        start, last = self.offset(start), self.offset(end - 1)
+        is_empty, start, last = end <= start, self.offset(start), self.offset(end - 1)
+        if last < start and not is_empty:  # It ends in a merged cell, repeated from a row above.
+            start, last = last, start
         entity = ENTITY.match(self.typed, last)
         end = entity.end() if entity else last + 1
         return (
@@ -49,20 +56,38 @@ def spaced(given: str) -> Spaced:
     return squeezed(visible.text, earlier=visible)
 
 
-def seen(given: str) -> Spaced:
-    """With no markup. Text that has none keeps its offsets."""
-    step = Spaced(plain_spaces(given), plain_spaces(given))
+def seen(given: str, whole: bool = False) -> Spaced:
+    """Remove markup, and mend ligatures and broken words. Tabs and other line breaks stay.
+
+    With `whole`, as for a draft, the titles and teasers in markup stay too.
+    """
+    plain = _plain_but_for_tabs(given)
+    step = Spaced(plain, plain)
     for _ in range(_ESCAPINGS):
         if not may_hold_markup(step.text):
             break
         from calc.text.markup.fields import pieces_of
 
-        if (pieces := pieces_of(step.text)) is None:
+        if (pieces := pieces_of(step.text, whole)) is None:
             break
         starts = accumulate((len(text) for _, text in pieces), initial=0)
         shifts = tuple((at, offset - at) for at, (offset, _) in zip(starts, pieces, strict=False))
-        step = Spaced(step.text, plain_spaces("".join(text for _, text in pieces)), shifts, step)
-    return step
+        joined = _plain_but_for_tabs("".join(text for _, text in pieces))
+        step = Spaced(step.text, joined, shifts, step)
+    words = mended(step.text, step)
+    return step if words.text == step.text else words
+
+
+def mended(typed: str, earlier: Spaced | None = None) -> Spaced:
+    """Spell out ligatures, and join the halves of each word that is broken across lines."""
+    parts, shifts, done, length = [], [(0, 0)], 0, 0
+    for start, end, replacement in repairs(typed):
+        parts += [typed[done:start], replacement]
+        length += start - done
+        shifts += [(at, start - at) for at in range(length, length + len(replacement))]
+        done, length = end, length + len(replacement)
+        shifts.append((length, end - length))
+    return Spaced(typed, "".join(parts) + typed[done:], tuple(shifts), earlier)
 
 
 def squeezed(typed: str, keep: tuple[int, int] = (0, 0), earlier: Spaced | None = None) -> Spaced:
@@ -74,9 +99,11 @@ def squeezed(typed: str, keep: tuple[int, int] = (0, 0), earlier: Spaced | None 
             continue
         lines = run[0].count("\n") or run[0].count("\r")
         space = "\n\n" if lines > 1 else " "
-        if lines == 1 and typed[start - 1 : start].isdigit() and typed[end : end + 1].isdigit():
+        is_an_edge = lines == 1 or (not lines and "\t" in run[0])
+        if is_an_edge and typed[start - 1 : start].isdigit() and typed[end : end + 1].isdigit():
             space = "\n"  # A space would make 12 and 345 into 12 345.
         parts += [typed[done:start], space]
         done, shift = end, shifts[-1][1] + len(run[0]) - len(space)
         shifts.append((end - shift, shift))
-    return Spaced(typed, "".join(parts) + typed[done:], tuple(shifts), earlier)
+    text = ("".join(parts) + typed[done:]).replace("\t", " ")  # Any in the span `keep`.
+    return Spaced(typed, text, tuple(shifts), earlier)

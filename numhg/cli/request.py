@@ -68,10 +68,14 @@ def run(tool: Tool, request: Request, read: ReadOptions) -> None:
         with open_rows(source, read, predictions) as opened:
             total = count_rows(job, opened)
             summary = _print(_results(tool, job.records(opened), request), total, request)
+    _report(summary, request)
+    finish(summary)
+
+
+def _report(summary: Summary, request: Request) -> None:
     if request.output or summary.rows > 1 or summary.failed:
         lost = request.output is not None and request.output.suffix.lower() == ".txt"
         report(summary, request.output, with_warnings=lost)
-    finish(summary)
 
 
 def _results(tool: Tool, records: Iterable[Record], request: Request) -> Iterator[Done]:
@@ -96,6 +100,7 @@ def _run_one(tool: Tool, request: Request, read: ReadOptions) -> Summary:
 
     job, inputs = job_of(tool), []
     article: dict[str, Any] = {"news": request.text}
+    warnings: tuple[str, ...] = ()
     if request.source is not None:
         with open_source(request.source, read) as source:
             if not (source.is_text or source.is_page) or (read.lines and request.headline):
@@ -107,10 +112,12 @@ def _run_one(tool: Tool, request: Request, read: ReadOptions) -> Summary:
             if record.error:
                 raise InputError(f"{source.name}: {record.error}")
             article = {name: v for name, v in record.columns.items() if name != "headline" and v}
+            warnings = record.warnings
     if len(job.reads) > 1 and not request.headline:
         raise InputError(f"{request.source or '--text'} needs --headline: it is an article alone")
     rows = [article | {job.reads[-1]: headline} for headline in request.headline] or [article]
-    records = [Record(i, row, {name: name for name in row}) for i, row in enumerate(rows, 1)]
+    names = {name: name for name in rows[0]}
+    records = [Record(i, row, names, warnings=warnings) for i, row in enumerate(rows, 1)]
     return _deliver(lambda: _results(tool, records, request), len(records), job, request, inputs)
 
 
@@ -118,19 +125,36 @@ def _run_draft(tool: Tool, request: Request, name: str, read: ReadOptions) -> Su
     from numhg.records.reading import open_source
     from numhg.running.drafts import draft_rows, read_draft, read_sources
     from numhg.running.jobs import job_of
+    from numhg.verification.drafts.splitting import sentence_spans_of
     from numhg.verification.verifier import Verifier
 
     assert isinstance(tool, Verifier), "only verify has the flag"
-    draft, path = read_draft(name, read)
-    sources, inputs = [{"name": "--text", "news": request.text}], [path]
+    draft = read_draft(name, read)
+    sources: list[dict[str, Any]] = [{"name": "--text", "news": request.text, "warnings": ()}]
+    inputs, told = [draft.path], set[str]()
     if request.source is not None:
         with open_source(request.source, read) as source:
-            sources, inputs = list(read_sources(source, path)), [path, *source.files]
-    summary = _deliver(
-        lambda: draft_rows(tool, sources, draft), None, job_of(tool), request, inputs
-    )
-    if not summary.rows:
-        say("The draft has no numeral.")
+            sources, inputs = read_sources(source, draft.path), [*inputs, *source.readable_files]
+            told = source.told
+    of_sources = (f"{one['name']}: {note}" for one in sources for note in one["warnings"])
+    warnings = (*draft.warnings, *of_sources)
+    rows: list[Done] = []
+
+    def check() -> list[Done]:
+        rows.extend(draft_rows(tool, sources, draft.text, warnings))
+        return rows
+
+    summary = _deliver(check, None, job_of(tool), request, inputs)
+    for warning in (warning for warning in warnings if warning not in told):
+        say(warning)
+    count = len(sentence_spans_of(draft.text))
+    checked = sum(bool(row.fields["numerals"]) for row in rows)
+    total = f"The draft has {count:,} sentence{'' if count == 1 else 's'}"
+    say(f"{total}, and {checked:,} with numerals {'was' if checked == 1 else 'were'} checked.")
+    if draft.has_unread_parts:
+        say("Part of the draft could not be read, so that part was not checked.")
+        _report(summary, request)
+        raise typer.Exit(2)
     return summary
 
 

@@ -1,23 +1,45 @@
 """One article from the bytes of a page or a document, wherever they came from."""
 
+from calc.errors import InputError
 from numhg.records.fields import DOCUMENTS
-from numhg.records.formats.rows import Row
+from numhg.records.formats.rows import BadRow, Row, WarnedRow
 
 
-def article_in(content: bytes, ending: str, codec: str = "utf-8-sig") -> Row:
-    """`ending` is one of `PAGES`. Each reader is slow to import."""
+def article_in(
+    content: bytes, ending: str, codec: str = "utf-8-sig", whole: bool = False
+) -> Row | WarnedRow:
+    """Read a file whose `ending` is one of `PAGES`. With `whole`, as for a draft, teasers stay."""
+    # Each reader is slow to import.
     if ending in DOCUMENTS:
-        from numhg.records.formats.documents import pdf_row, word_row
-
-        return pdf_row(content) if ending == ".pdf" else word_row(content)
+        return _document_in(content, ending, whole)
     if ending in (".html", ".htm"):
         from numhg.records.formats.pages import web_page_row
 
         # Unless the user names an encoding, a page's own declaration holds.
-        return web_page_row(content if codec == "utf-8-sig" else content.decode(codec))
+        return web_page_row(content if codec == "utf-8-sig" else content.decode(codec), whole)
     from numhg.records.formats.markdown import markdown_row
 
-    return markdown_row(without_nul(content.decode(codec)))
+    return markdown_row(without_nul(content.decode(codec)), whole)
+
+
+def _document_in(content: bytes, ending: str, whole: bool) -> Row | WarnedRow:
+    kind = "PDF" if ending == ".pdf" else "Word"
+    try:
+        if ending == ".pdf":
+            from numhg.records.formats.pdf.document import pdf_row
+
+            return pdf_row(content)
+        from numhg.records.formats.word.document import word_row
+
+        return word_row(content, whole)
+    except InputError as error:
+        reason = str(error)
+    except ImportError:
+        reason = f"a {kind} file needs the extra: pip install 'numhg[documents]'"
+    except Exception as error:  # The libraries pass on whatever their parsers raise.
+        cause = type(error).__name__
+        reason = f"it is damaged, locked by a password, or not a {kind} file ({cause})"
+    return BadRow({"news": ""}, reason)
 
 
 def without_nul(text: str) -> str:

@@ -8,7 +8,8 @@ from typing import Any
 from calc.errors import InputError
 from numhg.records.formats.json_text import SpelledNumber
 
-TABLES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
+SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm")
+TABLES = (".json", ".jsonl", ".ndjson", *SPREADSHEETS, ".parquet")
 DOCUMENTS = (".docx", ".pdf")
 PAGES = (".html", ".htm", ".md", ".markdown", *DOCUMENTS)
 """Files that hold one article each."""
@@ -117,6 +118,8 @@ class Record:
     names: Mapping[str, str]
     """Field to column, for the fields that were asked for and are present."""
     error: str | None = None
+    warnings: tuple[str, ...] = ()
+    """What the user should know of how the row's file was read."""
 
     def value(self, name: str) -> Any:
         value = self.columns.get(self.names[name]) if name in self.names else None

@@ -32,7 +32,7 @@ from numhg.records.fields import (
 from numhg.records.formats.arrow import dataset_rows, parquet_rows
 from numhg.records.formats.delimited import delimited_rows
 from numhg.records.formats.json_text import json_lines_rows, json_rows
-from numhg.records.formats.rows import BadRow, HeaderScore, Row
+from numhg.records.formats.rows import BadRow, HeaderScore, Row, WarnedRow
 from numhg.records.headline_columns import for_first_headline
 
 log = logging.getLogger(__name__)
@@ -87,20 +87,26 @@ class Source:
 
     @cached_property
     def files(self) -> list[Path]:
+        """The files whose rows are read. Tables and pages do not have the same columns."""
+        endings = {path: ending_of(path, self.options) for path in self.readable_files}
+        kinds = set(endings.values())
+        if self.is_dataset or not (kinds & set(TABLES) and kinds & set(PAGES)):
+            return self.readable_files
+        self.warn(f"{self.name} holds tables, so its pages and documents are left out.")
+        return [path for path, ending in endings.items() if ending not in PAGES]
+
+    @cached_property
+    def readable_files(self) -> list[Path]:
         if not self.path.is_dir():
             return [self.path]
         if self.is_dataset:
             return sorted(path for path in self.path.rglob("*") if path.is_file())
         entries = [path for path in sorted(self.path.iterdir()) if not _is_ignored(path)]
         endings = {p: self.options.ending or p.suffix.lower() for p in entries if p.is_file()}
-        wanted: Sequence[str] = SUFFIXES
-        if set(endings.values()) & set(TABLES) and set(endings.values()) & set(PAGES):
-            self.warn(f"{self.name} holds tables, so its pages and documents are left out.")
-            wanted = (*TABLES, ".txt")
         if unread := [path.name for path in entries if endings.get(path) not in SUFFIXES]:
             names = ", ".join(unread[:_NAMED]) + (", …" if unread[_NAMED:] else "")
             self.warn(f"{self.name}: subfolders and files of other kinds are left out: {names}")
-        return [path for path, ending in endings.items() if ending in wanted]
+        return [path for path, ending in endings.items() if ending in SUFFIXES]
 
     def digest(self) -> str:
         digest = hashlib.sha256()
@@ -120,12 +126,16 @@ class Source:
 
         seen: dict[str, None] = {}
         first_error = None
-        with self._named_errors():
+        with self.named_errors():
             for number, row in enumerate(self._rows(fields), 1):
-                columns, error = (row, None) if isinstance(row, dict) else (row.columns, row.reason)
+                columns = row if isinstance(row, dict) else row.columns
+                error = row.reason if isinstance(row, BadRow) else None
+                warnings = row.warnings if isinstance(row, WarnedRow) else ()
+                for warning in warnings:
+                    self.warn(f"{columns.get('file', Path(self.name).name)}: {warning}")
                 first_error = first_error or error
                 seen |= dict.fromkeys(columns)
-                yield Record(number, columns, names_in(tuple(columns)), error)
+                yield Record(number, columns, names_in(tuple(columns)), error, warnings)
             if not seen:
                 raise InputError("it has no rows")
             present = columns_for(seen, needs, self.options)
@@ -148,7 +158,7 @@ class Source:
 
         Only a line feed or a carriage return ends one.
         """
-        with self._named_errors(), self._open() as file:
+        with self.named_errors(), self._open() as file:
             lines = [without_nul(line).rstrip("\r\n") for line in file]
         while expected is not None and len(lines) > expected and not lines[-1].strip():
             lines.pop()
@@ -156,7 +166,7 @@ class Source:
 
     def guessed_ending(self) -> str:
         """JSON opens with a bracket, a page with a tag, and a table with a known column."""
-        with self._named_errors(), self._open() as file:
+        with self.named_errors(), self._open() as file:
             top = [line.strip() for line in itertools.islice(filter(str.strip, file), 2)]
         first, opening = top[0] if top else "", "".join("".join(top).split())[:2]
         if opening in ("[{", "[]") or first == "{":
@@ -171,7 +181,7 @@ class Source:
         )
         return ".csv" if is_table else ".txt"
 
-    def _rows(self, fields: Sequence[str]) -> Iterator[Row]:
+    def _rows(self, fields: Sequence[str]) -> Iterator[Row | WarnedRow]:
         def score(cells: Sequence[str]) -> int:
             return len(columns_for((c for c in cells if len(c) < 200), fields, self.options))
 
@@ -187,17 +197,19 @@ class Source:
                 Source(path, path.name, self.options, told=self.told) for path in self.files
             ):
                 named = {"file": file.name} if file.is_text or file.is_page else {}
-                with file._named_errors():
+                with file.named_errors():
                     for row in file._file_rows(score):
                         if isinstance(row, dict):
                             yield named | row
+                        elif isinstance(row, WarnedRow):
+                            yield replace(row, columns=named | row.columns)
                         else:
                             reason = (
                                 f"{file.name}: {row.reason}" if file._is_document else row.reason
                             )
                             yield BadRow(named | row.columns, reason)
 
-    def _file_rows(self, score: HeaderScore) -> Iterable[Row]:
+    def _file_rows(self, score: HeaderScore) -> Iterable[Row | WarnedRow]:
         path, ending, codec = self.path, ending_of(self.path, self.options), codec_of(self.options)
         if ending not in SUFFIXES:
             raise InputError(
@@ -207,12 +219,16 @@ class Source:
         if ending == ".parquet":
             return parquet_rows(path, score, codec)
         if ending in (".xlsx", ".xlsm"):
-            from numhg.records.formats.workbooks import excel_rows
-
-            return excel_rows(path, score, self.warn)
+            return self._workbook_rows(score)
         if ending in PAGES:
             return [article_in(path.read_bytes(), ending, codec)]
         return self._text_rows(ending, score)
+
+    def _workbook_rows(self, score: HeaderScore) -> Iterator[Row]:
+        from numhg.records.formats.workbooks import excel_rows
+
+        with self.path.open("rb") as file:
+            yield from excel_rows(file, self.path.name, score, self.warn)
 
     def _text_rows(self, ending: str, score: HeaderScore) -> Iterator[Row]:
         with self._open() as file:
@@ -232,7 +248,8 @@ class Source:
         return self.path.open(encoding=codec_of(self.options), newline="")
 
     @contextmanager
-    def _named_errors(self) -> Iterator[None]:
+    def named_errors(self) -> Iterator[None]:
+        """Turn a failure to read into an `InputError` that names the file."""
         try:
             yield
         except UnicodeError as error:

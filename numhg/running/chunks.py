@@ -25,6 +25,12 @@ class Done:
     result: Result | None
     fields: dict[str, Any]
 
+    @classmethod
+    def of(cls, record: Record, result: Result | None, fields: dict[str, Any]) -> "Done":
+        """Pair a row with its result, and put its file's warnings before the result's own."""
+        warnings = list(dict.fromkeys([*record.warnings, *fields.get("warnings", ())]))
+        return cls(record, result, fields | {"warnings": warnings} if warnings else fields)
+
     def row(self) -> Row:
         """The input's columns, in their order, with the result in place of any gold."""
         outdated = (*NOTES, *outdated_columns(self.record, self.fields))
@@ -38,7 +44,7 @@ class Done:
 
 def failed(job: Job, record: Record, reason: str) -> Done:
     empty = [*job.writes, *(OPINION if "verdict" in job.writes else ())]
-    return Done(record, None, dict.fromkeys(empty) | {"error": reason})
+    return Done.of(record, None, dict.fromkeys(empty) | {"error": reason})
 
 
 def chunks_of(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
@@ -58,4 +64,4 @@ def run_chunk(job: Job, records: Sequence[Record], explain: bool) -> list[Done]:
         half = len(records) // 2
         return run_chunk(job, records[:half], explain) + run_chunk(job, records[half:], explain)
     pairs = zip(records, results, strict=True)
-    return [Done(record, result, fields_of(result, explain)) for record, result in pairs]
+    return [Done.of(record, result, fields_of(result, explain)) for record, result in pairs]

@@ -39,6 +39,7 @@ class GenerateRow(Story):
 
 class DraftSource(Story):
     name: str | None = None
+    warnings: list[str] = Field([], description="From reading its file. Each row repeats them.")
 
 
 class DraftRequest(BaseModel):
@@ -103,6 +104,8 @@ class VerifiedSentence(BaseModel):
 
 class Read(Story):
     headline: str | None = None
+    warnings: list[str] = []
+    sources: list[DraftSource] = Field([], description="A spreadsheet's sheets, or its articles.")
 
 
 class Figure(BaseModel):

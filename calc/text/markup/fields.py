@@ -3,7 +3,7 @@
 import re
 
 from calc.text.markup import ENTITY, without_shortcodes
-from calc.text.markup.story import story_in
+from calc.text.markup.story import everything_in, story_in
 from calc.text.markup.tree import OFFSET, offset_mark, parse, words_in
 
 Piece = tuple[int, str]
@@ -24,8 +24,11 @@ _LESS_THAN, _AMPERSAND = "\ufdd2", "\ufdd3"  # In the place of those that are te
 _RESERVED = re.compile("[\ufdd0-\ufdd3]")
 
 
-def pieces_of(field: str) -> list[Piece] | None:
-    """None for text with no markup. A `<` or a `&` that opens none is text: `<IBM>`, `AT&T`."""
+def pieces_of(field: str, whole: bool = False) -> list[Piece] | None:
+    """Return the visible text, or None if there is no markup. `whole` keeps titles and teasers.
+
+    A `<` or a `&` that opens no markup is text: `<IBM>`, `AT&T`.
+    """
     source = without_shortcodes(field)
     tags = _tag_starts(source)
     if not (tags or ENTITY.search(source) or source != field):
@@ -43,7 +46,8 @@ def pieces_of(field: str) -> list[Piece] | None:
     opening = "" if start in tags else offset_mark(start)
     root = parse(opening + _TOKEN.sub(with_offset, source).lstrip())
     titles = [words_in(title) for title in root.iter("title")]
-    text = "\n\n".join(paragraph.text for paragraph in story_in(root, titles))
+    story = everything_in(root) if whole else story_in(root, titles)
+    text = "\n\n".join(paragraph.text for paragraph in story)
     first, *parts = OFFSET.split(text.replace(_LESS_THAN, "<").replace(_AMPERSAND, "&"))
     return [(0, first), *zip(map(int, parts[::2]), parts[1::2], strict=True)]
 

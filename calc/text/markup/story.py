@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from calc.text.markup.tables import table_rows
 from calc.text.markup.teasers import remove_teasers
 from calc.text.markup.tree import (
     OFFSET,
@@ -16,18 +17,28 @@ from calc.text.markup.visibility import remove_unseen
 from calc.text.titles_and_teasers import without_echoes
 
 
+def everything_in(root: Element) -> list[Paragraph]:
+    """Return all that a person sees, with the titles and teasers. The tree is changed."""
+    remove_unseen(root)
+    return list(paragraphs(root, table_rows(root)))
+
+
 def story_in(root: Element, titles: Sequence[str] = ()) -> list[Paragraph]:
     """What a person reads as the story, which its titles are no part of. The tree is changed."""
     remove_unseen(root)
     remove_teasers(root)
     headings = [words_in(heading) for heading in root.iter("h1")]
     if words_in(root) == " ".join(headings):
-        return list(paragraphs(root))
+        return list(paragraphs(root, table_rows(root)))
     for heading in list(root.iter("h1")):
         empty(heading)
     distinct = list(dict.fromkeys([*titles, *headings[:1]]))
-    story = list(paragraphs(root))
-    return [Paragraph(block, _without(distinct, text, len(story) > 1)) for block, text in story]
+    rows = table_rows(root)
+    story = list(paragraphs(root, rows))
+    return [
+        Paragraph(block, text if block in rows else _without(distinct, text, len(story) > 1))
+        for block, text in story
+    ]
 
 
 def _without(titles: Sequence[str], text: str, has_company: bool) -> str:

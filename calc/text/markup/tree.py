@@ -1,7 +1,7 @@
 """HTML as a tree, and a tree as text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lxml import etree, html
@@ -20,6 +20,7 @@ BLOCKS = frozenset(
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol "
     "p pre section summary table tr ul".split()
 )
+CELLS = ("td", "th")
 _UNFIT = re.compile("[\0-\b\v\f\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PARTINGS = {"br": "\n", "td": " | ", "th": " | ", "img": " "}
 
@@ -55,19 +56,27 @@ def words_in(element: Element) -> str:
 
 
 def empty(element: Element) -> None:
-    """A block keeps its place, so that what stands on either side of it stays apart."""
+    """Clear an element. A block or a cell keeps its place, so that its neighbours keep theirs."""
+    spans = {name: element.get(name) for name in ("colspan", "rowspan") if element.get(name)}
     element.clear(keep_tail=True)
-    if element.tag not in BLOCKS:
+    if element.tag in CELLS:
+        element.attrib.update(spans)
+    elif element.tag not in BLOCKS:
         element.tag = "span"
 
 
-def paragraphs(root: Element) -> Iterator[Paragraph]:
-    """The runs of text between the edges of blocks. A table's row is one, with bars in it."""
+def paragraphs(root: Element, rows: Mapping[Element, str] | None = None) -> Iterator[Paragraph]:
+    """Yield the runs of text between the edges of blocks. A table's row is one, with bars in it.
+
+    `rows` gives the text of data tables' rows. With it, the cells of any other table are blocks.
+    """
+    edges = BLOCKS if rows is None else BLOCKS.union(CELLS)
+    walk = etree.iterwalk(root, ("start", "end"))
     blocks: list[Element] = [root]
     parts: list[str] = []
-    for event, element in etree.iterwalk(root, ("start", "end")):
+    for event, element in walk:
         is_opening = event == "start"
-        if element.tag in BLOCKS or element is root:
+        if element.tag in edges or element is root:
             if OFFSET.sub("", text := "".join(parts)).strip():
                 yield Paragraph(blocks[-1], text)
             parts = []
@@ -77,4 +86,8 @@ def paragraphs(root: Element) -> Iterator[Paragraph]:
                 blocks.pop()
         elif is_opening and element.tag in _PARTINGS and any(map(str.strip, parts)):
             parts.append(_PARTINGS[element.tag])
-        parts.append((element.text if is_opening else element.tail) or "")
+        if is_opening and rows and element in rows:
+            parts.append(rows[element])
+            walk.skip_subtree()
+        else:
+            parts.append((element.text if is_opening else element.tail) or "")

@@ -3,7 +3,7 @@
 import re
 
 from calc.text.markup.styles import Style, styles_of
-from calc.text.markup.tree import BLOCKS, OFFSET, Element, empty, words_in
+from calc.text.markup.tree import BLOCKS, CELLS, OFFSET, Element, empty, words_in
 
 _NEVER_READ = frozenset(
     "audio button canvas datalist del iframe noembed noframes noscript object rp rt s script "
@@ -33,6 +33,8 @@ def remove_unseen(root: Element) -> None:
     for element in list(root.iter("*")):
         style = styles.get(element, {})
         if element.tag in _NEVER_READ or (element not in frames and _is_hidden(element, style)):
+            if element.tag in CELLS and not _keeps_its_place(element, style):
+                element.tag = "span"
             empty(element)
         elif element.tag == "span" and style.get("display") == "block":
             element.tag = "div"
@@ -54,6 +56,13 @@ def _is_hidden(element: Element, style: Style) -> bool:
         or any(_OFF_SCREEN.match(style.get(name, "")) for name in ("left", "text-indent"))
         or "line-through" in decoration
     )
+
+
+def _keeps_its_place(cell: Element, style: Style) -> bool:
+    """Tell whether an unseen cell leaves a gap in its row, as one that is struck out does."""
+    classes = set(cell.get("class", "").split()) - {"invisible", "line-through"}
+    is_removed = cell.get("hidden") is not None or not _HIDING_CLASSES.isdisjoint(classes)
+    return not is_removed and style.get("display") != "none"
 
 
 def _lower(element: Element, style: Style) -> None:

@@ -1,8 +1,10 @@
 """CSV and TSV, as a stream of rows."""
 
 import csv
+import io
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
@@ -37,6 +39,38 @@ def delimited_rows(file: TextIO, score: HeaderScore, warn: Warn, usual: str) -> 
     width, is_spaced = len(cells(header, delimiter)), f"{delimiter} " in header
     grid = _grid(itertools.chain(top, file), delimiter, width, is_spaced, warn)
     yield from under_header(grid, score)
+
+
+def data_grid(text: str, usual: str, warn: Warn) -> list[list[str]]:
+    """Read a table of data, which has no known column by which to find its delimiter."""
+    csv.field_size_limit(2**31 - 1)
+    lines = list(io.StringIO(text, newline=""))
+    stated = re.fullmatch(r"sep=([,;\t|])\s*", lines[0]) if lines else None  # Excel's own line.
+    if stated:
+        lines[0] = "\n"
+
+    def agreement(delimiter: str) -> tuple[int, int]:
+        """Count the lines that have the commonest width, and give that width."""
+        top = itertools.islice(filter(str.strip, lines), 5 * TITLE_ROWS)
+        rows = (
+            next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in top
+        )
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        return max(((count, width) for width, count in widths.items()), default=(0, 1))
+
+    # Commas come last, since the cells of any other kind of table may hold them.
+    candidates = stated[1] if stated else "\t;|,"
+    delimiter = max(candidates, key=lambda one: agreement(one)[0] * (1 + (one == usual == "\t")))
+    width = agreement(delimiter)[1]
+    is_spaced = delimiter != "\t" and any(f'{delimiter} "' in line for line in lines)
+    rows = list(_grid(lines, delimiter, width, is_spaced, warn))
+    header = next((row for row in rows if len(row) > 1), [])
+    if ragged := next((row for row in rows if any(row[max(len(header), 1) :])), None):
+        warn(
+            f"the row that begins {ragged[0][:30]!r} has more cells than the first, so its figures "
+            "may be in the wrong columns: is a quotation mark missing?"
+        )
+    return rows
 
 
 def _grid(

@@ -9,11 +9,9 @@ import yaml
 from markdown_it import MarkdownIt
 
 from calc.errors import InputError
-from calc.text.date_stamps import stamped_day
 from calc.text.markup import without_shortcodes
-from calc.text.markup.story import story_in
 from calc.text.markup.tree import parse
-from numhg.records.formats.pages import article_row, take_top_heading
+from numhg.records.formats.pages import document_row
 from numhg.records.formats.rows import BadRow, Row
 
 _MAX_NESTING = 100  # A list takes two levels.
@@ -28,8 +26,11 @@ _SENTENCE = re.compile(r"\s.*[.!?]$|(?:\s\S+){3}")
 _FOOTNOTE_MARK = re.compile(r"\[\^[^\]\s]+\]:?")
 
 
-def markdown_row(source: str) -> Row:
-    """The title is the front matter's, or else a heading at the top."""
+def markdown_row(source: str, whole: bool = False) -> Row:
+    """Read Markdown, whose title is the front matter's, or else a heading at the top.
+
+    With `whole`, as for a draft, teasers are kept.
+    """
     try:
         stated, body = _front_matter(re.sub(r"\r\n?", "\n", source))
         root = parse(_as_html(body))
@@ -39,13 +40,13 @@ def markdown_row(source: str) -> Row:
     titles = [str(settings[key]) for key in _TITLES if settings.get(key)]
     for item in root.xpath("//ol[@start]/li[1]"):  # As likely a figure that opens a line.
         item.text = f"{item.getparent().get('start')}. {item.text or ''}"
-    titles += take_top_heading(root)
-    story = story_in(root, titles)
     date = next(
         (settings[key] for key in _DATES if not isinstance(settings.get(key, True), bool)), None
     )
-    date = date or stamped_day("\n".join(paragraph.text for paragraph in story))
-    return article_row(story, titles[0] if titles else "", date)
+    try:
+        return document_row(root, titles, date, whole)
+    except InputError as error:
+        return BadRow({"news": source}, str(error))
 
 
 def _front_matter(source: str) -> tuple[dict[Any, Any], str]:

@@ -9,9 +9,9 @@ from htmldate import find_date
 
 from calc.errors import InputError
 from calc.text.date_stamps import bare_day, says_published, stamped_day, without_updates
-from calc.text.markup.story import story_in
+from calc.text.markup.story import everything_in, story_in
 from calc.text.markup.tree import Element, Paragraph, empty, paragraphs, parse, words_in
-from calc.text.spacing import plain_spaces, squeezed
+from calc.text.spacing import mended, plain_spaces, squeezed
 from numhg.records.formats.rows import BadRow, Row
 
 with warnings.catch_warnings(action="ignore"):  # Of a package that only its downloads need.
@@ -21,42 +21,81 @@ with warnings.catch_warnings(action="ignore"):  # Of a package that only its dow
 _SITE_NAME_MARK = re.compile(r"\s[|»•·–—-]\s|\s::\s")
 _OF_AN_UPDATE = re.compile(r"(?i)updat|modif|revis|last-?mod")
 _FURNITURE = ("aside", "footer", "menu")
+_OF_THE_SITE = "//nav | //footer[not(ancestor::article or ancestor::main or ancestor::blockquote)]"
 _INSETS = ("ul", "ol", "dl", "table", "details")
 _PHRASE = 3  # Words in a row, by which a paragraph is known again.
 _BYLINE = 5  # The lines above a story that may say when it was published.
 _USUAL_DEPTH = 60
 
 
-def web_page_row(page: str | bytes) -> Row:
-    """Nothing is fetched."""
+def decoded(page: str | bytes) -> str:
+    """Decode a page as it declares, or else as its bytes suggest."""
+    return str(decode_file(page))
+
+
+def web_page_row(page: str | bytes, whole: bool = False) -> Row:
+    """Read a page, and fetch nothing. With `whole`, all but the site's menus and footer is kept."""
     try:
-        root = parse(decode_file(page))
+        root = parse(decoded(page))
+        titles, original = _titles(root), copy.deepcopy(root)
+        if whole:
+            for element in root.xpath(_OF_THE_SITE):
+                empty(element)
+            return article_row(_without_title(everything_in(root), titles[0]), titles[0], None)
+        seen = story_in(root, titles)
     except InputError as error:
         return BadRow({"news": ""}, str(error))
-    titles, whole = _titles(root), copy.deepcopy(root)
-    seen = story_in(root, titles)
     story = _main(seen, root)
     lead = seen.index(story[0]) if story else 0
     byline = [paragraph for paragraph in seen[:lead] if not _is_furniture(paragraph)][-_BYLINE:]
-    date = _published(whole, "\n".join(paragraph.text for paragraph in (*byline, *story)))
+    date = _published(original, "\n".join(paragraph.text for paragraph in (*byline, *story)))
     return article_row(story, titles[0], date)
 
 
+def document_row(
+    root: Element, titles: Sequence[str] = (), date: object = None, whole: bool = False
+) -> Row:
+    """Read a tree that has no site around it. A heading at the top is a title too."""
+    heading = _top_heading(root)
+    above_a_table = heading is not None and heading.xpath("following-sibling::*[1][self::table]")
+    caption = [Paragraph(heading, words_in(heading))] if above_a_table and not whole else []
+    if heading is not None:
+        titles = [*titles, words_in(heading)]
+        if not whole or titles[-1] == titles[0]:
+            empty(heading)
+    for section in root.iter("h1"):
+        section.tag = "h2"
+    story = everything_in(root) if whole else [*caption, *story_in(root, titles)]
+    date = date or stamped_day("\n".join(paragraph.text for paragraph in story))
+    return article_row(story, titles[0] if titles else "", date)
+
+
+def story_text(story: Sequence[Paragraph]) -> str:
+    """Join paragraphs with blank lines, with their spaces made plain and their words whole."""
+    texts = (squeezed(mended(paragraph.text).text).text for paragraph in story)
+    return "\n\n".join(filter(None, (plain_spaces(text).strip() for text in texts)))
+
+
 def article_row(story: Sequence[Paragraph], title: str, date: object) -> Row:
-    texts = (squeezed(plain_spaces(paragraph.text)).text.strip() for paragraph in story)
-    text = "\n\n".join(filter(None, texts))
+    """Make the row of an article, which fails if it has no text."""
+    text = story_text(story)
     row = {"news": text, "headline": " ".join(title.split()) or None, "date": date and str(date)}
     return row if text else BadRow(row, "no article was found in the page")
 
 
-def take_top_heading(root: Element) -> list[str]:
-    """The title of a document that opens with a heading, which is taken out of the tree."""
-    top = next(paragraphs(root), None)
-    if not (top and re.fullmatch(r"h\d", top.block.tag)):
-        return []
-    title = words_in(top.block)
-    empty(top.block)
-    return [title]
+def _top_heading(root: Element) -> Element | None:
+    """Find a heading that opens a document, or a main heading that comes before any sentence."""
+    for at, (block, text) in enumerate(paragraphs(root)):
+        if re.fullmatch(r"h1" if at else r"h\d", block.tag):
+            return block
+        if block.tag == "tr" or text.rstrip().endswith((".", "!", "?")):
+            break
+    return None
+
+
+def _without_title(story: list[Paragraph], title: str) -> list[Paragraph]:
+    own = next((p for p in story if p.text.split() == title.split()), None)
+    return [paragraph for paragraph in story if paragraph is not own]
 
 
 def _titles(root: Element) -> list[str]:
@@ -106,7 +145,18 @@ def _main(seen: Sequence[Paragraph], root: Element) -> list[Paragraph]:
 
     chosen = [is_chosen(paragraph) for paragraph in seen]
     homes = {p.block.getparent() for p, is_main in zip(seen, chosen, strict=True) if is_main}
-    return [p for p, is_main in zip(seen, chosen, strict=True) if is_main or _is_inset(p, homes)]
+    tables = {_table_of(p) for p, is_main in zip(seen, chosen, strict=True) if is_main} - {None}
+    return [
+        p
+        for p, is_main in zip(seen, chosen, strict=True)
+        if is_main or _table_of(p) in tables or _is_inset(p, homes)
+    ]
+
+
+def _table_of(paragraph: Paragraph) -> Element | None:
+    """Return the table of a row or a caption. A table is kept whole, or not at all."""
+    is_a_part = paragraph.block.tag in ("tr", "caption")
+    return next(paragraph.block.iterancestors("table"), None) if is_a_part else None
 
 
 def _is_inset(paragraph: Paragraph, homes: set[Element]) -> bool:

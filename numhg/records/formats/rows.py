@@ -16,6 +16,15 @@ class BadRow:
     reason: str
 
 
+@dataclass(frozen=True)
+class WarnedRow:
+    """A document's row, with what its user should know of how the file was read."""
+
+    columns: dict[str, Any]
+    warnings: tuple[str, ...]
+    has_unread_parts: bool = False
+
+
 Row = dict[str, Any] | BadRow
 # How many of the wanted fields a row of cells names. The header is the row that names the most.
 HeaderScore = Callable[[Sequence[str]], int]

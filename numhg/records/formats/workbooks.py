@@ -1,13 +1,13 @@
 """An Excel workbook as a stream of rows, as the spreadsheet shows them."""
 
+import datetime
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import openpyxl
 from openpyxl.utils.escape import unescape
@@ -16,12 +16,14 @@ from calc.errors import InputError
 from numhg.records.formats.number_formats import as_shown
 from numhg.records.formats.rows import TITLE_ROWS, BadRow, HeaderScore, Row, Warn, under_header
 
+RECALCULATE = "open the workbook in a spreadsheet, and save it"
+
 _MEGABYTE = 2**20
 _LARGEST_CELL = 4  # In megabytes, which is room for the longest article.
 
 
 @dataclass(frozen=True)
-class _Number:
+class Number:
     value: float
     number_format: str
 
@@ -30,7 +32,16 @@ class _Number:
 
 
 @dataclass(frozen=True)
-class _Uncalculated:
+class Day:
+    value: datetime.datetime
+    number_format: str
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+@dataclass(frozen=True)
+class Uncalculated:
     """A formula that a program wrote, and no spreadsheet has worked out."""
 
     formula: str
@@ -40,16 +51,15 @@ class _Uncalculated:
         return self.formula
 
 
-def excel_rows(path: Path, score: HeaderScore, warn: Warn) -> Iterator[Row]:
-    """The first visible sheet whose header names the most fields.
+def excel_rows(file: BinaryIO, name: str, score: HeaderScore, warn: Warn) -> Iterator[Row]:
+    """Yield the rows of the first visible sheet whose header names the most fields.
 
     A number in a field is its text on the screen. In any other column it keeps its full value.
     """
-    _check_cell_sizes(path)
-    with _opened(path, data_only=True) as values, _opened(path, data_only=False) as formulas:
+    with opened_workbook(file) as (values, formulas):
 
         def grid(sheet: Any) -> Iterator[list[Any]]:
-            return _grid(sheet, formulas[sheet.title])
+            return sheet_grid(sheet, formulas[sheet.title])
 
         def fit(sheet: Any) -> int:
             """-1 for an empty sheet."""
@@ -64,7 +74,7 @@ def excel_rows(path: Path, score: HeaderScore, warn: Warn) -> Iterator[Row]:
         others = [s for s in fits if s is not chosen and fits[s] >= (0 if s in visible else 1)]
         if others:
             names = ", ".join(repr(sheet.title) for sheet in others)
-            warn(f"Only the sheet {chosen.title!r} of {path.name} is read, and not {names}.")
+            warn(f"Only the sheet {chosen.title!r} of {name} is read, and not {names}.")
         for row in under_header(grid(chosen), score):
             yield _plain(row, score, warn)
 
@@ -72,40 +82,46 @@ def excel_rows(path: Path, score: HeaderScore, warn: Warn) -> Iterator[Row]:
 def _plain(row: Row, score: HeaderScore, warn: Warn) -> Row:
     columns, error = (dict(row), None) if isinstance(row, dict) else (dict(row.columns), row.reason)
     for name, cell in columns.items():
-        if isinstance(cell, _Number):
+        if isinstance(cell, Number):
             columns[name] = (
-                as_shown(cell.value, cell.number_format) if score([name]) else cell.value
+                as_shown(cell.value, cell.number_format, with_minus=True)
+                if score([name])
+                else cell.value
             )
-        elif isinstance(cell, _Uncalculated):
-            remedy = "open the workbook in a spreadsheet, and save it"
-            warn(f"The column {name!r} has a formula with no stored value: {remedy}.")
+        elif isinstance(cell, Day):
+            columns[name] = cell.value
+        elif isinstance(cell, Uncalculated):
+            warn(f"The column {name!r} has a formula with no stored value: {RECALCULATE}.")
             columns[name] = cell.formula
             if score([name]):
-                error = f"the formula in cell {cell.cell} has no stored value: {remedy}"
+                error = f"the formula in cell {cell.cell} has no stored value: {RECALCULATE}"
     return BadRow(columns, error) if error else columns
 
 
-def _grid(values: Any, formulas: Any) -> Iterator[list[Any]]:
+def sheet_grid(values: Any, formulas: Any) -> Iterator[list[Any]]:
+    """Yield each row of a sheet, from the first, with the formats of its numbers and dates."""
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # Some programs store a size that is out of date.
-    with _reading():
+    with workbook_errors():
         for row, as_typed in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
             yield list(map(_value, row, as_typed))
 
 
 def _value(cell: Any, as_typed: Any) -> Any:
     if cell.value is None and cell.data_type == "n" and as_typed.data_type == "f":
-        return _Uncalculated(getattr(as_typed.value, "text", as_typed.value), cell.coordinate)
+        return Uncalculated(getattr(as_typed.value, "text", as_typed.value), cell.coordinate)
+    if isinstance(cell.value, datetime.datetime):
+        return Day(cell.value, cell.number_format)
     if isinstance(cell.value, str):
         return unescape(cell.value)
     return (
-        _Number(cell.value, cell.number_format) if type(cell.value) in (int, float) else cell.value
+        Number(cell.value, cell.number_format) if type(cell.value) in (int, float) else cell.value
     )
 
 
-def _check_cell_sizes(path: Path) -> None:
+def _check_cell_sizes(file: BinaryIO) -> None:
     """A small file can unpack to one huge cell, of which the parser would make several copies."""
-    with path.open("rb") as file, _reading(), zipfile.ZipFile(file) as archive:
+    with workbook_errors(), zipfile.ZipFile(file) as archive:
         for part in (name for name in archive.namelist() if name.endswith(".xml")):
             with archive.open(part) as xml:
                 untagged = 0
@@ -115,16 +131,21 @@ def _check_cell_sizes(path: Path) -> None:
 
 
 @contextmanager
-def _opened(path: Path, data_only: bool) -> Iterator[Any]:
-    with path.open("rb") as file:
-        with _reading(), warnings.catch_warnings(action="ignore"):  # Of styles that it drops.
-            workbook = openpyxl.load_workbook(file, read_only=True, data_only=data_only)
-        with closing(workbook):
-            yield workbook
+def opened_workbook(file: BinaryIO) -> Iterator[tuple[Any, Any]]:
+    """Open a workbook for streaming, once for its stored values and once for its formulas."""
+    _check_cell_sizes(file)
+
+    def load(data_only: bool) -> Any:
+        with workbook_errors(), warnings.catch_warnings(action="ignore"):  # Of dropped styles.
+            return openpyxl.load_workbook(file, read_only=True, data_only=data_only)
+
+    with closing(load(True)) as values, closing(load(False)) as formulas:
+        yield values, formulas
 
 
 @contextmanager
-def _reading() -> Iterator[None]:
+def workbook_errors() -> Iterator[None]:
+    """Turn whatever the parsers raise into an `InputError`."""
     try:
         yield
     except InputError:

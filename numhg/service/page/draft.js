@@ -1,9 +1,9 @@
 // The second view: a whole draft against its sources.
 
-import { checked } from "./checked.js";
+import { checked, warningsOf } from "./checked.js";
 import { button, byId, charactersOf, element, onFiles, scrollToMark, withSpans } from "./dom.js";
 import { keepField, recall, remember, undoable } from "./memory.js";
-import { Question, readFile } from "./service.js";
+import { fileWarnings, Question, readFile } from "./service.js";
 
 const draft = byId("draft");
 const verdicts = new Question("verify-draft");
@@ -31,15 +31,15 @@ function showSources() {
     });
     const remove = button("Remove", () => removeSource(source), { ariaLabel: `Remove ${source.name}` });
     const label = element("label", { htmlFor: text.id }, source.name);
-    return element("div", {}, element("div", { className: "row" }, label, remove), text);
+    return element("div", {}, element("div", { className: "row" }, label, remove), text, warningsOf(source));
   });
   byId("sources").replaceChildren(...editors);
 }
 
-function addSource(wanted, news = "", date = null) {
+function addSource(wanted, news = "", date = null, warnings = []) {
   let name = wanted;
   for (let copy = 2; sources.some((source) => source.name === name); copy += 1) name = `${wanted} (${copy})`;
-  sources.push({ name, news, date });
+  sources.push({ name, news, date, warnings });
   sourcesChanged();
   showSources();
 }
@@ -51,12 +51,17 @@ function removeSource(unwanted) {
   byId("add-source").focus();
 }
 
-async function openFiles(files, take) {
+async function openFiles(files, take, flags) {
   const failures = [];
   for (const file of files) {
-    await readFile(file).then((row) => take(row, file.name), (error) => failures.push(error.message));
+    await readFile(file, flags).then((row) => take(row, file), (error) => failures.push(error.message));
   }
   byId("draft-error").textContent = failures.join(" ");
+}
+
+// A title that is also a table's caption is in the text already.
+function withTitle({ headline, news }) {
+  return headline && !news.startsWith(`${headline}\n\n`) ? `${headline}\n\n${news}` : news;
 }
 
 function showEvidence(spans, details) {
@@ -114,18 +119,26 @@ function check() {
 
 export function startDraftView() {
   keepField(draft);
-  draft.addEventListener("input", outdate);
+  draft.addEventListener("input", () => {
+    if (!draft.value) byId("draft-warnings").textContent = "";
+    outdate();
+  });
   byId("check-draft").addEventListener("click", check);
   byId("add-source").addEventListener("click", () => {
     addSource(`Source ${sources.length + 1}`);
     byId(`source-${sources.length - 1}`).focus();
   });
   onFiles(byId("draft-file"), byId("draft-view"), ([file]) =>
-    openFiles([file], (row) => change([draft, [row.headline, row.news].filter(Boolean).join("\n\n")])));
+    openFiles([file], (row) => {
+      change([draft, withTitle(row)]);
+      byId("draft-warnings").textContent = fileWarnings(file, row);
+    }, { draft: true }));
   onFiles(byId("source-files"), byId("sources-area"), (files) =>
-    openFiles(files, (row, name) => {
+    openFiles(files, (row, file) => {
       sources = sources.filter((source) => source.news.trim());
-      addSource(name, row.news, row.date);
+      for (const part of row.sources ?? [row]) {
+        addSource([file.name, part.name].filter(Boolean).join(", "), withTitle(part), part.date, part.warnings);
+      }
     }));
   showSources();
 }

@@ -3,7 +3,7 @@
 import { checked, warningsOf } from "./checked.js";
 import { button, byId, charactersOf, element, onFiles, scrollToMark, withSpans } from "./dom.js";
 import { keepField, undoable } from "./memory.js";
-import { Question, readFile } from "./service.js";
+import { fileWarnings, Question, readFile } from "./service.js";
 
 const TYPING_MS = 350;
 const SUGGESTIONS = 4;
@@ -117,6 +117,7 @@ async function openStory([file]) {
     const row = await readFile(file);
     if (file !== newestFile) return;
     change([headline, row.headline ?? headline.value], [story, row.news], [date, row.date?.slice(0, 10) ?? ""]);
+    byId("story-warnings").textContent = fileWarnings(file, row);
   } catch (error) {
     if (file === newestFile) byId("story-error").textContent = error.message;
   }
@@ -125,6 +126,9 @@ async function openStory([file]) {
 export function startHeadlineView() {
   [story, date, headline, style, maxChars, maxWords].forEach(keepField);
   for (const field of [story, date]) field.addEventListener("input", storyChanged);
+  story.addEventListener("input", () => {
+    if (!story.value) byId("story-warnings").textContent = "";
+  });
   for (const field of [headline, maxChars, maxWords]) field.addEventListener("input", count);
   headline.addEventListener("input", check);
   byId("suggest").addEventListener("click", () => suggest());

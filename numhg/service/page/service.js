@@ -97,13 +97,17 @@ export class Question {
   }
 }
 
-export async function readFile(file) {
+export async function readFile(file, flags = {}) {
   try {
-    return await post("read", await file.arrayBuffer(), { format: file.name.split(".").pop() });
+    return await post("read", await file.arrayBuffer(), { format: file.name.split(".").pop(), ...flags });
   } catch (error) {
     throw new Error(`${file.name}: ${error.message}`);
   }
 }
+
+// What was not read in a file, as sentences for the editor.
+export const fileWarnings = (file, row) =>
+  (row.warnings ?? []).map((warning) => `Warning: ${file.name}: ${warning}.`).join(" ");
 
 // An empty list costs nothing, and shows at once whether the service is up and wants a token.
 export const greet = () => post("verify", "[]").catch(() => {});

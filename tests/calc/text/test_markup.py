@@ -31,7 +31,7 @@ def numerals(text, title=""):
         ("It cost £5m<sup>2</sup>.", "It cost £5m."),
         ("It is 3<sup>1</sup>/<sub>2</sub> miles.", "It is 3 1/2 miles."),
         ("Jabs: 350<br>280 nurses", "Jabs: 350\n280 nurses"),
-        ("<table><tr><td>930<td>140<tr><td>7</table>", "930 | 140\n\n7"),
+        ("<table><tr><td>930<td>140<tr><td>7</table>", "| 930 | 140 |\n\n| 7 | |"),
         ('<span style="display:block">35</span>280', "35\n\n280"),
         ('<b style="position:absolute;left:-9999px">40</b> 6', "6"),
         ("<ul><li>35<li>280</ul>", "35\n\n280"),

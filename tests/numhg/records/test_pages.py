@@ -87,7 +87,7 @@ def test_files_whose_markup_could_mislead(shared):
     [
         ("<ul><li>" * 10 + "It had 27 stalls." + "</li></ul>" * 10, ["It had 27 stalls."]),
         ("<div>" * 300 + "It had 27 stalls." + "</div>" * 300, ["It had 27 stalls."]),
-        ("<table><tr><td>Stalls<td>27<td>300</table>", ["Stalls | 27 | 300"]),
+        ("<table><tr><td>Stalls<td>27<td>300</table>", ["| Stalls | 27 | 300 |"]),
         (f"<p>Share this story: {TITLE}.</p>", ["Share this story: ."]),
         ("<details><summary>More</summary><p>It had 27.</p></details>", ["More", "It had 27."]),
         ("<p>Stalls: 27<sup>1</sup></p>", ["Stalls: 27"]),

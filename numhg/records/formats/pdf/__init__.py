@@ -1,0 +1,1 @@
+"""Reading a PDF file as a person sees it."""

@@ -1,0 +1,137 @@
+"""Words and lines on a page. Lengths are in points, from the page's top left corner."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from itertools import pairwise
+from typing import NamedTuple
+
+from liteparse.types import AnnotationRect, TextItem, WordBox
+
+# Gaps in a line, in font sizes: within a word, between words, between figures, and between cells.
+_NO_GAP, _SPACE, _TAB_GAP, _CELL_GAP = 0.08, 0.3, 0.6, 1.5
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def of(cls, shape: AnnotationRect | TextItem | WordBox) -> "Box":
+        """Convert one of liteparse's rectangles."""
+        return cls(shape.x, shape.y, shape.x + shape.width, shape.y + shape.height)
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> "Box":
+        """Return the smallest box that holds all of the given boxes."""
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    def holds(self, other: "Box") -> bool:
+        """Tell whether the centre of another box is inside this box."""
+        x, y = (other.left + other.right) / 2, (other.top + other.bottom) / 2
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+    def is_level_with(self, other: "Box") -> bool:
+        """Tell whether two boxes share at least half of the smaller height."""
+        shared = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return 2 * shared >= min(self.bottom - self.top, other.bottom - other.top)
+
+
+@dataclass(eq=False, slots=True)
+class Word:
+    text: str
+    box: Box
+    size: float
+    is_bold: bool
+    item: int
+    """The index of liteparse's run of text that holds the word."""
+    edited: str | None = None
+    """HTML to use in place of `text`. It is empty for a word that is no part of the story."""
+
+    @property
+    def html(self) -> str:
+        return escape(self.text) if self.edited is None else self.edited
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    words: Sequence[Word]
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(word.box for word in self.words)
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @cached_property
+    def size(self) -> float:
+        return sorted(word.size for word in self.words)[len(self.words) // 2]
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """The line's HTML, split at each gap that is as wide as one between columns."""
+        cells = [self.words[0].html]
+        for before, word in pairwise(self.words):
+            # Only liteparse's runs of text can be parted by anything but a plain space.
+            gap = (
+                (word.box.left - before.box.right) / self.size
+                if word.item != before.item
+                else _SPACE
+            )
+            if gap > _CELL_GAP:
+                cells.append(word.html)
+            elif abs(gap) < _NO_GAP or word.html.startswith("<sup>"):
+                cells[-1] += word.html
+            else:
+                cells[-1] += ("\t" if gap > _TAB_GAP else " ") + word.html
+        return cells
+
+    @property
+    def html(self) -> str:
+        return "\t".join(self.cells)
+
+
+def words_of(items: Sequence[TextItem]) -> list[Word]:
+    """Split a page's runs of text into words."""
+    words = []
+    for at, item in enumerate(items):
+        size, is_bold = (
+            item.font_height or item.height or 1.0,
+            "bold" in (item.font_name or "").lower(),
+        )
+        spelled = "".join(word.text for word in item.words)
+        is_split = not item.rotation and spelled == "".join(item.text.split())
+        parts: Sequence[TextItem | WordBox] = item.words if is_split else [item]
+        words += [Word(part.text, Box.of(part), size, is_bold, at) for part in parts]
+    return [word for word in words if word.text.strip()]
+
+
+def lines_of(words: Iterable[Word]) -> list[Line]:
+    """Group consecutive words that are level with each other, and leave out removed words."""
+    groups: list[list[Word]] = []
+    for word in (word for word in words if word.edited != ""):
+        last = groups[-1][-1] if groups else None
+        if last and (last.item == word.item or _is_on(groups[-1], word)):
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    return [Line(sorted(group, key=lambda word: word.box.left)) for group in groups]
+
+
+def lines_across(words: Iterable[Word]) -> list[Line]:
+    """Group words into lines from the top down, whatever their columns."""
+    items: dict[int, list[Word]] = {}
+    for word in words:
+        items.setdefault(word.item, []).append(word)
+    ordered = sorted(items.values(), key=lambda item: item[0].box.top + item[0].box.bottom)
+    return lines_of(word for item in ordered for word in item)
+
+
+def _is_on(line: list[Word], word: Word) -> bool:
+    return line[0].box.is_level_with(word.box) or line[-1].box.is_level_with(word.box)

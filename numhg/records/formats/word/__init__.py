@@ -1,0 +1,1 @@
+"""Reading a Word file as Word shows it."""
