@@ -112,7 +112,8 @@ class Index:
     def _excerpt(self, chosen: set[int]) -> Document:
         document = self.document
         length = dateline.end if (dateline := find_dateline(document.text)) else 0
-        pieces, sentences, cells = [Piece(document.text[:length], 0, length)], [], {}
+        pieces, cells = [Piece(document.text[:length], 0, length)], {}
+        sentences: list[Span] = []
         for sentence, (start, end) in (self._passages[at] for at in sorted(chosen)):
             if sentence in document.cells:
                 cells[len(sentences)] = document.cells[sentence]

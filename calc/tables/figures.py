@@ -13,7 +13,8 @@ FOOTNOTE_MARK = r"(?:[*†‡§¹²³⁴⁵⁶⁷⁸⁹]+|[ ]?[(\[](?:[a-h]|\d)(
 _FIGURE = re.compile(
     rf"""(?P<opening>[-−–+(]?)\ ?(?P<currency>{_CURRENCY})?\ ?(?P<inner>[-−–+(]?)\ ?
         (?P<digits>\d{{1,3}}(?:[,\ ]\d{{3}})+(?:\.\d+)?|\d*[.,]?\d+)\ ?\)?
-        (?P<unit>\ ?(?:%|[{SIGNS}]|°?[A-Za-z]{{1,12}}(?:\ [A-Za-z]{{1,12}})?))?\)?{FOOTNOTE_MARK}*""",
+        (?P<unit>\ ?(?:%|[{SIGNS}]|°?[A-Za-z]{{1,12}}(?:\ [A-Za-z]{{1,12}})?))?
+        \)?{FOOTNOTE_MARK}*""",
     re.VERBOSE,
 )
 _SCALE_WORDS = {"t": "thousand", "k": "thousand", "0": "thousand", "m": "million", "b": "billion"}
@@ -25,11 +26,13 @@ _NAMED_SIGN = re.compile(rf"(?:{_CURRENCY})(?![A-Za-z]{{3}}|\ ?(?!['’]?000)\d)
 SCALE_NOTE = re.compile(
     rf"""(?ix)(?:(?:amounts?|figures|dollars|{_CURRENCY})\ )?\bin\ ?(?:(?:{_CURRENCY})\ ?)?
             (?P<words>{_PLURAL_SCALE}|thousand|million|billion)\b(?:\ of\ \S+)?
-      | (?:{_CURRENCY}|\()[\ '’]?(?P<short>{_PLURAL_SCALE}|thousand|million|billion|crore|mn|mm|bn|mln)\b
+      | (?:{_CURRENCY}|\()[\ '’]?
+            (?P<short>{_PLURAL_SCALE}|thousand|million|billion|crore|mn|mm|bn|mln)\b
       | (?:{_CURRENCY})\ ?(?P<letter>[kmb])\b
       | (?:{_CURRENCY})?(?<![\d,.])['’‘]?(?P<zeros>000)(?:['’]?s)?\b(?!,\d)
       | (?<=[a-z]\ )\((?:x\ ?)?1,?(?P<thousand>000)s?\)
-      | (?:^|,\ )(?P<bare>{_PLURAL_SCALE})(?=$|\)|\ of\ (?:\S+\ )?(?:{"|".join(_NAMES)}|[{SIGNS}]))"""
+      | (?:^|,\ )(?P<bare>{_PLURAL_SCALE})
+            (?=$|\)|\ of\ (?:\S+\ )?(?:{"|".join(_NAMES)}|[{SIGNS}]))"""
 )
 _PERCENT = re.compile(r"(?i)(?<![\d ])\ ?%|^%|(?<=\D) %|\bper ?cent(?:age)?\b(?![- ]points?)")
 _POINTS = re.compile(r"(?i)\((?:% |percentage )?(?:points|pts|pp)\)|percentage points")
@@ -92,8 +95,9 @@ def written_out(figure: Figure, labels: Sequence[str], notes: Sequence[str], usu
     if not (unit or currency):
         unit = next(filter(None, map(_unit_in, notes[:2] if not scale_note else ())), "")
     if is_count:
-        is_exempt = _currency_in(scale_note) and "share" not in scale_note.partition("except")[0]
-        is_exempt = is_exempt or _EXCEPT_COUNTS.search(scale_note)
+        names_shares = "share" in scale_note.partition("except")[0]
+        is_of_money = bool(_currency_in(scale_note)) and not names_shares
+        is_exempt = is_of_money or bool(_EXCEPT_COUNTS.search(scale_note))
     else:
         is_exempt = any(map(_UNSCALED.search, labels))
     if is_exempt and not is_count and not any(map(scale_in, labels[::2])):

@@ -43,7 +43,8 @@ def read_table(grid: Grid, notes: Sequence[str]) -> list[Cell | Piece]:
 
 
 def _parts_of(rows: list[Row]) -> tuple[list[Piece], list[_Part], list[Piece]]:
-    rows, titles, footnotes = [row for row in rows if _filled(row)], [], []
+    rows, titles = [row for row in rows if _filled(row)], []
+    footnotes: list[Piece] = []
     while rows and _is_one_line(rows[0]) and rows[0][0].text:
         titles.append(rows.pop(0)[0])
     while rows and _is_one_line(rows[-1]):
@@ -51,7 +52,8 @@ def _parts_of(rows: list[Row]) -> tuple[list[Piece], list[_Part], list[Piece]]:
     parts = [_Part()]
     for row in rows:
         part = parts[-1]
-        if not part.rows and _is_a_header(row, is_first=not part.headers):
+        is_under_a_header = part.headers and _is_keyed_by_year(row, part.headers[-1])
+        if not (part.rows or is_under_a_header) and _is_a_header(row, is_first=not part.headers):
             part.headers.append(row)
         elif part.rows and _is_a_new_header(row, part):
             parts.append(_Part([row]))
@@ -88,6 +90,12 @@ def _is_a_header(row: Row, is_first: bool) -> bool:
         _NO_VALUE.fullmatch(cell.text) and cell.text not in ("%", "$") for cell in row[1:]
     )
     return not (is_empty and row[0].text) and not any(map(_is_an_amount, row[1:]))
+
+
+def _is_keyed_by_year(row: Row, header: Row) -> bool:
+    """Return whether the row has a label, and a year in the one column that is headed `Year`."""
+    years = [cell for cell, top in zip(row, header, strict=False) if top.text.lower() == "year"]
+    return bool(row[0].text) and len(years) == 1 and is_a_date(years[0].text) and len(header) > 2
 
 
 def _is_a_new_header(row: Row, part: _Part) -> bool:

@@ -16,13 +16,13 @@ from numhg.evidence import evidence_of
 from numhg.options import LEAST_PROBABILITY
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.slot import check_length
+from numhg.verification.arithmetic.cells import check_with_tables
 from numhg.verification.arithmetic.worksheet import Worksheet
 from numhg.verification.checks import with_finding
 from numhg.verification.claims import Claim, claims, statement_spans
 from numhg.verification.findings import Finding
 from numhg.verification.rules.agreement import Agreement
 from numhg.verification.rules.amounts import Amount
-from numhg.verification.rules.cells import check_with_tables
 from numhg.verification.rules.corrections import best_guess, correction, with_numerals
 from numhg.verification.rules.eras import check_decade, check_season
 from numhg.verification.rules.labels import check_label

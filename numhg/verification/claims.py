@@ -42,7 +42,8 @@ _BEFORE_A_DATE = re.compile(r"(?i)\b(?:on|for|by|until|from|before|after|since|t
 _BEFORE_A_YEAR = re.compile(r"(?i)(?<!\d )\b(?:in|since|until|during|fiscal) $")
 _TELEPHONE = re.compile(
     r"""(?<![\w$£€.,])(?: \+\d{1,3}(?:[ -]\(?\d{1,4}\)?){3,4}(?<=\d\d)
-          | (?:1-)?(?:\(\d{3}\)\ ?|\d{3}[.-])\d{3}[.-]\d{4} | 0\d{2,4}\ \d{3,4}\ ?\d{3,4} )(?!\d|[.,]\d)
+          | (?:1-)?(?:\(\d{3}\)\ ?|\d{3}[.-])\d{3}[.-]\d{4}
+          | 0\d{2,4}\ \d{3,4}\ ?\d{3,4} )(?!\d|[.,]\d)
       | (?i:\b(?:call|ring|dial|phone|tel\.?|text|hotline)(?:\ [a-z]+){0,3}?:?\ )
         (?:\d{3}-\d{4}|911|999|988|112|111|101)\b(?!\ [a-z]+s\b|[.,]\d)
       | \b(?:ext\.?|extension)\ \d{2,5}\b""",

@@ -64,9 +64,7 @@ class OperandSearch:
             return value.unit == value.evidence[-1].unit
         is_a_number = value.is_stated and (
             origin.kind == "cardinal"
-            or (bool(origin.unit)
-            and origin.is_amount
-            and not origin.is_rank)
+            or (bool(origin.unit) and origin.is_amount and not origin.is_rank)
         )
         # What reads as a range is often a move, as in `from 70,000 to 100,000`.
         is_in_a_range = origin.range_end and self.request.operations[0] not in COMPARISONS
@@ -75,7 +73,7 @@ class OperandSearch:
         return is_plain and is_read_once and not self.article.is_in_a_label(origin)
 
     def _is_of_use(self, amount: Derivation) -> bool:
-        """Return whether a figure's unit could lead to the claim's. Points come from percentages."""
+        """Return whether a figure's unit could lead to the claim's, as percent does to points."""
         if self.claim.quantity.unit in ("percentage point", "basis point"):
             return amount.unit in SHARES or not amount.unit
         if self.claim.quantity.unit == "point":
@@ -133,7 +131,7 @@ class OperandSearch:
         if article.cell_of(first.origin) or (is_close and self._are_side_by_side(one, other)):
             old = earlier_of(first.origin, second.origin, article)
         if old or article.cell_of(first.origin):
-            return old and (first if old is first.origin else second)
+            return None if not old else first if old is first.origin else second
         years = [_YEAR.findall(clause_of(d.origin, article))[:1] for d in (first, second)]
         if all(years) and years[0] != years[1] and self._are_side_by_side(one, other):
             return first if years[0] < years[1] else second

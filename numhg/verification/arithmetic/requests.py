@@ -9,10 +9,11 @@ from calc.quantities.directions import DIRECTION_OF, MOVES, Direction
 from calc.quantities.units import PERIODS
 from numhg.verification.claims import Claim
 
-_AHEAD = """lead leads led ahead clear beat beats won wins longer older later above over faster greater
-    tops topped edges outnumber outnumbers outspent improved improves regained recovered added"""
-_BEHIND = """trail trails trailed trailing behind short shy shorter younger earlier sooner below under
-    slower lags lagged missed misses worsened lost"""
+_AHEAD = """lead leads led ahead clear beat beats won wins longer older later above over faster
+    greater tops topped edges outnumber outnumbers outspent improved improves regained recovered
+    added"""
+_BEHIND = """trail trails trailed trailing behind short shy shorter younger earlier sooner below
+    under slower lags lagged missed misses worsened lost"""
 _DIRECTION_OF: dict[str, Direction] = {
     **dict.fromkeys(_AHEAD.split(), "up"),
     **dict.fromkeys(_BEHIND.split(), "down"),
@@ -20,8 +21,9 @@ _DIRECTION_OF: dict[str, Direction] = {
 }
 _OF_TWO_THINGS = re.compile(
     r"(?i)\b(?:lead(?:s|ing)?|led|ahead|clear of|beat\w*|trail\w*|behind|short of|shy of|lag\w*|gap"
-    r"|margin of|separat\w+|apart|deficit|surplus|shortfall|exceed\w*|out\w+(?:ed|ent|s)|edge over"
-    r"|(?:over|under|above|below) (?:budget|capacity|target|its|the)|majority of \d|wo?[io]ns? by)\b"
+    r"|margin of|separat\w+|apart|deficit|surplus|shortfall|exceed\w*|out\w+(?:ed|ent|s)"
+    r"|edge over|(?:over|under|above|below) (?:budget|capacity|target|its|the)|majority of \d"
+    r"|wo?[io]ns? by)\b"
 )
 _THAN = re.compile(
     r"(?i)\b(?:than|as (?:many|much|\w+)(?: \w+){0,3} as|that of)\b(?! \W?\d+\b(?<!\d{4}))"
@@ -30,8 +32,8 @@ _A_TIME = re.compile(
     r"(?i)\b(?:(?:19|20)\d\d|ago|earlier|before|last|previous|prior|since|a year|the year)\b"
 )
 _TOTALLING = re.compile(
-    r"(?i)\b(?:total\w*|combined|together|in all|altogether|overall|both|between them|and|plus|with|brings?"
-    r"|across|sum|two|three|four|five|six)\b"
+    r"(?i)\b(?:total\w*|combined|together|in all|altogether|overall|both|between them|and|plus"
+    r"|with|brings?|across|sum|two|three|four|five|six)\b"
 )
 _IN_ALL = re.compile(
     r"(?i)\b(?:total\w*|combined|together|in all|altogether|between them|average)\b"
@@ -84,7 +86,10 @@ def request_of(claim: Claim) -> Request:
     if quantity.unit in ("point", "percentage point", "basis point"):
         operations = ["difference"]
     elif quantity.unit == "percent":
-        operations = ["percent change"] * compares + ["share"] * (not is_a_change or is_of_a_whole)
+        if compares:
+            operations.append("percent change")
+        if is_of_a_whole or not is_a_change:
+            operations.append("share")
     elif compares or _A_GAP.search(f"{before}0{after}"):
         operations = ["difference"]
     if not is_a_change and "multiple" not in operations:
@@ -113,10 +118,14 @@ def _sums_asked_for(claim: Claim) -> list[Operation]:
     is_each = quantity.per or portion_of(claim.before, claim.after) == "each"
     if _TOTALLING.search(words) or is_spread_over_years(claim.after):
         operations.append("total")
+    if "average" in words.lower():
+        operations.append("average")
     if quantity.unit in ("percent", "point", "percentage point"):
-        return operations + ["average"] * ("average" in words.lower())
-    if quantity.unit not in PERIODS and (not is_each or quantity.per == "year"):
+        return operations
+    if quantity.unit not in PERIODS and not is_each:
         operations.append("product")
     if is_each or _AVERAGING.search(words):
-        operations += ["quotient", *["average"] * ("average" in words.lower())]
-    return operations + ["part of a year"] * (quantity.per in IN_A_YEAR)
+        operations.append("quotient")
+    if quantity.per in IN_A_YEAR:
+        operations.append("part of a year")
+    return operations

@@ -12,7 +12,7 @@ from calc.derivations.derivation import Derivation, derived
 from calc.derivations.matching import is_near
 from calc.derivations.rules import RANK
 from calc.formulas.formula import call
-from calc.quantities.units import same_unit
+from calc.quantities.units import TELLING, same_unit
 from calc.tables.cells import Cell
 from calc.tables.labels import Period
 from numhg.verification.arithmetic.relevance import Relevance
@@ -62,7 +62,7 @@ class StatedFigures:
         return [
             value
             for value in self._ranked
-            if same_unit(value.unit, unit) or not (unit or value.unit)
+            if same_unit(value.unit, unit) or not (value.unit or unit in TELLING)
         ]
 
     def on_a_rank(self) -> Finding | None:
@@ -104,7 +104,7 @@ class StatedFigures:
             other = self.article.cell_of(rival.origin)
             if cell and other and not is_near(self.claim.quantity, rival):
                 if (probability := self._probability_against(source, cell, rival, other)) < 1:
-                    reason = f"{cell.value.text} is for {cell.name}, and {other.value.text} is for {other.name}"
+                    reason = ", and ".join(f"{c.value.text} is for {c.name}" for c in (cell, other))
                     return Finding(self.claim, "doubtful", source, reason, probability)
         return supported(self.claim, source)
 

@@ -84,7 +84,7 @@ def as_a_guess(exact: Derivation, claim: Claim) -> str:
 def readable(exact: Derivation, like: Numeral | None = None) -> Derivation:
     """Scale and round a value as a reporter would, and no more coarsely than the numeral `like`."""
     places = len(like.digits.partition(".")[2]) if like else 0
-    is_in_full = like and like.scale == 1 and exact.size < 1000 * max(1, abs(like.value))
+    is_in_full = like and like.scale == 1 and exact.size < 1000 * max(1.0, abs(float(like.value)))
     scales = [scale for scale in _SCALE_NAMES if scale <= exact.size and not is_in_full]
     if like and like.scale <= exact.size < 1000 * like.scale:
         scales.append(like.scale)

@@ -23,6 +23,7 @@ from numhg.verification.rules.multiples import fits_multiple
 
 _LIKELY = 0.5  # The least probability at which the operands' words alone support a claim.
 _LEAST_PROBABILITY = 0.01
+_COARSEST_ROUNDING = 0.06  # Of an unhedged total, as a share of it.
 _MOST_READ = 3  # Each calculation that is offered costs one pass of the reader.
 
 
@@ -33,7 +34,7 @@ class Worksheet:
         self.claim, self.article, self._values = claim, article, values
 
     def preferred_to(self, finding: Finding | None) -> Finding | None:
-        """Return the calculation that the claim's words call for, or else the rules' own finding."""
+        """Return the calculation that the claim's words call for, or else the rules' finding."""
         source = finding.source if finding and finding.verdict != "unsupported" else None
         is_stated = bool(source and source.is_given and len(source.evidence) == 1)
         if finding and finding.verdict == "supported" and source:
@@ -42,6 +43,8 @@ class Worksheet:
         best = next(iter(self.fitting), None)
         if best and (best.probability >= _LIKELY or (source and not is_stated) or not finding):
             return replace(best, alternatives=(finding,) if finding and is_stated else ())
+        if best and finding and best.verdict == finding.verdict == "unsupported":
+            return finding if finding.source else best  # Its working shows the wrong direction.
         if not finding and self.claim.is_multiple and self._candidates:
             return Finding(self.claim, "doubtful", reason=working(self._candidates[0].calculation))
         return finding
@@ -122,6 +125,9 @@ class Worksheet:
             return fits_multiple(self.claim, result.quantity)
         if not is_near(claimed, result):
             return False
+        is_coarse = abs(result.size - claimed.amount) > _COARSEST_ROUNDING * claimed.amount
+        if is_coarse and calculation.operation == "total" and not claimed.hedge:
+            return False  # Among many figures, some sum always rounds to a small whole number.
         is_a_bound = claimed.hedge not in (None, "about") and result.quantity != claimed.amount
         return not is_a_bound or (result.quantity > claimed.amount) == (claimed.hedge in ABOVE)
 

@@ -11,6 +11,7 @@ from calc.errors import InputError, expect
 from calc.intake import take_document
 from calc.retrieval import Index
 from calc.text.terms import terms_in
+from numhg.records.sources import read_source
 from numhg.verification.judge import Judge
 
 Source = str | Path | Mapping[str, Any]
@@ -83,8 +84,17 @@ def _named(sources: Sources) -> Iterator[tuple[str, Mapping[str, Any]]]:
         raise InputError(f"'sources' must be a list of texts, not {type(given).__name__}")
     if not 1 <= len(given) <= MAX_SOURCES:
         raise InputError(f"'sources' must hold from 1 to {MAX_SOURCES} texts, not {len(given)}")
-    if not isinstance(given, Mapping):
+    if not (has_names := isinstance(given, Mapping)):
         given = {f"source {number}": source for number, source in enumerate(given, 1)}
     for key, source in given.items():
-        fields = source if isinstance(source, Mapping) else {"news": source}
-        yield str(fields.get("name") or key), fields
+        if isinstance(source, Path):
+            yield from _in_a_file(source, str(key) if has_names else None)
+        else:
+            fields = source if isinstance(source, Mapping) else {"news": source}
+            yield str(fields.get("name") or key), fields
+
+
+def _in_a_file(path: Path, name: str | None) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Yield a file's sources: one, or one for each sheet or row. `name` replaces the file's."""
+    for fields in read_source(path):
+        yield fields["name"].replace(path.name, name or path.name, 1), fields

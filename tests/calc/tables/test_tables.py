@@ -45,7 +45,7 @@ def test_every_format_gives_the_same_cells_and_true_offsets(name):
         "Bus, 2024": "$95 thousand",
     }
     article = read_article(text)
-    spans = [article.source.span(n.start, n.end)[0] for n in article.numerals]
+    spans = [article.source.span(n.start, n.end)[0] for n in article.numerals if n.digits]
     assert spans == ["2023", "1,200", "2024", "(350)", "80", "95"]
     assert [n.value for n in article.numerals if article.cell_of(n)][:2] == [1_200_000, -350_000]
 

@@ -47,7 +47,7 @@ def test_a_table_of_data_is_one_source(tmp_path, name, text):
         ("Body,Staff\nPolice,40\n", "| Body | Staff |\n\n| Police | 40 |"),
         ("Desk,Staff\nNews,40\nSport,9\n", "| Desk | Staff |\n\n| News | 40 |\n\n| Sport | 9 |"),
         ("Town,%,%\nBrill,4,5\n", "| Town | % | % |\n\n| Brill | 4 | 5 |"),
-        ('In £m\nA,"b\nc|d"\n', "| In £m | |\n\n| A | b c¦d |"),
+        ('In £m\nA,"b\nc|d"\nE,f\n', "| In £m | |\n\n| A | b c¦d |\n\n| E | f |"),
     ],
 )
 def test_data_is_not_taken_for_articles(tmp_path, text, news):

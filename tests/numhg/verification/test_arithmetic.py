@@ -75,7 +75,7 @@ def test_years_are_counted_from_the_day_that_heads_a_report(rules):
     ("source", "claim", "reason"),
     [
         (REPORT, "Tram riders rose 30%", "is a fall of 30%"),
-        (REPORT, "Tram riders fell 750", "gives no 750"),
+        (REPORT, "Tram riders fell 750", "says rose"),
         (TABLE, "Valves brought in $48.2 million in 2024", "$10,000 thousand is for Valves, 2024"),
         (TABLE, "Pumps brought in $40 million in 2024", "$48,200 thousand is for Pumps, 2024"),
         (TABLE, "Pumps brought in $48,200 in 2024", "scale"),
@@ -103,7 +103,7 @@ def test_a_rows_place_in_its_column_is_a_rank(rules):
 def test_the_reader_is_shown_the_operands_and_not_the_result(reader):
     reader.disbelieves = ["tram riders rose from 5,000"]
     verifier = numhg.Verifier()
-    assert not verifier.verify(REPORT, "Ferry riders rose by nearly 16 per cent").flagged
+    assert not verifier.verify(REPORT, "Ferry riders rose by about 15 per cent").flagged
     passage, claim = reader.asked[0]
     assert claim == "Ferry riders rose from 5,000 to 5,750" and "15" not in passage
     assert verifier.verify(REPORT, "Tram riders rose 15%").flagged

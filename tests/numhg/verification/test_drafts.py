@@ -212,3 +212,12 @@ def test_only_the_sources_that_bear_on_a_sentence_are_consulted(verifier):
     others = [f"The council hired {n} teachers for the autumn term." for n in range(10, 60)]
     (row,) = verifier.verify_draft([*others, POLICE], "The barn fire killed 14 cows.")
     assert (row.verdict, sources_of(row)) == ("supported", ["source 51"])
+
+
+def test_a_source_may_be_the_path_of_a_file(verifier, tmp_path):
+    path = tmp_path / "cases.csv"
+    path.write_text("Town,Cases\nBrill,1200\nAshby,340\n")
+    for sources, name in [(path, "cases.csv"), ([path], "cases.csv"), ({"Data": path}, "Data")]:
+        (row,) = verifier.verify_draft(sources, "Ashby had 340 cases.")
+        (span,) = row.numerals[0].evidence
+        assert (row.verdict, span.source, span.row) == ("supported", name, "Ashby")

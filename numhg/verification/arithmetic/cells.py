@@ -20,7 +20,7 @@ _OF_A_RANK = re.compile(r"(?i)\b(?:rank|position|place|pos)")
 def check_with_tables(
     worksheet: Worksheet, forms: Forms, as_prose: Callable[[Agreement], Finding | None]
 ) -> Finding | None:
-    """Return the best finding, with the others as its alternatives. `as_prose` is the usual check."""
+    """Return the best finding, with the others as its alternatives. `as_prose` checks prose."""
     claim, article = worksheet.claim, worksheet.article
     # Sums of neighbouring cells mean nothing. The worksheet finds those that a claim calls for.
     forms = [pair for pair in forms if pair[0].is_given or _is_in_prose(pair[0], article)]
