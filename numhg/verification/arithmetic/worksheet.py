@@ -45,7 +45,7 @@ class Worksheet:
             return replace(best, alternatives=(finding,) if finding and is_stated else ())
         if best and finding and best.verdict == finding.verdict == "unsupported":
             return finding if finding.source else best  # Its working shows the wrong direction.
-        if not finding and self.claim.is_multiple and self._candidates:
+        if not finding and self.claim.is_multiple and any(c.score for c in self._candidates):
             return Finding(self.claim, "doubtful", reason=working(self._candidates[0].calculation))
         return finding
 
@@ -73,6 +73,7 @@ class Worksheet:
         meant = [
             candidate
             for candidate in self._candidates
+            if candidate.score
             if self._request.is_surely_a_total
             or candidate.calculation.operation not in ("total", "product")
             if self._request.direction in (None, candidate.calculation.direction)
@@ -93,7 +94,7 @@ class Worksheet:
 
     @cached_property
     def _candidates(self) -> list[Candidate]:
-        """Return the calculations on the claim's subject whose results are in its unit."""
+        """Return the calculations whose results are in the claim's unit, the likeliest first."""
         if not self._request.operations:
             return []
         search = OperandSearch(
@@ -102,7 +103,7 @@ class Worksheet:
         return [
             Candidate(replace(calculation, result=result), score)
             for calculation, score in search.candidates()
-            if score and (result := self._in_the_claims_unit(calculation.result))
+            if (result := self._in_the_claims_unit(calculation.result))
         ]
 
     def _in_the_claims_unit(self, result: Derivation) -> Derivation | None:
@@ -134,7 +135,8 @@ class Worksheet:
     def _finding(self, candidate: Candidate) -> Finding:
         """The probability falls as the operands fit the claim's words worse than the best do."""
         calculation, score = candidate
-        probability = max(_LEAST_PROBABILITY, math.exp(score - self._candidates[0].score))
+        nearness = math.exp(score - self._candidates[0].score) if score else 0.0
+        probability = max(_LEAST_PROBABILITY, nearness)
         source = restated(self.claim.quantity, calculation.result) or calculation.result
         finding = Finding(
             self.claim, "supported", source, None, probability, calculation=calculation

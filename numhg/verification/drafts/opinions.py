@@ -40,7 +40,7 @@ class Opinion:
         article, claim = self.article, self.finding.claim
         spans = (article.sentences[article.sentence_of(numeral)] for numeral in source.evidence)
         given = terms_in(" ".join(article.text[start:end] for start, end in spans))
-        words = set(filter(str.isalpha, terms_in(claim.headline)))
+        words = set(filter(str.isalpha, terms_in(f"{claim.before} {claim.after}")))
         return len(words & given) / max(1, len(words))
 
     @property

@@ -75,6 +75,11 @@ def _compares(claim: Claim, value: Derivation, article: Article) -> bool:
     return bool(is_part or earlier_of(first, last, article) or claim.quantity.movement.role)
 
 
+def _has_parts(claim: Claim, value: Derivation, article: Article) -> bool:
+    """Return whether the operands are parts of a whole. A rate and last year's rate are not."""
+    return value.unit not in SHARES or not earlier_of(value.origin, value.evidence[-1], article)
+
+
 _CALLED_FOR: dict[rules.Rule, Callable[[Claim, Derivation, Article], bool]] = {
     rules.CONVERSION: _names_the_unit,
     rules.MEASURE: _names_the_unit,
@@ -87,6 +92,7 @@ _CALLED_FOR: dict[rules.Rule, Callable[[Claim, Derivation, Article], bool]] = {
     rules.ONE_IN: _is_a_ratio,
     rules.RATIO: _is_a_multiple,
     rules.DIFFERENCE: _compares,
+    rules.SUM: _has_parts,
 }
 
 

@@ -7,6 +7,7 @@ import signal
 import pytest
 
 import numhg
+from numhg.records.fields import Record
 from numhg.records.journal import Journal
 from numhg.running.cluster import start_local_cluster
 from numhg.running.jobs import fingerprints
@@ -114,4 +115,4 @@ def test_a_worker_that_dies_on_every_row_stops_the_run(ray, tmp_path):
     ledger = ray.remote(Lost).options(num_cpus=0).remote()
     worker = Worker(numhg.Verifier, verifier.options, fingerprints(verifier), False, ledger)
     with pytest.raises(numhg.NumhgError, match="row after row"):
-        worker._run("0", [None] * 5)
+        worker._run("0", [Record(number, {}, {}) for number in range(5)])

@@ -176,7 +176,7 @@ def test_a_draft_against_its_sources(page):
     page.reload()
     page.get_by_role("button", name="Check the draft").click()
     expect(page.locator(".numeral")).to_have_text(["14 supported", "$200M unsupported"])
-    expect(page.locator(".warning")).to_contain_text("the sources disagree on 14: wire.txt")
+    expect(page.locator(".warning").last).to_contain_text("the sources disagree on 14: wire.txt")
     page.locator(".numeral").first.click()
     expect(page.locator("#draft-results mark")).to_have_text(["14", "16"])
     assert fits_the_screen(page)
