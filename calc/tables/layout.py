@@ -9,6 +9,7 @@ from calc.tables.cells import Cell
 from calc.tables.figures import Figure, read_figure, scale_in, written_out
 from calc.tables.grids import Grid, Row
 from calc.tables.labels import is_a_date, is_a_total, period_in, tidied
+from calc.tables.notation import in_english_notation
 
 _NO_VALUE = re.compile(r"(?i)[\s$£€%()*.—–-]*|n/?[am]\.?|none|nil")
 _IDENTIFIER = re.compile(r"(?i)#|no\.|id|code|zip(?: code)?|\w+[ _](?:id|code)|year|notes?")
@@ -31,7 +32,7 @@ def read_table(grid: Grid, notes: Sequence[str]) -> list[Cell | Piece]:
     `notes` are the paragraphs round the table, which may give its scale. A grid that has no
     figures gives an empty list.
     """
-    titles, parts, footnotes = _parts_of(grid.rows)
+    titles, parts, footnotes = _parts_of(in_english_notation(grid.rows))
     notes = [piece.text for piece in (*titles, *footnotes)] + list(notes)
     read = [
         item

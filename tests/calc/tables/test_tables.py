@@ -127,3 +127,20 @@ def test_any_grid_is_read_with_offsets_inside_the_text(rows, delimiter):
     for numeral in article.numerals:
         written, start, end = article.source.span(numeral.start, numeral.end)
         assert written == text[start:end] and any(map(str.isdigit, written))
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["48.200", "12.500,5"], ["48,200", "12,500.5"]),
+        (["48 200", "12 500,5"], ["48,200", "12,500.5"]),
+        (["48.200", "1.200.000"], ["48,200", "1,200,000"]),
+        (["48,200", "0,5"], ["48.200", "0.5"]),
+        (["48.200", "12.5"], ["48.200", "12.5"]),
+        (["48,200", "12'500.5"], ["48,200", "12,500.5"]),
+        (["4.82E+04", "1.5E-02"], ["48,200", "0.015"]),
+    ],
+)
+def test_a_tables_own_cells_tell_its_decimal_mark(cells, values):
+    text = barred("Item | Weight", f"Coal | {cells[0]}", f"Salt | {cells[1]}")
+    assert list(cells_of(text).values()) == values
