@@ -93,7 +93,8 @@ def _may_hide_a_scale(right: Derivation, claim: Claim, article: Article) -> bool
         return True
     if origin.scale > 1 or claim.quantity.amount < _FAR_LARGER * right.size:
         return False
-    return right.scale == 1 or bool(_SCALE_NOTE.search(article.text))
+    # A table's scale is often stated far from it, or not at all.
+    return right.scale == 1 or bool(article.cell_of(origin) or _SCALE_NOTE.search(article.text))
 
 
 def _is_of_its_kind(claim: Claim, right: Derivation) -> bool:

@@ -159,3 +159,9 @@ def test_a_long_table_is_searched_by_its_labels(rules):
     assert not rules.verify(table, "Zennor had 4,600 births in 2024").flagged
     assert not rules.verify(table, "Births in Zennor rose 15%").flagged
     assert rules.verify(table, "Zennor had 5,003 births in 2024").flagged
+
+
+def test_a_table_with_no_stated_scale_gives_no_smaller_scale_as_a_correction(rules):
+    table = 'Item,2023,2024\nNet income,"$20,402","$24,193"\nCash,"$45,082","$47,007"'
+    (check,) = rules.verify(table, "Net income was $24.2 million").numerals
+    assert check.verdict == "unsupported" and not check.suggestion
