@@ -53,12 +53,10 @@ def hypothesis(statement: Statement) -> str:
     headline = statement.headline
     for old, new in (source.rewording for source in statement.sources if source.rewording):
         figure = re.search(rf"(?<![\w.,]){re.escape(old)}(?![.,]?\d)", headline)
-        headline = (
-            headline[: figure.start()] + new + headline[figure.end() :] if figure else headline
-        )
-        headline = (
-            headline.replace(f" by {new}", f" {new}") if new.startswith("from ") else headline
-        )
+        if figure:
+            before = headline[: figure.start()]
+            before = before.removesuffix("by ") if new.startswith(("from ", "to ")) else before
+            headline = before + new + headline[figure.end() :]
     headline, article = _plain(_NO_CLAIM.sub("", headline)), fold(statement.article.text)
     if headline.isupper():
         acronyms = set(_CAPITALS.findall(article))

@@ -132,7 +132,8 @@ def claims(headline: str) -> list[Claim]:
     read_claims.sort(key=lambda claim: claim.numeral.start)
     read_claims = list(_in_pairs(read_claims, list(find_scores(headline, numerals))))
     for multiple in find_multiples(headline):
-        read_claims = [other for other in read_claims if other.numeral.start != multiple.start]
+        span = range(multiple.start, multiple.end)
+        read_claims = [other for other in read_claims if other.numeral.start not in span]
         read_claims.append(replace(claim(multiple), is_multiple=True, is_tentative=True))
     return sorted(read_claims, key=lambda claim: claim.numeral.start)
 

@@ -1,10 +1,11 @@
 """From the calculator's findings to what the reader is asked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from calc.article import Article
 from calc.derivations.derivation import Derivation
+from calc.quantities.numerals import Numeral
 from numhg.reader.passages import Source, Statement
 from numhg.verification.arithmetic.wording import as_a_guess, figure_phrase, operands_phrase
 from numhg.verification.findings import Finding
@@ -13,18 +14,24 @@ _EITHER = re.compile(r"(?i)[a-z]+ or [a-z]+")
 
 
 def statement_of(article: Article, sentence: str, findings: Sequence[Finding]) -> Statement:
-    sources = [
-        _source(finding, finding.source)
-        for finding in findings
-        if finding.source and finding.verdict != "unsupported"
-    ]
+    """Return what the reader is asked about a sentence whose numerals have these findings."""
+    derived = [(f, f.source) for f in findings if f.source and f.verdict != "unsupported"]
+    said = {source.origin for f, source in derived if source.is_given and not f.calculation}
+    sources = []
+    for finding, source in derived:
+        sources.append(_source(finding, source, said))
+        if finding.calculation and finding.calculation.direction:
+            said |= {operand.origin for operand in finding.calculation.operands}
     return Statement(article, sentence, sources)
 
 
-def _source(finding: Finding, derivation: Derivation) -> Source:
-    """A calculation's operands take the figure's place, so that the reader can doubt them."""
+def _source(finding: Finding, derivation: Derivation, said: Set[Numeral]) -> Source:
+    """A calculation's operands take the figure's place, so that the reader can doubt them.
+
+    `said` has the article's figures that the sentence already gives, which are not repeated.
+    """
     claim, calculation = finding.claim, finding.calculation
-    if calculation and (operands := operands_phrase(calculation)):
+    if calculation and (operands := operands_phrase(calculation, said)):
         return Source(derivation, rewording=(figure_phrase(claim), operands))
     if finding.is_a_guess:
         exact = calculation.result if calculation else derivation

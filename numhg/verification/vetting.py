@@ -16,6 +16,7 @@ from numhg.verification.ruling import CheckedNumeral, Ruling, Sentence
 from numhg.verification.verdicts import NumeralCheck
 
 _MOST_NUMERALS = 3  # In one sentence, for which the right value is looked for.
+_SURELY_FALSE = 0.05  # Above this support, a figure that the article can give may well be right.
 _CLEARLY_BETTER = 1.5  # In log odds.
 
 
@@ -69,6 +70,8 @@ def with_right_values(ruling: Ruling, sentence: Sentence, reader: Reader, whole:
         numeral = sentence.numerals[at]
         if checks[at].suggestion or (numeral.finding.calculation and not checks[at].formula):
             continue  # It is mended already, or only its direction is wrong.
+        if numeral.finding.verdict != "unsupported" and ruling.support > _SURELY_FALSE:
+            continue
         readings = readings_of(sentence, at, as_guesses(numeral.worksheet.guesses), reader)
         if right := _with_right_value(checks[at], numeral, readings, whole):
             checks[at], reason = right, right.reason or reason

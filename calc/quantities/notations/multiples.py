@@ -1,4 +1,4 @@
-"""Multiples in words: `doubles`, `more than triple`, `twice as many`, `threefold`."""
+"""Multiples in words: `doubles`, `more than triple`, `twice as many`, `threefold`, `two to one`."""
 
 import re
 from collections.abc import Iterator
@@ -21,6 +21,11 @@ _WORD = re.compile(
          (?![ ](?:down|up|back|champion|title|final|partner|pair|team|crown|match)\b)""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+# Not in `cut from two to one`.
+_TO_ONE = re.compile(
+    r"(?i)(?<!from )\b(two|three|four|five|six|seven|eight|nine|ten)[- ]to[- ]one\b"
+    r"(?![- ](?:hundred|thousand|\w+illion))"
+)
 # The bare word is a multiple only beside one of these: not in `double murder` or `asked twice`.
 _COMPARISON = re.compile(r"(?i) (?:as|the|that|what|those|its|their|last year['’]s)\b")
 _VERB_BEFORE = re.compile(r"(?i)\b(?:to|than|nearly|almost|will|would|could|may|might) $")
@@ -41,3 +46,5 @@ def find_multiples(text: str) -> Iterator[Numeral]:
         if ending != "e" or is_compared or is_a_verb:
             factor = Fraction(CARDINALS[count] if count else _FACTORS[root])
             yield Numeral(*match.span(), match[0], "implied", factor)
+    for match in _TO_ONE.finditer(text):
+        yield Numeral(*match.span(), match[0], "implied", Fraction(CARDINALS[match[1].lower()]))

@@ -13,6 +13,9 @@ _CLAUSE_BREAK = re.compile(r"[;—]|,\s(?!\d{4})|\s(?:and|but|while)\s")
 # What a claim's word counts for: in the figure's clause, in its sentence, or in the one before.
 _IN_CLAUSE, _IN_SENTENCE, _NEARBY = 1.0, 0.7, 0.3
 _SHORTEST_PREFIX = 4
+_FEW_WORDS = 4  # In so short a claim, one shared word is enough to name its subject.
+_OF_A_DATE = re.compile(r"(?:fiscal|year|end|jan|feb|march|apr|june|juli|aug|sep|oct|nov|decemb)")
+_POINTS_BACK = re.compile(r"(?:That|This|It)(?:['’]s| [a-z]+s\b| would| will)")
 
 
 class Relevance:
@@ -21,6 +24,7 @@ class Relevance:
     def __init__(self, claim: Claim, article: Article) -> None:
         self._article, sentences = article, article.terms
         claimed = terms_in(f"{claim.before} {claim.after}")
+        self._names = set() if _POINTS_BACK.match(claim.before) else set(filter(is_a_name, claimed))
         counts = Counter(term for terms in sentences for term in terms)
         self._meaning = {
             term: own for own in sorted(claimed) for term in counts if _meets(own, term)
@@ -53,6 +57,11 @@ class Relevance:
             score += weight * (max(nearness) + sum(nearness) / len(nearness) / 2)
         return score
 
+    def is_the_subject(self, *numerals: Numeral) -> bool:
+        """Return whether the claim names what the numerals are of. `That is 5% more` does not."""
+        named = self._names.intersection(term for n in numerals for term in self.matches(n))
+        return bool(named) and (len(named) > 1 or len(self._names) <= _FEW_WORDS)
+
     def _surroundings(self, numeral: Numeral) -> list[tuple[set[str], float]]:
         """Return the terms round a numeral, the nearest last. A cell has only its labels."""
         article = self._article
@@ -68,6 +77,11 @@ class Relevance:
             (article.terms[at], _IN_SENTENCE),
             (terms_in(f"{before} {after}"), _IN_CLAUSE),
         ]
+
+
+def is_a_name(term: str) -> bool:
+    """Return whether a term can name a thing, which a number or a month cannot."""
+    return term.isalpha() and not _OF_A_DATE.match(term)
 
 
 def _meets(one: str, other: str) -> bool:

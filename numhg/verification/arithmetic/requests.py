@@ -40,9 +40,10 @@ _IN_ALL = re.compile(
 )
 _AVERAGING = re.compile(r"(?i)\b(?:average\w*|mean|each|apiece|per|every|a head|works? out)\b")
 _A_GAP = re.compile(
-    r"(?i)\b(?:by|lost|loses|added|adds|\w*gained|another|extra)(?: [a-z]+){0,2} 0"
+    r"(?i)\b(?:by|los(?:t|es?)|add(?:s|ed)?|\w*gained|another|extra)(?: [a-z]+){0,2} 0"
     r"|0(?: \w+){0,2} (?:above|below|over|under|more|fewer|less|short|left|remain\w*|\w+er than)\b"
 )
+_SO_MUCH_MORE = re.compile(r"(?i)(?: \w+)? (?:more|less|[a-z]{3,}er)(?: \w+){0,3} than\b")
 _OF_A_WHOLE = re.compile(r"(?i)(?: per ?cent| pct)? of\b")
 _AN_AGE = re.compile(r"(?i)anniversary|birthday")
 _CLAUSE_BREAK = re.compile(r"[;:—]|, (?:and|but|while|as|after)\b| (?:but|while|as|after) ")
@@ -58,6 +59,8 @@ class Request:
     is_over_time: bool = True
     is_surely_a_total: bool = False
     """The claim says `in all` or the like, where a mere `and` only allows a total."""
+    is_a_gap: bool = False
+    """The figure is how much more or less one thing is than another, as in `5 days longer than`."""
 
 
 def request_of(claim: Claim) -> Request:
@@ -94,8 +97,9 @@ def request_of(claim: Claim) -> Request:
         operations = ["difference"]
     if not is_a_change and "multiple" not in operations:
         operations += _sums_asked_for(claim)
+    is_a_gap = bool(may_compare and _SO_MUCH_MORE.match(after))
     is_a_total = _IN_ALL.search(claim.before + claim.after) or is_spread_over_years(claim.after)
-    return Request(tuple(operations), direction, is_over_time, bool(is_a_total))
+    return Request(tuple(operations), direction, is_over_time, bool(is_a_total), is_a_gap)
 
 
 def _direction_in(before: str, after: str, compares: bool) -> Direction | None:

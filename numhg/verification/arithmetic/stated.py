@@ -12,20 +12,19 @@ from calc.derivations.derivation import Derivation, derived
 from calc.derivations.matching import is_near
 from calc.derivations.rules import RANK
 from calc.formulas.formula import call
-from calc.quantities.units import TELLING, same_unit
+from calc.quantities.units import SHARES, TELLING, same_unit
 from calc.tables.cells import Cell
 from calc.tables.labels import Period
-from numhg.verification.arithmetic.relevance import Relevance
+from numhg.verification.arithmetic.relevance import Relevance, is_a_name
 from numhg.verification.claims import Claim, claims
 from numhg.verification.findings import Finding, supported
 
 # The probability that a claim is true when another cell has all its cell's words and more, and
 # when it names no time but takes an earlier period's cell. The reader can overrule either.
-_IF_ANOTHER_FITS_BETTER, _IF_IN_SOME_DOUBT = 0.001, 0.02
+_IF_ANOTHER_FITS_BETTER, _IF_IN_SOME_DOUBT = 0.005, 0.02
 _OF_THE_PAST = re.compile(
     r"(?i)\b(?:earlier|before|previous\w*|prior|ago|last|from|compared|versus|against|than)\b"
 )
-_OF_A_DATE = re.compile(r"(?:fiscal|year|end|jan|feb|march|apr|june|juli|aug|sep|oct|nov|decemb)")
 _NO_BRACKETS = re.compile(r"[(),]")
 _MOST_READ = 3
 
@@ -54,7 +53,7 @@ class StatedFigures:
 
     def best(self) -> list[Derivation]:
         """Return the few figures that the claim most likely means."""
-        return [value for value in self._ranked[:_MOST_READ] if self.relevance.of(value.origin)]
+        return self._ranked[:_MOST_READ]
 
     def of_its_kind(self) -> list[Derivation]:
         """Return the figures that are in the claim's own unit, the best first."""
@@ -102,7 +101,8 @@ class StatedFigures:
         cell = self.article.cell_of(source.origin)
         for rival in self._ranked:
             other = self.article.cell_of(rival.origin)
-            if cell and other and not is_near(self.claim.quantity, rival):
+            is_alike = rival.origin.scale == source.origin.scale  # Not a profit and one per share.
+            if cell and other and is_alike and not is_near(self.claim.quantity, rival):
                 if (probability := self._probability_against(source, cell, rival, other)) < 1:
                     reason = ", and ".join(f"{c.value.text} is for {c.name}" for c in (cell, other))
                     return Finding(self.claim, "doubtful", source, reason, probability)
@@ -112,7 +112,8 @@ class StatedFigures:
         claimed, article = self.claim.quantity, self.article
         if article.is_in_a_label(value.origin) or value.unit != value.origin.unit:
             return False
-        is_alike = (value.unit == "percent") == (claimed.unit == "percent")
+        is_alike = (value.unit in SHARES) == (claimed.unit in (*SHARES, "point"))
+        is_alike = is_alike or claimed.unit == value.unit == "point"
         return is_alike and could_replace(claimed, value, article)
 
     def _score(self, value: Derivation) -> tuple[float, Period]:
@@ -129,7 +130,7 @@ class StatedFigures:
             if not (also > matched and cell.is_in_line_with(other)):
                 return 1
             # A total goes by the name of its whole table, and a date alone names no row.
-            is_weak = cell.is_total or not any(map(_is_a_name, also - matched))
+            is_weak = cell.is_total or not any(map(is_a_name, also - matched))
             return (
                 _IF_IN_SOME_DOUBT if is_weak and cell.row != other.row else _IF_ANOTHER_FITS_BETTER
             )
@@ -149,7 +150,3 @@ class StatedFigures:
 
     def _names_a_year(self) -> bool:
         return bool(re.search(r"\b(?:19|20)\d\d\b", self.claim.before + self.claim.after))
-
-
-def _is_a_name(term: str) -> bool:
-    return term.isalpha() and not _OF_A_DATE.match(term)

@@ -1,6 +1,7 @@
 """A calculation in words: its operands for the reader, and its working for an editor."""
 
 import re
+from collections.abc import Set
 from dataclasses import replace
 
 from calc.derivations.calculations import IN_A_YEAR, Calculation
@@ -29,15 +30,21 @@ def figure_phrase(claim: Claim) -> str:
     return (hedge[0] if hedge else "") + claim.numeral.text + (unit[0] if unit else "")
 
 
-def operands_phrase(calculation: Calculation) -> str | None:
+def operands_phrase(calculation: Calculation, said: Set[Numeral]) -> str | None:
     """Return the words that take the figure's place, so that the reader can vet the operands.
 
     They are `from 8.0 million to 9.2 million`, or `$24 million of $96 million`. The reader learned
-    these forms. An operation that has none is told to it as a conclusion instead.
+    these forms. An operation that has none is told to it as a conclusion instead. So is a change
+    between two figures that the sentence has `said` already.
     """
     figures = list(map(as_stated, calculation.operands))
     if calculation.direction:
         base, value = figures
+        is_base_said, is_value_said = (operand.origin in said for operand in calculation.operands)
+        if is_base_said and is_value_said:
+            return None
+        if calculation.is_over_time and (is_base_said or is_value_said):
+            return f"to {value}" if is_base_said else f"from {base}"
         return f"from {base} to {value}" if calculation.is_over_time else f"{value} against {base}"
     link = _LINKS.get(calculation.operation)
     return link.join(figures) if link else None

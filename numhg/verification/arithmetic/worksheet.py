@@ -38,7 +38,9 @@ class Worksheet:
         source = finding.source if finding and finding.verdict != "unsupported" else None
         is_stated = bool(source and source.is_given and len(source.evidence) == 1)
         if finding and finding.verdict == "supported" and source:
-            if is_stated or not self._needs_vetting(source):
+            if is_stated and (doubt := self._against_a_copy(finding, source)):
+                finding = doubt
+            elif is_stated or not self._needs_vetting(source):
                 return finding
         best = next(iter(self.fitting), None)
         if best and (best.probability >= _LIKELY or (source and not is_stated) or not finding):
@@ -48,6 +50,24 @@ class Worksheet:
         if not finding and self.claim.is_multiple and any(c.score for c in self._candidates):
             return Finding(self.claim, "doubtful", reason=working(self._candidates[0].calculation))
         return finding
+
+    def _against_a_copy(self, finding: Finding, source: Derivation) -> Finding | None:
+        """Doubt a stated figure that equals a worked-out one only by chance."""
+        role = self.article.quantity(source.origin).movement.role
+        if self._request.is_a_gap and role in ("former", "level"):
+            reason = f"{source.origin.text} is an amount in the article, and no difference"
+            return replace(finding, verdict="doubtful", probability=0.0, reason=reason)
+        if not self.claim.is_share or self.article.cell_of(source.origin):
+            return None  # The ranker or the cell's labels have already judged it.
+        named = (c.calculation.operands[0] for c in self._candidates[:1])
+        rivals = [rival.origin for rival in (*self.stated.best(), *named)]
+        relevance = self._relevance
+        if relevance.is_the_subject(source.origin) or not any(
+            map(relevance.is_the_subject, rivals)
+        ):
+            return None
+        reason = f"{source.origin.text} seems to be a share of something else"
+        return replace(finding, verdict="doubtful", probability=0.0, reason=reason)
 
     def _needs_vetting(self, source: Derivation) -> bool:
         """The ranker has learned which totals and spans of years a terse headline means."""
@@ -73,15 +93,19 @@ class Worksheet:
         meant = [
             candidate
             for candidate in self._candidates
-            if candidate.score
+            if self._relevance.is_the_subject(*candidate.calculation.result.evidence)
             if self._request.is_surely_a_total
             or candidate.calculation.operation not in ("total", "product")
             if self._request.direction in (None, candidate.calculation.direction)
             or not candidate.calculation.direction
         ]
-        if not (meant or self.article.cells):
+        if claim.numeral.kind == "year" or not (meant or self.article.cells):
             return []
-        stated = [Finding(claim, "supported", value, probability=1) for value in self.stated.best()]
+        stated = [
+            Finding(claim, "supported", value, probability=1)
+            for value in self.stated.best()
+            if self._relevance.is_the_subject(value.origin)
+        ]
         return [*map(self._finding, meant[: _MOST_READ + 1]), *stated]
 
     @cached_property

@@ -9,6 +9,7 @@ from calc.derivations.derivation import Derivation
 from calc.derivations.focus import Forms
 from calc.derivations.on_request import portion_of
 from calc.quantities.conversions import converts
+from calc.quantities.currencies import CURRENCIES
 from calc.quantities.numerals import LETTER_OF, Numeral
 from calc.quantities.units import same_unit
 from calc.text.words import SCALE_WORDS
@@ -40,7 +41,8 @@ def in_another_scale(claim: Claim, forms: Forms) -> Derivation | None:
     """A stated figure with the claim's digits, and its point or its scale word elsewhere."""
     numeral = claim.numeral
     for quantity, written in forms:
-        is_alike = not numeral.unit or same_unit(quantity.unit, numeral.unit)
+        is_a_count = claim.quantity.noun and quantity.unit in CURRENCIES  # `12 jobs` is no money.
+        is_alike = same_unit(quantity.unit, numeral.unit) or not (numeral.unit or is_a_count)
         if not (
             quantity.is_stated
             and quantity.is_amount

@@ -28,6 +28,7 @@ _COMPARING = re.compile(
 _PART_OF_A_WHOLE = re.compile(r"\b(?:of|including|among|not|only|but|instead)\b")
 _IN_A_RATIO = re.compile(r"(?i)\b(?:in|out of|of)(?: every)?[- ]$")
 _RATIO_FOLLOWS = re.compile(r"(?i)[- ](?:in|out of|of)[- ](?:every )?\w")
+_AGO = re.compile(r"(?i) \w+ ago\b")
 _AGE_BEFORE = re.compile(r"(?:[A-Z][a-z]+, |\bage[ds]? (?:\d+,? (?:and |to )?)*)$")
 _AGE_AFTER = re.compile(r"[,.;]| and \d|$")
 
@@ -49,6 +50,22 @@ def _names_the_unit(claim: Claim, value: Derivation, _: Article) -> bool:
     """Return whether the claim gives a unit. An age or an anniversary implies years."""
     implies_years = claim.slot.is_age or claim.numeral.is_rank
     return bool(claim.quantity.unit) or (value.unit == "year" and implies_years)
+
+
+def _spans_the_right_years(claim: Claim, value: Derivation, article: Article) -> bool:
+    """Return whether the claim counts years. Those `ago` must end in the article's latest year."""
+    if says_ago(claim):
+        years = (
+            [article.year] if article.year else [n for n in article.numerals if n.kind == "year"]
+        )
+        if max(n.value for n in value.evidence) < max((n.value for n in years), default=0):
+            return False
+    return _names_the_unit(claim, value, article)
+
+
+def says_ago(claim: Claim) -> bool:
+    """Return whether the claim counts back from today."""
+    return bool(_AGO.match(claim.after))
 
 
 def _is_a_percentage(claim: Claim, *_: object) -> bool:
@@ -84,7 +101,7 @@ _CALLED_FOR: dict[rules.Rule, Callable[[Claim, Derivation, Article], bool]] = {
     rules.CONVERSION: _names_the_unit,
     rules.MEASURE: _names_the_unit,
     rules.YEARS_SINCE: _names_the_unit,
-    rules.YEARS_BETWEEN: _names_the_unit,
+    rules.YEARS_BETWEEN: _spans_the_right_years,
     rules.TIME_SINCE: _names_the_unit,
     rules.PERCENTAGE: _is_a_percentage,
     rules.COMPLEMENT: _is_a_percentage,

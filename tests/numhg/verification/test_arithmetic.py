@@ -165,3 +165,55 @@ def test_a_table_with_no_stated_scale_gives_no_smaller_scale_as_a_correction(rul
     table = 'Item,2023,2024\nNet income,"$20,402","$24,193"\nCash,"$45,082","$47,007"'
     (check,) = rules.verify(table, "Net income was $24.2 million").numerals
     assert check.verdict == "unsupported" and not check.suggestion
+
+
+@pytest.mark.parametrize(
+    ("source", "true", "wrong"),
+    [
+        (
+            "3 May 2025\nThe school opened in 1962. The school had 900 pupils in 2015.",
+            "The school opened 63 years ago",
+            "The school opened 53 years ago",
+        ),
+        (
+            "The average stay grew from 14 days in 2020 to 23 days in 2024.",
+            "The average stay was nine days longer than in 2020",
+            "The average stay was two weeks longer than in 2020",
+        ),
+        (
+            "Kay has 47 percent.\n\nAsked for the top problem, 34 percent named housing costs.",
+            "A third named housing costs",
+            "Nearly half named housing costs",
+        ),
+        (
+            "Youth unemployment was 14.8%, compared with 12.1% last year.",
+            "Youth unemployment is about one in seven",
+            "Youth unemployment is about one in four",
+        ),
+        (
+            "Among young voters, Kay leads 58% to 29%.",
+            "Kay leads by two to one among young voters",
+            "Kay leads by three to one among young voters",
+        ),
+    ],
+)
+def test_a_figure_that_fits_only_by_chance_is_flagged(rules, source, true, wrong):
+    assert [rules.verify(source, claim).flagged for claim in (true, wrong)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("claim", "read"),
+    [
+        ("Ferry riders rose by 15% to 5,750", "Ferry riders rose from 5,000 to 5,750"),
+        ("Ferry riders rose 15% from 5,000", "Ferry riders rose to 5,750 from 5,000"),
+        ("Ferry riders rose 15%, from 5,000 to 5,750", None),
+    ],
+)
+def test_an_operand_that_the_claim_gives_is_not_repeated(reader, claim, read):
+    assert not numhg.Verifier().verify(REPORT, claim).flagged
+    assert reader.asked[0][1] == (read or claim)
+
+
+def test_a_claim_that_names_no_subject_gets_no_correction(reader):
+    (check,) = numhg.Verifier().verify(REPORT, "That is 43% fewer riders than before").numerals
+    assert check.verdict == "unsupported" and not check.suggestion
