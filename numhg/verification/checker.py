@@ -1,6 +1,6 @@
 """What the rules and the ranker find about each numeral of a headline."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -38,11 +38,17 @@ class Checker:
     """Checks any number of headlines against one article.
 
     A numeral is doubtful where the ranker's probability for it is below `threshold`.
+    For a draft, `preceding` gives the sentence that comes before each of its sentences.
     """
 
     def __init__(
-        self, article: Article, ranker: Ranker, threshold: float = LEAST_PROBABILITY
+        self,
+        article: Article,
+        ranker: Ranker,
+        threshold: float = LEAST_PROBABILITY,
+        preceding: Mapping[str, str] | None = None,
     ) -> None:
+        self._preceding = preceding or {}
         self.article, self.ranker, self.threshold = article, ranker, threshold
         self.values = Values(article)
         self._findings: dict[str, list[Finding]] = {}
@@ -85,7 +91,8 @@ class Checker:
     def worksheet(self, claim: Claim) -> Worksheet:
         """Return the cells and the calculations that may lie behind a claim."""
         if claim not in self._worksheets:
-            self._worksheets[claim] = Worksheet(claim, self.article, self.values.exact)
+            preceding = self._preceding.get(claim.headline, "")
+            self._worksheets[claim] = Worksheet(claim, self.article, self.values.exact, preceding)
         return self._worksheets[claim]
 
     def _on(self, claim: Claim) -> Iterator[Finding]:

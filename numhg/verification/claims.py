@@ -49,6 +49,8 @@ _TELEPHONE = re.compile(
       | \b(?:ext\.?|extension)\ \d{2,5}\b""",
     re.VERBOSE,
 )
+_PARTS = ("third", "fifth", "sixth", "tenth")
+_INDEFINITE = re.compile(r"(?i)\ba $")
 _VERBS_TOO = ("may", "march")
 
 
@@ -173,6 +175,9 @@ def _read_words(claim: Claim) -> Claim | None:
             return claim
         is_possible = _MAY_BE_A_SHARE.search(before) and not after.startswith("-")
         return replace(claim, is_tentative=True) if is_possible else None
+    if words in _PARTS and _INDEFINITE.search(before):  # `A third said no`, or `a third man`.
+        share = replace(numeral, kind="fraction", figure=1 / numeral.figure)
+        return replace(claim, otherwise=(replace(claim, numeral=share),))
     if words != "one":
         return claim
     if _DETERMINER.search(before):

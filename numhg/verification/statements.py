@@ -47,7 +47,8 @@ def _settled(finding: Finding, derivation: Derivation) -> str:
         return ""
     is_by_rule = finding.probability == 1
     is_a_loss = derivation.origin.negative and movement.direction == "down"
-    if movement.role == "change" and is_a_loss:
+    is_a_move = bool(finding.calculation and finding.calculation.is_over_time)
+    if movement.role == "change" and (is_a_loss or is_a_move):
         return f"So it {movement.word} {claim.numeral.text}."
     if (
         is_by_rule

@@ -1,12 +1,15 @@
 """The verify job."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 from calc.article import Article
 from calc.errors import expect
 from calc.intake import Day, check_articles, one_each, take_document
 from calc.retrieval import Index
+from calc.text.spacing import spaced
 from numhg.models import ModelStore, choose_models, store_of, task_of
 from numhg.options import VerifyOptions, options_of
 from numhg.ranking.ranker import Ranker
@@ -14,6 +17,7 @@ from numhg.reader.reader import Reader
 from numhg.verification.checker import Checker
 from numhg.verification.drafts.sentences import SentenceVerification, verify_sentences
 from numhg.verification.drafts.sources import Library, Sources
+from numhg.verification.drafts.splitting import sentence_spans_of
 from numhg.verification.judge import Judge, read_ahead
 from numhg.verification.verdicts import Verification
 
@@ -64,11 +68,14 @@ class Verifier:
             for judge, headline, warnings in cases
         ]
 
-    def _judge(self, article: Article, ranker: Ranker) -> Judge:
+    def _judge(
+        self, article: Article, ranker: Ranker, preceding: Mapping[str, str] | None = None
+    ) -> Judge:
         """The threshold applies to the reader's support or, with no reader, to each numeral."""
+        threshold = self.options.threshold
         if self._reader:
-            return Judge(Checker(article, ranker), self._reader, self.options.threshold)
-        return Judge(Checker(article, ranker, self.options.threshold), None)
+            return Judge(Checker(article, ranker, preceding=preceding), self._reader, threshold)
+        return Judge(Checker(article, ranker, threshold, preceding), None)
 
     def verify_draft(self, sources: Sources, draft: str) -> list[SentenceVerification]:
         """Check each sentence of `draft` that has a numeral. Any of the sources may support it.
@@ -78,5 +85,9 @@ class Verifier:
         """
         expect("the draft", draft, str)
         trees = replace(self._ranker, judges={})  # The headline model knows no running prose.
-        library = Library(sources, self.options.date, lambda article: self._judge(article, trees))
-        return verify_sentences(draft, library, self._reader)
+        spans = sentence_spans_of(draft)
+        texts = [spaced(draft[start:end]).text for start, end in spans]
+        preceding = {later: earlier for earlier, later in pairwise(texts)}
+        judge_of = partial(self._judge, ranker=trees, preceding=preceding)
+        library = Library(sources, self.options.date, judge_of)
+        return verify_sentences(draft, spans, library, self._reader)

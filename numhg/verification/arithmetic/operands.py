@@ -16,7 +16,7 @@ from calc.quantities.units import PERIODS, SHARES
 from numhg.verification.arithmetic.relevance import Relevance
 from numhg.verification.arithmetic.requests import Request
 from numhg.verification.claims import Claim
-from numhg.verification.rules.operations import says_ago
+from numhg.verification.rules.operations import may_count_to
 from numhg.verification.rules.periods import clause_of
 
 # Only the figures that fit the claim's words best are combined, so time does not grow with length.
@@ -217,7 +217,9 @@ class OperandSearch:
         years = list({(d.text, self.article.sentence_of(d.origin)): d for d in self.years}.values())
         years = sorted(years, key=lambda year: -self.relevance.of(year.origin))[:_MOST_OPERANDS]
         today = next((d for d in self.years if d.origin is self.article.year), None)
-        for earlier, later in () if today and says_ago(self.claim) else permutations(years, 2):
+        for earlier, later in permutations(years, 2):
+            if not may_count_to(later.figure, self.claim, self.article):
+                continue
             if earlier.figure < later.figure and today not in (earlier, later):
                 yield calculations.years_between(earlier, later)
                 if all(self.article.is_in_a_label(year.origin) for year in (earlier, later)):

@@ -19,13 +19,19 @@ _POINTS_BACK = re.compile(r"(?:That|This|It)(?:['’]s| [a-z]+s\b| would| will)"
 
 
 class Relevance:
-    """Scores an article's numerals against one claim. A rare word counts for more."""
+    """Scores an article's numerals against one claim. A rare word counts for more.
 
-    def __init__(self, claim: Claim, article: Article) -> None:
+    `preceding` is the sentence before the claim's. Its words count where the claim names no subject
+    of its own, as in `That is a rise of 5%`.
+    """
+
+    def __init__(self, claim: Claim, article: Article, preceding: str = "") -> None:
         self._article, sentences = article, article.terms
         claimed = terms_in(f"{claim.before} {claim.after}")
         self._names = set() if _POINTS_BACK.match(claim.before) else set(filter(is_a_name, claimed))
         counts = Counter(term for terms in sentences for term in terms)
+        if self._names.isdisjoint(counts):
+            claimed |= terms_in(preceding)
         self._meaning = {
             term: own for own in sorted(claimed) for term in counts if _meets(own, term)
         }

@@ -30,8 +30,11 @@ _MOST_READ = 3  # Each calculation that is offered costs one pass of the reader.
 class Worksheet:
     """Each part is worked out when it is first asked for, since most claims need none."""
 
-    def __init__(self, claim: Claim, article: Article, values: Sequence[Derivation]) -> None:
+    def __init__(
+        self, claim: Claim, article: Article, values: Sequence[Derivation], preceding: str = ""
+    ) -> None:
         self.claim, self.article, self._values = claim, article, values
+        self._preceding = preceding
 
     def preferred_to(self, finding: Finding | None) -> Finding | None:
         """Return the calculation that the claim's words call for, or else the rules' finding."""
@@ -61,10 +64,8 @@ class Worksheet:
             return None  # The ranker or the cell's labels have already judged it.
         named = (c.calculation.operands[0] for c in self._candidates[:1])
         rivals = [rival.origin for rival in (*self.stated.best(), *named)]
-        relevance = self._relevance
-        if relevance.is_the_subject(source.origin) or not any(
-            map(relevance.is_the_subject, rivals)
-        ):
+        is_the_subject = self._relevance.is_the_subject
+        if is_the_subject(source.origin) or not any(map(is_the_subject, rivals)):
             return None
         reason = f"{source.origin.text} seems to be a share of something else"
         return replace(finding, verdict="doubtful", probability=0.0, reason=reason)
@@ -114,7 +115,7 @@ class Worksheet:
 
     @cached_property
     def _relevance(self) -> Relevance:
-        return Relevance(self.claim, self.article)
+        return Relevance(self.claim, self.article, self._preceding)
 
     @cached_property
     def _candidates(self) -> list[Candidate]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from calc.errors import InputError
+from calc.rewriting import Span
 from calc.text.date_stamps import is_a_credit
 from calc.text.dates import find_dateline
 from calc.text.spacing import spaced
@@ -12,7 +13,6 @@ from numhg.verification.claims import claims
 from numhg.verification.drafts.disagreements import Disagreement, Dispute, disputes
 from numhg.verification.drafts.opinions import Opinion, best_for_each_numeral, opinions_on
 from numhg.verification.drafts.sources import Library
-from numhg.verification.drafts.splitting import sentence_spans_of
 from numhg.verification.judge import Judge, read_ahead
 from numhg.verification.verdicts import Verification
 
@@ -31,10 +31,10 @@ class SentenceVerification(Verification):
 
 
 def verify_sentences(
-    draft: str, library: Library, reader: Reader | None
+    draft: str, sentences: Sequence[Span], library: Library, reader: Reader | None
 ) -> list[SentenceVerification]:
     """Check each of the draft's sentences that claims a figure."""
-    spans, results = list(_with_numerals(draft)), []
+    spans, results = list(_with_numerals(draft, sentences)), []
     opinions: dict[str, Mapping[str, Sequence[Opinion]]] = {}
     refusals: dict[str, str] = {}
     for sentence, _, _ in spans:
@@ -109,8 +109,8 @@ def _first_readings(
             yield chosen[0].judge, sentence
 
 
-def _with_numerals(draft: str) -> Iterator[tuple[str, int, int]]:
-    for start, end in sentence_spans_of(draft):
+def _with_numerals(draft: str, sentences: Sequence[Span]) -> Iterator[tuple[str, int, int]]:
+    for start, end in sentences:
         if dateline := find_dateline(draft[start:end]):
             start += dateline.end
         text = spaced(draft[start:end]).text

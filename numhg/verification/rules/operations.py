@@ -6,6 +6,7 @@ operation, and the operands must be about the claim's subject.
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 
 from calc.article import Article
 from calc.derivations import rules
@@ -53,19 +54,16 @@ def _names_the_unit(claim: Claim, value: Derivation, _: Article) -> bool:
 
 
 def _spans_the_right_years(claim: Claim, value: Derivation, article: Article) -> bool:
-    """Return whether the claim counts years. Those `ago` must end in the article's latest year."""
-    if says_ago(claim):
-        years = (
-            [article.year] if article.year else [n for n in article.numerals if n.kind == "year"]
-        )
-        if max(n.value for n in value.evidence) < max((n.value for n in years), default=0):
-            return False
-    return _names_the_unit(claim, value, article)
+    end = max(numeral.value for numeral in value.evidence)
+    return _names_the_unit(claim, value, article) and may_count_to(end, claim, article)
 
 
-def says_ago(claim: Claim) -> bool:
-    """Return whether the claim counts back from today."""
-    return bool(_AGO.match(claim.after))
+def may_count_to(year: Fraction, claim: Claim, article: Article) -> bool:
+    """Return whether a claim's span may end in this year. `Ago` counts to the latest one."""
+    if not _AGO.match(claim.after):
+        return True
+    years = [article.year] if article.year else [n for n in article.numerals if n.kind == "year"]
+    return all(year >= other.value for other in years)
 
 
 def _is_a_percentage(claim: Claim, *_: object) -> bool:
@@ -81,15 +79,22 @@ def _is_a_multiple(claim: Claim, *_: object) -> bool:
     return claim.quantity.unit == "times" or bool(re.match(r"(?i)-?fold|x\b", claim.after))
 
 
+def _speaks_of_a_change(claim: Claim) -> bool:
+    words = claim.before + claim.after
+    has_a_direction = not DIRECTION_OF.keys().isdisjoint(re.findall(r"[a-z]+", words.lower()))
+    return bool(_COMPARING.search(words) or has_a_direction or claim.quantity.movement.role)
+
+
+def _is_a_percent_change(claim: Claim, *_: object) -> bool:
+    return _is_a_percentage(claim) and _speaks_of_a_change(claim)
+
+
 def _compares(claim: Claim, value: Derivation, article: Article) -> bool:
     """The claim speaks of a change or a gap, or the article itself sets the two side by side."""
-    words = claim.before + claim.after
-    if _COMPARING.search(words) or not DIRECTION_OF.keys().isdisjoint(words.lower().split()):
-        return True
     first, last = value.origin, value.evidence[-1]
     is_one_sentence = article.sentence_of(first) == article.sentence_of(last)
     is_part = is_one_sentence and _PART_OF_A_WHOLE.search(article.text, first.end, last.start)
-    return bool(is_part or earlier_of(first, last, article) or claim.quantity.movement.role)
+    return _speaks_of_a_change(claim) or bool(is_part or earlier_of(first, last, article))
 
 
 def _has_parts(claim: Claim, value: Derivation, article: Article) -> bool:
@@ -105,7 +110,7 @@ _CALLED_FOR: dict[rules.Rule, Callable[[Claim, Derivation, Article], bool]] = {
     rules.TIME_SINCE: _names_the_unit,
     rules.PERCENTAGE: _is_a_percentage,
     rules.COMPLEMENT: _is_a_percentage,
-    rules.CHANGE: _is_a_percentage,
+    rules.CHANGE: _is_a_percent_change,
     rules.ONE_IN: _is_a_ratio,
     rules.RATIO: _is_a_multiple,
     rules.DIFFERENCE: _compares,

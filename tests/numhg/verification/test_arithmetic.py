@@ -217,3 +217,8 @@ def test_an_operand_that_the_claim_gives_is_not_repeated(reader, claim, read):
 def test_a_claim_that_names_no_subject_gets_no_correction(reader):
     (check,) = numhg.Verifier().verify(REPORT, "That is 43% fewer riders than before").numerals
     assert check.verdict == "unsupported" and not check.suggestion
+
+
+def test_a_sentence_that_points_back_takes_its_subject_from_the_one_before(rules):
+    draft = "Ferry riders reached 5,750. That is a rise of 15%. That is a fall of 30%."
+    assert [row.flagged for row in rules.verify_draft(REPORT, draft)] == [False, False, True]
