@@ -126,6 +126,8 @@ class _PartReader:
 
     def items(self) -> Iterator[Cell | Piece]:
         """Yield each figure as a cell, and each other text that says something as a piece."""
+        corner = (row[0] for row in self.part.headers)
+        yield from (label for label in corner if period_in(label.text))  # `Year ended June 30`
         section, above = None, self.data[0] if self.data else []
         for number, row in enumerate(self.part.rows):
             if _is_one_line(row):

@@ -100,7 +100,7 @@ class Worksheet:
             if self._request.direction in (None, candidate.calculation.direction)
             or not candidate.calculation.direction
         ]
-        if claim.numeral.kind == "year" or not (meant or self.article.cells):
+        if not ((claim.numeral.is_amount or claim.is_multiple) and (meant or self.article.cells)):
             return []
         stated = [
             Finding(claim, "supported", value, probability=1)

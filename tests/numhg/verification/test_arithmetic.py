@@ -222,3 +222,9 @@ def test_a_claim_that_names_no_subject_gets_no_correction(reader):
 def test_a_sentence_that_points_back_takes_its_subject_from_the_one_before(rules):
     draft = "Ferry riders reached 5,750. That is a rise of 15%. That is a fall of 30%."
     assert [row.flagged for row in rules.verify_draft(REPORT, draft)] == [False, False, True]
+
+
+def test_a_date_in_the_corner_of_a_table_is_evidence(rules):
+    table = "| Year ended June 30 ($m) | 2023 | 2024 |\n| Sales | 40 | 50 |\n| Costs | 30 | 33 |"
+    assert not rules.verify(table, "Sales were $50 million in the year to June 30, 2024").flagged
+    assert rules.verify(table, "Sales were $50 million in the year to July 31, 2024").flagged
