@@ -82,20 +82,28 @@ data=$work/rows.jsonl
 ship ranker-base ranker --base shipped:base
 ship ranker-large ranker --base shipped:large
 
-# The reader warms up on pairs that a script made, and then takes one pass over all the kinds.
+# The reader warms up on pairs that a script made. It then learns model-written headlines, then
+# editors' own, and last the sums and the tables.
 xz --decompress --stdout "$modern" >"$work/modern.jsonl"
 xz --decompress --stdout "$ready" >"$work/ready.jsonl"
-pairs=(python "$scripts/reader_pairs.py" "$data" "$news" "$work/modern.jsonl" --tables "$tables"
-    --add "$work/ready.jsonl")
-"${pairs[@]}" --stories 1000 300 1200 -o "$work/script-pairs.jsonl"
-"${pairs[@]}" --stories 1100 300 1300 --each 400 --seed 1 -o "$work/pairs.jsonl" \
-    --written "$scripts/../data/reader-headlines.txt"
+written=$scripts/../data/reader
+pairs=(python "$scripts/reader_pairs.py" "$data" "$news" "$work/modern.jsonl" --tables "$tables")
+add=(--add "$work/ready.jsonl")
+"${pairs[@]}" "${add[@]}" --stories 1000 300 1200 -o "$work/script-pairs.jsonl"
+"${pairs[@]}" "${add[@]}" --stories 1100 300 1300 --each 400 --seed 1 -o "$work/pairs.jsonl" \
+    --written "$written-headlines.txt"
+"${pairs[@]}" --stories 1500 500 1500 --seed 2 -o "$work/editors-pairs.jsonl"
+"${pairs[@]}" --stories 0 0 0 --written "$written-headlines.txt" -o "$work/written.jsonl"
+"${pairs[@]}" "${add[@]}" --stories 1000 150 550 --each 250 --seed 3 -o "$work/sums.jsonl" \
+    --written "$written"-{editors,sums,tables}.txt
+awk 'NR % 6 == 0' "$work/written.jsonl" | cat "$work/editors-pairs.jsonl" - >"$work/pairsA.jsonl"
+awk 'NR % 3 == 0' "$work/written.jsonl" | cat "$work/sums.jsonl" - >"$work/pairsB.jsonl"
 steps=(--batch-size 16 --learning-rate 0.0003)
 numhg train reader "$work/script-pairs.jsonl" -o "$work/first-reader" --epochs 0.3 "${steps[@]}" \
     --base MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli --lora-rank 16 --encoder-layers 12
 numhg train reader "$work/pairs.jsonl" -o "$work/second-reader" --base "$work/first-reader" "${steps[@]}"
+numhg train reader "$work/pairsA.jsonl" -o "$work/readerA" --base "$work/second-reader" "${steps[@]}"
+numhg train reader "$work/pairsB.jsonl" -o "$work/readerB" --base "$work/readerA" "${steps[@]}"
 # One negligible step, after which `support` is calibrated on editors' own headlines and their slips.
-python "$scripts/reader_pairs.py" "$data" "$news" "$work/modern.jsonl" --stories 1500 500 1500 --seed 2 \
-    -o "$work/editors-pairs.jsonl"
-data=$work/editors-pairs.jsonl ship reader reader --base "$work/second-reader" --epochs 0.001 \
+data=$work/editors-pairs.jsonl ship reader reader --base "$work/readerB" --epochs 0.001 \
     --learning-rate 0.000001

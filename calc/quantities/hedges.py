@@ -44,6 +44,9 @@ _PASSED = re.compile(
     r"(?i)(?:[- ]\w+){0,4}[- ](?:bill|budget|package|plan|law|stimulus|relief|aid|tax|deal|measure"
     r"|spending|bailout|rescue|cuts?|rise|hike|increase|raise|ban|fund|wage|limit|fine|fee|levy|program\w*|act)\b"
 )
+# `ticked up to 8.2%` is a move to a level, and so is `up to 8.2% from 8.1%`.
+_MOVED_UP = re.compile(r"(?i)\b(?:tick|edg|inch|creep|crept|nudg|bump|add|back)(?:e?[sd]?|ing) $")
+_FROM_A_LEVEL = re.compile(r"(?: percent)?,? from (?:[\w'’]+ ){0,2}\W?\d")
 _LOOK_BACK = 32
 
 
@@ -59,6 +62,10 @@ def read_hedge(text: str, start: int, end: int) -> Hedge | None:
         return None if mark == ">" and "<" in text[max(0, start - 80) : start] else _MARKS[mark]
     if words[0].lower().startswith("pass") and _PASSED.match(text, end):
         return None
+    if words[0].lower() == "up to ":
+        is_moved = _MOVED_UP.search(text, max(0, words.start() - 12), words.start())
+        if is_moved or _FROM_A_LEVEL.match(text, end):
+            return None
     hedge = list(_LEADING)[(words.lastindex or 0) - 1]
     if hedge in _DENIED and _DENIAL.search(text, max(0, words.start() - 40), words.start()):
         return _DENIED[hedge]

@@ -90,6 +90,9 @@ def test_neighbouring_numerals(text, expected):
         ("5+ cats", "at least"),
         ("more\xa0than\xa05", "over"),
         ("~5", "about"),
+        ("up to 5 jobs", "up to"),
+        ("it ticked up to 8.2%", None),
+        ("it is up to 8.2% from 8.1%", None),
     ],
 )
 def test_hedges(text, hedge):
