@@ -18,7 +18,9 @@ _PER = re.compile(
     r"(?i)[a-z]?(?:[- ](?!(?:in|for|after|over|from|to|than|within|and|at|on|by|with|as)\b)"
     r"[\w.]+){0,4}?(?:[- ](?:an?|per|each|every)[- ]|/)(?=([a-z]+))"
 )
-_NO_RATE = re.compile(r"(?i)[- ](?:ago|earlier|later|before|after|early|old|on|and a half)\b")
+_NO_RATE = re.compile(
+    r"(?i)[- ](?:ago|earlier|later|before|after|early|old|on(?! average)|and a half)\b"
+)
 _ADVERB_AFTER = re.compile(rf"(?i)(?:[- ][\w.]+){{0,2}}?[- ]({'|'.join(_ADVERBS)})\b", re.ASCII)
 _ADVERB_BEFORE = re.compile(
     rf"(?i)\b({'|'.join(_ADVERBS)}) (?:\w+ ){{1,2}}(?:of|to|is|at) $", re.ASCII

@@ -5,6 +5,7 @@ from collections.abc import Sequence, Set
 
 from calc.article import Article
 from calc.derivations.derivation import Derivation
+from calc.derivations.rules import YEARS_SINCE
 from calc.quantities.numerals import Numeral
 from numhg.reader.passages import Source, Statement
 from numhg.verification.arithmetic.wording import as_a_guess, figure_phrase, operands_phrase
@@ -45,6 +46,8 @@ def _settled(finding: Finding, derivation: Derivation) -> str:
     claim, movement = finding.claim, finding.claim.quantity.movement
     if finding.verdict != "supported":
         return ""
+    if derivation.rule is YEARS_SINCE and claim.after.lower().startswith(" years ago"):
+        return f"That was {claim.numeral.text} years ago."
     is_by_rule = finding.probability == 1
     is_a_loss = derivation.origin.negative and movement.direction == "down"
     is_a_move = bool(finding.calculation and finding.calculation.is_over_time)

@@ -91,7 +91,8 @@ def _with_right_value(
         return None
     (best, log_odds), *others = readings
     exact = best.calculation.result if best.calculation else best.source
-    if not exact or is_near(claim.quantity, exact):
+    is_in_points = exact and (claim.quantity.unit, exact.unit) == ("percent", "percentage point")
+    if not exact or (is_near(claim.quantity, exact) and not is_in_points):
         return None  # The figure is right, so some word is wrong.
     right, cell = readable(exact, claim.numeral), article.cell_of(exact.origin)
     if best.calculation:

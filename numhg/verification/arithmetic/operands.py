@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations, groupby, permutations
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from numhg.verification.rules.periods import clause_of
 _MOST_OPERANDS, _MOST_PARTS_CHOSEN, _MOST_PARTS = 28, 9, 5
 _MOST_TIMES_LARGER = 200
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_A_SPAN = re.compile(r"(?i)\b(?:years|quarters|months|decade|period|since)\b")
 # Added to the relevance: for operands that the article sets side by side, and so on.
 _SIDE_BY_SIDE, _IN_KNOWN_ORDER, _OF_A_TOTAL, _OF_THE_LATEST = 1.0, 1.0, 1.0, 0.3
 
@@ -244,9 +246,28 @@ class OperandSearch:
         periods = [cell.period for cell in cells if cell.period]
         if periods and max(periods) == self._latest:
             score += _OF_THE_LATEST
+        if calculation.direction and len(periods) == 2 and self._skips_a_period(*operands):
+            score /= 2
         return score
 
-    @property
+    def _skips_a_period(self, base: Derivation, value: Derivation) -> bool:
+        """Return whether a change passes over a period, though the claim names no start."""
+        old, new = self.article.cell_of(base.origin), self.article.cell_of(value.origin)
+        if not (old and new and old.period and new.period and old.is_another_period_of(new)):
+            return False
+        named, also_named = (self.relevance.matches(d.origin).keys() for d in (base, value))
+        return (
+            named <= also_named
+            and not _A_SPAN.search(self.claim.after)
+            and any(
+                cell.period
+                and old.period < cell.period < new.period
+                and cell.is_another_period_of(new)
+                for cell in self.article.cells.values()
+            )
+        )
+
+    @cached_property
     def _latest(self) -> tuple[int, int] | None:
         return max(
             filter(None, (cell.period for cell in self.article.cells.values())), default=None

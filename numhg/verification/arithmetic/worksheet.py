@@ -7,7 +7,7 @@ from functools import cached_property
 
 from calc.article import Article
 from calc.derivations.arithmetic import converted
-from calc.derivations.calculations import Calculation
+from calc.derivations.calculations import Calculation, compared
 from calc.derivations.derivation import Derivation
 from calc.derivations.matching import is_near, restated
 from calc.quantities.hedges import ABOVE
@@ -49,7 +49,9 @@ class Worksheet:
         if best and (best.probability >= _LIKELY or (source and not is_stated) or not finding):
             return replace(best, alternatives=(finding,) if finding and is_stated else ())
         if best and finding and best.verdict == finding.verdict == "unsupported":
-            return finding if finding.source else best  # Its working shows the wrong direction.
+            # The working of such a calculation shows that the claim's direction is wrong.
+            is_meant = best.source and self._relevance.is_the_subject(*best.source.evidence)
+            return best if is_meant and not finding.source else finding
         if not finding and self.claim.is_multiple and any(c.score for c in self._candidates):
             return Finding(self.claim, "doubtful", reason=working(self._candidates[0].calculation))
         return finding
@@ -92,7 +94,7 @@ class Worksheet:
         """Return the cells, figures and calculations that a wrong claim most likely stands for."""
         claim = self.claim
         meant = [
-            candidate
+            _in_points(candidate)
             for candidate in self._candidates
             if self._relevance.is_the_subject(*candidate.calculation.result.evidence)
             if self._request.is_surely_a_total
@@ -105,7 +107,7 @@ class Worksheet:
         stated = [
             Finding(claim, "supported", value, probability=1)
             for value in self.stated.best()
-            if self._relevance.is_the_subject(value.origin)
+            if self._relevance.is_the_subject(value.origin) and not claim.is_multiple
         ]
         return [*map(self._finding, meant[: _MOST_READ + 1]), *stated]
 
@@ -172,3 +174,12 @@ class Worksheet:
             reason = f"{working(calculation)}, but those figures seem to be of something else"
             return replace(finding, verdict="doubtful", reason=reason)
         return finding
+
+
+def _in_points(candidate: Candidate) -> Candidate:
+    """Give a change between two percentages in points, as a reporter would."""
+    calculation, score = candidate
+    if calculation.operation != "percent change" or calculation.operands[0].unit != "percent":
+        return candidate
+    base, value = calculation.operands
+    return Candidate(compared("difference", base, value, calculation.is_over_time), score)

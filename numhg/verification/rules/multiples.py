@@ -13,6 +13,7 @@ from calc.quantities.hedges import ABOVE, read_hedge
 from calc.quantities.movement import is_of_a_rate
 from calc.quantities.notations.multiples import find_multiples
 from calc.quantities.numerals import Numeral
+from calc.text.terms import terms_in
 from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding, supported, unsupported
 from numhg.verification.rules.operations import shares_a_subject
@@ -40,7 +41,12 @@ def check_multiple(claim: Claim, article: Article) -> Finding | None:
     if fitting:
         reason = "the article says this of a rate of growth, and not of the amount"
         return unsupported(claim, reason, quoted(*fitting[0].evidence))
-    if not (explicit := next((change for change in changes if change.is_explicit), None)):
+    words = terms_in(claim.before + claim.after)
+
+    def shared_words(change: Change) -> int:
+        return len(words & article.terms[article.sentence_of(change.evidence[0])])
+
+    if not (explicit := max((c for c in changes if c.is_explicit), key=shared_words, default=None)):
         return None
     given = " against ".join(numeral.text for numeral in explicit.evidence)
     reason = f"the article's change is of another size: {given}"

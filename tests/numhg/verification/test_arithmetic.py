@@ -50,6 +50,7 @@ def rules():
             "$96 million divided by 320,000 is $300",
         ),
         (REPORT, "Staff handled 40 calls a day", "14,600 over 365 days is 40 a day"),
+        (REPORT, "Staff took 40 calls a day on average", "14,600 over 365 days is 40 a day"),
         (TABLE, "Valves fell 20%", "$12,500 thousand to $10,000 thousand is a fall of 20%"),
         (TABLE, "Pumps made 85% of the total", "$48,200 thousand of $57,000 thousand is 85%"),
     ],
@@ -228,3 +229,31 @@ def test_a_date_in_the_corner_of_a_table_is_evidence(rules):
     table = "| Year ended June 30 ($m) | 2023 | 2024 |\n| Sales | 40 | 50 |\n| Costs | 30 | 33 |"
     assert not rules.verify(table, "Sales were $50 million in the year to June 30, 2024").flagged
     assert rules.verify(table, "Sales were $50 million in the year to July 31, 2024").flagged
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "reason"),
+    [
+        (
+            "Town,2022,2023,2024\nBrill,100,160,200\nAshby,70,80,90",
+            "Brill rose 35% in 2024",
+            "160 to 200 is a rise of 25%",
+        ),
+        (
+            "Sickness absence stood at 6.5 per cent, having been 4.1 per cent.",
+            "Sickness absence climbed 2.4%",
+            "4.1% to 6.5% is a rise of 2.4 percentage points",
+        ),
+    ],
+)
+def test_the_working_is_for_the_latest_period_and_in_points(reader, source, claim, reason):
+    believe_only(reader, " from ")
+    assert numhg.Verifier().verify(source, claim).reason == reason
+
+
+def test_a_figure_on_the_last_page_of_a_long_report_is_found(rules):
+    filler = " ".join(f"Ward {at} had {at + 100} homes." for at in range(1500))
+    report = f"{filler}\n\nThe new hospital will cost $73.4 million."
+    (row,) = rules.verify_draft(report, "The hospital will cost $73.4 million.")
+    (span,) = row.numerals[0].evidence
+    assert (row.verdict, report[span.start : span.end]) == ("supported", "$73.4 million")
