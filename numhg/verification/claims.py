@@ -34,7 +34,7 @@ _IDIOM = re.compile(
     r"|avenue|lady|aid|minister)|eleventh[- ]hour|11th[- ]hour|24/7"
 )
 _BEFORE_AN_IDIOM = re.compile(r"(?i)\b(?:ground|net|square|cloud|high|all|the big) $")
-_SURELY_A_SHARE = re.compile(r"(?i) (?:of|the|all)\b")
+_SURELY_A_SHARE = re.compile(r"(?i) (?:of|the|all|its|his|her|their|our)\b")
 _MAY_BE_A_SHARE = re.compile(r"(?i)(?:^|\b(?:by|in|than) )$")
 _ONE_IN = re.compile(r"(?i)[- ](?:in|out of)[- ](?:every )?")
 _THREAD = re.compile(r"[(\[]\d\d?/\d\d?[)\]]\W*$")

@@ -14,6 +14,7 @@ from numhg.verification.arithmetic.worksheet import Worksheet
 from numhg.verification.findings import Finding, supported
 from numhg.verification.rules.agreement import Agreement
 
+_A_QUARTER = re.compile(r"(?i)[- ](?:fiscal )?quarter\b")
 _OF_A_RANK = re.compile(r"(?i)\b(?:rank|position|place|pos)")
 
 
@@ -31,6 +32,9 @@ def check_with_tables(
         cells = [d for d in cells if _OF_A_RANK.search(article.before(d.origin, 60))]
         if not (cells or labels) and (rank := worksheet.stated.on_a_rank()):
             return rank
+        if not (cells or agreement.given) and _A_QUARTER.match(claim.after):
+            # `Three months ended June 30` does not tell which quarter of the firm's year that is.
+            return as_prose(Agreement(replace(claim, is_tentative=True), article, forms))
     if claim.is_tentative or not (labels or cells):
         return as_prose(agreement)
     findings = [worksheet.stated.on_a_cell(cells)] if cells else []

@@ -173,9 +173,13 @@ class OperandSearch:
                 sets += [tuple(run[at : at + size]) for at in range(len(run) - size + 1)]
         for parts in sets:
             key = tuple(map(id, parts))
-            if key not in seen and not best.isdisjoint(key) and self._may_be_added(parts):
+            is_relevant = not best.isdisjoint(key) or self._are_in_one_list(parts)
+            if key not in seen and is_relevant and self._may_be_added(parts):
                 seen.add(key)
                 yield parts
+
+    def _are_in_one_list(self, parts: Sequence[Derivation]) -> bool:
+        return len({self.article.sentence_of(part.origin) for part in parts}) == 1
 
     def _may_be_added(self, parts: Sequence[Derivation]) -> bool:
         sizes, cells = [d.size for d in parts], [self.article.cell_of(d.origin) for d in parts]

@@ -99,6 +99,7 @@ def readable(exact: Derivation, like: Numeral | None = None) -> Derivation:
     size = abs(scaled.figure)
     least = 2 if size < 1 else 1 if size < 10 or (scaled.scale > 1 and size < 100) else 0
     is_as_printed = scaled.scale == exact.scale and (exact.is_stated or exact.rule.is_exact)
+    is_as_printed |= exact.rule.is_exact and size < 10 and (100 * size).denominator == 1
     return scaled if is_as_printed else scaled.to_places(max(places, least))
 
 

@@ -24,6 +24,7 @@ from numhg.verification.rules.multiples import fits_multiple
 _LIKELY = 0.5  # The least probability at which the operands' words alone support a claim.
 _LEAST_PROBABILITY = 0.01
 _COARSEST_ROUNDING = 0.06  # Of an unhedged total, as a share of it.
+_FAR_APART = 1000  # A wrong figure is not taken to stand for one so many times its size.
 _MOST_READ = 3  # Each calculation that is offered costs one pass of the reader.
 
 
@@ -108,6 +109,7 @@ class Worksheet:
             Finding(claim, "supported", value, probability=1)
             for value in self.stated.best()
             if self._relevance.is_the_subject(value.origin) and not claim.is_multiple
+            if value.size / _FAR_APART < claim.quantity.amount < value.size * _FAR_APART
         ]
         return [*map(self._finding, meant[: _MOST_READ + 1]), *stated]
 

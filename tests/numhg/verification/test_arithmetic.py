@@ -192,6 +192,16 @@ def test_a_table_with_no_stated_scale_gives_no_smaller_scale_as_a_correction(rul
             "Youth unemployment is about one in four",
         ),
         (
+            "The team played 40 games. It won 20 and lost 8.",
+            "The team won half its games",
+            "The team won a third of its games",
+        ),
+        (
+            "| $m | Three months ended June 30 |\n| Sales | 84 |\n| Costs | 60 |",
+            "Sales were $84 million in the second quarter",
+            "Sales were $60 million in the second quarter",
+        ),
+        (
             "Among young voters, Kay leads 58% to 29%.",
             "Kay leads by two to one among young voters",
             "Kay leads by three to one among young voters",
