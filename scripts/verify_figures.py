@@ -4,7 +4,8 @@
 
 A folder of results holds the output of `numhg verify` for dev.jsonl, dev-slips.jsonl, kinds.jsonl,
 modern-dev.jsonl, claims.jsonl, periods-and-rates.jsonl and dev-corrupted.jsonl, and that of
-`verify_desk.py` for desk.jsonl, under those names. With more folders, paired differences follow.
+`verify_desk.py` for desk.jsonl, drafts.jsonl, filings.jsonl and the documents' cases (as
+documents.jsonl), under those names. With more folders, paired differences follow.
 """
 
 import argparse
@@ -12,16 +13,25 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
+from calc.quantities.scanning import find_numerals
 from numhg.metrics.statistics import difference, proportion
 
-Outcomes = dict[str, dict[int, bool]]
+Outcomes = dict[str, dict[int | str, bool]]
+
+
+def shows_right_value(row: dict) -> bool:
+    """Return whether the reason, without its quotation, has a figure within 2% of the right one."""
+    reason = row["reason"].partition(": “")[0]
+    shown, right = ([abs(n.value) for n in find_numerals(text)] for text in (reason, row["right"]))
+    return any(abs(value - wanted) <= wanted / 50 for value in shown for wanted in right)
 
 
 def outcomes(folder: Path) -> Outcomes:
     """For each measure, whether it holds for each row that it covers."""
 
     def rows(name: str) -> list[tuple[int, dict, bool]]:
-        read = map(json.loads, (folder / f"{name}.jsonl").read_bytes().splitlines())
+        path = folder / f"{name}.jsonl"
+        read = map(json.loads, path.read_bytes().splitlines() if path.exists() else ())
         return [(i, r, r["verdict"] in ("doubtful", "unsupported")) for i, r in enumerate(read)]
 
     outcomes: Outcomes = defaultdict(dict)
@@ -36,11 +46,18 @@ def outcomes(folder: Path) -> Outcomes:
             outcomes[f"Real news: {row['kind']} slips flagged"][at] = flagged
     for at, _, flagged in rows("modern-dev"):
         outcomes["Modern news: true headlines passed"][at] = not flagged
-    for file in ("claims", "desk", "periods-and-rates", "kinds"):
+    for file in ("claims", "desk", "drafts", "filings", "documents", "periods-and-rates", "kinds"):
         for at, row, flagged in rows(file):
             is_wrong = row["expect"] == "flagged"
             name = "wrong headlines flagged" if is_wrong else "true headlines passed"
-            outcomes[f"{file.title()}: {name}"][at] = flagged == is_wrong
+            title = f"{file.title()} {row.get('part', '')}".strip()
+            key = f"{row['id']} {row['draft']}" if file == "drafts" else at
+            outcomes[f"{title}: {name}"][key] = flagged == is_wrong
+            if "disagree" in row:
+                is_right = flagged == is_wrong and row["disagree"] == row["has_disagreement"]
+                outcomes[f"{title}: verdict and disagreement right"][at] = is_right
+            if flagged and row.get("part") in ("arithmetic", "tables") and is_wrong:
+                outcomes["Desk: flagged figures shown the right value"][at] = shows_right_value(row)
     for at, row, flagged in rows("dev-corrupted"):
         is_wrong = row["kind"] != "gold"
         name = f"{row['kind']} slips flagged" if is_wrong else "true headlines passed"
@@ -51,12 +68,12 @@ def outcomes(folder: Path) -> Outcomes:
 def show(systems: list[Outcomes]) -> None:
     for name, first in systems[0].items():
         cells = []
-        for results in (system[name] for system in systems):
+        for results in filter(None, (system[name] for system in systems)):
             share = proportion(sum(results.values()), len(results))
             interval = f"{share.value:.1f} ({share.low:.1f} to {share.high:.1f})"
             cells.append(f"{interval}, {sum(results.values())} of {len(results)}")
-        for other in (system[name] for system in systems[1:]):
-            both = sorted(first.keys() & other.keys())
+        for other in filter(None, (system[name] for system in systems[1:])):
+            both = [at for at in first if at in other]
             gap = difference([first[at] for at in both], [other[at] for at in both])
             cells.append(f"{gap.value:+.1f} ({gap.low:.1f} to {gap.high:.1f})")
         print(f"| {name} | {' | '.join(cells)} |")
