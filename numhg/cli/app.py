@@ -84,7 +84,6 @@ def main() -> None:
     # Notes on tied weights and the like are for these libraries' own users.
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # Its notes quote the file.
     for package in ("numhg", "mhnhg"):
         logger = logging.getLogger(package)
         logger.handlers, logger.propagate = [Notes()], False

@@ -77,7 +77,6 @@ def _parsed(content: bytes, turns: list[tuple[int, int]]) -> list[ParsedPage]:
         extract_links=False,
         emit_word_boxes=True,
         extract_annotations=True,
-        extract_blocks=True,
         extract_text_metadata=True,
         extract_vector_graphics=True,
     )

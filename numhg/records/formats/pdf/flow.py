@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from numhg.records.formats.pdf.layout import Line, Word
 
@@ -35,7 +34,7 @@ class Placed:
 
 
 def placed(lines: Sequence[Line], page: int, asides: Container[Word]) -> Iterator[Placed]:
-    """Give each of a page's lines the right edge of its column. `asides` are words."""
+    """Give each of a column's lines the right edge of the text. `asides` are words."""
     for line in lines:
         is_aside = 2 * sum(word in asides for word in line.words) > len(line.words)
         near = (o for o in lines if abs(o.box.left - line.box.left) < 4 * line.size)
@@ -47,7 +46,7 @@ def as_html(parts: Iterable[Placed | Table]) -> str:
     blocks: list[str] = []
     paragraph: list[Placed] = []
     waiting: list[Placed] = []
-    for part in (*_with_unruled_tables(parts), Table([])):
+    for part in (*parts, Table([])):
         if isinstance(part, Placed) and part.is_aside:
             waiting.append(part)
             continue
@@ -69,24 +68,12 @@ def _paragraph(lines: Sequence[Placed]) -> str:
     return f"<p>{_ITEM_NUMBER.sub('', text)}</p>" if text else ""
 
 
-def _with_unruled_tables(parts: Iterable[Placed | Table]) -> Iterator[Placed | Table]:
-    """Make a table of consecutive lines that wide gaps split alike, which liteparse can miss."""
-
-    def width(part: Placed | Table) -> int:
-        return len(part.line.cells) if isinstance(part, Placed) else 1
-
-    for count, group in groupby(parts, width):
-        run = list(group)
-        rows = [part.line.cells for part in run if isinstance(part, Placed)]
-        is_a_list = all(_ITEM.match(f"{row[0]} A") and len(row[0]) < 5 for row in rows)
-        yield from [Table(rows)] if count > 1 and len(run) > 1 and not is_a_list else run
-
-
 def _continues(above: Placed, below: Placed) -> bool:
     first, second = above.line, below.line
     if abs(first.size - second.size) > _SAME_SIZE * first.size:
         return second.text[0].islower() and not _ENDS_A_SENTENCE.search(first.html)
-    if second.html.startswith("<sup>") or (_ITEM.match(second.text) and _may_end(above)):
+    is_an_item = _ITEM.match(second.text) and (_may_end(above) or _ITEM.match(first.text))
+    if second.html.startswith("<sup>") or is_an_item:
         return False
     if second.text[0].islower() or _RUNS_ON.search(first.text):
         return True
@@ -96,7 +83,9 @@ def _continues(above: Placed, below: Placed) -> bool:
     if _ENDS_A_SENTENCE.search(first.html):
         return is_full and 0 < drop < 1.55 * first.size
     is_a_heading = all(w.is_bold for w in first.words) != all(w.is_bold for w in second.words)
-    if is_a_heading or drop > 3.2 * first.size or len(first.cells) + len(second.cells) > 2:
+    is_justified = first.box.right > above.right_edge - 1 and first.words[-1].text.islower()
+    is_in_cells = len(first.cells) + len(second.cells) > 2 and not is_justified
+    if is_a_heading or is_in_cells or drop > 3.2 * first.size:
         return False
     if second.text[0].isupper():
         return is_full and len(first.words) > 3

@@ -1,5 +1,6 @@
 """Words and lines on a page. Lengths are in points, from the page's top left corner."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,8 @@ from liteparse.types import AnnotationRect, TextItem, WordBox
 
 # Gaps in a line, in font sizes: within a word, between words, between figures, and between cells.
 _NO_GAP, _SPACE, _TAB_GAP, _CELL_GAP = 0.08, 0.3, 0.6, 1.5
+SEGMENT_GAP = 0.7  # The narrowest gap between columns, of text or of a table.
+_OPENING = re.compile(r"[$£€•◦▪●■\uf0b7]|\(?(?:\d{1,2}|[a-z])[.)]")  # It belongs with what follows.
 
 
 class Box(NamedTuple):
@@ -96,6 +99,25 @@ class Line:
     def html(self) -> str:
         return "\t".join(self.cells)
 
+    @cached_property
+    def segments(self) -> list["Line"]:
+        """The line, split at each gap that could part two columns. Leading dots are such a gap."""
+        groups: list[list[Word]] = []
+        for word in [word for word in self.words if word.text.strip(".…")] or self.words:
+            last = groups[-1] if groups else []
+            is_near = last and word.box.left - last[-1].box.right < SEGMENT_GAP * self.size
+            opens = len(last) == 1 and _OPENING.fullmatch(last[0].text)
+            if is_near or opens or (last and word.text in ("%", ")")):
+                last.append(word)
+            else:
+                groups.append([word])
+        return list(map(Line, groups))
+
+    def seen(self) -> list["Line"]:
+        """Return the line without its removed words, or no line if it has no others."""
+        words = [word for word in self.words if word.edited != ""]
+        return [Line(words)] if words else []
+
 
 def words_of(items: Sequence[TextItem]) -> list[Word]:
     """Split a page's runs of text into words."""
@@ -112,25 +134,19 @@ def words_of(items: Sequence[TextItem]) -> list[Word]:
     return [word for word in words if word.text.strip()]
 
 
-def lines_of(words: Iterable[Word]) -> list[Line]:
-    """Group consecutive words that are level with each other, and leave out removed words."""
-    groups: list[list[Word]] = []
-    for word in (word for word in words if word.edited != ""):
-        last = groups[-1][-1] if groups else None
-        if last and (last.item == word.item or _is_on(groups[-1], word)):
-            groups[-1].append(word)
-        else:
-            groups.append([word])
-    return [Line(sorted(group, key=lambda word: word.box.left)) for group in groups]
-
-
-def lines_across(words: Iterable[Word]) -> list[Line]:
+def lines_across(words: Iterable[Word], keep_removed: bool = False) -> list[Line]:
     """Group words into lines from the top down, whatever their columns."""
     items: dict[int, list[Word]] = {}
     for word in words:
-        items.setdefault(word.item, []).append(word)
-    ordered = sorted(items.values(), key=lambda item: item[0].box.top + item[0].box.bottom)
-    return lines_of(word for item in ordered for word in item)
+        if keep_removed or word.edited != "":
+            items.setdefault(word.item, []).append(word)
+    groups: list[list[Word]] = []
+    for item in sorted(items.values(), key=lambda item: item[0].box.top + item[0].box.bottom):
+        if groups and _is_on(groups[-1], item[0]):
+            groups[-1] += item
+        else:
+            groups.append(item)
+    return [Line(sorted(group, key=lambda word: word.box.left)) for group in groups]
 
 
 def _is_on(line: list[Word], word: Word) -> bool:

@@ -9,8 +9,8 @@ from numhg.records.formats.pdf.margins import depth, margin
 _YEARS = range(1900, 2100)
 
 
-def remove_line_numbers(words: Sequence[Word], height: float) -> list[Word]:
-    """Remove the numbers that count a page's lines in its margin, and return them."""
+def remove_line_numbers(words: Sequence[Word], height: float) -> None:
+    """Remove the numbers that count a page's lines in its margin."""
     lines = lines_across(words)
     for side in (0, -1):
         ends = {line.words[side]: line for line in lines if _is_a_count(line.words[side].text)}
@@ -22,8 +22,7 @@ def remove_line_numbers(words: Sequence[Word], height: float) -> list[Word]:
         if _counts_lines(numbers, [ends[word] for word in numbers], lines, side, height):
             for word in numbers:
                 word.edited = ""
-            return numbers
-    return []
+            return
 
 
 def _is_a_count(text: str) -> bool:

@@ -1,79 +1,134 @@
-"""The cells of a table that liteparse has found, with its merged cells repeated."""
+"""Finding the tables among a column's lines, by the gaps that run down through them."""
 
-from collections.abc import Sequence
-from html import escape
+import re
+from collections.abc import Iterator, Sequence
 
-from liteparse.types import LayoutBlock, LayoutCell, VectorLine
+from numhg.records.formats.pdf.flow import Table
+from numhg.records.formats.pdf.layout import Line
+from numhg.records.formats.pdf.ruled_cells import Rules
 
-from numhg.records.formats.pdf.layout import Box, Word, lines_across
+Span = tuple[float, float]
+"""The left and right of a table's column."""
 
-Place = tuple[int, int]
-"""A row and a column."""
-
-_SLACK = 2.5  # How far a ruled line may be from the edge of its cell, in points.
-
-
-def table_cells(
-    table: LayoutBlock, words: Sequence[Word], rules: Sequence[VectorLine]
-) -> list[list[str]]:
-    """Return the HTML of each cell. `words` are those inside the table."""
-    rows = [row for row in (table.header, *(table.rows or ())) if row]
-    edited = [word for word in words if word.edited is not None]
-    texts = [[_html(cell, words, edited) for cell in row] for row in rows]
-    for group in _merged(rows, rules):
-        own = [texts[row][column] for row, column in sorted(group) if texts[row][column]]
-        if len(set(own)) > 1 and sum(text[-1].isdigit() for text in own) > 1:
-            continue  # Several figures are several cells, ruled or not.
-        is_whole_width = len({column for _, column in group}) == len(rows[0])
-        for row, column in group:
-            is_repeated = not is_whole_width or (row, column) == min(group)
-            texts[row][column] = " ".join(dict.fromkeys(own)) if is_repeated else ""
-    return texts
+_MOST_WORDS = 3  # In a cell that holds a figure.
+_MOST_HEADERS = 4
+_WIDEST_STEP = 4.0  # From one row to the next, in font sizes.
 
 
-def is_fully_edited(table: LayoutBlock, words: Sequence[Word]) -> bool:
-    """Tell whether each corrected word was found in a cell, so that its correction was made."""
-    cells = (cell for row in (table.header, *(table.rows or ())) for cell in row or ())
-    boxes = [Box.of(cell.bbox) for cell in cells if cell.bbox]
-    edited = (word for word in words if word.edited is not None)
-    return all(any(box.holds(word.box) for box in boxes) for word in edited)
+def with_tables(lines: Sequence[Line], rules: Rules) -> Iterator[Line | Table]:
+    """Yield the lines, with a table in the place of each run of rows and their headers."""
+    done = at = 0
+    while at < len(lines):
+        end, columns = _body(lines, at)
+        first = _first_header(lines, done, at, columns) if columns else at
+        if columns and end - first > 1:
+            yield from lines[done:first]
+            rows = lines[first:end]
+            left = min(line.box.left for line in rows)
+            middles = [(max(left, start) + stop) / 2 for start, stop in columns]
+            yield Table(rules.cells(rows, middles) or _cells(rows, columns))
+            done = end
+        at = max(end, at + 1) if done == end else at + 1
+    yield from lines[done:]
 
 
-def _html(cell: LayoutCell, words: Sequence[Word], edited: Sequence[Word]) -> str:
-    if not cell.bbox or not any(Box.of(cell.bbox).holds(word.box) for word in edited):
-        return escape(cell.text)
-    box = Box.of(cell.bbox)
-    return "\n".join(line.html for line in lines_across(w for w in words if box.holds(w.box)))
+def _has_figures(line: Line) -> bool:
+    """Tell whether a line looks like a row of data. Justified prose has wide gaps too."""
+    rest = line.segments[1:]
+    figures = (cell for cell in rest if len(cell.words) <= _MOST_WORDS)
+    is_prose = sum(cell.text[0].islower() and len(cell.text) > 3 for cell in rest) > 1
+    return not is_prose and any(re.search(r"\d", cell.text) for cell in figures)
 
 
-def _merged(rows: list[list[LayoutCell]], rules: Sequence[VectorLine]) -> list[set[Place]]:
-    """Group the neighbours that no line parts, in a table that is ruled both ways."""
-    boxes = {
-        (row, column): Box.of(cell.bbox)
-        for row, cells in enumerate(rows)
-        for column, cell in enumerate(cells)
-        if cell.bbox
-    }
-    upright = [(r.x1, *sorted((r.y1, r.y2))) for r in rules if abs(r.x1 - r.x2) < 1]
-    level = [(r.y1, *sorted((r.x1, r.x2))) for r in rules if abs(r.y1 - r.y2) < 1]
-    # For each border between two columns or two rows: the pairs of cells, and whether it is ruled.
-    borders: dict[tuple[str, int], dict[tuple[Place, Place], bool]] = {}
-    for (row, column), box in boxes.items():
-        if (beside := boxes.get((row, column + 1))) and beside.left - box.right < _SLACK:
-            is_ruled = _is_ruled(upright, box.right, (box.top + box.bottom) / 2)
-            borders.setdefault(("column", column), {})[(row, column), (row, column + 1)] = is_ruled
-        if (below := boxes.get((row + 1, column))) and below.top - box.bottom < _SLACK:
-            is_ruled = _is_ruled(level, box.bottom, (box.left + box.right) / 2)
-            borders.setdefault(("row", row), {})[(row, column), (row + 1, column)] = is_ruled
-    ruled = {border: pairs for border, pairs in borders.items() if any(pairs.values())}
-    if {direction for direction, _ in ruled} != {"row", "column"}:
-        return []
-    groups: dict[Place, set[Place]] = {}
-    for pair in (pair for pairs in ruled.values() for pair in pairs if not pairs[pair]):
-        group = {place for cell in pair for place in groups.get(cell, {cell})}
-        groups |= dict.fromkeys(group, group)
-    return [group for place, group in groups.items() if place == min(group)]
+def _body(lines: Sequence[Line], first: int) -> tuple[int, list[Span]]:
+    """Return where the rows that start at this line end, and their columns."""
+    if not _has_figures(lines[first]):
+        return first, []
+    end, columns = first + 1, _joined([], lines[first])
+    if first and len(header := _joined([], lines[first - 1])) > len(columns):
+        # The first row has empty cells, so its header tells more of the columns.
+        columns = max(columns, _joined(header, lines[first]), key=len)
+    for at in range(first + 1, len(lines)):
+        line, widened = lines[at], _joined(columns, lines[at])
+        is_in_line = len(widened) >= max(len(columns), len(line.segments))
+        ends_a_sentence = len(line.segments) == 1 and line.text.endswith(".")
+        if not is_in_line or ends_a_sentence or _is_far_below(line, lines[at - 1]):
+            break
+        is_a_value = len(line.segments) == 1 and line.box.left > columns[0][1]
+        if _has_figures(line) or (is_a_value and re.search(r"\d", line.text)):
+            end, columns = at + 1, widened
+        elif end == at and line.text[0].islower():  # The rest of a label.
+            end += 1
+    is_a_header = end < len(lines) and end == first + 1 and len(lines[end].segments) > 1
+    return end, [] if is_a_header and not _is_far_below(lines[end], lines[first]) else columns
 
 
-def _is_ruled(rules: Sequence[Sequence[float]], edge: float, middle: float) -> bool:
-    return any(abs(at - edge) < _SLACK and start <= middle <= end for at, start, end in rules)
+def _joined(columns: Sequence[Span], line: Line) -> list[Span]:
+    """Return the columns, widened to hold a line's segments. Those that then touch become one."""
+    spans = [(segment.box.left, segment.box.right) for segment in line.segments]
+    is_a_label = re.search(r"[^\W\d]{2}", line.segments[0].text)
+    if is_a_label and (not columns or spans[0][1] < columns[1][0]):
+        spans[0] = 0, spans[0][1]  # Labels are one column, however each is aligned or indented.
+    joined: list[Span] = []
+    for left, right in sorted([*columns, *spans]):
+        if joined and left < joined[-1][1]:
+            joined[-1] = joined[-1][0], max(right, joined[-1][1])
+        else:
+            joined.append((left, right))
+    return joined
+
+
+def _is_far_below(line: Line, above: Line) -> bool:
+    return line.box.top - above.box.top > _WIDEST_STEP * line.size
+
+
+def _first_header(lines: Sequence[Line], earliest: int, body: int, columns: list[Span]) -> int:
+    """Return the index of the first line above the body that heads its columns."""
+    first = body
+    for at in range(body - 1, max(earliest, body - _MOST_HEADERS) - 1, -1):
+        line = lines[at]
+        is_a_label = len(line.segments) == 1 and line.box.right < columns[1][0]
+        is_over_the_values = len(line.segments) > 1 or line.box.left > columns[0][1]
+        if line.text.endswith(".") or _is_far_below(lines[at + 1], line):
+            break
+        if is_over_the_values:
+            first = at
+        elif not is_a_label:
+            break
+    return first
+
+
+def _cells(lines: Sequence[Line], columns: list[Span]) -> list[list[str]]:
+    """Return the HTML of each cell. A label that wraps takes several lines, but is one row."""
+    if any(line.segments[0].box.right < columns[0][0] for line in lines):
+        columns = [(0, columns[0][0] - 1), *columns]  # No line with figures has a label.
+    rows: list[list[str]] = []
+    for line in lines:
+        row = _row(line, columns, is_first=not rows)
+        if rows and _is_the_same_row(rows[-1], row):
+            rows[-1] = [" ".join(filter(None, pair)) for pair in zip(rows[-1], row, strict=True)]
+        else:
+            rows.append(row)
+    return rows
+
+
+def _row(line: Line, columns: Sequence[Span], is_first: bool) -> list[str]:
+    """Put each segment in every column that it overlaps, or else in the nearest."""
+    row = [""] * len(columns)
+    for segment in line.segments:
+        left, _, right, _ = segment.box
+        overlaps = [min(right, end) - max(left, start) for start, end in columns]
+        under = [at for at, overlap in enumerate(overlaps) if overlap > 0]
+        for at in under[: 1 if under[:1] == [0] else None] or [overlaps.index(max(overlaps))]:
+            row[at] = f"{row[at]} {segment.html}".strip()
+    groups, count = [s.html for s in line.segments[bool(row[0]) :]], len(columns) - 1
+    if is_first and len(groups) > 1 and count % len(groups) == 0:
+        # A header over several columns is centred, and need not reach all of them.
+        row[1:] = [header for header in groups for _ in range(count // len(groups))]
+    return row
+
+
+def _is_the_same_row(above: list[str], below: list[str]) -> bool:
+    if any(above[1:]):
+        return not any(below[1:]) and below[0][:1].islower()
+    return not below[0] or below[0][0].islower()
