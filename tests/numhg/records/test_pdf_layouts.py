@@ -30,6 +30,11 @@ TABLES = {
             "Advertising and other | $21.6 | $27.0 | | $52.3",
         ],
     ),
+    "headers that wrap": (
+        "<tr style='vertical-align: bottom'><th><th>FY25<br>budget<th>Staff<th>Q2 2025"
+        "<tr><td>Police<td><td>310<td>7.5%<tr><td>Fire<td>$4.2<td>188<td>(3)",
+        ["| FY25 budget | Staff | Q2 2025", "Police | | 310 | 7.5%", "Fire | $4.2 | 188 | (3)"],
+    ),
     "a label that wraps": (
         "<tr><th>Item<th>2023<th>2024<tr><td>Research costs, net of<br>all grants<td>1,400<td>1,250"
         "<tr><td>Sales<td>900<td>950",

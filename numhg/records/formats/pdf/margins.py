@@ -11,7 +11,8 @@ _WIDEST_MARGIN, _NARROWEST_MARGIN = 105, 52  # In points.
 _SMALLER = 0.93
 _MOST_LINES = 3  # In a header or a footer.
 _PAGE_NUMBER = re.compile(
-    r"""(?ix) [-–—\[(|\ ]* (?:(?:page|p\.|pg\.?)\ ?)? (?:\d{1,4}|[ivx]{1,6}) (?:\ ?(?:of|/)\ ?\d+)?
+    r"""(?ix) [-–—\[(|\ ]* (?:(?:page|p\.|pg\.?)\ ?)? (?:\d{1,3}|1[0-8]\d\d|[ivx]{1,6})
+        (?:\ ?(?:of|/)\ ?\d+)?
         [-–—\])|\ ]* | .*\bpage\ \d+(?:\ of\ \d+)? | page\ \d+\b.*[^.]"""
 )
 _CAPTION = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b|\b000s\b|^(?:table|figure) \d")

@@ -31,7 +31,7 @@ class Rules:
         if not self._upright:
             return None
         words, rows = [word for line in lines for word in line.words], []
-        for line in (line for line in lines if line.segments[1:] or line.text[0].isupper()):
+        for line in lines:
             y = (line.box.top + line.box.bottom) / 2
             boxes = [self._box_round(x, y) for x in middles]
             if not all(boxes):
@@ -45,7 +45,7 @@ class Rules:
             segments = [segment for line in inside for segment in line.segments]
             if sum(not re.search(r"[^\W\d]", segment.text) for segment in segments) > 1:
                 return None  # Several figures are several cells, ruled or not.
-            texts[box] = "\n".join(line.html for line in inside)
+            texts[box] = " ".join(line.html for line in inside)
         # A cell as wide as the table is a title, and is given once.
         return [
             [texts[box] for box in row] if len(set(row)) > 1 else [texts[row[0]]]

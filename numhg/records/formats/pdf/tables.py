@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise, takewhile
 
 from numhg.records.formats.pdf.flow import Table
 from numhg.records.formats.pdf.layout import Line
@@ -11,7 +12,7 @@ Span = tuple[float, float]
 """The left and right of a table's column."""
 
 _MOST_WORDS = 3  # In a cell that holds a figure.
-_MOST_HEADERS = 4
+_MOST_HEADERS = 5  # Lines.
 _WIDEST_STEP = 4.0  # From one row to the next, in font sizes.
 
 
@@ -19,7 +20,7 @@ def with_tables(lines: Sequence[Line], rules: Rules) -> Iterator[Line | Table]:
     """Yield the lines, with a table in the place of each run of rows and their headers."""
     done = at = 0
     while at < len(lines):
-        end, columns = _body(lines, at)
+        end, columns = _body(lines, done, at)
         first = _first_header(lines, done, at, columns) if columns else at
         if columns and end - first > 1:
             yield from lines[done:first]
@@ -40,12 +41,16 @@ def _has_figures(line: Line) -> bool:
     return not is_prose and any(re.search(r"\d", cell.text) for cell in figures)
 
 
-def _body(lines: Sequence[Line], first: int) -> tuple[int, list[Span]]:
-    """Return where the rows that start at this line end, and their columns."""
-    if not _has_figures(lines[first]):
+def _body(lines: Sequence[Line], earliest: int, first: int) -> tuple[int, list[Span]]:
+    """Return where the rows that start at `first` end, and their columns.
+
+    No line before `earliest` is their header.
+    """
+    if not _has_figures(lines[first]) or _heads_later_rows(lines[first : first + _MOST_HEADERS]):
         return first, []
     end, columns = first + 1, _joined([], lines[first])
-    if first and len(header := _joined([], lines[first - 1])) > len(columns):
+    header = max(map(_spans, lines[max(earliest, first - 2) : first]), key=len, default=[])
+    if header[1:] and len(header) + (header[0][0] > columns[0][1]) > len(columns):
         # The first row has empty cells, so its header tells more of the columns.
         columns = max(columns, _joined(header, lines[first]), key=len)
     for at in range(first + 1, len(lines)):
@@ -63,9 +68,26 @@ def _body(lines: Sequence[Line], first: int) -> tuple[int, list[Span]]:
     return end, [] if is_a_header and not _is_far_below(lines[end], lines[first]) else columns
 
 
+def _heads_later_rows(lines: Sequence[Line]) -> bool:
+    """Tell whether the first line is a header with figures, such as years, and no row of data."""
+    line, *below = lines
+    near = takewhile(lambda pair: not _is_far_below(pair[1], pair[0]), pairwise(lines))
+    row = next((other for _, other in near if _has_figures(other)), None)
+    return bool(row and (row.box.left < line.box.left - line.size or _overlap(line, below[0])))
+
+
+def _overlap(above: Line, below: Line) -> bool:
+    """Tell whether two lines are less than a line apart, as beside a cell that wraps."""
+    return below.box.bottom - above.box.bottom < 0.8 * below.size
+
+
+def _spans(line: Line) -> list[Span]:
+    return [(segment.box.left, segment.box.right) for segment in line.segments]
+
+
 def _joined(columns: Sequence[Span], line: Line) -> list[Span]:
     """Return the columns, widened to hold a line's segments. Those that then touch become one."""
-    spans = [(segment.box.left, segment.box.right) for segment in line.segments]
+    spans = _spans(line)
     is_a_label = re.search(r"[^\W\d]{2}", line.segments[0].text)
     if is_a_label and (not columns or spans[0][1] < columns[1][0]):
         spans[0] = 0, spans[0][1]  # Labels are one column, however each is aligned or indented.
@@ -103,16 +125,30 @@ def _cells(lines: Sequence[Line], columns: list[Span]) -> list[list[str]]:
     if any(line.segments[0].box.right < columns[0][0] for line in lines):
         columns = [(0, columns[0][0] - 1), *columns]  # No line with figures has a label.
     rows: list[list[str]] = []
-    for line in lines:
-        row = _row(line, columns, is_first=not rows)
-        if rows and _is_the_same_row(rows[-1], row):
+    for at, line in enumerate(lines):
+        row = _row(line, columns)
+        is_a_header = len(rows) == 1 and _is_a_wrapped_header(rows[0], row)
+        if at and (is_a_header or _overlap(lines[at - 1], line) or _is_the_same_row(rows[-1], row)):
             rows[-1] = [" ".join(filter(None, pair)) for pair in zip(rows[-1], row, strict=True)]
         else:
             rows.append(row)
-    return rows
+    return _with_spread_header(rows) if rows[1:] else rows
 
 
-def _row(line: Line, columns: Sequence[Span], is_first: bool) -> list[str]:
+def _with_spread_header(rows: list[list[str]]) -> list[list[str]]:
+    """Spread each header of the top row over its columns, if the row below repeats its headers.
+
+    Such a header is centred, and need not reach all of its columns.
+    """
+    (corner, *top), (_, *below) = rows[:2]
+    groups = [header for header, _ in groupby(filter(None, top))]
+    is_repeated = len(set(below)) < len(below) and all(below)
+    if groups and is_repeated and len(top) % len(groups) == 0:
+        top = [header for header in groups for _ in range(len(top) // len(groups))]
+    return [[corner, *top], *rows[1:]]
+
+
+def _row(line: Line, columns: Sequence[Span]) -> list[str]:
     """Put each segment in every column that it overlaps, or else in the nearest."""
     row = [""] * len(columns)
     for segment in line.segments:
@@ -121,14 +157,20 @@ def _row(line: Line, columns: Sequence[Span], is_first: bool) -> list[str]:
         under = [at for at, overlap in enumerate(overlaps) if overlap > 0]
         for at in under[: 1 if under[:1] == [0] else None] or [overlaps.index(max(overlaps))]:
             row[at] = f"{row[at]} {segment.html}".strip()
-    groups, count = [s.html for s in line.segments[bool(row[0]) :]], len(columns) - 1
-    if is_first and len(groups) > 1 and count % len(groups) == 0:
-        # A header over several columns is centred, and need not reach all of them.
-        row[1:] = [header for header in groups for _ in range(count // len(groups))]
     return row
 
 
+def _is_a_wrapped_header(above: list[str], below: list[str]) -> bool:
+    """Tell whether one line heads every column, and the other has the rest of only some headers."""
+    part, whole = sorted((above, below), key=lambda row: sum(map(bool, row[1:])))
+    rest = list(filter(None, part))
+    is_whole = all(whole[1:]) and len(set(whole[1:])) == len(whole) - 1
+    return is_whole and not (part[0] or all(part[1:])) and len(set(rest)) == len(rest)
+
+
 def _is_the_same_row(above: list[str], below: list[str]) -> bool:
-    if any(above[1:]):
-        return not any(below[1:]) and below[0][:1].islower()
-    return not below[0] or below[0][0].islower()
+    """Tell whether a line holds the rest of a label or of a header that wraps."""
+    if not any(above[1:]):
+        return not below[0] or below[0][0].islower()
+    rest = [cell for cell in below if cell]
+    return all(cell[0].islower() or not any(map(str.isalnum, cell)) for cell in rest)
