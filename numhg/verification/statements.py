@@ -34,7 +34,8 @@ def _source(finding: Finding, derivation: Derivation, said: Set[Numeral]) -> Sou
     claim, calculation = finding.claim, finding.calculation
     if calculation and (operands := operands_phrase(calculation, said)):
         return Source(derivation, rewording=(figure_phrase(claim), operands))
-    if finding.is_a_guess:
+    # A doubted `half` is read as the article's own `47%`, which the reader can place.
+    if finding.is_a_guess or (claim.is_share and finding.verdict == "doubtful"):
         exact = calculation.result if calculation else derivation
         figure = as_a_guess(exact, claim)
         return Source(exact, figure, rewording=(figure_phrase(claim), figure))

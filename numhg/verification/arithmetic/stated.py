@@ -21,10 +21,11 @@ from numhg.verification.findings import Finding, supported
 
 # The probability that a claim is true when another cell has all its cell's words and more, and
 # when it names no time but takes an earlier period's cell. The reader can overrule either.
-_IF_ANOTHER_FITS_BETTER, _IF_IN_SOME_DOUBT = 0.005, 0.02
+_IF_ANOTHER_FITS_BETTER, _IF_IN_SOME_DOUBT = 0.001, 0.01
 _OF_THE_PAST = re.compile(
     r"(?i)\b(?:earlier|before|previous\w*|prior|ago|last|from|compared|versus|against|than)\b"
 )
+_OF_TODAY = re.compile(r"(?i)\b(?:now|current\w*|today|latest)\b")
 _NO_BRACKETS = re.compile(r"[(),]")
 _MOST_READ = 3
 
@@ -137,7 +138,7 @@ class StatedFigures:
         is_later = self._score(rival)[1] > self._score(source)[1]
         if is_later and self._looks_back():
             return 1
-        if also > matched:
+        if also > matched or (is_later and _OF_TODAY.search(self.claim.headline)):
             return _IF_ANOTHER_FITS_BETTER
         return _IF_IN_SOME_DOUBT if is_later and also == matched and not self._names_a_year() else 1
 

@@ -18,7 +18,7 @@ from numhg.verification.arithmetic.requests import Request, request_of
 from numhg.verification.arithmetic.stated import StatedFigures
 from numhg.verification.arithmetic.wording import working
 from numhg.verification.claims import Claim
-from numhg.verification.findings import Finding
+from numhg.verification.findings import Finding, unsupported
 from numhg.verification.rules.multiples import fits_multiple
 
 _LIKELY = 0.5  # The least probability at which the operands' words alone support a claim.
@@ -58,11 +58,11 @@ class Worksheet:
         return finding
 
     def _against_a_copy(self, finding: Finding, source: Derivation) -> Finding | None:
-        """Doubt a stated figure that equals a worked-out one only by chance."""
+        """Object to a stated figure that equals a worked-out one only by chance."""
         role = self.article.quantity(source.origin).movement.role
         if self._request.is_a_gap and role in ("former", "level"):
             reason = f"{source.origin.text} is an amount in the article, and no difference"
-            return replace(finding, verdict="doubtful", probability=0.0, reason=reason)
+            return unsupported(self.claim, reason, source)
         if not self.claim.is_share or self.article.cell_of(source.origin):
             return None  # The ranker or the cell's labels have already judged it.
         named = (c.calculation.operands[0] for c in self._candidates[:1])
