@@ -88,7 +88,10 @@ class Worksheet:
     def fitting(self) -> list[Finding]:
         """Return a finding for each of the likeliest calculations that give the claim's figure."""
         fitting = [candidate for candidate in self._candidates if self._fits(candidate.calculation)]
-        return [self._finding(candidate) for candidate in fitting[:_MOST_READ]]
+        amount = self.claim.quantity.amount
+        # A result that needs no rounding is less often a coincidence, so it is read too.
+        exact = [c for c in fitting[_MOST_READ:] if c.calculation.result.quantity == amount]
+        return [self._finding(candidate) for candidate in fitting[:_MOST_READ] + exact[:1]]
 
     @cached_property
     def guesses(self) -> list[Finding]:

@@ -99,7 +99,10 @@ def _compares(claim: Claim, value: Derivation, article: Article) -> bool:
 
 def _has_parts(claim: Claim, value: Derivation, article: Article) -> bool:
     """Return whether the operands are parts of a whole. A rate and last year's rate are not."""
-    return value.unit not in SHARES or not earlier_of(value.origin, value.evidence[-1], article)
+    if value.unit not in SHARES:
+        return True
+    is_one_list = len(set(map(article.sentence_of, value.evidence))) == 1
+    return is_one_list and not earlier_of(value.origin, value.evidence[-1], article)
 
 
 _CALLED_FOR: dict[rules.Rule, Callable[[Claim, Derivation, Article], bool]] = {
