@@ -122,16 +122,15 @@ class Worksheet:
 
     @cached_property
     def _relevance(self) -> Relevance:
-        return Relevance(self.claim, self.article, self._preceding)
+        return Relevance(self.claim, self.article)
 
     @cached_property
     def _candidates(self) -> list[Candidate]:
         """Return the calculations whose results are in the claim's unit, the likeliest first."""
         if not self._request.operations:
             return []
-        search = OperandSearch(
-            self.claim, self._request, self.article, self._values, self._relevance
-        )
+        relevance = Relevance(self.claim, self.article, self._preceding)
+        search = OperandSearch(self.claim, self._request, self.article, self._values, relevance)
         return [
             Candidate(replace(calculation, result=result), score)
             for calculation, score in search.candidates()
