@@ -33,7 +33,6 @@ _WITHOUT_DIGITS = 0.08  # The share of such headlines that is kept.
 _EDITING_THE_ARTICLE = 0.15
 _MISCOUNTED = 0.6  # The share of true calculations that also get a false copy.
 _WORKED_OUT = re.compile(r"\[[^\[\]=]*=([^\[\]]*)\]")
-_RESULT = re.compile(r"\[([^\[\]=]*)=[^\[\]]*\]")
 _CAPTION = re.compile(r"(?i)thousand|million|table|follow")
 
 
@@ -98,13 +97,11 @@ def hash_of(news: str) -> str:
     return hashlib.sha256(" ".join(news.split()).encode()).hexdigest()[:12]
 
 
-def written_pairs(
-    path: Path, stories: Iterable[Published], chance: Random, as_written: bool
-) -> Iterator[Row]:
+def written_pairs(path: Path, stories: Iterable[Published], chance: Random) -> Iterator[Row]:
     """Yield the file's `kind|headline` lines. Above them, `#` and a hash name their article.
 
     An empty headline stands for the editor's own. Of `[result=operands]`, the operands are kept,
-    since that is how `verify` shows a calculation to the reader. `as_written` keeps the result.
+    since that is how `verify` shows a calculation to the reader.
     """
     by_hash, story = {hash_of(story.news): story for story in stories}, None
     for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
@@ -112,7 +109,6 @@ def written_pairs(
             story = by_hash.get(line[1:])
         elif story:
             kind, headline = line.split("|", 1)
-            headline = _RESULT.sub(r"\1", headline) if as_written else headline
             read = story._replace(headline=_with_operands(headline) or story.headline)
             yield read._asdict() | {"supported": kind.endswith("true"), "kind": f"written {kind}"}
             if kind == "true" and _WORKED_OUT.search(headline) and chance.random() < _MISCOUNTED:
@@ -160,7 +156,6 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--stories", type=int, nargs="+", help="The most to edit, for each file.")
     parser.add_argument("--written", type=Path, nargs="+", default=[], help="Labelled lines.")
-    parser.add_argument("--results", action="store_true", help="Keep sums' results, to calibrate.")
     parser.add_argument("--tables", type=Path, help="Tables that written lines are about.")
     parser.add_argument("--add", type=Path, help="Ready pairs, to be sampled.")
     parser.add_argument("--kinds", nargs="+", default=["defacto", "invented"], help="Of those.")
@@ -171,10 +166,7 @@ def main() -> None:
     tables = read_tables(given.tables) if given.tables else []
     rows = chain(
         *map(edited_pairs, files, given.stories or repeat(None), repeat(chance)),
-        *(
-            written_pairs(path, chain(tables, *files), chance, given.results)
-            for path in given.written
-        ),
+        *(written_pairs(path, chain(tables, *files), chance) for path in given.written),
         ready_pairs(given.add, given.kinds, given.each, chance) if given.add else (),
     )
     with given.output.open("w", encoding="utf-8") as output:
