@@ -19,6 +19,7 @@ _BELIEF = 4.0  # The weight of the log of a candidate's support, in its merit. C
 _MOST_READ = 4  # For each headline that is asked for, in each round.
 # Among enough rewordings of a false claim, one gets past the reader. So where the headline can do
 # without a figure that has been doubted, that figure gets one more try, and needs more support.
+# An alternative needs as much, since none has to be given.
 _VERY_SURE = 0.97
 _TRIES = 2
 
@@ -82,7 +83,8 @@ class Review:
             is_new = not any(candidate.repeats(other.candidate) for other in taken)
             if is_new and self._may_be_read(candidate, most):
                 checked = self._check(candidate, 0.0)
-                taken += [] if any(checked.faults) else [checked]
+                if not any(checked.faults) and (checked.verification.support or 0) >= _VERY_SURE:
+                    taken.append(checked)
         return taken[1:]
 
     def _may_be_read(self, candidate: Candidate, most: int) -> bool:
