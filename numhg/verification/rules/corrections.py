@@ -138,6 +138,8 @@ def _spelled(numeral: Numeral, right: Derivation, is_title: bool) -> str:
     """With the headline's own currency sign, and its own `%` or inch mark."""
     if numeral.kind == "year":
         return re.sub(r"\d+", right.text, numeral.text, count=1)
+    if numeral.scale == 1 and right.scale == 1000 <= right.figure:
+        right = right.in_scale(10**6)  # `$48.2M`, where a table has 48,200 thousand.
     lead = re.match(r"(?:[-−–]|(?i:minus|negative)[- ])?(\D*?)[-−(]?\.?\d", numeral.text)
     sign = "-" if right.is_stated and right.origin.negative else ""
     mark = "".join(re.findall(r"""[%"”'’]$""", numeral.text))

@@ -267,3 +267,8 @@ def test_a_figure_on_the_last_page_of_a_long_report_is_found(rules):
     (row,) = rules.verify_draft(report, "The hospital will cost $73.4 million.")
     (span,) = row.numerals[0].evidence
     assert (row.verdict, report[span.start : span.end]) == ("supported", "$73.4 million")
+
+
+def test_a_cell_in_thousands_is_corrected_to_millions(rules):
+    (check,) = rules.verify(TABLE, "Pumps Bring In $48,200").numerals
+    assert check.corrected_headline == "Pumps Bring In $48.2M"
