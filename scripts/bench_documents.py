@@ -2,7 +2,7 @@
 
     python scripts/bench_documents.py DATA_FOLDER
 
-The draft joins the first five drafts of `sources/drafts.jsonl`, cut to 1,000 words. Its five
+The draft joins the first five drafts of `sources/drafts.jsonl`, up to 1,000 words. Its five
 sources are theirs, and dev's articles bring them up to fifty. The other inputs are made here.
 """
 
