@@ -11,6 +11,7 @@ documents.jsonl), under those names. With more folders, paired differences follo
 import argparse
 import json
 from collections import defaultdict
+from fractions import Fraction
 from pathlib import Path
 
 from calc.quantities.scanning import find_numerals
@@ -19,10 +20,14 @@ from numhg.metrics.statistics import difference, proportion
 Outcomes = dict[str, dict[int | str, bool]]
 
 
+def figures_in(text: str) -> list[Fraction]:
+    return [numeral.value for numeral in find_numerals(text)]
+
+
 def shows_right_value(row: dict) -> bool:
     """Return whether the reason, without its quotation, has a figure within 2% of the right one."""
     reason = row["reason"].partition(": “")[0]
-    shown, right = ([abs(n.value) for n in find_numerals(text)] for text in (reason, row["right"]))
+    shown, right = (list(map(abs, figures_in(text))) for text in (reason, row["right"]))
     return any(abs(value - wanted) <= wanted / 50 for value in shown for wanted in right)
 
 
@@ -58,6 +63,15 @@ def outcomes(folder: Path) -> Outcomes:
                 outcomes[f"{title}: verdict and disagreement right"][at] = is_right
             if flagged and row.get("part") in ("arithmetic", "tables") and is_wrong:
                 outcomes["Desk: flagged figures shown the right value"][at] = shows_right_value(row)
+    editors = {r["news"]: r["headline"] for _, r, _ in rows("dev-corrupted") if r["kind"] == "gold"}
+    for file in ("dev", "dev-slips", "modern-dev", "dev-corrupted"):
+        for at, row, _ in rows(file):
+            true = row.get("true") or editors.get(row["news"], row["headline"])
+            offers = (numeral["corrected_headline"] for numeral in row["numerals"])
+            if corrected := next(filter(None, offers), None):
+                key, is_restored = f"{file} {at}", figures_in(corrected) == figures_in(true)
+                outcomes["Corrections that restore the editor's figures"][key] = is_restored
+                outcomes["Corrections of the editor's own headline"][key] = true == row["headline"]
     for at, row, flagged in rows("dev-corrupted"):
         is_wrong = row["kind"] != "gold"
         name = f"{row['kind']} slips flagged" if is_wrong else "true headlines passed"

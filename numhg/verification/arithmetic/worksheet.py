@@ -29,7 +29,10 @@ _MOST_READ = 3  # Each calculation that is offered costs one pass of the reader.
 
 
 class Worksheet:
-    """Each part is worked out when it is first asked for, since most claims need none."""
+    """Finds the cells and the calculations that may lie behind one claim.
+
+    Each search runs only when its result is first needed, since most claims need none.
+    """
 
     def __init__(
         self, claim: Claim, article: Article, values: Sequence[Derivation], preceding: str = ""
@@ -42,7 +45,7 @@ class Worksheet:
         source = finding.source if finding and finding.verdict != "unsupported" else None
         is_stated = bool(source and source.is_given and len(source.evidence) == 1)
         if finding and finding.verdict == "supported" and source:
-            if is_stated and (doubt := self._against_a_copy(finding, source)):
+            if is_stated and (doubt := self._objection_to_a_copy(finding, source)):
                 finding = doubt
             elif is_stated or not self._needs_vetting(source):
                 return finding
@@ -57,8 +60,8 @@ class Worksheet:
             return Finding(self.claim, "doubtful", reason=working(self._candidates[0].calculation))
         return finding
 
-    def _against_a_copy(self, finding: Finding, source: Derivation) -> Finding | None:
-        """Object to a stated figure that equals a worked-out one only by chance."""
+    def _objection_to_a_copy(self, finding: Finding, source: Derivation) -> Finding | None:
+        """Return an objection if a stated figure matches a computed claim only by chance."""
         role = self.article.quantity(source.origin).movement.role
         if self._request.is_a_gap and role in ("former", "level"):
             reason = f"{source.origin.text} is an amount in the article, and no difference"
@@ -74,7 +77,10 @@ class Worksheet:
         return replace(finding, verdict="doubtful", probability=0.0, reason=reason)
 
     def _needs_vetting(self, source: Derivation) -> bool:
-        """The ranker has learned which totals and spans of years a terse headline means."""
+        """Return whether the reader must check the operands of a value that the rules derived.
+
+        Most totals and spans of years need no check, since the ranker was trained on them.
+        """
         if source.rule.is_total:
             return self._request.is_surely_a_total
         return source.rule.compares or source.is_given
@@ -164,7 +170,7 @@ class Worksheet:
         return not is_a_bound or (result.quantity > claimed.amount) == (claimed.hedge in ABOVE)
 
     def _finding(self, candidate: Candidate) -> Finding:
-        """The probability falls as the operands fit the claim's words worse than the best do."""
+        """Return a candidate's finding, whose probability falls as its score trails the best."""
         calculation, score = candidate
         nearness = math.exp(score - self._candidates[0].score) if score else 0.0
         probability = max(_LEAST_PROBABILITY, nearness)

@@ -16,6 +16,10 @@ SEGMENT_GAP = 0.7  # The narrowest gap between columns, of text or of a table.
 _OPENING = re.compile(r"[$£€•◦▪●■\uf0b7]|\(?(?:\d{1,2}|[a-z])[.)]")  # It belongs with what follows.
 
 
+Span = tuple[float, float]
+"""The left and right edges of a table's column."""
+
+
 class Box(NamedTuple):
     left: float
     top: float
@@ -78,7 +82,7 @@ class Line:
 
     @cached_property
     def cells(self) -> list[str]:
-        """The line's HTML, split at each gap that is as wide as one between columns."""
+        """The line's HTML, split only at gaps too wide for prose. `segments` splits at more."""
         cells = [self.words[0].html]
         for before, word in pairwise(self.words):
             # Only liteparse's runs of text can be parted by anything but a plain space.
@@ -101,7 +105,7 @@ class Line:
 
     @cached_property
     def segments(self) -> list["Line"]:
-        """The line, split at each gap that could part two columns. Leading dots are such a gap."""
+        """The line's words, split at each gap or dot leader that could separate two columns."""
         groups: list[list[Word]] = []
         for word in [word for word in self.words if word.text.strip(".…")] or self.words:
             last = groups[-1] if groups else []
@@ -112,6 +116,10 @@ class Line:
             else:
                 groups.append([word])
         return list(map(Line, groups))
+
+    def overlaps(self, below: "Line") -> bool:
+        """Tell whether the next line is less than a line lower, as beside a cell that wraps."""
+        return below.box.bottom - self.box.bottom < 0.8 * below.size
 
     def seen(self) -> list["Line"]:
         """Return the line without its removed words, or no line if it has no others."""
