@@ -55,9 +55,13 @@ class TrainOptions:
     """A headline model also learns to write round a figure that it is given."""
     validate_every: float = 0.25
     """In epochs."""
+    joint_layers: int | None = None
+    """For the `paper` setting: how many top encoder layers see both texts, if not all of them."""
+    gated: bool = False
+    """For the `paper` setting: the decoder reads the article's states plus a gate times G."""
 
     def __post_init__(self) -> None:
-        for name in (*_BUDGET, "batch_size", "learning_rate", "validate_every"):
+        for name in (*_BUDGET, "batch_size", "learning_rate", "validate_every", "joint_layers"):
             if (value := getattr(self, name)) is not None and not value > 0:
                 raise InputError(f"{name} must be above 0, not {value}")
         for name, least in (("lora_rank", 0), ("encoder_layers", 0), ("article_tokens", 32)):
@@ -67,6 +71,8 @@ class TrainOptions:
             raise InputError(f"seed must be from 0 to {2**31 - 1}, not {self.seed}")
         if self.setting not in get_args(Setting):
             raise InputError(f"setting must be shared or paper, not {self.setting!r}")
+        if (self.joint_layers or self.gated) and self.setting != "paper":
+            raise InputError("--joint-layers and --gated go with --setting paper")
         read_searches(self.searches)
         if not 0 <= self.dropout < 1:
             raise InputError(f"dropout must be from 0 to below 1, not {self.dropout}")

@@ -53,7 +53,8 @@ def _joint_form(run: Run, base: ModelFolder) -> JointForm | None:
     checkpoint = run.output / CHECKPOINT
     if checkpoint.exists() and (form := stored_state(checkpoint).get("joint")):
         return JointForm(**form)
-    return JointForm() if run.options.setting == "paper" else None
+    options = run.options
+    return JointForm(options.joint_layers, options.gated) if options.setting == "paper" else None
 
 
 def _examples(model: Model, rows: list[Fields], article_tokens: int) -> list[PairWithHypotheses]:
