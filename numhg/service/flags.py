@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from starlette.datastructures import QueryParams
 
 from calc.errors import InputError
+from numhg.options import Default
 from numhg.records.fields import ReadOptions, columns_from
 
 _THE_SERVICES = ("size", "models", "device", "int8")
@@ -17,12 +18,16 @@ _THE_SERVICES = ("size", "models", "device", "int8")
 def flags_model(options: type) -> type[BaseModel]:
     types = get_type_hints(options)
     declared: dict[str, Any] = {
-        field.name: (types[field.name], field.default)
+        field.name: (types[field.name], _for_json(field.default))
         for field in fields(options)
         if field.name not in _THE_SERVICES
     }
     declared |= {"column": (list[str], []), "explain": (bool, True)}
     return create_model("Flags", __config__=ConfigDict(extra="forbid"), **declared)
+
+
+def _for_json(default: object) -> object:
+    return float(default) if isinstance(default, Default) else default
 
 
 def read_flags(options: type, query: QueryParams) -> tuple[dict[str, Any], ReadOptions, bool]:

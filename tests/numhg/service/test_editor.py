@@ -37,6 +37,11 @@ def type_in(page, story, headline):
     page.get_by_label("Headline", exact=True).fill(headline)
 
 
+def intercept(page, handler):
+    """The handler stays to the end, since removing one can strand a request that is under way."""
+    page.route("**/v1/verify*", handler)
+
+
 def fits_the_screen(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
@@ -143,9 +148,10 @@ def test_it_asks_for_the_token_and_goes_on(open_page, start):
 def test_a_late_refusal_is_not_held_against_a_newer_token(open_page, start):
     page, held = open_page(start(token="right")), []
     expect(page.locator("#status")).to_have_text("The service needs its token.")
-    page.route("**/v1/**", lambda route: held.append(route), times=1)
-    with page.expect_request("**/v1/**"):
-        type_in(page, STORY, "14 Cows Die")
+    intercept(page, lambda route: route.continue_() if held else held.append(route))
+    type_in(page, STORY, "14 Cows Die")
+    while not held:
+        page.wait_for_timeout(50)
     page.get_by_label("Token").fill("right")
     page.keyboard.press("Enter")
     held[0].continue_()
@@ -154,10 +160,11 @@ def test_a_late_refusal_is_not_held_against_a_newer_token(open_page, start):
 
 
 def test_it_says_when_the_service_is_down_and_recovers(page):
-    page.route("**/v1/**", lambda route: route.abort())
+    is_down = True
+    intercept(page, lambda route: route.abort() if is_down else route.continue_())
     type_in(page, STORY, "14 Cows Die")
     expect(page.locator("#status")).to_contain_text("not answering")
-    page.unroute("**/v1/**")
+    is_down = False
     expect(page.locator(".numeral")).to_have_text("14 supported")
 
 
