@@ -36,27 +36,34 @@ _PROMPTS = {
 }
 
 
-def _home(task: str, size: str) -> Path:
-    """A model that serves both sizes has no size in its name."""
-    sized = WEIGHTS / f"{task}-{size}"
-    return sized if sized.is_dir() or size not in get_args(Size) else WEIGHTS / task
-
-
 def shipped(task: str, size: str) -> ModelFolder:
-    if not _home(task, size).is_dir():
-        raise ModelError(
-            f"no {task} model of size {size} ships with numhg: make one with "
-            f"`numhg train {task} DATA -o DIR`, and pass it with --model DIR"
-        )
-    return resolve(_home(task, size))
+    """Open the shipped model of a task. One that serves both sizes has no size in its name."""
+    for folder in (WEIGHTS / f"{task}-{size}", WEIGHTS / task):
+        if folder.is_dir():
+            return resolve(folder)
+    command = "mhnhg --setting paper" if task == "fusion" else task
+    raise ModelError(
+        f"no {task} model of size {size} ships with numhg: make one with "
+        f"`numhg train {command} DATA -o DIR`, and pass it with --model DIR"
+    )
 
 
 def named(name: str | Path, task: str, any_kind: bool = False) -> ModelFolder:
-    """A folder, a hub id, `shipped:TASK-SIZE`, or `shipped:SIZE` for a model of `task`."""
+    """Open a folder, a hub id, or a shipped model.
+
+    `shipped:SIZE` is the model of `task`. `shipped:TASK-SIZE` names any other, and the size may
+    be left out for a model that serves both sizes, as in `shipped:reader`.
+    """
     if not str(name).startswith(_SHIPPED):
         return resolve(name, needs_t5=not any_kind and task not in ("masked-lm", "reader"))
-    other, _, size = str(name).removeprefix(_SHIPPED).rpartition("-")
-    return shipped(other or task, size)
+    short = str(name).removeprefix(_SHIPPED)
+    other, _, size = short.rpartition("-")
+    if size in get_args(Size):
+        return shipped(other or task, size)
+    if short not in (known := sorted(path.name for path in WEIGHTS.iterdir() if path.is_dir())):
+        names = ", ".join(_SHIPPED + known_name for known_name in known)
+        raise ModelError(f"there is no model {name}; the shipped models are {names}")
+    return resolve(WEIGHTS / short)
 
 
 def task_of(name: str | Path, main: str) -> str:
@@ -132,6 +139,14 @@ class Model:
         self.task, self.folder, self.device, self.int8 = task, folder, device, int8
         self.prompt = (folder.manifest and folder.manifest.prompt) or _PROMPTS[task]
         self._networks = (store or ModelStore()).t5s
+
+    @property
+    def name(self) -> str:
+        """What its hypotheses are credited to. A shipped MH-NHG writes with its headline model."""
+        folder = self.folder
+        return (
+            Path(folder.settings.adapter_folder or folder.name).name or folder.path.resolve().name
+        )
 
     @cached_property
     def tokenizer(self) -> Tokenizer:

@@ -14,7 +14,7 @@ from mhnhg.search.requests import SEARCHES, read_searches
 Size = Literal["base", "large"]
 Device = Literal["auto", "cpu", "cuda", "mps"]
 BlankMethod = Literal["ranked", "two-step", "two-step-neural", "one-step", "masked-lm"]
-GenerateMethod = Literal["mhnhg", "base", "plain"]
+GenerateMethod = Literal["mhnhg", "base", "fusion", "plain"]
 VerifyMethod = Literal["ranked", "symbolic"]
 Style = Literal["title", "sentence"]
 Numerals = Literal["auto", "one", "none"]
@@ -24,6 +24,8 @@ TrainedTask = Literal[
 ]
 WEIGHTS = Path(__file__).parent / "weights"
 METRICS = ("numerals", "rouge", "bertscore", "moverscore")
+UNCHECKED = ("fusion", "plain")
+"""The methods of `generate` that print a model's best beam as it is."""
 MAX_HEADLINES = 32
 MAX_BEAMS = 64
 LEAST_SUPPORT = 0.5
@@ -146,8 +148,8 @@ class GenerateOptions(JobOptions):
             if (limit := getattr(self, name)) is not None and limit < 1:
                 raise InputError(f"{name} must be at least 1, not {limit}")
         for name in ("numerals", "number", "style", "max_words", "max_chars"):
-            if self.method == "plain" and getattr(self, name) != getattr(GenerateOptions, name):
-                raise InputError(f"the plain method enforces nothing: leave out {name}")
+            if self.method in UNCHECKED and getattr(self, name) != getattr(GenerateOptions, name):
+                raise InputError(f"the {self.method} method enforces nothing: leave out {name}")
 
 
 @dataclass(frozen=True, kw_only=True)

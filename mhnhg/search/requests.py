@@ -29,12 +29,23 @@ class Hypothesis:
 
 @dataclass(frozen=True)
 class Node:
-    """A hypothesis, and its weight in the fusion."""
+    """A hypothesis, and the weight that it had in the fusion or in the choice of a headline."""
 
     text: str
     search: str | None
-    """None for a hypothesis that was given as bare text."""
+    """None for a hypothesis that numhg did not write."""
     weight: float = 0.0
+    model: str | None = None
+    """The model or the other system that wrote it, where that is known."""
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether a person wrote it."""
+        return not (self.search or self.model)
+
+    @property
+    def is_from_another_system(self) -> bool:
+        return bool(self.model) and not self.search
 
 
 @dataclass(frozen=True)
@@ -80,8 +91,13 @@ def read_searches(text: str, seed: int = 0) -> list[Search]:
     return list(searches.values())
 
 
+def are_the_papers(text: str) -> bool:
+    """Return whether `text` names the paper's four searches, in any spelling or order."""
+    return set(read_searches(text)) == set(read_searches(SEARCHES))
+
+
 def voting_searches(text: str, seed: int = 0) -> list[Search]:
     """Four hypotheses are too few to vote, so the default gains cool samples."""
-    if text == SEARCHES:
-        text += f",cool-sampling:{_COOL_SAMPLES}"
+    if are_the_papers(text):
+        text = f"{SEARCHES},cool-sampling:{_COOL_SAMPLES}"
     return read_searches(text, seed)

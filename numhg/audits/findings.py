@@ -36,6 +36,7 @@ class Finding:
 @dataclass(frozen=True)
 class SystemAudit:
     name: str
+    """The name that was given, or else its file's stem."""
     accuracy: Estimate
     by_group: dict[str, Estimate]
     by_operation: dict[str, Estimate]
@@ -47,12 +48,10 @@ class SystemAudit:
     """Gold operation, to predicted operation, to rows."""
     findings: list[Finding]
     per_row: RowScores
-    label: str
-    """What tables call it: the name that was given, or else its file's stem."""
     verification: dict[str, Estimate]
     """The shares that `verify` flagged. Empty unless the predictions are its output."""
     differences: dict[str, dict[str, Difference]] = field(default_factory=dict)
-    """The first system's accuracy less this one's, for each group of each of `GROUPINGS`."""
+    """The first system's accuracy minus this one's, for each group of each of `GROUPINGS`."""
 
     def accuracy_by(self, grouping: str) -> dict[str, Estimate]:
         kinds = {"all": self.accuracy} | self.by_group
@@ -61,10 +60,11 @@ class SystemAudit:
 
 def operation_of(case: Case) -> str:
     """The gold formula's outermost operation."""
-    return _operation(case.formula, case.gold.formula) or "unknown"
+    return operation_name(case.formula, case.gold.formula) or "unknown"
 
 
-def _operation(formula: Formula | None, text: str) -> str | None:
+def operation_name(formula: Formula | None, text: str) -> str | None:
+    """Return the outermost operation of `text`, which was parsed as `formula` if it could be."""
     return formula.operation if isinstance(formula, Call) else "malformed" if text else None
 
 
@@ -87,7 +87,7 @@ def _finding(case: Case, text: str, written: str, task: ScoredTask) -> Finding:
     headline = text if task == "generate" else ""
     cause = None if numbers == [case.gold.numeral] else case.cause(numbers, formula, headline)
     is_right = same if case.gold.formula else None
-    return Finding(text, numbers, written, _operation(formula, written), is_right, cause)
+    return Finding(text, numbers, written, operation_name(formula, written), is_right, cause)
 
 
 def audit_system(
@@ -128,7 +128,6 @@ def audit_system(
         {name: dict(confusion[name]) for name in by_operation if name in confusion},
         findings,
         distributions | ({"confidence": system.confidences} if system.confidences else {}),
-        system.label,
         _verification(system.verdicts),
     )
 

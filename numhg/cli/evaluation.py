@@ -1,8 +1,9 @@
 """score and audit."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
@@ -15,6 +16,10 @@ from numhg.records.fields import ReadOptions
 from numhg.records.formats.json_text import to_json
 from numhg.records.writing import claimed, replacing, write_rows
 
+if TYPE_CHECKING:
+    from numhg.audits.report import FigureFormat
+    from numhg.metrics.typesetting import Table
+
 Predictions = Annotated[
     list[str] | None,
     Argument(metavar="PRED...", help="Predictions. Later files are compared with the first."),
@@ -22,6 +27,12 @@ Predictions = Annotated[
 Task = Annotated[ScoredTask | None, Option(help="Needed if the gold file has both tasks.")]
 Operations = Annotated[
     str | None, Option(metavar="FILE", help="The blank task's file, for headlines' gold numerals.")
+]
+Articles = Annotated[
+    str | None,
+    Option(
+        metavar="FILE", help="The headlines' articles, to check them with verify. Needs no gold."
+    ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Markdown = Annotated[bool, Option("--markdown", help="Print Markdown tables.")]
@@ -39,6 +50,7 @@ def score(
     gold: Annotated[
         str | None, Option("--gold", "--tgt_path", help="Gold rows, or references one a line.")
     ] = None,
+    articles: Articles = None,
     task: Task = None,
     metrics: Annotated[str, Option(help="For headlines.")] = ",".join(METRICS),
     operations: Operations = None,
@@ -61,21 +73,19 @@ def score(
     read: ReadOptions,
 ) -> None:
     """Score predictions as the official scorer does, with intervals and paired tests."""
-    from numhg.cli.tables import show
-    from numhg.metrics import tables, typesetting
+    from numhg.metrics import tables
 
     files = [*(predictions or ()), *filter(None, [pre_path])]
-    if gold is None:
-        raise InputError("name the gold file with --gold")
     if (num_gt_path is None) != (num_type_path is None):
         raise InputError("--num_gt_path and --num_type_path go together")
     _check_form(as_json, markdown, latex)
     official = (num_gt_path, num_type_path) if num_gt_path and num_type_path else None
-    inputs = _paths(*files, gold, operations, num_gt_path, num_type_path)
+    inputs = _paths(*files, gold, articles, operations, num_gt_path, num_type_path)
     with claimed(per_row, inputs, _TABLES) if per_row else nullcontext():
         systems = numhg.score(
             files,
             gold,
+            articles=articles,
             task=task,
             metrics=_names(metrics),
             operations=operations,
@@ -91,21 +101,18 @@ def score(
     if as_json:
         results = [system.as_dict() for system in systems]
         emit(to_json(results[0] if len(results) == 1 else {"systems": results}, indent=2))
-    elif markdown:
-        emit(f"{typesetting.markdown(tables.by_system(systems), intervals=False)}\n\n`{signature}`")
-    elif latex:
-        emit(f"% {signature}\n{typesetting.latex(tables.by_system(systems))}")
     else:
-        for table in tables.by_metric(systems):
-            show(table)
-        emit(signature)
+        scores = tables.by_system(systems) if markdown or latex else tables.by_metric(systems)
+        _print([scores, *tables.differences(systems)], markdown, latex)
+        emit(f"\n`{signature}`" if markdown else f"% {signature}" if latex else signature)
 
 
 @flags.expand(ReadOptions, without="lines format")
 def audit(
     *,
-    gold: Annotated[str, Option(help="Gold rows, with their articles.")],
     predictions: Predictions = None,
+    gold: Annotated[str | None, Option(help="Gold rows, with their articles.")] = None,
+    articles: Articles = None,
     task: Task = None,
     operations: Operations = None,
     formulas: Annotated[
@@ -118,23 +125,27 @@ def audit(
     names: Names = None,
     csv: Annotated[Path | None, Option(help="Write each row's cause.")] = None,
     html: Annotated[Path | None, Option(help="Write a page with charts and evidence.")] = None,
+    figure: Annotated[
+        Path | None, Option(help="Draw accuracy by operation, as .pdf, .svg or .png.")
+    ] = None,
     metrics: Annotated[str, Option(help="Whose distributions the page shows.")] = "rouge",
     device: flags.Device = "auto",
     read: ReadOptions,
 ) -> None:
     """Show where a system's numbers go wrong, and why."""
-    from numhg.cli.tables import show
-    from numhg.metrics import typesetting
-
     _check_form(as_json, markdown, latex)
-    inputs = _paths(*(predictions or ()), gold, operations, *(formulas or ()))
+    if html and gold is None:
+        raise InputError("--html compares predictions with gold: give --gold")
+    inputs = _paths(*(predictions or ()), gold, articles, operations, *(formulas or ()))
     with (
         claimed(csv, inputs, (".csv",)) if csv else nullcontext(),
         claimed(html, inputs, (".html", ".htm")) if html else nullcontext(),
+        claimed(figure, inputs, (".pdf", ".svg", ".png")) if figure else nullcontext(),
     ):
         report = numhg.audit(
             predictions or (),
             gold,
+            articles=articles,
             task=task,
             operations=operations,
             formulas=formulas or (),
@@ -150,14 +161,26 @@ def audit(
             with replacing(html) as file:
                 file.write(report.as_html())
             say(f"Wrote {html}")
+        if figure:
+            with replacing(figure) as file:
+                file.buffer.write(report.as_figure(cast("FigureFormat", figure.suffix[1:].lower())))
+            say(f"Wrote {figure}")
     if as_json:
         emit(to_json(report.as_dict(), indent=2))
-    elif markdown or latex:
-        emit(
-            "\n\n".join(map(typesetting.latex if latex else typesetting.markdown, report.tables()))
-        )
     else:
-        for table in report.tables():
+        _print(report.tables(), markdown, latex)
+
+
+def _print(tables: Sequence["Table"], markdown: bool, latex: bool) -> None:
+    from numhg.cli.tables import show
+    from numhg.metrics import typesetting
+
+    if markdown:
+        emit("\n\n".join(map(typesetting.markdown, tables)))
+    elif latex:
+        emit("% Needs \\usepackage{booktabs}\n" + "\n\n".join(map(typesetting.latex, tables)))
+    else:
+        for table in tables:
             show(table)
 
 

@@ -67,6 +67,7 @@ _SHARED: dict[str, object] = {
 _CONVERTERS: dict[str, Any] = {
     "models": list,
     "headline": list,
+    "hypotheses": list,
     "date": datetime.datetime.date,
     "columns": columns_from,
 }

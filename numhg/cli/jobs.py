@@ -12,7 +12,7 @@ from numhg.cli.request import Request, finish, report, run
 from numhg.records.fields import ReadOptions
 
 
-@expand(Request, without="predictions draft")
+@expand(Request, without="predictions draft hypotheses")
 @expand(BlankOptions, method="How to find the number.")
 @expand(ReadOptions, without="lines")
 def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
@@ -20,11 +20,18 @@ def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
     run(numhg.BlankFiller(options), request, read)
 
 
-@expand(Request, without="headline predictions draft")
+@expand(
+    Request,
+    without="headline predictions draft",
+    hypotheses=Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="Another system's headlines, one a line. May be repeated."),
+    ],
+)
 @expand(
     GenerateOptions,
     method="mhnhg by default; base is faster, and the default with a headline --model; "
-    "plain is any encoder-decoder's own beam, unchecked.",
+    "fusion is the MH-NHG paper's network, and plain any encoder-decoder's beam, both unchecked.",
     beams="The width of the first beam search.",
     numerals="one asks for exactly one numeral, as the shared task does, and none for none.",
     n="How many distinct headlines, at most.",
@@ -40,7 +47,7 @@ def generate(request: Request, options: GenerateOptions, read: ReadOptions) -> N
     run(numhg.HeadlineWriter(options), request, read)
 
 
-@expand(Request, without="headline explain predictions draft")
+@expand(Request, without="headline explain predictions draft hypotheses")
 @expand(
     HypothesisOptions,
     without="date",
@@ -57,6 +64,7 @@ def hypotheses(request: Request, options: HypothesisOptions, read: ReadOptions) 
 
 @expand(
     Request,
+    without="hypotheses",
     predictions=Annotated[
         str | None,
         Option(metavar="FILE", help="Headlines to check, one a line, for the rows of IN."),
@@ -90,13 +98,23 @@ def submit(
     generate: Annotated[
         str | None, Option(metavar="IN", help="The headline task's test file.")
     ] = None,
+    methods: Annotated[
+        list[str] | None,
+        Option("--method", help="A method of blank or of generate. Give one for each task."),
+    ] = None,
     resume: Resume = False,
     options: ModelOptions,
     read: ReadOptions,
 ) -> None:
     """Write and check both tasks' files for the SemEval organisers."""
     summaries = numhg.submit(
-        output, blank=blank, generate=generate, options=options, read=read, resume=resume
+        output,
+        blank=blank,
+        generate=generate,
+        methods=methods or (),
+        options=options,
+        read=read,
+        resume=resume,
     )
     for task, summary in summaries.items():
         report(summary, f"{output / task}.json and .txt", with_warnings=True)

@@ -33,12 +33,15 @@ class Request:
     readable: bool = False
     predictions: str | None = None
     draft: str | None = None
+    hypotheses: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if (self.source is None) == (self.text is None):
             raise InputError("give either a file (- for standard input) or --text ARTICLE")
         if self.predictions and (self.text is not None or self.headline):
             raise InputError("--predictions goes with a file of articles, and no --headline")
+        if self.hypotheses and self.text is not None:
+            raise InputError("--hypotheses goes with a file of articles, and not with --text")
         if self.draft and (self.headline or self.predictions or self.resume or self.ray):
             raise InputError("--draft goes with no --headline, --predictions, --resume or --ray")
         if self.draft == self.source == "-":
@@ -49,9 +52,8 @@ class Request:
 
 def run(tool: Tool, request: Request, read: ReadOptions) -> None:
     from numhg.records.reading import ending_of
-    from numhg.records.with_predictions import open_rows
     from numhg.running.jobs import job_of
-    from numhg.running.runner import count_rows, run_file
+    from numhg.running.runner import count_rows, rows_for, run_file
 
     job, source, predictions = job_of(tool), request.source, request.predictions
     ending = "" if predictions or Path(source or "").is_dir() else ending_of(source or "", read)
@@ -60,12 +62,17 @@ def run(tool: Tool, request: Request, read: ReadOptions) -> None:
     elif source is None or request.headline or (len(job.reads) > 1 and ending == ".txt"):
         summary = _run_one(tool, request, read)
     elif request.output:
-        how = {name: getattr(request, name) for name in ("explain", "resume", "ray", "predictions")}
+        passed_on = ("explain", "resume", "ray", "predictions", "hypotheses")
+        how = {name: getattr(request, name) for name in passed_on}
         summary = run_file(tool, source, request.output, read=read, **how)
-    elif source == "-" and ending in (".jsonl", ".ndjson") and not request.ray:
+    elif (
+        source == "-"
+        and ending in (".jsonl", ".ndjson")
+        and not (request.ray or request.hypotheses)
+    ):
         summary = _print(_live(tool, request, read), None, request)
     else:
-        with open_rows(source, read, predictions) as opened:
+        with rows_for(job, source, read, predictions, request.hypotheses) as opened:
             total = count_rows(job, opened)
             summary = _print(_results(tool, job.records(opened), request), total, request)
     _report(summary, request)

@@ -79,7 +79,8 @@ def _nodes(nodes: Iterable[Node]) -> Iterator[Text]:
     """Samples often repeat, so each text has one line."""
     weights: defaultdict[str, float] = defaultdict(float)
     for node in nodes:
-        weights[f"{node.text}  ({node.search or 'given'})"] += node.weight
+        origin = ", ".join(filter(None, [node.search, node.model])) or "given"
+        weights[f"{node.text}  ({origin})"] += node.weight
     yield from (_text(f"  {weight:6.0%}  {line}", "dim") for line, weight in weights.items())
 
 

@@ -29,7 +29,7 @@ from numhg.records.fields import ReadOptions
     split="Hold out a fifth of the articles, by hash.",
     setting="MH-NHG's form.",
     all_nodes="With --setting paper, decode every node at each step.",
-    joint_layers="With --setting paper, how many top encoder layers see both texts. By default all.",
+    joint_layers="With --setting paper, how many top encoder layers see both texts, if not all.",
     gated="With --setting paper, add the fused states to the article's, through a gate.",
     formula_model="For a ranker: the formula model, if not the shipped one.",
     checkpoint_minutes="How often to save.",

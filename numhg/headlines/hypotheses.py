@@ -1,9 +1,7 @@
 """The hypotheses job, and reading its results back."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
 from calc.errors import InputError, ModelError
@@ -13,7 +11,8 @@ from mhnhg.search.requests import MAX_HYPOTHESES, Hypothesis, Node, read_searche
 from mhnhg.text.excerpts import excerpt
 from mhnhg.text.spelling import article_case, fold, is_title_case
 from numhg.models import Model, named, shipped, writes_headlines
-from numhg.options import HypothesisOptions, options_of
+from numhg.options import GenerateOptions, HypothesisOptions, options_of
+from numhg.records.hypotheses_column import listed_hypotheses
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,8 @@ class ModelHypothesis:
 class Hypotheses:
     hypotheses: tuple[ModelHypothesis, ...]
     warnings: tuple[str, ...]
+    earlier: tuple[object, ...] = ()
+    """The hypotheses that the row already had, as they were given. None is in `hypotheses` too."""
 
 
 class HypothesisWriter:
@@ -47,15 +48,45 @@ class HypothesisWriter:
         return self.write_many([article])[0]
 
     def write_many(self, articles: Sequence[str]) -> list[Hypotheses]:
+        """Return every model's hypotheses for each article."""
         check_articles(articles)
         warnings = [take_article(article)[1] for article in articles]
         by_article: list[list[ModelHypothesis]] = [[] for _ in articles]
         for model in self._models:
-            name = Path(model.folder.name).name
             written = hypotheses_of(model, articles, self.options.searches, self.options.seed)
             for so_far, new in zip(by_article, written, strict=True):
-                so_far += [ModelHypothesis(h.text, h.search, name, h.log_probability) for h in new]
+                so_far += [
+                    ModelHypothesis(h.text, h.search, model.name, h.log_probability) for h in new
+                ]
         return list(map(Hypotheses, map(tuple, by_article), warnings))
+
+
+def added_to(earlier: Any, written: Hypotheses, article: str) -> Hypotheses:
+    """Join new hypotheses to a row's `earlier` ones, and leave out those that it already has."""
+    known = {(node.text, node.search, node.model) for node in given_nodes(earlier, article)}
+    nodes = given_nodes(written.hypotheses, article) if known else []
+    repeated = {at for at, n in enumerate(nodes) if (n.text, n.search, n.model) in known}
+    new = tuple(h for at, h in enumerate(written.hypotheses) if at not in repeated)
+    return replace(written, hypotheses=new, earlier=tuple(listed_hypotheses(earlier)))
+
+
+def needs_own_hypotheses(given: Sequence[Node]) -> bool:
+    """Another system's hypotheses join the model's own. Any others take their place."""
+    return all(node.is_from_another_system for node in given)
+
+
+def with_own_hypotheses(
+    model: Model, articles: Sequence[str], given: Sequence[list[Node]], options: GenerateOptions
+) -> list[list[Node]]:
+    """Return each article's `given` hypotheses, after the model's own where it needs those."""
+    lacking = [a for a, nodes in zip(articles, given, strict=True) if needs_own_hypotheses(nodes)]
+    written = iter(hypotheses_of(model, lacking, options.searches, options.seed) if lacking else ())
+    return [
+        [*(Node(h.text, h.search, model=model.name) for h in next(written)), *nodes]
+        if needs_own_hypotheses(nodes)
+        else nodes
+        for nodes in given
+    ]
 
 
 def hypotheses_of(
@@ -72,23 +103,15 @@ def _writing_headlines(folder: ModelFolder) -> ModelFolder:
 
 
 def given_nodes(value: Any, article: str) -> list[Node]:
-    """A row's `hypotheses`: texts, or objects with a `text`. In a table, the list is JSON."""
-    if isinstance(value, str) and value.strip():
-        try:
-            value = json.loads(value)
-        except ValueError:
-            raise InputError('\'hypotheses\' must be a JSON list, such as ["one", "two"]') from None
-    elif value is None or isinstance(value, str):
-        return []
-    if not isinstance(value, list | tuple):
-        raise InputError(f"'hypotheses' must be a list, not {type(value).__name__}")
-    if len(value) > (most := 4 * MAX_HYPOTHESES):
-        raise InputError(f"there are {len(value)} hypotheses; the limit is {most}")
+    """Read a row's `hypotheses`, which are texts, or objects with a `text`."""
+    if len(items := listed_hypotheses(value)) > (most := 4 * MAX_HYPOTHESES):
+        raise InputError(f"there are {len(items)} hypotheses; the limit is {most}")
     nodes = []
-    for item in value:
+    for item in items:
         fields = item if isinstance(item, dict) else getattr(item, "__dict__", {"text": item})
         if not isinstance(text := fields.get("text"), str):
             raise InputError(f"a hypothesis must be text, or an object with a 'text', not {item!r}")
         text = article_case(fold(text), fold(article)) if is_title_case(text) else fold(text)
-        nodes.append(Node(text, fields.get("search")))
+        search, model = (str(fields.get(name) or "") or None for name in ("search", "model"))
+        nodes.append(Node(text, search, model=model))
     return nodes

@@ -6,13 +6,13 @@ from functools import partial
 from calc.intake import Day, check_articles, one_each, take_article
 from mhnhg.folders.folder import ModelFolder
 from numhg.headlines.pipeline import generate
-from numhg.headlines.plain import PlainMethod
 from numhg.headlines.request import Given, Request
 from numhg.headlines.toolkit import Toolkit
+from numhg.headlines.unchecked import FusionMethod, PlainMethod
 from numhg.headlines.wanted import Number, Wanted
 from numhg.headlines.written import WrittenHeadline
 from numhg.models import ModelStore, store_of
-from numhg.options import GenerateMethod, GenerateOptions, options_of
+from numhg.options import UNCHECKED, GenerateMethod, GenerateOptions, options_of
 
 
 class HeadlineWriter:
@@ -28,9 +28,10 @@ class HeadlineWriter:
     ) -> None:
         self.options = options = options_of(GenerateOptions, options)
         Wanted.read(options.number)
-        if options.method == "plain":
-            plain = PlainMethod(options, store_of(store))
-            self.method, self.folders, self._write = "plain", plain.folders, plain.write
+        if options.method in UNCHECKED:
+            kind = PlainMethod if options.method == "plain" else FusionMethod
+            method = kind(options, store_of(store))
+            self.method, self.folders, self._write = options.method, method.folders, method.write
         else:
             toolkit = Toolkit.load(options, store_of(store))
             self.method = "mhnhg" if "mhnhg" in toolkit.folders else "base"
@@ -39,7 +40,7 @@ class HeadlineWriter:
     def write(
         self, article: str, hypotheses: Given = None, date: Day = None, number: Number = None
     ) -> WrittenHeadline:
-        """MH-NHG fuses `hypotheses`, or else writes its own. The other methods ignore them."""
+        """MH-NHG fuses `hypotheses`, or else writes its own. `base` and `plain` ignore them."""
         return self.write_many([article], [hypotheses], [date], [number])[0]
 
     def write_many(

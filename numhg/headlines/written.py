@@ -21,4 +21,4 @@ class WrittenHeadline:
     plans: tuple[Plan, ...] = ()
     """The likeliest figures for this article's headline, the likeliest first."""
     support: float | None = None
-    """As `verify` gives it. None for the plain method, which checks nothing."""
+    """As `verify` gives it. None for the plain and fusion methods, which check nothing."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from calc.errors import InputError
+from calc.intake import Day
 from numhg.metrics.numerals import official_numerals
 from numhg.options import ScoredTask, check_choice
 from numhg.records.fields import ReadOptions, Record
@@ -25,6 +26,7 @@ class GoldRow:
     is_copy: bool | None = None
     article: str = ""
     masked_headline: str = ""
+    date: Day = None
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,14 @@ class Gold:
     numerals_from: str
 
     def digest(self) -> str:
-        scored = [(row.text, row.numeral, row.is_copy) for row in self.rows]
-        return hashlib.sha256(json.dumps(scored).encode()).hexdigest()[:12]
+        return _digest([(row.text, row.numeral, row.is_copy) for row in self.rows])
+
+    def digest_of_articles(self) -> str:
+        return _digest([(row.article, str(row.date or "")) for row in self.rows])
+
+
+def _digest(values: object) -> str:
+    return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:12]
 
 
 def read_gold(
@@ -50,10 +58,7 @@ def read_gold(
     with open_rows_of(gold, "the gold", read) as source:
         if source.is_text:
             task = task or "generate"
-            name = RESULT[task]
-            records = [
-                Record(i, {name: line}, {name: name}) for i, line in enumerate(source.lines(0), 1)
-            ]
+            records = _records_of(source.lines(0), RESULT[task])
         else:
             records = list(source.records((), _FIELDS))
     if not records:
@@ -69,6 +74,31 @@ def read_gold(
         replace(row, numeral="".join(official_numerals(row.text)[:1]), is_copy=None) for row in rows
     ]
     return Gold(source.name, task, firsts, "first-in-headline")
+
+
+def read_articles(articles: Rows, read: ReadOptions | None) -> Gold:
+    """Read rows that need only an article. A text file holds one a line."""
+    if read:  # Any other named column is the predictions' or the gold's.
+        columns = {name: read.column_for(name) for name in ("news", "date")}
+        read = replace(read, columns={name: c for name, c in columns.items() if c})
+    with open_rows_of(articles, "the articles", read) as source:
+        if source.is_text:
+            records = _records_of(source.lines(0), "news")
+        else:
+            records = list(source.records(["news"], ["date"]))
+    if not records:
+        raise InputError(f"{source.name} has no rows")
+    rows = []
+    for record in records:
+        try:
+            rows.append(GoldRow("", "", article=record.require("news"), date=record.value("date")))
+        except InputError as error:
+            raise InputError(f"{source.name}, row {record.number}: {error}") from None
+    return Gold(source.name, "generate", rows, "")
+
+
+def _records_of(lines: list[str], name: str) -> list[Record]:
+    return [Record(number, {name: line}, {name: name}) for number, line in enumerate(lines, 1)]
 
 
 def with_official_numerals(

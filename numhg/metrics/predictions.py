@@ -4,20 +4,18 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from calc.errors import InputError
 from numhg.metrics.gold import RESULT, Gold, check_count, lines_for
 from numhg.metrics.systems import System
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.python_lists import Rows, open_rows_of
+from numhg.records.system_names import short_names
 
 
 @dataclass(frozen=True)
 class Predictions:
     name: str
-    """The name that was given, or else the path."""
-    label: str
     """The name that was given, or else the file's stem."""
     texts: list[str]
     formulas: list[str]
@@ -49,18 +47,8 @@ def read_systems(
         )
     paired = dict(zip(plain, formulas, strict=False))
     predictions = [_read(system, gold, read, paired.get(i)) for i, system in enumerate(systems)]
-    labels = names or _labels([system.name for system in predictions])
-    return [
-        replace(system, name=label if names else system.name, label=label)
-        for system, label in zip(predictions, labels, strict=True)
-    ]
-
-
-def _labels(paths: list[str]) -> list[str]:
-    """The shortest way of naming them that tells them apart."""
-    ways = [(p.stem, p.name, f"{p.parent.name}/{p.stem}", str(p)) for p in map(Path, paths)]
-    distinct = (list(way) for way in zip(*ways, strict=True) if len(set(way)) == len(paths))
-    return next(distinct, [f"{way[0]} {number}" for number, way in enumerate(ways, 1)])
+    labels = names or short_names([system.name for system in predictions])
+    return [replace(system, name=label) for system, label in zip(predictions, labels, strict=True)]
 
 
 def _read(
@@ -90,7 +78,7 @@ def _read(
     confidences = [float(text) for text in given if re.fullmatch(r"[01](?:\.\d+)?", text)]
     verdicts = [_verdicts(record) for record in records if "verdict" in record.columns]
     texts = [text.strip() for text in texts]
-    return Predictions(source.name, source.name, texts, written, confidences, verdicts)
+    return Predictions(source.name, texts, written, confidences, verdicts)
 
 
 def _text(record: Record, field: str, file: str) -> str:

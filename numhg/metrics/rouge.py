@@ -20,16 +20,19 @@ def rouge(
 ) -> list[dict[str, list[float]]]:
     """Each system's stemmed F1 for each row."""
     score = RougeScorer(list(_KINDS.values()), use_stemmer=True).score
-    for at, texts in enumerate((references, *systems)):
-        if rows := [str(row) for row, text in enumerate(texts, 1) if _is_unread(text)]:
-            log.warning(
-                "ROUGE reads only a to z and digits, as the official scorer does. It finds no word "
-                "in %d of the rows of %s, the first being row %s.",
-                *(len(rows), f"system {at}" if at else "the gold", rows[0]),
-            )
     gold = list(map(_prepared, references))
     scored = (list(map(score, gold, map(_prepared, texts))) for texts in systems)
     return [{n: [row[k].fmeasure for row in rows] for n, k in _KINDS.items()} for rows in scored]
+
+
+def warn_of_unread_rows(name: str, texts: Sequence[str]) -> None:
+    """Warn of rows that score zero only because they are not in the Latin alphabet."""
+    if rows := [row for row, text in enumerate(texts, 1) if _is_unread(text)]:
+        log.warning(
+            "ROUGE reads only a to z and digits, as the official scorer does. It finds no word "
+            "in %d of the rows of %s, the first being row %d.",
+            *(len(rows), name, rows[0]),
+        )
 
 
 def _is_unread(text: str) -> bool:

@@ -8,11 +8,22 @@ from importlib.metadata import version
 from typing import Any
 
 from calc.errors import InputError
-from numhg.metrics.gold import Gold, read_gold, with_official_numerals
+from numhg.metrics.faithfulness import CheckedHeadline, Faithfulness
+from numhg.metrics.gold import Gold
+from numhg.metrics.inputs import read_inputs
 from numhg.metrics.numerals import has_only_numeral, holds_numeral, same_value
-from numhg.metrics.predictions import Predictions, read_systems
-from numhg.metrics.statistics import RESAMPLES, Difference, Estimate, difference, estimate
-from numhg.metrics.systems import Systems, options_for_gold, system_of, systems_of
+from numhg.metrics.predictions import Predictions
+from numhg.metrics.statistics import (
+    RESAMPLES,
+    Counts,
+    Difference,
+    Estimate,
+    difference,
+    difference_of_ratios,
+    estimate,
+    ratio,
+)
+from numhg.metrics.systems import Systems
 from numhg.options import METRICS, Device, ScoredTask, check_choice
 from numhg.records.fields import ReadOptions
 from numhg.records.python_lists import Rows
@@ -26,6 +37,7 @@ _BY_LIBRARY = {
     "bertscore": ("roberta-large,L17,no-idf,rescaled,no-leading-space", "bert-score"),
     "moverscore": ("v2,distilbert-base-uncased,idf", "scipy"),
 }
+_FAITHFUL_NUMERALS = "faithfulness.numerals"
 
 
 @dataclass(frozen=True)
@@ -33,13 +45,12 @@ class Scores:
     """One system's results. Metrics have names such as `rougeL` and `bertscore.f1`."""
 
     name: str
+    """The name that was given, or else its file's stem."""
     signature: str
     metrics: dict[str, Estimate]
     per_row: RowScores
     differences: dict[str, Difference]
-    """The first system less this one. Empty for the first."""
-    label: str
-    """What tables call it: the name that was given, or else its file's stem."""
+    """The first system minus this one. Empty for the first."""
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """Each row's scores, on a 0-100 scale."""
@@ -49,7 +60,7 @@ class Scores:
             yield {"row": number, "system": self.name} | scores
 
     def as_dict(self) -> dict[str, Any]:
-        result: dict[str, Any] = {"system": self.name, "label": self.label}
+        result: dict[str, Any] = {"system": self.name}
         result["rows"] = len(next(iter(self.per_row.values())))
         result |= _nested({name: round(e.value, 4) for name, e in self.metrics.items()})
         result["intervals"] = _nested({name: _interval(e) for name, e in self.metrics.items()})
@@ -60,8 +71,9 @@ class Scores:
 
 def score(
     predictions: Systems,
-    gold: Rows,
+    gold: Rows | None = None,
     *,
+    articles: Rows | None = None,
     task: ScoredTask | None = None,
     metrics: Sequence[str] = METRICS,
     operations: Rows | None = None,
@@ -73,24 +85,81 @@ def score(
 ) -> list[Scores]:
     """Score each system's predictions, and compare the first with each of the others.
 
+    `gold` gives the official metrics, and `articles` gives faithfulness. Either may be left out.
     `official_numerals` is the official scorer's two files: gold numerals, and their types.
     """
     if seed < 0:
         raise InputError(f"seed must be at least 0, not {seed}")
-    given, answers = systems_of(predictions), system_of(gold, "the gold")
-    truth = read_gold(answers.rows, task, operations, options_for_gold(answers, given, read))
-    if official_numerals:
-        truth = with_official_numerals(truth, *official_numerals, read)
-    systems = read_systems(given, truth, read, names)
-    rows = score_rows(systems, truth, metrics, device)
-    signature = _signature(truth, metrics, seed)
-    results: list[Scores] = []
-    for system, per_row in zip(systems, rows, strict=True):
-        columns, first = _applicable(per_row), _applicable(rows[0])
-        metric = {name: estimate(column, seed) for name, column in columns.items()}
-        gaps = {name: difference(first[name], columns[name], seed) for name in columns if results}
-        results.append(Scores(system.name, signature, metric, per_row, gaps, system.label))
-    return results
+    inputs = read_inputs(
+        predictions,
+        gold,
+        articles,
+        task=task,
+        operations=operations,
+        read=read,
+        names=names,
+        official_numerals=official_numerals,
+    )
+    systems, settings = inputs.systems, []
+    rows: list[RowScores] = [{} for _ in systems]
+    numerals: list[Counts] = [[] for _ in systems]
+    if inputs.gold:
+        rows = score_rows(systems, inputs.gold, metrics, device)
+        settings += _gold_settings(inputs.gold, metrics)
+    if inputs.articles:
+        faithfulness = Faithfulness(inputs.articles, device)
+        checked = list(map(faithfulness.check, systems))
+        rows = [so_far | _faithfulness(its) for so_far, its in zip(rows, checked, strict=True)]
+        numerals = [[(h.supported_numerals, len(h.numerals)) for h in its] for its in checked]
+        settings += [f"articles:{inputs.articles.digest_of_articles()}", faithfulness.signature()]
+    scope = [
+        f"task:{inputs.gold.task if inputs.gold else 'generate'}",
+        f"rows:{len(systems[0].texts)}",
+    ]
+    ending = [f"bootstrap:{RESAMPLES},seed-{seed}", f"numhg:{__version__}"]
+    signature = "|".join([*scope, *settings, *ending])
+    first, *others = map(_Measured, rows, numerals)
+    differences = [{}, *(first.minus(other, seed) for other in others)]
+    return [
+        Scores(system.name, signature, measured.estimates(seed), measured.per_row, gaps)
+        for system, measured, gaps in zip(systems, (first, *others), differences, strict=True)
+    ]
+
+
+@dataclass(frozen=True)
+class _Measured:
+    """One system's scores for each row.
+
+    A metric is the mean of its rows, except faithful numerals, which is a share of all numerals.
+    """
+
+    per_row: RowScores
+    numerals: Counts
+
+    def estimates(self, seed: int) -> dict[str, Estimate]:
+        return {
+            name: ratio(self.numerals, seed) if name == _FAITHFUL_NUMERALS else estimate(rows, seed)
+            for name, rows in _applicable(self.per_row).items()
+        }
+
+    def minus(self, other: "_Measured", seed: int) -> dict[str, Difference]:
+        ours, theirs = _applicable(self.per_row), _applicable(other.per_row)
+        return {
+            name: difference_of_ratios(self.numerals, other.numerals, seed)
+            if name == _FAITHFUL_NUMERALS
+            else difference(ours[name], theirs[name], seed)
+            for name in ours
+            if name in theirs
+        }
+
+
+def _faithfulness(headlines: Sequence[CheckedHeadline]) -> RowScores:
+    return {
+        "faithfulness.headlines": [float(headline.passes) for headline in headlines],
+        _FAITHFUL_NUMERALS: [
+            h.supported_numerals / len(h.numerals) if h.numerals else None for h in headlines
+        ],
+    }
 
 
 def _applicable(scores: RowScores) -> dict[str, list[float]]:
@@ -118,6 +187,12 @@ def score_rows(
     scores = [
         _numeral_accuracy(headlines, gold) if "numerals" in metrics else {} for headlines in texts
     ]
+    if "rouge" in metrics:
+        from numhg.metrics.rouge import warn_of_unread_rows
+
+        warn_of_unread_rows("the gold", references)
+        for system in systems:
+            warn_of_unread_rows(system.name, system.texts)
     for name in (name for name in _BY_LIBRARY if name in metrics):
         measure = getattr(import_module(f"numhg.metrics.{name}"), name)  # Each is slow to import.
         for so_far, more in zip(scores, measure(texts, references, device), strict=True):
@@ -139,8 +214,9 @@ def _numeral_accuracy(headlines: Sequence[str], gold: Gold) -> RowScores:
     return scores | {"holds_gold_numeral": list(map(float, holds))}
 
 
-def _signature(gold: Gold, metrics: Sequence[str], seed: int) -> str:
-    parts = [f"task:{gold.task}", f"rows:{len(gold.rows)}", f"gold:{gold.digest()}"]
+def _gold_settings(gold: Gold, metrics: Sequence[str]) -> list[str]:
+    """Return the parts of the signature that describe the gold and the metrics that use it."""
+    parts = [f"gold:{gold.digest()}"]
     if gold.task == "blank":
         parts.append("match:exact-string")
     else:
@@ -149,7 +225,7 @@ def _signature(gold: Gold, metrics: Sequence[str], seed: int) -> str:
             parts.append(f"numerals:{gold.numerals_from},{'by-type' if is_split else 'no-types'}")
         for name, (settings, library) in _BY_LIBRARY.items():
             parts += [f"{name}:{settings},{library}-{version(library)}"] if name in metrics else []
-    return "|".join([*parts, f"bootstrap:{RESAMPLES},seed-{seed}", f"numhg:{__version__}"])
+    return parts
 
 
 def _interval(mean: Estimate) -> list[float]:

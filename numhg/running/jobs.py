@@ -6,9 +6,11 @@ from typing import Any
 
 from calc.errors import InputError
 from numhg.blanks.filler import BlankFiller, FilledHeadline
-from numhg.headlines.hypotheses import Hypotheses, HypothesisWriter
+from numhg.blanks.methods import METHODS
+from numhg.headlines.hypotheses import Hypotheses, HypothesisWriter, added_to
 from numhg.headlines.writer import HeadlineWriter
 from numhg.headlines.written import WrittenHeadline
+from numhg.options import UNCHECKED, BlankOptions, GenerateOptions, VerifyOptions
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.formats.rows import Row
 from numhg.records.headline_columns import each_headline, for_first_headline
@@ -17,7 +19,7 @@ from numhg.records.reading import Source
 from numhg.running.notes import foreign_note
 from numhg.verification.drafts.sentences import SentenceVerification
 from numhg.verification.verdicts import Verification
-from numhg.verification.verifier import Verifier
+from numhg.verification.verifier import TASKS, Verifier
 
 Tool = BlankFiller | HeadlineWriter | HypothesisWriter | Verifier
 Result = FilledHeadline | WrittenHeadline | Hypotheses | Verification
@@ -68,6 +70,16 @@ class Job:
         return [*map(record.require, self.reads), *map(record.value, self.may_read)]
 
 
+def tasks_of(options: BlankOptions | GenerateOptions | VerifyOptions) -> tuple[str, ...]:
+    """Return the tasks of the models that a job with these options can be given."""
+    if isinstance(options, BlankOptions):
+        return (*METHODS[options.method][1], "ranker")
+    if isinstance(options, VerifyOptions):
+        return TASKS[options.method]
+    checks = () if options.method in UNCHECKED else ("ranker", "planner", "reader")
+    return ("headline", *checks, *(() if options.method in ("base", "plain") else ("mhnhg",)))
+
+
 def fingerprints(tool: Tool) -> dict[str, str]:
     return {task: folder.fingerprint() for task, folder in tool.folders.items()}
 
@@ -84,14 +96,18 @@ def job_of(tool: Tool) -> Job:
         chunk = _BATCHED if "reader" in tool.folders else 1  # The rules gain nothing from company.
         return Job(reads, writes, "verdict", _by_columns(tool.verify_many), chunk, ("date",))
     if isinstance(tool, HypothesisWriter):
-        return Job(("news",), ("hypotheses",), None, _by_columns(tool.write_many), _BATCHED)
+
+        def add(articles: Column, earlier: Column) -> Sequence[Result]:
+            return list(map(added_to, earlier, tool.write_many(articles), articles))
+
+        return Job(("news",), ("hypotheses",), None, _by_columns(add), _BATCHED, ("hypotheses",))
 
     def write(
         articles: Column, dates: Column, numbers: Column, hypotheses: Column | None = None
     ) -> Sequence[Result]:
         return tool.write_many(articles, hypotheses, dates, numbers)
 
-    may_read = ("date", "number", "hypotheses") if tool.method == "mhnhg" else ("date", "number")
+    may_read = ("date", "number", *(["hypotheses"] if "mhnhg" in tool.folders else []))
     return Job(("news",), ("headline",), "headline", _by_columns(write), _BATCHED, may_read)
 
 
@@ -110,22 +126,13 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
         if isinstance(result, SentenceVerification) and result.disagreements:
             fields["disagreements"] = [_plain(dispute) for dispute in result.disagreements]
     elif isinstance(result, Hypotheses):
-        fields = {"hypotheses": [_plain(hypothesis) for hypothesis in result.hypotheses]}
+        fields = {"hypotheses": [*result.earlier, *map(_plain, result.hypotheses)]}
     elif isinstance(result, WrittenHeadline):
         fields = {"headline": result.headline}
         if result.alternatives:
             fields["alternatives"] = list(result.alternatives)
-        if explain and result.support is None:
-            fields["hypotheses"] = [_plain(hypothesis) for hypothesis in result.hypotheses]
-        elif explain:
-            lowest = min((check.probability for check in result.numerals), default=1.0)
-            fields["confidence"] = round(lowest, 4)
-            fields["support"] = _rounded(result.support)
-            fields["numerals"] = [_plain(check) for check in result.numerals]
-            fields["hypotheses"] = [_plain(h) for h in result.nodes or result.hypotheses]
-            fields["plans"] = [_plain(plan) for plan in result.plans]
-            if result.nodes:
-                fields["beams"] = [_plain(hypothesis) for hypothesis in result.hypotheses]
+        if explain:
+            fields |= _explanation(result)
     else:
         answers = [_plain(answer) for answer in result.answers]
         names = {"calculation": "formula", "ans": "value"}
@@ -136,6 +143,22 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
         if len(answers) == 1:  # Only a headline with several blanks gets lists.
             fields = {name: values[0] for name, values in fields.items()}
     return fields | ({"warnings": list(result.warnings)} if result.warnings else {})
+
+
+def _explanation(result: WrittenHeadline) -> dict[str, Any]:
+    """Return what `--explain` adds. An unchecked headline has only its hypotheses."""
+    hypotheses = {"hypotheses": [_plain(h) for h in result.nodes or result.hypotheses]}
+    beams = {"beams": [_plain(beam) for beam in result.hypotheses]} if result.nodes else {}
+    if result.support is None:
+        return hypotheses | beams
+    return {
+        "confidence": round(min((check.probability for check in result.numerals), default=1.0), 4),
+        "support": _rounded(result.support),
+        "numerals": [_plain(check) for check in result.numerals],
+        **hypotheses,
+        "plans": [_plain(plan) for plan in result.plans],
+        **beams,
+    }
 
 
 def _plain(value: Any) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """The one batch runner: every row of a file through a job, in order, and none lost."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from numhg.options import Default, path_of
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.journal import Entry, Journal, RunDescription
 from numhg.records.reading import Source
-from numhg.records.with_predictions import open_rows
+from numhg.records.with_headlines import open_rows
 from numhg.records.writing import OUTPUT_SUFFIXES, claimed, write_lines, write_rows
 from numhg.running.chunks import Done, chunks_of, run_chunk
 from numhg.running.cluster import run_on_ray
@@ -55,16 +56,36 @@ def run_file(
     resume: bool = False,
     ray: str | None = None,
     predictions: str | Path | None = None,
+    hypotheses: Sequence[str | Path] = (),
 ) -> Summary:
     """Run a job, such as a `BlankFiller`, over a file, here or on the Ray cluster at `ray`.
 
     A `Verifier` takes its headlines from `predictions`, if given: a text file with one a line.
+    A `HeadlineWriter` adds each such file of `hypotheses` as another system's.
     """
-    if predictions is not None and "headline" not in job_of(tool).reads:
-        raise InputError("predictions are for a Verifier")
     path, suffixes = path_of(output), suffixes_for(job_of(tool))
-    with open_rows(source, read, predictions) as opened, claimed(path, opened.files, suffixes):
+    with (
+        rows_for(job_of(tool), source, read, predictions, hypotheses) as opened,
+        claimed(path, opened.files, suffixes),
+    ):
         return run_source(tool, opened, path, explain, resume, write_output, ray)
+
+
+def rows_for(
+    job: Job,
+    source: str | Path,
+    read: ReadOptions | None,
+    predictions: str | Path | None,
+    hypotheses: Sequence[str | Path],
+) -> AbstractContextManager[Source]:
+    """Open a job's input, with any files of headlines that go with its rows."""
+    if predictions is not None and "headline" not in job.reads:
+        raise InputError("predictions are for a Verifier")
+    if isinstance(hypotheses, str | Path):
+        raise InputError(f"hypotheses takes a list: write hypotheses=[{str(hypotheses)!r}]")
+    if hypotheses and not ("hypotheses" in job.may_read and "headline" in job.writes):
+        raise InputError("files of hypotheses are for generate, with --method mhnhg or fusion")
+    return open_rows(source, read, predictions, hypotheses)
 
 
 def suffixes_for(job: Job) -> list[str]:

@@ -1,23 +1,35 @@
 """The files that the shared task's organisers ask for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, get_args
 
 from calc.errors import InputError, NumhgError
 from numhg.blanks.filler import BlankFiller
 from numhg.headlines.writer import HeadlineWriter
 from numhg.models import task_of
-from numhg.options import BlankOptions, GenerateOptions, ModelOptions, options_of, path_of
+from numhg.options import (
+    UNCHECKED,
+    BlankMethod,
+    BlankOptions,
+    GenerateMethod,
+    GenerateOptions,
+    ModelOptions,
+    check_choice,
+    options_of,
+    path_of,
+)
 from numhg.records.fields import ReadOptions
 from numhg.records.journal import Entry
 from numhg.records.reading import Source, open_source
 from numhg.records.writing import claimed, write_rows
-from numhg.running.jobs import Job, Tool, job_of
+from numhg.running.jobs import Job, Tool, job_of, tasks_of
 from numhg.running.notes import NOTES
 from numhg.running.runner import Summary, count_rows, run_source, write_output
+
+JobOptions = TypeVar("JobOptions", BlankOptions, GenerateOptions)
 
 
 def submit(
@@ -25,31 +37,32 @@ def submit(
     *,
     blank: str | Path | None = None,
     generate: str | Path | None = None,
+    methods: Sequence[str] = (),
     options: ModelOptions | None = None,
     read: ReadOptions | None = None,
     resume: bool = False,
 ) -> dict[str, Summary]:
     """Write `blank.json`, `blank.txt`, `generate.json` and `generate.txt` in the folder `output`.
 
-    It uses the large models, unless `options` names a size.
+    `methods` has at most one method of `blank` and one of `generate`. The large models are used,
+    unless `options` names a size or the method has only a base model.
     """
-    chosen = options_of(ModelOptions, options)
-    folder = path_of(output)
-
-    def without(*tasks: str) -> dict[str, Any]:
-        """The options, less any model that only the other job uses."""
-        models = [name for name in chosen.models if task_of(name, "headline") not in tasks]
-        shared = {field.name: getattr(chosen, field.name) for field in fields(ModelOptions)}
-        return shared | {"models": models, "size": chosen.size or "large"}
-
+    chosen, folder = options_of(ModelOptions, options), path_of(output)
+    blank_method, generate_method = _method_for_each_task(methods)
+    shared = {field.name: getattr(chosen, field.name) for field in fields(ModelOptions)}
+    shared["size"] = chosen.size or "large"
+    for_blank = BlankOptions(**shared, method=blank_method or BlankOptions.method)
+    for_generate = GenerateOptions(
+        **shared | ({"size": chosen.size or "base"} if generate_method == "fusion" else {}),
+        method=generate_method,
+        numerals="auto" if generate_method in UNCHECKED else "one",
+    )
     tools: dict[str, tuple[Tool, str | Path]] = {}
     if blank:
-        tools["blank"] = BlankFiller(BlankOptions(**without("mhnhg", "planner"))), blank
+        tools["blank"] = BlankFiller(_without_others_models(for_blank, for_generate)), blank
     if generate:
-        tools["generate"] = (
-            HeadlineWriter(GenerateOptions(numerals="one", **without("formula"))),
-            generate,
-        )
+        writer = HeadlineWriter(_without_others_models(for_generate, for_blank))
+        tools["generate"] = writer, generate
     if not tools:
         raise InputError("give the test file of one task or both: --blank IN, --generate IN")
 
@@ -69,6 +82,29 @@ def submit(
             summaries[task] = run_source(tool, source, path, False, resume, _write_both)
             check_submission(job_of(tool), source, path)
         return summaries
+
+
+def _method_for_each_task(methods: Sequence[str]) -> tuple[Any, Any]:
+    """Return the method of `blank` and that of `generate`. The two tasks share no method's name."""
+    methods = [methods] if isinstance(methods, str) else methods
+    by_task = {"blank": get_args(BlankMethod), "generate": get_args(GenerateMethod)}
+    for method in methods:
+        check_choice("method", method, (*by_task["blank"], *by_task["generate"]))
+    chosen = []
+    for task, known in by_task.items():
+        if len(named := sorted(set(methods) & set(known))) > 1:
+            raise InputError(f"{named[0]} and {named[1]} are both methods of {task}: give one")
+        chosen.append(named[0] if named else None)
+    return chosen[0], chosen[1]
+
+
+def _without_others_models(
+    options: JobOptions, other: BlankOptions | GenerateOptions
+) -> JobOptions:
+    """Leave out each model that only the other job can use."""
+    theirs = set(tasks_of(other)) - set(tasks_of(options))
+    models = [name for name in options.models if task_of(name, "headline") not in theirs]
+    return replace(options, models=models)
 
 
 def _write_both(path: Path, job: Job, entries: Callable[[], Iterable[Entry]]) -> None:

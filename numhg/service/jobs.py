@@ -9,11 +9,9 @@ import numhg
 from calc.errors import ModelError
 from calc.intake import take_article
 from calc.quantities.conversions import usual_ratios
-from numhg.blanks.methods import METHODS
 from numhg.models import task_of
 from numhg.options import BlankOptions, GenerateOptions, ModelOptions, VerifyOptions
-from numhg.running.jobs import Tool
-from numhg.verification.verifier import TASKS
+from numhg.running.jobs import Tool, tasks_of
 
 AnyOptions = BlankOptions | GenerateOptions | VerifyOptions
 
@@ -38,7 +36,7 @@ class Jobs:
     def options(self, kind: type[AnyOptions], flags: dict[str, Any]) -> AnyOptions:
         """A request's flags, over the service's. Each job gets the `--model`s that it can use."""
         options = kind(**self._shared | flags)
-        tasks = _tasks_of(options)
+        tasks = tasks_of(options)
         return replace(
             options, models=tuple(n for n, task in self._task_of.items() if task in tasks)
         )
@@ -62,14 +60,3 @@ class Jobs:
             raise numhg.InputError(
                 f"'method' {options.method} is not served here: {error}"
             ) from None
-
-
-def _tasks_of(options: AnyOptions) -> tuple[str, ...]:
-    if isinstance(options, BlankOptions):
-        return (*METHODS[options.method][1], "ranker")
-    if isinstance(options, VerifyOptions):
-        return TASKS[options.method]
-    if options.method == "plain":
-        return ("headline",)
-    checked = ("headline", "ranker", "planner", "reader")
-    return checked if options.method == "base" else (*checked, "mhnhg")

@@ -11,8 +11,9 @@ from mhnhg.training.options import TrainOptions
 from numhg.models import TREES, named, writes_headlines
 from numhg.options import TrainedTask, check_choice, options_of, path_of
 from numhg.records.fields import ReadOptions
-from numhg.training.labelled import digest_of_both, read_labelled, read_validation
+from numhg.training.labelled import digest_of_both, read_labelled, read_validation, report_split
 from numhg.training.runs import Run, Trained, command_of, holding
+from numhg.training.splits import Split
 from numhg.training.tasks import TASKS, Fields
 
 _DEFAULT_BASES = {
@@ -26,6 +27,10 @@ _NEEDS = {
     "ranker": ("news", "masked headline", "ans"),
     "planner": ("news", "headline"),
     "reader": ("news", "headline", "supported"),
+}
+_LEARNED_FROM: dict[str, tuple[Split, ...]] = {
+    "mhnhg": ("stack",),
+    **dict.fromkeys(TREES, ("fit", "stack")),
 }
 _DEFAULT_BASE = "google/flan-t5-base"
 
@@ -74,6 +79,7 @@ def _train(
     parts, digest = read_labelled(data, targets, needs, options.split, read, with_hypotheses)
     if options.rank and not any(json.loads(row["hypotheses"]) for row in parts["fit"]):
         raise InputError("--rank needs rows with 'hypotheses': add them with `numhg hypotheses`")
+    report_split(parts, _LEARNED_FROM.get(task, ("fit",)) if options.split else ("fit",))
     plain_rows: list[Fields] = []
     if plain_voice:
         plain, its_digest = read_labelled(plain_voice, None, needs, options.split, read, False)

@@ -15,6 +15,7 @@ from numhg.training.tasks import Fields, only_slot
 
 log = logging.getLogger(__name__)
 _BAD_ROWS_NAMED = 3
+_FEW_ROWS = 100
 
 
 def read_labelled(
@@ -103,3 +104,14 @@ def _split(rows: list[Fields], held_out: bool) -> dict[Split, list[Fields]]:
     if not parts["fit"]:
         raise InputError("no usable row is left to train on: give more rows, or --no-split")
     return parts
+
+
+def report_split(parts: dict[Split, list[Fields]], learned: Sequence[Split]) -> None:
+    """Say how many rows a run learns from, and warn if the split leaves it only a few."""
+    count, total = sum(len(parts[split]) for split in learned), sum(map(len, parts.values()))
+    if count < total:
+        log.log(
+            logging.WARNING if count < _FEW_ROWS else logging.INFO,
+            "The split leaves %d of %d rows to train on (%s). --no-split trains on them all.",
+            *(count, total, " and ".join(learned)),
+        )

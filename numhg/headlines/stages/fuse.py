@@ -7,7 +7,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from mhnhg.search.requests import SEARCHES, Hypothesis, Node, Search
+from mhnhg.search.requests import Hypothesis, Node, Search, are_the_papers
 from numhg.headlines.stages.draft import Draft, Drafts
 from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
@@ -111,7 +111,7 @@ def _pair_nodes_with_voters(
         if story.nodes:
             draft.voters = next(retraced)
             continue
-        if toolkit.options.searches == SEARCHES:
+        if are_the_papers(toolkit.options.searches):
             draft.voters += _of_plans(story, draft)
         story.nodes = [
             Node(voter.hypothesis.text, voter.hypothesis.search) for voter in draft.voters

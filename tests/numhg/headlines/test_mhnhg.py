@@ -8,10 +8,10 @@ import torch
 import numhg
 from calc.intake import take_article
 from mhnhg.folders.folder import resolve
-from mhnhg.model.joint import Inputs
+from mhnhg.model.joint import Inputs, JointForm, form_of
 from mhnhg.model.voting import Voting
 from mhnhg.search.engine import Batch
-from mhnhg.search.requests import Node, Search
+from mhnhg.search.requests import SEARCHES, Node, Search
 from mhnhg.search.traces import ToRead, retrace
 from numhg.cli.results import _nodes
 from numhg.headlines.request import Request
@@ -65,6 +65,44 @@ def test_only_a_persons_draft_calls_for_a_voting_search(fused):
     written = writer.write_many([ARTICLE] * 3, given)
     searches = [{h.search for h in one.hypotheses} for one in written]
     assert ["fused" in its for its in searches] == [False, True, False]
+
+
+@pytest.mark.parametrize("fused", ["paper"], indirect=True)
+def test_the_fusion_method_decodes_the_papers_network_with_no_check(cli, fused, tmp_path):
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(method="fusion", models=fused))
+    assert list(writer.folders) == ["headline", "mhnhg"]
+    assert [writer.write(ARTICLE, [text]).headline for text in ("elk", "jay")] == ["elk", "jay"]
+    models = [word for model in fused for word in ("--model", model)]
+    done = cli("generate", "--text", ARTICLE, "--method", "fusion", *models, "--explain")
+    row = json.loads(done.stdout)
+    assert list(row) == ["news", "headline", "hypotheses", "beams"]
+    assert ",".join(node["search"] for node in row["hypotheses"]) == SEARCHES
+    assert {node["model"] for node in row["hypotheses"]} == {"headline"}
+
+
+@pytest.mark.parametrize("fused", ["shared"], indirect=True)
+def test_the_fusion_method_needs_the_papers_network(fused):
+    for options in {"models": fused}, {"size": "large"}:
+        with pytest.raises(numhg.ModelError, match="--setting paper"):
+            numhg.HeadlineWriter(numhg.GenerateOptions(method="fusion", **options))
+
+
+def test_the_papers_network_is_trained_in_the_form_that_was_asked_for(headline_model, tmp_path):
+    form = {"joint_layers": 1, "gated": True}
+    folder = train(tmp_path, headline_model, setting="paper", **form)
+    assert form_of(resolve(folder)) == JointForm(1, gated=True)
+    with pytest.raises(numhg.InputError, match="go with --setting paper"):
+        numhg.TrainOptions(**form)
+
+
+def test_training_says_how_few_rows_the_split_leaves(headline_model, tmp_path, caplog):
+    rows = [
+        {"news": f"{n} cows died.", "headline": "elk", "hypotheses": ["elk"]} for n in range(40)
+    ]
+    (tmp_path / "rows.json").write_text(json.dumps(rows))
+    options = numhg.TrainOptions(base=str(headline_model), device="cpu")
+    seen = numhg.train("mhnhg", tmp_path / "rows.json", tmp_path / "m", options).examples_seen
+    assert f"The split leaves {seen} of 40 rows to train on (stack)" in caplog.text
 
 
 @pytest.mark.parametrize("fused", ["paper"], indirect=True)
@@ -152,6 +190,8 @@ def test_stored_hypotheses_give_what_fresh_ones_do(cli, fused, headline_model, t
         for source in (["--text", ARTICLE, *mix], [tmp_path / name, "--seed", 5])
     )
     assert stored["headline"] == fresh["headline"]
+    assert {node.pop("model") for node in stored["hypotheses"]} == {"headline"}
+    assert len({node.pop("model") for node in fresh["hypotheses"]}) == 1
     assert stored["hypotheses"] == [pytest.approx(node, abs=1e-3) for node in fresh["hypotheses"]]
     assert [node["search"] for node in fresh["hypotheses"]] == mix[1].split(",")
 

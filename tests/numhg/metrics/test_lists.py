@@ -44,9 +44,9 @@ def test_lists_give_what_files_do(samples):
 def test_several_systems_in_order_or_by_name(tmp_path):
     (tmp_path / "theirs.txt").write_text("\n".join(GOLD))
     first, second = numhg.score([OWN, tmp_path / "theirs.txt"], GOLD, metrics=["numerals"])
-    assert (first.label, second.label) == ("system 1", "theirs")
+    assert (first.name, second.name) == ("system 1", "theirs")
     named = numhg.score({"v1.2": OWN, "gold": GOLD}, GOLD, metrics=["numerals"])
-    assert [scores.label for scores in named] == ["v1.2", "gold"]
+    assert [scores.name for scores in named] == ["v1.2", "gold"]
     assert named[1].differences == second.differences
 
 

@@ -52,4 +52,4 @@ def test_rouge_warns_of_text_that_it_cannot_read(tmp_path, caplog):
     (tmp_path / "p.txt").write_text("Fire kills 3\nПожар убил 3\n", encoding="utf-8")
     (tmp_path / "g.txt").write_text("Fire kills 3\nFire kills 3\n")
     numhg.score(tmp_path / "p.txt", tmp_path / "g.txt", metrics=["rouge"])
-    assert "in 1 of the rows of system 1, the first being row 2" in caplog.text
+    assert "in 1 of the rows of p, the first being row 2" in caplog.text

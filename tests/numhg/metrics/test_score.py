@@ -87,7 +87,7 @@ def test_output_formats(cli, samples, tmp_path):
         100 * 8 / 12, abs=1e-3
     )
     assert len((tmp_path / "rows.jsonl").read_text().splitlines()) == 24
-    assert r"care\_less | 33.33 | 33.33 |" in cli(*both, "--markdown").stdout
+    assert r"care\_less | 33.33 (8.3 to 58.3) |" in cli(*both, "--markdown").stdout
     assert "+66.67" in cli(*both).stdout
 
 

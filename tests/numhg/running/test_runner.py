@@ -177,3 +177,18 @@ def test_submit_uses_the_large_models_unless_a_size_is_named(monkeypatch, tmp_pa
     monkeypatch.setattr("numhg.running.submission.BlankFiller", refuse)
     with pytest.raises(numhg.ModelError, match=size):
         numhg.submit(tmp_path, blank="test.json", options=numhg.ModelOptions(**options))
+
+
+def test_submit_takes_a_method_for_each_task(cli, tiny_t5, tmp_path):
+    rows = [{"news": "Fire killed 14 cows.", "masked headline": "____ Cows Die"}]
+    (test := tmp_path / "test.json").write_text(json.dumps(rows))
+    flags = ["--generate", test, "--model", tiny_t5, "-o", tmp_path / "out", "--method", "plain"]
+    assert cli("submit", *flags, "--method", "two-step").returncode == 0
+    plain = numhg.HeadlineWriter(numhg.GenerateOptions(method="plain", models=[tiny_t5]))
+    assert (tmp_path / "out/generate.txt").read_text().strip() == plain.write(
+        rows[0]["news"]
+    ).headline
+    assert "both methods of generate" in cli("submit", *flags, "--method", "base").stderr
+    assert (
+        "no answer model" in cli("submit", *flags, "--blank", test, "--method", "one-step").stderr
+    )
