@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
 
-from calc.errors import ModelError, expect
+from calc.errors import InputError, ModelError, expect
 from mhnhg.folders.folder import ModelFolder, resolve
 from numhg.options import WEIGHTS, JobOptions, ModelOptions, Size
 
@@ -25,6 +26,7 @@ TREES = ("ranker", "planner")
 """The tasks whose models are no networks."""
 Loaded = TypeVar("Loaded")
 _SHIPPED = "shipped:"
+_FIELD = re.compile(r"\{\w+\}")
 # For a plain checkpoint. A trained model's own is in its manifest.
 _PROMPTS = {
     **dict.fromkeys(("headline", "mhnhg"), "Write a headline: {article}"),
@@ -34,6 +36,17 @@ _PROMPTS = {
     "masked-lm": "{headline}. {article}",
     "reader": "{article}",
 }
+
+
+def check_prompt(task: str, prompt: str) -> None:
+    """Refuse a user's prompt unless it has just the fields of the task's own."""
+    if task in (*TREES, "mhnhg", "reader"):
+        raise InputError(f"--prompt is for a language model, and not for a {task} one")
+    fields = _FIELD.findall(_PROMPTS[task])
+    if sorted(_FIELD.findall(prompt)) != sorted(fields) or re.search(
+        "[{}]", _FIELD.sub("", prompt)
+    ):
+        raise InputError(f"a {task} prompt needs {' and '.join(fields)} once, and no other braces")
 
 
 def shipped(task: str, size: str) -> ModelFolder:
@@ -135,9 +148,10 @@ class Model:
         device: str,
         int8: bool = True,
         store: ModelStore | None = None,
+        prompt: str | None = None,
     ) -> None:
         self.task, self.folder, self.device, self.int8 = task, folder, device, int8
-        self.prompt = (folder.manifest and folder.manifest.prompt) or _PROMPTS[task]
+        self.prompt = prompt or (folder.manifest and folder.manifest.prompt) or _PROMPTS[task]
         self._networks = (store or ModelStore()).t5s
 
     @property

@@ -49,6 +49,16 @@ def test_a_python_example(beside_the_samples, name):
 
 
 @pytest.mark.models
+def test_the_recipe_for_transformers_writes_what_the_plain_method_does(capsys):
+    page = (ROOT / "docs/model-card.md").read_text(encoding="utf-8")
+    (code,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exec(code, {})
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(method="plain", int8=False))
+    article = re.search('headline: (.*?)"', code)[1]
+    assert capsys.readouterr().out.strip() == writer.write(article).headline
+
+
+@pytest.mark.models
 def test_the_tutorial_prints_what_it_shows(cli, beside_the_samples):
     """Three dots stand for any text."""
     page = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")

@@ -59,6 +59,8 @@ class TrainOptions:
     """For the `paper` setting: how many top encoder layers see both texts, if not all of them."""
     gated: bool = False
     """For the `paper` setting: the decoder reads the article's states plus a gate times G."""
+    prompt: str | None = None
+    """The model's input, with the fields of the task's own prompt, as in `headline: {article}`."""
 
     def __post_init__(self) -> None:
         for name in (*_BUDGET, "batch_size", "learning_rate", "validate_every", "joint_layers"):

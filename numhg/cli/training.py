@@ -31,6 +31,7 @@ from numhg.records.fields import ReadOptions
     all_nodes="With --setting paper, decode every node at each step.",
     joint_layers="With --setting paper, how many top encoder layers see both texts, if not all.",
     gated="With --setting paper, add the fused states to the article's, through a gate.",
+    prompt="The model's input, in place of the task's own: 'headline: {article}'.",
     formula_model="For a ranker: the formula model, if not the shipped one.",
     checkpoint_minutes="How often to save.",
     validate_every="How often to validate, in epochs.",

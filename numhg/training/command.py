@@ -8,7 +8,7 @@ from typing import get_args
 from calc.errors import InputError, ModelError
 from mhnhg.folders.folder import ModelFolder
 from mhnhg.training.options import TrainOptions
-from numhg.models import TREES, named, writes_headlines
+from numhg.models import TREES, check_prompt, named, writes_headlines
 from numhg.options import TrainedTask, check_choice, options_of, path_of
 from numhg.records.fields import ReadOptions
 from numhg.training.labelled import digest_of_both, read_labelled, read_validation, report_split
@@ -71,6 +71,8 @@ def _train(
     needs = validation_needs = _NEEDS.get(task) or TASKS[task].needs
     if validation and task in TREES:
         raise InputError(f"--validation is for networks, and a {task} is trees")
+    if options.prompt is not None:
+        check_prompt(task, options.prompt)
     is_cued = bool(options.rank or options.figures or plain_voice)
     _check_extras(task, options, is_cued, bool(targets))
     if options.rivals:

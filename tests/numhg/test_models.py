@@ -22,7 +22,7 @@ def test_a_shipped_name_resolves(name, folder):
 
 @pytest.mark.parametrize("name", ["shipped:headline", "shipped:huge", "shipped:../weights/reader"])
 def test_an_unknown_name_lists_the_known_ones(name):
-    with pytest.raises(numhg.ModelError, match="shipped:headline-base, .*shipped:reader"):
+    with pytest.raises(numhg.ModelError, match=r"shipped:headline-base, .*shipped:reader"):
         named(name, "headline")
 
 

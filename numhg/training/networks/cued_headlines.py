@@ -24,7 +24,7 @@ def train_cued(
 ) -> Trained:
     """The house style is that of `parts`, and `plain_rows` teach a second voice."""
     options = run.options
-    model = Model(run.task, base, options.device, options.int8)
+    model = Model(run.task, base, options.device, options.int8, prompt=options.prompt)
     cues: list[Cue] = ["plain"] if plain_rows else []
     cues += ["figure"] if options.figures else []
     settings = replace(style_of([row["headline"] for row in parts["fit"]]), cues=cues)

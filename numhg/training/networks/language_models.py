@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 def train_language_model(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
     """`base` is the output itself, where an earlier part of the run is continued."""
     options = run.options
-    model = Model(run.task, base, options.device, options.int8)
+    model = Model(run.task, base, options.device, options.int8, prompt=options.prompt)
     rows = parts["fit"]
     held_out = pairs_of(model, run.held_out(parts["tune"]), options.article_tokens)
     pairs = pairs_of(model, rows, options.article_tokens)

@@ -12,6 +12,7 @@ from safetensors.torch import load_file
 
 import numhg
 from mhnhg.folders.folder import resolve
+from numhg.models import Model
 from numhg.training.splits import split_of
 from numhg.training.trees.planner import fit_choice
 
@@ -163,3 +164,14 @@ def test_two_processes_under_accelerate_learn_what_one_does(cli, tiny_t5, labell
     assert done.stderr.count("of the budget: saved") == 1
     one, two = (load_file(tmp_path / name / "adapter_model.safetensors") for name in ("one", "two"))
     assert all(torch.allclose(one[name], two[name], atol=2e-4) for name in one)
+
+
+def test_a_prompt_of_ones_own_is_learned_and_used(tiny_t5, labelled, tmp_path):
+    def train(prompt):
+        options = numhg.TrainOptions(base=str(tiny_t5), split=False, device="cpu", prompt=prompt)
+        return numhg.train("headline", labelled, tmp_path / "model", options).folder
+
+    for bad in "headline:", "{article} {news}", "{article} {":
+        with pytest.raises(numhg.InputError, match=r"needs \{article\} once"):
+            train(bad)
+    assert Model("headline", resolve(train("h: {article}")), "cpu").prompt == "h: {article}"
