@@ -52,6 +52,10 @@ def refilled(
     return replace(story.afresh(), hypotheses=list(hypotheses), advisers=list(advisers))
 
 
+def with_weights(nodes: Sequence[Node], weights: Sequence[float]) -> list[Node]:
+    return [replace(node, weight=weight) for node, weight in zip(nodes, weights, strict=True)]
+
+
 def headlines(toolkit: Toolkit, rows: Rows, start: int) -> dict[str, list[str]]:
     articles = [row["news"] for row in rows]
     stories = [plan(toolkit, Request(text, take_article(text)[0])) for text in articles]
@@ -78,7 +82,10 @@ def headlines(toolkit: Toolkit, rows: Rows, start: int) -> dict[str, list[str]]:
         ],
         "mhnhg": default,
         "both": stories,
-        "weighted": [refilled(story, story.hypotheses, story.nodes) for story in default],
+        "weighted": [
+            refilled(story, story.hypotheses, with_weights(story.nodes, ballot.weights.tolist()))
+            for story, ballot in zip(default, ballots, strict=True)
+        ],
         "others": given(story.nodes for story in (*stories[1:], stories[0])),
     }
     if start < GOLD_ROWS:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from mhnhg.search.requests import Node, Search, read_searches, voting_searches
+from mhnhg.search.requests import Search, read_searches, voting_searches
 from mhnhg.text.excerpts import excerpt
-from numhg.headlines.hypotheses import hypotheses_of
+from numhg.headlines.hypotheses import needs_own_hypotheses, with_own_hypotheses
 from numhg.headlines.stages.further_searches import first_search, further_searches
 from numhg.headlines.stages.style import style
 from numhg.headlines.story import Story
@@ -30,7 +30,7 @@ class Draft:
     beams: list[Trace]
     """What the first search found, and then any further ones."""
     voters: list[Trace]
-    """A voting model's own hypotheses, where it was given none."""
+    """A voting model's own hypotheses, unless given ones take their place."""
 
 
 @dataclass(frozen=True)
@@ -91,13 +91,12 @@ def _read_again(
 
 
 def _borrow_hypotheses(toolkit: Toolkit, stories: Sequence[Story]) -> None:
-    lacking = [story for story in stories if not story.nodes]
-    if not (lacking and toolkit.hypothesis_model):
-        return
-    options, articles = toolkit.options, [story.request.text for story in lacking]
-    written = hypotheses_of(toolkit.hypothesis_model, articles, options.searches, options.seed)
-    for story, hypotheses in zip(lacking, written, strict=True):
-        story.nodes = [Node(hypothesis.text, hypothesis.search) for hypothesis in hypotheses]
+    """Have the headline model write the hypotheses, where MH-NHG does not write its own."""
+    if model := toolkit.hypothesis_model:
+        articles, given = [s.request.text for s in stories], [s.nodes for s in stories]
+        joined = with_own_hypotheses(model, articles, given, toolkit.options)
+        for story, nodes in zip(stories, joined, strict=True):
+            story.nodes = nodes
 
 
 def _encode(toolkit: Toolkit, stories: Sequence[Story]) -> list[Encoded]:
@@ -126,9 +125,13 @@ def _encode_jointly(
     """MH-NHG's joint network fuses in the encoder, and so before any search."""
     fuser, options = toolkit.writer.fuser, toolkit.options
     pairs = list(zip(fuser.read(sources), stories, strict=True))
-    lacking = [reading for reading, story in pairs if not story.nodes]
+    lacking = [reading for reading, story in pairs if needs_own_hypotheses(story.nodes)]
     written = iter(fuser.hypotheses(lacking, read_searches(options.searches, options.seed)))
-    fused = fuser.fuse([(reading, story.nodes or next(written)) for reading, story in pairs])
+    for story in stories:
+        if needs_own_hypotheses(story.nodes):
+            own = [replace(node, model=toolkit.writer.name) for node in next(written)]
+            story.nodes = own + story.nodes
+    fused = fuser.fuse([(reading, story.nodes) for reading, story in pairs])
     for story, (_, weighted) in zip(stories, fused, strict=True):
         story.nodes = weighted
     return [encoded for encoded, _ in fused]
@@ -143,9 +146,8 @@ def _search_first(
     options, first = toolkit.options, first_search(toolkit.options)
     for_voters = voting_searches(options.searches, options.seed) if toolkit.votes else []
     drafts = Drafts([], Batch(toolkit.writer.searcher, articles))
-    traced = drafts.batch.trace(
-        [_cued(s, [first] if s.nodes else [first, *for_voters]) for s in stories]
-    )
+    searches = [[first, *for_voters] if needs_own_hypotheses(s.nodes) else [first] for s in stories]
+    traced = drafts.batch.trace(list(map(_cued, stories, searches)))
     for story, encoded, (beams, *voters) in zip(stories, articles, traced, strict=True):
         story.hypotheses += [beam.hypothesis for beam in beams]
         drafts.each.append(Draft(encoded, beams, list(chain(*voters))))

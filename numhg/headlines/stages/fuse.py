@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from mhnhg.search.requests import Hypothesis, Node, Search, are_the_papers
+from numhg.headlines.hypotheses import needs_own_hypotheses
 from numhg.headlines.stages.draft import Draft, Drafts
 from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
@@ -27,7 +28,7 @@ _TRUST = 3.0
 def fuse(toolkit: Toolkit, stories: Sequence[Story], drafts: Drafts) -> None:
     """A voting search rewrites a draft that cannot be printed. Models' hypotheses gain nothing."""
     ballots = weigh(toolkit, stories, drafts)
-    with_drafts = [at for at, s in enumerate(stories) if any(not n.search for n in s.nodes)]
+    with_drafts = [at for at, s in enumerate(stories) if any(n.is_draft for n in s.nodes)]
     if with_drafts:
         search_by_vote(stories, drafts, ballots, with_drafts)
 
@@ -42,9 +43,11 @@ def weigh(toolkit: Toolkit, stories: Sequence[Story], drafts: Drafts) -> list[Ba
         # Joined, so that a GPU is waited for once.
         weights = iter(torch.cat([ballot.weights for ballot in ballots]).tolist())
     for story, draft in zip(stories, drafts.each, strict=True):
-        story.nodes = [replace(node, weight=next(weights)) for node in story.nodes]
-        pairs = list(zip(story.nodes, draft.voters, strict=True))
+        learned = [replace(node, weight=next(weights)) for node in story.nodes]
+        pairs = list(zip(learned, draft.voters, strict=True))
         story.advisers = _advisers(pairs)
+        total = sum(node.weight for node in story.advisers)
+        story.nodes = [replace(node, weight=node.weight / total) for node in story.advisers]
         story.hypotheses += _standing(pairs)
     return ballots
 
@@ -70,17 +73,17 @@ def _search_for(story: Story) -> Search:
 
 
 def _is_plausible(node: Node, voter: Trace) -> bool:
-    least = _LEAST_MEAN if node.search else _LEAST_MEAN_OF_A_DRAFT
+    least = _LEAST_MEAN_OF_A_DRAFT if node.is_draft else _LEAST_MEAN
     return voter.hypothesis.log_probability / voter.hypothesis.tokens > least
 
 
 def _advisers(pairs: Sequence[tuple[Node, Trace]]) -> list[Node]:
     """Models' hypotheses share their say evenly, which chooses no worse than their weights do.
     A person's wording is less likely than a model's, and no worse for it."""
-    of_models = [node.weight for node, _ in pairs if node.search]
+    of_models = [node.weight for node, _ in pairs if not node.is_draft]
 
     def say(node: Node, voter: Trace) -> float:
-        if node.search:
+        if not node.is_draft:
             return fmean(of_models)
         return _TRUST * node.weight if _is_plausible(node, voter) else node.weight
 
@@ -108,14 +111,11 @@ def _pair_nodes_with_voters(
     ]
     retraced = iter(retrace(toolkit.writer.network, toolkit.writer.tokenizer, given))
     for story, draft in pairs:
-        if story.nodes:
-            draft.voters = next(retraced)
-            continue
-        if are_the_papers(toolkit.options.searches):
+        if needs_own_hypotheses(story.nodes) and are_the_papers(toolkit.options.searches):
             draft.voters += _of_plans(story, draft)
-        story.nodes = [
-            Node(voter.hypothesis.text, voter.hypothesis.search) for voter in draft.voters
-        ]
+        own = [voter.hypothesis for voter in draft.voters]
+        draft.voters += next(retraced) if story.nodes else []
+        story.nodes = [Node(h.text, h.search, model=toolkit.writer.name) for h in own] + story.nodes
 
 
 def _of_plans(story: Story, draft: Draft) -> Iterator[Trace]:
