@@ -161,12 +161,18 @@ class ServeOptions(JobOptions):
     """How many rows may wait."""
     max_bytes: int = 10_000_000
     """In a request's body."""
+    upload_timeout: int = 10
+    """For how many seconds a request's body may stall."""
+    file_timeout: int = 120
+    """How many seconds reading one file may take."""
+    stop_timeout: int = 600
+    """How many seconds the requests in hand get after SIGTERM."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not 0 <= self.port < 2**16:
             raise InputError(f"port must be from 0 to 65535, not {self.port}")
-        for name in ("max_queue", "max_bytes"):
+        for name in ("max_queue", "max_bytes", "upload_timeout", "file_timeout", "stop_timeout"):
             if getattr(self, name) < 1:
                 raise InputError(f"{name} must be at least 1, not {getattr(self, name)}")
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from calc.errors import InputError
+from calc.preemption import preemption_point
 from calc.quantities import vagueness
 from calc.quantities.amounts import read_amount, read_scale
 from calc.quantities.currencies import money_after, money_before
@@ -116,6 +117,7 @@ def find_numerals(text: str, limit: int | None = None) -> list[Numeral]:
         if numerals:
             numerals[-1], numeral = joined(text, numerals[-1], numeral)
         numerals.append(numeral)
+        preemption_point()
     return numerals
 
 

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
+from calc.preemption import preemption_point
 from mhnhg.folders.transformers_types import Layer
 from mhnhg.text.tokenizer import Tokenizer
 
@@ -56,6 +57,7 @@ class Entailment:
         *lower, top = self.layers
         spans = [self._span(length, length) for length in lengths]
         for layer in lower:
+            preemption_point()
             states = layer.finish(self._attend(layer, states, spans), states)
         firsts = states[list(accumulate(lengths[:-1], initial=0))]
         spans = [self._span(1, length) for length in lengths]

@@ -17,6 +17,7 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
+from calc.preemption import preemption_point
 from mhnhg.runtime.encoder import ABSENT
 from mhnhg.runtime.t5 import Runtime
 
@@ -88,6 +89,7 @@ class Decoder:
         last = [token for group in groups for token in group.last_tokens]
         states = t5.encoder.embed(torch.tensor(last, device=t5.device))  # [rows, d]
         for at, layer in enumerate(t5.layers):
+            preemption_point()
             mixed = [g.attend_to_past(at, part) for g, part in shared_out(layer.project(states))]
             states = layer.mix(torch.cat(mixed)).add_(states)
             mixed = [g.attend_to_articles(at, part) for g, part in shared_out(layer.ask(states))]

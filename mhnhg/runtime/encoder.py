@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
+from calc.preemption import preemption_point
 from mhnhg.folders.transformers_types import T5, Block, Layer
 
 ABSENT = -1e9  # Not the least float32, which would become infinite in bfloat16.
@@ -69,6 +70,7 @@ class Encoder:
         if present is not None:
             bias = bias.masked_fill(~present[:, None, None, :], ABSENT)
         for layer in layers:
+            preemption_point()
             parts = torch.unflatten(layer.project(states), -1, (3, bias.shape[1], -1))
             query, key, value = parts.permute(2, 0, 3, 1, 4)
             mixed = _attend(query, key, value, bias).transpose(1, 2).flatten(2)

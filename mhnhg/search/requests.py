@@ -1,6 +1,7 @@
 """What to ask of a search, and what it gives back."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -17,6 +18,7 @@ GIVEN = "given"
 """In place of a search, for a hypothesis that the model only read."""
 MAX_HYPOTHESES = 32
 _NARROWEST_BEAM = 4
+_COUNT = re.compile(r"\d{1,9}")
 
 
 @dataclass(frozen=True)
@@ -76,9 +78,9 @@ def read_searches(text: str, seed: int = 0) -> list[Search]:
     searches: dict[Kind, Search] = {}
     for part in text.lower().replace("_", "-").split(","):
         name, colon, number = (piece.strip() for piece in part.partition(":"))
-        if (kind := kinds.get(name)) is None or (colon and not number.isdecimal()):
+        if (kind := kinds.get(name)) is None or (colon and not _COUNT.fullmatch(number)):
             raise InputError(
-                f"{part.strip()!r} is no search: give some of {','.join(kinds)}, each with an "
+                f"{part.strip()!r:.40} is no search: give some of {','.join(kinds)}, each with an "
                 "optional count, as in beam:3"
             )
         count = int(number or 1)

@@ -20,7 +20,7 @@ from calc.quantities.numerals import Numeral
 from calc.quantities.scanning import find_numerals
 from calc.quantities.units import TELLING, same_unit
 from numhg.metrics.gold import GoldRow
-from numhg.metrics.numerals import same_value, value_of
+from numhg.metrics.numerals import official_numerals, same_value, value_of
 
 Cause = Literal[
     "wrong number chosen",
@@ -34,6 +34,18 @@ Cause = Literal[
     "extra numeral",
     "gold formula and gold answer disagree",
 ]
+# Of a headline's several wrong numerals, the one that is nearest to the gold gives the cause.
+_NEAREST_FIRST: tuple[Cause, ...] = (
+    "spelling only",
+    "gold formula and gold answer disagree",
+    "rounding",
+    "scale",
+    "arithmetic slip",
+    "wrong operation",
+    "not in the article",
+    "wrong number chosen",
+    "numeral missing",
+)
 _POWERS_OF_TEN = {Fraction(10) ** power for power in range(-12, 13) if power}
 _SLIP = Fraction(1, 10)
 
@@ -53,6 +65,14 @@ def numeral_in(headline: str, number: str) -> Numeral | None:
 def _may_be_alike(one: str | None, other: str | None) -> bool:
     """A headline may leave out a unit, but not a currency or a percent sign."""
     return same_unit(one, other) or (not (one and other) and (one or other) not in TELLING)
+
+
+def _says_the_same(one: Numeral, other: Numeral) -> bool:
+    if "clock" in (one.kind, other.kind):
+        figures, others = (official_numerals(n.text) for n in (one, other))
+        return other.kind == "clock" and one.scale == 1 and figures == others[: len(figures)]
+    units_clash = one.unit and other.unit and not _may_be_alike(one.unit, other.unit)
+    return abs(one.value) == abs(other.value) and not units_clash
 
 
 def _sources(listed: Sequence[Derivation]) -> set[tuple[int, Fraction]]:
@@ -115,14 +135,34 @@ class Case:
             mentions += [year for year in years if year.digits.endswith(number)]
         return mentions
 
+    def mentions_of_value(self, number: str, headline: str = "") -> list[Numeral]:
+        """Return the article's numerals that say the same as the one which holds `number`.
+
+        The two may differ in spelling, and one may lack the other's unit: `2K` and `$2,000`,
+        `1st` and `first`, or `2:15am` and the `15` that the scorer sees in it.
+        """
+        text = (headline or self.gold.masked_headline or "____").replace("____", number)
+        holding = [n for n in find_numerals(text) if number in official_numerals(n.text)]
+        whole = max(holding, key=lambda numeral: len(numeral.text), default=None)
+        stated = (numeral for numeral in self.article.numerals if numeral.kind != "implied")
+        return [numeral for numeral in stated if whole and _says_the_same(whole, numeral)]
+
     def cause(self, numbers: Sequence[str], formula: Formula | None, headline: str = "") -> Cause:
-        """`numbers` is a wrong answer, or a wrong `headline`'s numerals. The first cause wins."""
-        gold = self.gold
+        """Return the cause of an error. `numbers` is an answer, or a `headline`'s numerals."""
         if not numbers:
             return "numeral missing"
-        if gold.numeral in numbers or not gold.numeral:
+        if self.gold.numeral in numbers or not self.gold.numeral:
             return "extra numeral"
-        number = numbers[0]
+        causes = (self._cause_of(number, formula, headline) for number in numbers)
+        return min(causes, key=_NEAREST_FIRST.index)
+
+    def _cause_of(self, number: str, formula: Formula | None, headline: str) -> Cause:
+        cause = self._by_the_derivations(number, formula, headline)
+        is_stated = not formula and self.mentions_of_value(number, headline)
+        return "wrong number chosen" if cause == "not in the article" and is_stated else cause
+
+    def _by_the_derivations(self, number: str, formula: Formula | None, headline: str) -> Cause:
+        gold = self.gold
         if same_value(number, gold.numeral):
             return "spelling only"
         if gold.formula and not self._gold_agrees():

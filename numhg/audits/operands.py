@@ -47,12 +47,16 @@ def locate(case: Case, number: str, formula: Formula | None, headline: str) -> L
         operands = list(_operands(formula, headline))
         constants = [text for text, is_constant in operands if is_constant]
         quoted = [text for text, is_constant in operands if not is_constant]
+        if not quoted:
+            quoted = _likeliest_stated(constants, article, headline)
+            constants = [text for text in constants if text not in quoted]
         options = [(text, _mentions(text, article, headline)) for text in quoted]
     else:
         stated = [d for d in case.giving(number, headline) if d.is_stated]
         exact = [d for d in stated if d.rounding == "exact"] or stated
         numerals = case.mentions_as_read(number, headline) or [d.origin for d in exact]
-        options = [(number, _spans(numerals, headline))]
+        alike = [(n.start, n.end) for n in case.mentions_of_value(number, headline)]
+        options = [(number, _spans(numerals, headline) or alike)]
     for text, spans in sorted(options, key=lambda option: len(option[1])):
         if spans:
             chosen.append(max(spans, key=closeness))
@@ -85,6 +89,16 @@ def _operands(formula: Formula, headline: str) -> Iterator[tuple[str, bool]]:
         for argument in node.arguments if is_arithmetic else node.arguments[:1]:
             if isinstance(argument, Operand):
                 yield argument.text, is_arithmetic and argument.text.replace(",", "") in constants
+
+
+def _likeliest_stated(constants: list[str], article: Article, headline: str) -> list[str]:
+    """Return the operand that the article states, of some that could all be constants.
+
+    In `Subtract(100,1)` that is 1, since a round 100 is the likelier constant. If the article
+    states none, all are returned, and will be reported as missing.
+    """
+    by_roundness = sorted(constants, key=lambda text: text.endswith("00"))
+    return [text for text in by_roundness if _mentions(text, article, headline)][:1] or constants
 
 
 def _beside(others: list[Span], constant: str, article: Article) -> list[Span]:

@@ -11,6 +11,7 @@ const noFilters = Object.fromEntries(selects.map((select) => [select.name, undef
 
 const address = () => new URLSearchParams(location.hash.slice(1));
 const numberOf = (row) => row.id.replace("row-", "");
+const isKnown = (name) => name in noFilters || ["words", "open", ...tables.map(sortName)].includes(name);
 const openRows = () => (address().get("open") ?? "").split(",").filter(Boolean);
 
 function folded(text) {
@@ -20,22 +21,24 @@ function folded(text) {
     .toLowerCase()
     .replace(/(?<=\d),(?=\d)|(?<=\p{L})['‘’ʼ′`](?=\p{L})/gu, "")
     .replace(/(?!(?<=\d)\.\d)[^\p{L}\p{N}\p{Sc}%_]/gu, " ")
+    .replace(/[\p{Sc}%]/gu, " $& ")
     .replace(/ +/g, " ")
     .trim();
 }
 
-// Each word may stand anywhere. A phrase in double quotation marks must stand whole.
+// Each word may stand anywhere, even inside another. A phrase in double quotation marks must
+// stand whole, and so has a space at each end, as each part of a row's text does.
 function termsOf(search) {
   const parts = search.split(/["“”„]/);
-  const phrases = parts.filter((_, at) => at % 2).map(folded);
+  const phrases = parts.filter((_, at) => at % 2).map(folded).filter(Boolean);
   const words = parts.filter((_, at) => at % 2 === 0).flatMap((part) => part.split(/\s+/));
-  return [...phrases, ...words.map(folded)].filter(Boolean);
+  return [...phrases.map((phrase) => ` ${phrase} `), ...words.map(folded).filter(Boolean)];
 }
 
 function textOf(row) {
   if (!searchable.has(row)) {
     const parts = [...row.querySelectorAll(".text")].map((part) => part.textContent);
-    searchable.set(row, [...parts, ...row.dataset.filled.split("|")].map(folded).join(" | "));
+    searchable.set(row, [...parts, ...row.dataset.filled.split("|")].map((part) => ` ${folded(part)} `).join("|"));
   }
   return searchable.get(row);
 }
@@ -56,15 +59,22 @@ function passes(row, view) {
 
 function show() {
   const wanted = address();
-  const { words, shown, clear } = form.elements;
+  const { words, shown, ignored, clear } = form.elements;
   if (words.value !== (wanted.get("words") ?? "")) words.value = wanted.get("words") ?? "";
   const terms = termsOf(words.value);
-  // The page opens on the errors, but a search looks everywhere unless a cause was chosen.
-  if (!wanted.has("cause") && (!terms.length || wanted.get("system"))) wanted.set("cause", "error");
+  // The page opens on the errors. A link to a row, or to a search alone, shows all that it names.
+  const namesRows = (terms.length || wanted.has("open")) && !wanted.get("system");
+  if (!wanted.has("cause") && !namesRows) wanted.set("cause", "error");
+  const unknown = [...wanted].filter(([name]) => !isKnown(name));
   for (const select of selects) {
     select.value = wanted.get(select.name) ?? "";
-    if (select.selectedIndex < 0) select.value = "";
+    if (select.selectedIndex < 0) {
+      unknown.push([select.name, wanted.get(select.name)]);
+      select.value = "";
+    }
   }
+  for (const number of openRows()) if (!document.getElementById(`row-${number}`)) unknown.push(["open", number]);
+  ignored.value = unknown.length ? `This audit has no ${unknown.map((pair) => pair.join("=")).join(" or ")}, so the link's filter is ignored.` : "";
   const view = Object.fromEntries(selects.map((select) => [select.name, select.value]));
   const open = new Set(openRows());
   let [matching, visible] = [0, 0];
@@ -84,6 +94,8 @@ function show() {
 
 function go(changes, replacing = false) {
   const wanted = address();
+  // Typing or opening a row must not change which causes are shown.
+  if (changes.words || changes.open) wanted.set("cause", form.elements.cause.value);
   for (const [name, value] of Object.entries(changes)) {
     if (value || (name === "cause" && value === "")) wanted.set(name, value);
     else wanted.delete(name);
@@ -99,7 +111,9 @@ function toRows() {
 
 function toOpenRow() {
   const row = document.getElementById(`row-${openRows().at(-1)}`);
-  (row && !row.hidden ? row : heading).scrollIntoView();
+  if (!row || row.hidden) return toRows();
+  row.querySelector("summary").focus({ preventScroll: true });
+  row.scrollIntoView();
 }
 
 const sortName = (table) => `sort-${table.closest("section").id}`;

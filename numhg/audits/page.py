@@ -10,6 +10,8 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from calc.quantities.scanning import find_numerals
+from calc.quantities.units import TELLING
 from numhg.audits.causes import Case, parsed
 from numhg.audits.findings import GROUPINGS, Finding, SystemAudit, groups_of
 from numhg.audits.operands import Located, Span, locate, locate_malformed
@@ -67,11 +69,21 @@ def _row(case: Case, findings: Sequence[Finding], gold: Gold) -> dict[str, Any]:
         "filled": [row.masked_headline.replace("____", text) for text in answers if is_blank],
         "groups": groups_of(case),
         "findings": findings,
-        "disagree": len({tuple(finding.numbers) for finding in findings}) > 1,
+        "disagree": len(set(map(_figures_in, findings))) > 1,
         "article": list(_pieces(row.article, spans)),
         "found": [[row.article[start:end] for start, end in of_system] for of_system in spans],
         "missing": [[text for part in parts for text in part.missing] for parts in marks],
     }
+
+
+def _figures_in(finding: Finding) -> tuple[object, ...]:
+    """Return a prediction's numbers in a fixed order, with their scales and signs."""
+    marks = (
+        (numeral.digits, numeral.scale, numeral.unit if numeral.unit in TELLING else "")
+        for numeral in find_numerals(finding.prediction)
+        if numeral.digits and (numeral.scale != 1 or numeral.unit in TELLING)
+    )
+    return *sorted(finding.numbers), *sorted(marks)
 
 
 def _pieces(text: str, spans: Sequence[Sequence[Span]]) -> Iterator[tuple[str, str]]:
@@ -100,8 +112,8 @@ def _histograms(cases: Sequence[Case], systems: Sequence[SystemAudit]) -> Iterat
 
 
 def _error_size(case: Case, finding: Finding) -> str:
-    value, wanted = value_of("".join(finding.numbers[:1])), value_of(case.gold.numeral)
-    if value is None or wanted is None:
+    values = [value for value in map(value_of, finding.numbers) if value is not None]
+    if not values or (wanted := value_of(case.gold.numeral)) is None:
         return "none"
-    error = abs(value - wanted) / (abs(wanted) or 1)
+    error = min(abs(value - wanted) for value in values) / (abs(wanted) or 1)
     return next(label for label, most in _ERROR_SIZES.items() if error <= most)

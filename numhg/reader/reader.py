@@ -65,12 +65,14 @@ class Reader:
         self._ask([_pair([statement], SHORT) for statement in islice(statements, _REMEMBERED)])
 
     def _ask(self, pairs: Sequence[Pair]) -> list[float]:
-        if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._known]:
-            self._known.update(zip(new, self.log_odds(new), strict=True))
-        answers = [self._known[pair] for pair in pairs]
+        # Copied first, since other work may forget them while this work is preempted.
+        known = {pair: self._known[pair] for pair in pairs if pair in self._known}
+        if new := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
+            known.update(zip(new, self.log_odds(new), strict=True))
+        self._known |= known
         for oldest in list(islice(self._known, max(0, len(self._known) - _REMEMBERED))):
             del self._known[oldest]
-        return answers
+        return [known[pair] for pair in pairs]
 
     def log_odds(self, pairs: Sequence[Pair]) -> list[float]:
         import torch

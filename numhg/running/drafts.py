@@ -1,10 +1,12 @@
 """A draft and its sources, from files to rows."""
 
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from calc.errors import InputError
+from calc.rewriting import Span
 from numhg.records.articles import article_in
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.formats.rows import BadRow, WarnedRow
@@ -26,15 +28,17 @@ class Draft:
 
 
 def draft_rows(
-    verifier: Verifier, sources: Sources, draft: str, warnings: tuple[str, ...] = ()
-) -> list[Done]:
+    verifier: Verifier,
+    sources: Sources,
+    draft: str,
+    warnings: tuple[str, ...] = (),
+    skipped: Container[Span] = (),
+) -> Iterator[Done]:
     """Check a draft. Each row also gets those of the files' `warnings` that it does not have."""
-    rows = []
-    for number, result in enumerate(verifier.verify_draft(sources, draft), 1):
+    for number, result in enumerate(verifier.iter_draft(sources, draft, skipped), 1):
         columns = {"headline": result.headline, "start": result.start, "end": result.end}
         record = Record(number, columns, {"headline": "headline"}, warnings=warnings)
-        rows.append(Done.of(record, result, fields_of(result, explain=True)))
-    return rows
+        yield Done.of(record, result, fields_of(result, explain=True))
 
 
 def read_draft(name: str, options: ReadOptions) -> Draft:

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from calc.errors import InputError, ModelError
 from numhg.options import ServeOptions
 from numhg.service import job_routes, page_routes
+from numhg.service.files import FileReader
 from numhg.service.guards import Guard, json_response
 from numhg.service.jobs import Jobs
 from numhg.service.queue import BatchQueue
@@ -27,7 +28,9 @@ _PAGE_TYPES = {
 def make_app(options: ServeOptions, token: str | None, jobs: Jobs, queue: BatchQueue) -> FastAPI:
     # FastAPI's own pages of documentation load scripts from elsewhere.
     app = FastAPI(title="numhg", version=__version__, docs_url=None, redoc_url=None)
+    app.router.redirect_slashes = False  # A redirect would lack the path that a proxy adds.
     app.state.jobs, app.state.queue = jobs, queue
+    app.state.files = FileReader(options.file_timeout)
     app.include_router(job_routes.router)
     app.include_router(page_routes.router)
     app.add_api_route("/healthz", healthz)
@@ -39,7 +42,7 @@ def make_app(options: ServeOptions, token: str | None, jobs: Jobs, queue: BatchQ
             )
     for kind in (InputError, ModelError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refusal)
-    app.add_middleware(Guard, token=token, max_bytes=options.max_bytes)
+    app.add_middleware(Guard, token=token, options=options)
 
     description = app.openapi()  # It is kept, so this adds to what is served.
     description["components"]["schemas"] |= request_components()

@@ -15,14 +15,16 @@ _THE_SERVICES = ("size", "models", "device", "int8")
 
 
 @cache
-def flags_model(options: type) -> type[BaseModel]:
+def flags_model(options: type, for_rows: bool = True) -> type[BaseModel]:
+    """Return the parameters of a job. One that takes rows also has `column` and `explain`."""
     types = get_type_hints(options)
     declared: dict[str, Any] = {
         field.name: (types[field.name], _for_json(field.default))
         for field in fields(options)
         if field.name not in _THE_SERVICES
     }
-    declared |= {"column": (list[str], []), "explain": (bool, True)}
+    if for_rows:
+        declared |= {"column": (list[str], []), "explain": (bool, True)}
     return create_model("Flags", __config__=ConfigDict(extra="forbid"), **declared)
 
 
@@ -30,16 +32,19 @@ def _for_json(default: object) -> object:
     return float(default) if isinstance(default, Default) else default
 
 
-def read_flags(options: type, query: QueryParams) -> tuple[dict[str, Any], ReadOptions, bool]:
-    """The fields of `options` that were given, how to read the rows, and whether to explain."""
-    given: dict[str, Any] = {"column": query.getlist("column")}
+def read_flags(
+    options: type, query: QueryParams, for_rows: bool = True
+) -> tuple[dict[str, Any], ReadOptions, bool]:
+    """Return the given fields of `options`, how to read the rows, and whether to explain."""
+    given: dict[str, Any] = {}
     for key, value in query.multi_items():
         if (name := key.replace("-", "_")) == "column":
-            continue
-        if name in given:
+            given[name] = query.getlist(name)
+        elif name in given:
             raise InputError(f"the parameter {key!r:.40} takes one value, and was given more")
-        given[name] = value
-    model = flags_model(options)
+        else:
+            given[name] = value
+    model = flags_model(options, for_rows)
     try:
         flags = model.model_validate(given).model_dump(exclude_unset=True)
     except ValidationError as refusal:
@@ -48,8 +53,6 @@ def read_flags(options: type, query: QueryParams) -> tuple[dict[str, Any], ReadO
         if error["type"] == "extra_forbidden":
             reason = f"there is none such; the parameters are {', '.join(model.model_fields)}"
         raise InputError(f"the parameter {error['loc'][0]!r:.40}: {reason}") from None
-    read, explain = (
-        ReadOptions(columns=columns_from(flags.pop("column"))),
-        flags.pop("explain", True),
-    )
+    read = ReadOptions(columns=columns_from(flags.pop("column", [])))
+    explain = flags.pop("explain", True)
     return flags, read, explain

@@ -1,33 +1,42 @@
 """The jobs' routes. Their rows are read, run and written as the commands' are."""
 
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import aclosing
 from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from starlette.exceptions import HTTPException
+from starlette.responses import StreamingResponse
 
 from calc.errors import InputError
 from numhg.options import BlankOptions, GenerateOptions, VerifyOptions
 from numhg.records.fields import ReadOptions
+from numhg.records.formats.json_text import to_json
 from numhg.records.formats.rows import BadRow, Row
 from numhg.running.chunks import OUR_FAULT, run_chunk
 from numhg.running.drafts import draft_rows
 from numhg.running.jobs import job_of
 from numhg.service import schemas
-from numhg.service.bodies import alone, json_of, object_with, queued
+from numhg.service.bodies import json_of, object_with
 from numhg.service.flags import read_flags
-from numhg.service.guards import json_response
+from numhg.service.guards import UNFORESEEN, json_response
 from numhg.service.jobs import AnyOptions, Jobs
 from numhg.service.queue import Batching
+from numhg.service.waiting import as_made, queued
 
 router = APIRouter(prefix="/v1")
 
 # Enough to fill the decoder's batch on a CPU, and the reader's twice.
-_BATCHING = {
-    GenerateOptions: Batching(11, gathers=True),
-    BlankOptions: Batching(16),
-    VerifyOptions: Batching(16),
+_SIZES = {GenerateOptions: 11, BlankOptions: 16, VerifyOptions: 16}
+# Lone rows have room of their own, so they never wait for a list. They have room for two batches,
+# so they do not wait for one slow row either. A batch of `generate` takes too much memory for that.
+_LISTS = {kind: Batching(size) for kind, size in _SIZES.items()}
+_LONE_ROWS = {
+    kind: Batching(size, at_once=1 if kind is GenerateOptions else 2)
+    for kind, size in _SIZES.items()
 }
+_DRAFTS = Batching(at_once=4)
 
 
 @router.post(
@@ -52,21 +61,39 @@ async def blank(request: Request) -> Response:
     return await _answer_rows(request, BlankOptions)
 
 
-@router.post(
-    "/verify-draft",
-    **schemas.described(schemas.DraftRequest, list[schemas.VerifiedSentence], VerifyOptions),
-)
+@router.post("/verify-draft", **schemas.described_draft(VerifyOptions))
 async def verify_draft(request: Request) -> Response:
     """Check each of a draft's sentences that has a numeral against the sources."""
     jobs: Jobs = request.app.state.jobs
-    options = jobs.options(VerifyOptions, read_flags(VerifyOptions, request.query_params)[0])
+    flags, _, _ = read_flags(VerifyOptions, request.query_params, for_rows=False)
+    options = jobs.options(VerifyOptions, flags)
     body = await object_with(request, "sources", "draft")
+    skipped = schemas.skipped_spans(body)
 
-    def work(body: dict[str, Any]) -> list[dict[str, Any]]:
+    def work() -> Iterator[Row]:
         verifier: Any = jobs.tool(options)
-        return [done.row() for done in draft_rows(verifier, body["sources"], body["draft"])]
+        checked = draft_rows(verifier, body["sources"], body["draft"], skipped=skipped)
+        return (done.row() for done in checked)
 
-    return json_response(await alone(request, ("draft", options), work, body))
+    rows = as_made(request, work, _DRAFTS)
+    if schemas.JSON_LINES not in request.headers.get("accept", ""):
+        return json_response([row async for row in rows], headers=jobs.headers(options))
+    first = await anext(rows, None)  # Until then, bad input can still get its status.
+    return StreamingResponse(_lines(first, rows), 200, jobs.headers(options), schemas.JSON_LINES)
+
+
+async def _lines(first: Row | None, rest: AsyncGenerator[Row]) -> AsyncIterator[str]:
+    """Yield a line for each row, and a last one by which a client knows that none was cut off."""
+    async with aclosing(rest):
+        row = first
+        try:
+            while row is not None:
+                yield to_json(row) + "\n"
+                row = await anext(rest, None)
+        except Exception:
+            yield to_json({"error": UNFORESEEN}) + "\n"
+            raise
+    yield to_json({"done": True}) + "\n"
 
 
 async def _answer_rows(request: Request, kind: type[AnyOptions]) -> Response:
@@ -79,16 +106,16 @@ async def _answer_rows(request: Request, kind: type[AnyOptions]) -> Response:
         row if isinstance(row, dict) else BadRow({"unread": row}, "the row is not a JSON object")
         for row in (body if isinstance(body, list) else [body])
     ]
-    # Only rows with the same flags share a batch, so that a bad flag fails no one else's.
-    lane = options, explain, repr(read)
     work = partial(_run_rows, jobs, options, read, explain)
-    by_row = await queued(request, lane, work, _BATCHING[kind], rows)
+    if len(rows) > 1:
+        by_row = await queued(request, work, work, _LISTS[kind], rows)
+    else:  # Only rows with the same flags share a batch, so that a bad flag fails no one else's.
+        by_row = await queued(request, (options, explain, repr(read)), work, _LONE_ROWS[kind], rows)
     answers = [answer for answers in by_row for answer in answers]
-    if isinstance(body, list) or len(answers) > 1:
-        return json_response(answers)
-    if error := answers[0].get("error"):
+    is_a_list = isinstance(body, list) or len(answers) > 1
+    if not is_a_list and (error := answers[0].get("error")):
         raise HTTPException(500 if error.startswith(OUR_FAULT) else 422, error)
-    return json_response(answers[0])
+    return json_response(answers if is_a_list else answers[0], headers=jobs.headers(options))
 
 
 def _run_rows(

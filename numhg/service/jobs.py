@@ -11,11 +11,12 @@ from calc.intake import take_article
 from calc.quantities.conversions import usual_ratios
 from numhg.models import task_of
 from numhg.options import BlankOptions, GenerateOptions, ModelOptions, VerifyOptions
-from numhg.running.jobs import Tool, tasks_of
+from numhg.running.jobs import Tool, fingerprints, tasks_of
 
 AnyOptions = BlankOptions | GenerateOptions | VerifyOptions
 
 _KEPT = 16
+_FINGERPRINT_LENGTH = 12
 _TOOLS: dict[type, Callable[..., Tool]] = {
     BlankOptions: numhg.BlankFiller,
     GenerateOptions: numhg.HeadlineWriter,
@@ -32,6 +33,7 @@ class Jobs:
         self._store = numhg.ModelStore()
         self.tool = lru_cache(_KEPT)(self._tool)
         """For the models' thread alone."""
+        self._models: dict[tuple[type, str | None], str] = {}
 
     def options(self, kind: type[AnyOptions], flags: dict[str, Any]) -> AnyOptions:
         """A request's flags, over the service's. Each job gets the `--model`s that it can use."""
@@ -40,6 +42,11 @@ class Jobs:
         return replace(
             options, models=tuple(n for n, task in self._task_of.items() if task in tasks)
         )
+
+    def headers(self, options: AnyOptions) -> dict[str, str]:
+        """Return the header that names a job's models, if that job has run."""
+        models = self._models.get((type(options), options.method))
+        return {"Numhg-Models": models} if models else {}
 
     def load(self) -> None:
         """Run each job once, so that no request waits for a model or finds it damaged."""
@@ -53,10 +60,16 @@ class Jobs:
 
     def _tool(self, options: AnyOptions) -> Tool:
         try:
-            return _TOOLS[type(options)](options, self._store)
+            tool = _TOOLS[type(options)](options, self._store)
         except ModelError as error:
             if options.method == type(options).method:
                 raise
             raise numhg.InputError(
                 f"'method' {options.method} is not served here: {error}"
             ) from None
+        if not self.headers(options):
+            self._models[type(options), options.method] = ", ".join(
+                f"{task}={digest[:_FINGERPRINT_LENGTH]}"
+                for task, digest in fingerprints(tool).items()
+            )
+        return tool

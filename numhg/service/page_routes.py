@@ -1,24 +1,28 @@
 """What the editor's page needs beside the jobs: reading a file, and finding figures."""
 
-import io
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
-from calc.errors import InputError, expect
+from calc.article import Article
+from calc.errors import expect
 from calc.intake import take_article
+from calc.quantities.numerals import Numeral
 from numhg.options import check_choice
-from numhg.records.articles import article_in, without_nul
-from numhg.records.fields import PAGES, SPREADSHEETS, ReadOptions
-from numhg.records.formats.rows import BadRow, WarnedRow
-from numhg.records.sources import spreadsheet_sources
+from numhg.records.fields import PAGES, SPREADSHEETS
 from numhg.service import schemas
-from numhg.service.bodies import alone, object_with
+from numhg.service.bodies import object_with
+from numhg.service.files import FileReader
 from numhg.service.guards import json_response
+from numhg.service.queue import Batching
+from numhg.service.waiting import queued, unless_gone
+from numhg.verification.claims import claims
 
 router = APIRouter(prefix="/v1")
 
 _FORMATS = [ending.removeprefix(".") for ending in (".txt", *PAGES, *SPREADSHEETS)]
+_FIGURES = Batching(at_once=2)
+_CONTEXT = 40  # Characters on each side of a number word.
 
 
 @router.post("/read", **schemas.described(None, schemas.Read))
@@ -29,46 +33,20 @@ async def read(
 ) -> Response:
     """Read the article or the tables in a file, whose bytes are the body."""
     check_choice("format", format.lower(), _FORMATS)
-    file = await request.body(), f".{format.lower()}", draft
-    return json_response(await alone(request, "read", _read_file, file))
+    files: FileReader = request.app.state.files
+    content = await request.body()
+    reading = files.read(content, f".{format.lower()}", whole=draft)
+    return json_response(await unless_gone(request, reading))
 
 
 @router.post("/figures", **schemas.described(schemas.Story, list[schemas.Figure]))
 async def figures(request: Request) -> Response:
-    """The figures in a story that a headline could be written round."""
+    """List the figures in a story that a headline could be written around."""
     story = await object_with(request, "news")
-    return json_response(await alone(request, "figures", _figures_in, story["news"]))
-
-
-def _read_file(file: tuple[bytes, str, bool]) -> dict[str, Any]:
-    content, ending, whole = file
-    try:
-        if ending == ".txt":
-            return {"news": without_nul(io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read())}
-        if ending in SPREADSHEETS:
-            return _read_spreadsheet(content, ending)
-        row = article_in(content, ending, whole=whole)
-    except UnicodeError:
-        raise InputError("the file is not UTF-8 text: save it as that, or paste it") from None
-    if isinstance(row, BadRow):
-        raise InputError(f"the file cannot be read: {row.reason}")
-    if isinstance(row, WarnedRow):
-        return row.columns | ({"warnings": list(row.warnings)} if row.warnings else {})
-    return row
-
-
-def _read_spreadsheet(content: bytes, ending: str) -> dict[str, Any]:
-    """Give all of the text as `news`, and each sheet or article apart as one of `sources`."""
-    try:
-        sources = spreadsheet_sources(content, "the file", ending, ReadOptions())
-    except InputError as error:
-        raise InputError(f"the file cannot be read: {error}") from None
-    for source in sources:
-        source["name"] = source["name"].partition(", ")[2] or None
-        source["date"] = source["date"] and str(source["date"])
-    warnings = list(dict.fromkeys(warning for one in sources for warning in one["warnings"]))
-    news = "\n\n".join(source["news"] for source in sources)
-    return {"news": news, "sources": sources} | ({"warnings": warnings} if warnings else {})
+    (listed,) = await queued(
+        request, "figures", lambda news: list(map(_figures_in, news)), _FIGURES, [story["news"]]
+    )
+    return json_response(listed)
 
 
 def _figures_in(news: str) -> list[dict[str, Any]]:
@@ -77,6 +55,15 @@ def _figures_in(news: str) -> list[dict[str, Any]]:
     spans = {
         article.source.span(numeral.start, numeral.end): None
         for numeral in article.numerals
-        if numeral.kind in ("cardinal", "ordinal", "year")
+        if numeral.kind in ("cardinal", "ordinal", "year") and _is_a_figure(numeral, article)
     }
     return [{"text": text, "start": start, "end": end} for text, start, end in spans]
+
+
+def _is_a_figure(numeral: Numeral, article: Article) -> bool:
+    """Return False for a word that `verify` would pass over, such as the pronoun `one`."""
+    if numeral.digits:
+        return True
+    before, after = article.before(numeral, _CONTEXT), article.after(numeral, _CONTEXT)
+    read = (claim.numeral for claim in claims(before + numeral.text + after))
+    return any(len(before) in range(other.start, other.end) for other in read)

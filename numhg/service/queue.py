@@ -1,21 +1,38 @@
-"""The one thread that runs the models, and the bounded queue in front of it."""
+"""The one thread that runs the models, and the bounded queue in front of it.
+
+Several batches can be under way on that thread, each in a greenlet. They take turns of a tenth of
+a second, which end at the library's preemption points. Threads would do the same, but each would
+get its own team of torch's workers, and those would slow one another down.
+"""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
+
+import torch
+from greenlet import getcurrent, greenlet
+
+from calc.preemption import on_preemption_point
 
 Work = Callable[[list[Any]], Sequence[Any]]
-"""From some items to a result for each."""
-_RESTS_AFTER = 0.1  # In seconds.
+"""Takes some items, and returns a result for each."""
+Item = tuple[Any, Future[Any]]
+_TURN_SECONDS = 0.1
+_REST_SECONDS = 0.1
 
 
-class Batching(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Batching:
+    """The limits of one kind of work. Each kind has its own instance, and so its own room."""
+
     size: int = 1
-    gathers: bool = False
-    """For slow work that gains much from company: while more keep coming, other lanes go first."""
+    at_once: int = 1
+    """How many batches of this kind may be under way."""
 
 
 class QueueFull(Exception):
@@ -24,24 +41,58 @@ class QueueFull(Exception):
 
 @dataclass
 class _Lane:
+    """Waiting items that can share a batch."""
+
     work: Work
     batching: Batching
-    waiting: deque[tuple[Any, Future[Any]]] = field(default_factory=deque)
-    gathered: int = 1
-    """How many were waiting when it last gave up its turn. One alone never does."""
+    waiting: deque[Item] = field(default_factory=deque)
+
+
+class _Batch:
+    """Items that are being worked on."""
+
+    def __init__(self, lane: _Lane, items: Sequence[Item]) -> None:
+        self.batching, self._work = lane.batching, lane.work
+        self._inputs, self._futures = [item for item, _ in items], [future for _, future in items]
+        self._greenlet, self._scheduler = greenlet(self._run), getcurrent()
+        self._turn_end = 0.0
 
     @property
-    def is_gathering(self) -> bool:
-        return self.batching.gathers and self.gathered < len(self.waiting) < self.batching.size
+    def is_over(self) -> bool:
+        return bool(self._greenlet.dead)
+
+    def take_a_turn(self) -> None:
+        """Work until the turn is used up, or stop for good if no result is wanted any more."""
+        self._turn_end = time.monotonic() + _TURN_SECONDS
+        if all(future.cancelled() for future in self._futures):
+            self._greenlet.throw()
+        else:
+            self._greenlet.switch()
+
+    def _pause_if_due(self) -> None:
+        if time.monotonic() >= self._turn_end:
+            self._scheduler.switch()
+
+    def _run(self) -> None:
+        on_preemption_point.set(self._pause_if_due)
+        try:
+            for future, result in zip(self._futures, self._work(self._inputs), strict=True):
+                with suppress(InvalidStateError):  # Its client has left.
+                    future.set_result(result)
+        except Exception as error:  # The requests report it, and the thread goes on.
+            for future in self._futures:
+                with suppress(InvalidStateError):
+                    future.set_exception(error)
 
 
 class BatchQueue:
-    """Items in one lane share batches. Lanes take turns, so a long list delays others little."""
+    """Batches the items of each lane, and shares the models' time among the batches."""
 
     def __init__(self, capacity: int, at_rest: Callable[[], object] = lambda: None) -> None:
         """`at_rest` is called on the models' thread whenever the work has stopped for a while."""
         self.capacity, self._at_rest = capacity, at_rest
         self._lanes: dict[Hashable, _Lane] = {}
+        self._under_way: deque[_Batch] = deque()
         self._changed = threading.Condition()
         self._is_closed = False
         self._thread = threading.Thread(target=self._run, name="numhg-models", daemon=True)
@@ -50,28 +101,26 @@ class BatchQueue:
     def submit(
         self, lane: Hashable, work: Work, batching: Batching, items: Sequence[Any]
     ) -> list[Future[Any]]:
-        """All the items are taken, or none. One whose future is cancelled is never worked on."""
+        """Queue all of the items, or none. Cancelling their futures stops the work on them."""
         futures: list[Future[Any]] = [Future() for _ in items]
         with self._changed:
             self._drop_cancelled()
-            if (
-                sum(len(other.waiting) for other in self._lanes.values()) + len(items)
-                > self.capacity
-            ):
+            waiting = sum(len(other.waiting) for other in self._lanes.values())
+            if waiting + len(items) > self.capacity:
                 raise QueueFull
             if items:
-                waiting = self._lanes.setdefault(lane, _Lane(work, batching)).waiting
-                waiting.extend(zip(items, futures, strict=True))
+                joined = self._lanes.setdefault(lane, _Lane(work, batching))
+                joined.waiting.extend(zip(items, futures, strict=True))
                 self._changed.notify()
         return futures
 
     def call(self, work: Callable[[], object]) -> None:
-        """On the models' thread, so that torch makes only one team of threads."""
+        """Run `work` on the models' thread, and wait for it."""
         (done,) = self.submit(work, lambda _: [work()], Batching(), [None])
         done.result()
 
     def close(self) -> None:
-        """What is waiting is finished first."""
+        """Finish what is waiting, and end the thread."""
         with self._changed:
             self._is_closed = True
             self._changed.notify()
@@ -79,44 +128,43 @@ class BatchQueue:
 
     def _drop_cancelled(self) -> None:
         for lane in self._lanes.values():
-            lane.waiting = deque(pair for pair in lane.waiting if not pair[1].cancelled())
+            lane.waiting = deque(item for item in lane.waiting if not item[1].cancelled())
 
+    # The mode belongs to the thread. With it always on, no batch can turn it off under another.
+    @torch.inference_mode()
     def _run(self) -> None:
-        while self._take_a_turn():
-            with self._changed:
-                has_more = self._changed.wait_for(self._is_called, _RESTS_AFTER)
-            if not has_more:
-                self._at_rest()
+        while self._wait_for_work():
+            self._start_batches()
+            self._under_way[0].take_a_turn()
+            if self._under_way[0].is_over:
+                self._under_way.popleft()
+            else:
+                self._under_way.rotate(-1)
 
-    def _is_called(self) -> bool:
-        return bool(self._lanes or self._is_closed)
+    def _wait_for_work(self) -> bool:
+        """Return False once the queue is closed and has nothing left."""
 
-    def _take_a_turn(self) -> bool:
+        def has_work() -> bool:
+            return bool(self._lanes or self._under_way)
+
         with self._changed:
-            self._changed.wait_for(self._is_called)
-            if not self._lanes:
-                return False
-            key, lane = next(iter(self._lanes.items()))
-            if lane.is_gathering:
-                lane.gathered = len(lane.waiting)
-                self._lanes[key] = self._lanes.pop(key)
-                return True
-            lane.gathered = 1
-            batch: list[tuple[Any, Future[Any]]] = []
-            while lane.waiting and len(batch) < lane.batching.size:
-                item, future = lane.waiting.popleft()
-                if future.set_running_or_notify_cancel():
-                    batch.append((item, future))
-        try:
-            results = lane.work([item for item, _ in batch]) if batch else []
-            for (_, future), result in zip(batch, results, strict=True):
-                future.set_result(result)
-        except Exception as error:  # It is the requests' to report. The thread must go on.
-            for _, future in batch:
-                if not future.done():
-                    future.set_exception(error)
-        with self._changed:  # Only now, so that whoever came meanwhile goes before it.
-            del self._lanes[key]
-            if lane.waiting:
-                self._lanes[key] = lane
-        return True
+            if self._changed.wait_for(lambda: has_work() or self._is_closed, _REST_SECONDS):
+                return has_work()
+        self._at_rest()
+        with self._changed:
+            self._changed.wait_for(lambda: has_work() or self._is_closed)
+            return has_work()
+
+    def _start_batches(self) -> None:
+        """Start a batch from each lane that has room. A lane with items left goes to the back."""
+        with self._changed:
+            for key, lane in list(self._lanes.items()):
+                batching = lane.batching
+                if sum(batch.batching is batching for batch in self._under_way) < batching.at_once:
+                    count = min(batching.size, len(lane.waiting))
+                    items = [lane.waiting.popleft() for _ in range(count)]
+                    wanted = [item for item in items if not item[1].cancelled()]
+                    self._under_way.append(_Batch(lane, wanted))
+                    del self._lanes[key]
+                    if lane.waiting:
+                        self._lanes[key] = lane

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from calc.errors import InputError
 from mhnhg.search.requests import Hypothesis, Node
 from numhg.blanks.methods import Answer
 from numhg.evidence import Evidence
@@ -14,7 +15,9 @@ from numhg.verification.drafts.disagreements import Disagreement
 from numhg.verification.drafts.opinions import SourceEvidence
 from numhg.verification.verdicts import HeadlineVerdict, NumeralCheck, Words
 
+JSON_LINES = "application/x-ndjson"
 _REFERENCE = "#/components/schemas/{model}"
+_Spans = set[tuple[int, int]]
 
 
 class Story(BaseModel):
@@ -45,6 +48,15 @@ class DraftSource(Story):
 class DraftRequest(BaseModel):
     sources: list[str | DraftSource] | dict[str, str | DraftSource]
     draft: str
+    skip: _Spans = Field(set(), description="The start and end of sentences to leave unchecked.")
+
+
+def skipped_spans(body: dict[str, Any]) -> _Spans:
+    """Return the `skip` of a request to check a draft."""
+    try:
+        return TypeAdapter(_Spans).validate_python(body.get("skip", ()))
+    except ValidationError:
+        raise InputError("'skip' must be a list of pairs of offsets, such as [[0, 42]]") from None
 
 
 class Reply(BaseModel):
@@ -118,7 +130,7 @@ class Refusal(BaseModel):
     error: str
 
 
-def described(request: Any, reply: Any, options: type | None = None) -> dict[str, Any]:
+def described(request: Any, reply: Any, flags: type[BaseModel] | None = None) -> dict[str, Any]:
     """A route's arguments for FastAPI. `request` is None for a file's bytes."""
     content: dict[str, Any] = {"application/octet-stream": {}}
     if request:
@@ -126,18 +138,25 @@ def described(request: Any, reply: Any, options: type | None = None) -> dict[str
         schema.pop("$defs", None)
         content = {"application/json": {"schema": schema}}
     extra: dict[str, Any] = {"requestBody": {"required": True, "content": content}}
-    if options:
-        flags = flags_model(options).model_json_schema()["properties"]
+    if flags:
         extra["parameters"] = [
-            {"name": name, "in": "query", "schema": flags[name]} for name in flags
+            {"name": name, "in": "query", "schema": schema}
+            for name, schema in flags.model_json_schema()["properties"].items()
         ]
-    refusals = {status: {"model": Refusal} for status in (401, 403, 413, 422, 503)}
+    refusals = {status: {"model": Refusal} for status in (401, 403, 408, 413, 422, 500, 503)}
     return {"openapi_extra": extra, "responses": {200: {"model": reply}, **refusals}}
 
 
 def described_rows(row: Any, reply: Any, options: type) -> dict[str, Any]:
     """For a route that takes one row or a list."""
-    return described(row | list[row], reply | list[reply], options)
+    return described(row | list[row], reply | list[reply], flags_model(options))
+
+
+def described_draft(options: type) -> dict[str, Any]:
+    """For the route that checks a draft, which can also stream its rows."""
+    route = described(DraftRequest, list[VerifiedSentence], flags_model(options, for_rows=False))
+    route["responses"][200]["content"] = {JSON_LINES: {}}
+    return route
 
 
 def request_components() -> dict[str, Any]:

@@ -17,8 +17,6 @@ from numhg.service.queue import BatchQueue
 
 log = logging.getLogger(__name__)
 
-_GRACE_SECONDS = 600  # For the requests in hand. Without a limit, a stalled client could hold on.
-
 
 def serve(options: ServeOptions) -> None:
     token = os.environ.get("NUMHG_TOKEN", "").strip() or None
@@ -34,7 +32,7 @@ def serve(options: ServeOptions) -> None:
                 proxy_headers=False,
                 server_header=False,
                 ws="none",
-                timeout_graceful_shutdown=_GRACE_SECONDS,
+                timeout_graceful_shutdown=options.stop_timeout,
             )
             listener.listen(config.backlog)
             host, port = listener.getsockname()[:2]

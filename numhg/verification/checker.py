@@ -9,6 +9,7 @@ from calc.derivations.focus import Values
 from calc.derivations.matching import is_near
 from calc.derivations.rules import PERCENTAGE
 from calc.errors import InputError
+from calc.preemption import preemption_point
 from calc.quantities.notations.decades import Decade
 from calc.quantities.numerals import Numeral
 from calc.text.spacing import Spaced, spaced
@@ -97,6 +98,7 @@ class Checker:
 
     def _on(self, claim: Claim) -> Iterator[Finding]:
         """Of two readings, one that passes stands. If neither does, the more detailed one."""
+        preemption_point()
         finding = self.worksheet(claim).preferred_to(self._by_its_kind(claim))
         if not finding or (finding.verdict != "supported" and _may_be_read_otherwise(claim)):
             others = [

@@ -1,6 +1,6 @@
 """The verify job."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -9,6 +9,7 @@ from calc.article import Article
 from calc.errors import expect
 from calc.intake import Day, check_articles, one_each, take_document
 from calc.retrieval import Index
+from calc.rewriting import Span
 from calc.text.spacing import spaced
 from numhg.models import ModelStore, choose_models, store_of, task_of
 from numhg.options import VerifyOptions, options_of
@@ -83,6 +84,15 @@ class Verifier:
         `sources` is a list, or a dictionary by name. Each is a text, the `Path` of a file, or a
         dictionary that has `news`, and may have `name` and `date`.
         """
+        return list(self.iter_draft(sources, draft))
+
+    def iter_draft(
+        self, sources: Sources, draft: str, skipped: Container[Span] = ()
+    ) -> Iterator[SentenceVerification]:
+        """Yield the results of `verify_draft` one by one, as they are ready.
+
+        A sentence whose start and end are in `skipped` is left out.
+        """
         expect("the draft", draft, str)
         trees = replace(self._ranker, judges={})  # The headline model knows no running prose.
         spans = sentence_spans_of(draft)
@@ -90,4 +100,4 @@ class Verifier:
         preceding = {later: earlier for earlier, later in pairwise(texts)}
         judge_of = partial(self._judge, ranker=trees, preceding=preceding)
         library = Library(sources, self.options.date, judge_of)
-        return verify_sentences(draft, spans, library, self._reader)
+        return verify_sentences(draft, spans, skipped, library, self._reader)

@@ -1,49 +1,55 @@
-// One checked headline or sentence: its numerals, each marked with its verdict, and the reasons.
+// One checked headline or sentence: its figures, each marked with its verdict, and the reasons.
 
-import { button, element, withSpans } from "./dom.js";
+import { button, element, note, reveal, scrollWithin, withSpans } from "./dom.js";
+import { evidenceFor } from "./evidence.js";
+import { capitalised, forEditors, labelOf, stateOf, stateOfNumeral } from "./words.js";
 
-const VERDICTS = {
-  supported: "Supported",
-  doubtful: "Doubtful",
-  unsupported: "Unsupported",
-  "no-numerals": "No numerals",
-};
+const SURE = 0.85; // Below this support, `generate` would not print a headline either.
 
-export const warningsOf = (row) =>
-  (row.warnings ?? []).map((warning) => element("p", { className: "warning" }, `Warning: ${warning}`));
+export const warningsOf = (warnings = []) => warnings.map((warning) => note(`Warning: ${forEditors(warning)}`, "warning"));
 
-// `onChoose` is given a numeral, and the element that shows its formula. `onCorrect` gets a numeral.
-export function checked(row, { onChoose, onCorrect }) {
-  const details = element("div");
-  const spans = [...row.numerals, ...(row.doubted_words ?? [])];
-  const sentence = element("p", { className: "sentence" }, withSpans(row.headline, spans, mark));
+// Returns the card that the page and the report both show. `wrap` makes each figure's element from its label.
+export function card(row, wrap, ...below) {
+  const state = stateOf(row);
+  const parts = withSpans(row.headline, [...row.numerals, ...(row.doubted_words ?? [])], (text, span) => {
+    if (!span.verdict) return element("mark", { title: "In doubt" }, text);
+    const own = stateOfNumeral(row, span);
+    return wrap([text, " ", element("small", {}, labelOf(own, row))], `numeral ${own}`, span);
+  });
+  const verdict = element("span", { className: "verdict" }, capitalised(labelOf(state, row)));
+  return element(
+    "div",
+    { className: `checked ${state}` },
+    element("p", { className: "sentence" }, parts),
+    element("p", {}, verdict, row.reason && `: ${forEditors(row.reason)}`),
+    (row.disagreements ?? []).map((dispute) => note(`The sources disagree on ${dispute.numeral}: ${dispute.reason}`, "warning")),
+    state === "confirmed" && (row.support ?? 1) < SURE && note("The check is less sure than usual, so read the evidence.", "warning"),
+    below,
+  );
+}
 
-  function mark(text, numeral) {
-    if (!numeral.verdict) return element("mark", { title: "In doubt" }, text);
-    const label = [text, " ", element("small", {}, numeral.verdict)];
-    return button(label, (event) => choose(event.currentTarget, numeral), {
-      className: `numeral ${numeral.verdict}`,
-      ariaPressed: "false",
-    });
-  }
+// Returns a card whose figures show their evidence when they are chosen. `actions` are more buttons for it.
+export function checked(row, { textOf, onChoose, onCorrect, actions = [] }) {
+  const details = element("div", { className: "details" });
 
   function choose(chosen, numeral) {
-    for (const other of sentence.querySelectorAll("button")) other.ariaPressed = String(other === chosen);
-    const formula = numeral.formula ? [" = ", element("code", {}, numeral.formula)] : " has no formula";
-    details.replaceChildren(element("p", {}, numeral.text, formula, numeral.reason && `: ${numeral.reason}`));
-    onChoose(numeral, details);
+    for (const other of view.querySelectorAll(".numeral")) other.ariaPressed = String(other === chosen);
+    details.replaceChildren(element("div", {}, evidenceFor(row, numeral, textOf)));
+    for (const table of details.querySelectorAll(".table")) scrollWithin(table, table.querySelector("mark"));
+    onChoose?.(numeral);
+    // If the two do not fit on the screen together, the figure stays in sight.
+    [details, chosen].forEach(reveal);
   }
 
   const corrections = row.numerals
     .filter((numeral) => numeral.corrected_headline)
     .map((numeral) => button(`Correct ${numeral.text} to ${numeral.suggestion}`, () => onCorrect(numeral)));
-  return element(
-    "div",
-    { className: `checked ${row.verdict}` },
-    sentence,
-    element("p", {}, element("span", { className: "verdict" }, VERDICTS[row.verdict]), row.reason && `: ${row.reason}`),
-    warningsOf(row),
-    corrections.length > 0 && element("div", { className: "row" }, corrections),
-    details,
+  const buttons = [...corrections, ...actions];
+  const view = card(
+    row,
+    (label, className, numeral) => button(label, (event) => choose(event.currentTarget, numeral), { className, ariaPressed: "false" }),
+    buttons.length > 0 && element("div", { className: "row" }, buttons),
   );
+  view.querySelector(".sentence").after(details);
+  return view;
 }

@@ -1,51 +1,49 @@
 // What a reload keeps. It stays in this tab, and goes when the tab is closed.
+//
+// Session storage holds about 5 MB. What does not fit goes into the state of the tab's history entry,
+// which holds far more, but is not kept if the address is typed again.
+
+import { showUnsaved } from "./status.js";
+
+const unsaved = new Set();
 
 export function recall(key) {
   try {
-    return JSON.parse(sessionStorage.getItem(key));
+    return history.state?.[key] ?? JSON.parse(sessionStorage.getItem(key));
   } catch {
     return null;
   }
 }
 
 export function remember(key, value) {
-  try {
+  const { [key]: earlier, ...others } = history.state ?? {};
+  const inSession = () => {
+    sessionStorage.removeItem(key);
     sessionStorage.setItem(key, JSON.stringify(value));
-  } catch {
-    // The storage is full or switched off. The page works on without it.
-  }
-}
-
-export function keepField(field) {
-  field.value = recall(field.id) ?? field.value;
-  field.addEventListener("input", () => remember(field.id, field.value));
-}
-
-export function setField(field, value) {
-  field.value = value;
-  field.dispatchEvent(new Event("input"));
-}
-
-// Gives a function that changes fields, as [field, value] pairs, in a way that `button` undoes.
-// Typing in one of `fields` ends the undoing, which would otherwise lose what was typed.
-export function undoable(button, fields) {
-  const history = [];
-  for (const field of fields) {
-    field.addEventListener("input", (event) => {
-      if (!event.isTrusted) return;
-      history.length = 0;
-      button.disabled = true;
-    });
-  }
-  button.addEventListener("click", () => {
-    const earlier = history.pop();
-    for (const [field, value] of earlier) setField(field, value);
-    button.disabled = !history.length;
-    if (button.disabled) earlier[0][0].focus();
-  });
-  return (...changes) => {
-    history.push(changes.map(([field]) => [field, field.value]));
-    button.disabled = false;
-    for (const [field, value] of changes) setField(field, value);
+    if (earlier !== undefined) history.replaceState(others, "");
   };
+  const inHistory = () => history.replaceState({ ...others, [key]: value }, "");
+  if (succeeds(inSession) || succeeds(inHistory)) unsaved.delete(key);
+  else unsaved.add(key);
+  showUnsaved(unsaved.size > 0);
+}
+
+function succeeds(saving) {
+  try {
+    saving();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+addEventListener("beforeunload", (event) => {
+  if (unsaved.size) event.preventDefault();
+});
+
+// Keeps a setting, which has no place in the undo history.
+export function keepSetting(field) {
+  const property = field.type === "checkbox" ? "checked" : "value";
+  field[property] = recall(field.id) ?? field[property];
+  field.addEventListener("input", () => remember(field.id, field[property]));
 }

@@ -1,72 +1,102 @@
-// Asking the service, and telling the editor how it is doing.
+// Asking the service, again and again until it answers.
 
-import { byId } from "./dom.js";
-import { recall, remember } from "./memory.js";
+import { Call, showNotice } from "./status.js";
+import { askForToken, currentToken, tokenHeaders } from "./token.js";
+import { forEditors, refusal } from "./words.js";
 
 const RETRY_MS = 3000;
-const TROUBLES = {
-  down: "The service is not answering. Trying again…",
-  busy: "The service is busy. Trying again…",
-  token: "The service needs its token.",
-  wrongToken: "That token was refused.",
-};
+const PATIENCE_SECONDS = 150; // Longer than the service gives a file.
+const JSON_LINES = "application/x-ndjson";
 
-let token = recall("token") ?? "";
-let working = 0;
-let trouble = null;
+// The service will not do this, however often it is asked. The message is for an editor.
+class Refused extends Error {}
 
-function showStatus() {
-  byId("status").textContent = TROUBLES[trouble] ?? (working ? "Working…" : "Ready");
-  byId("status").className = trouble ? "error" : "";
+// Waits until `start` calls back, or the signal is aborted.
+const until = (start, signal) =>
+  new Promise((resolve) => {
+    start(resolve);
+    signal.addEventListener("abort", resolve, { once: true });
+  });
+
+const pause = (milliseconds, signal) => until((done) => setTimeout(done, milliseconds), signal);
+
+// Yields each whole line of a reply, parsed.
+async function* linesOf(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let part; !(part = await reader.read()).done; ) {
+    const lines = (rest + part.value).split("\n");
+    rest = lines.pop();
+    yield* lines.map((line) => JSON.parse(line));
+  }
 }
 
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
-function tokenEntered() {
-  byId("token-form").hidden = false;
-  return new Promise((resolve) => byId("token-form").addEventListener("submit", resolve, { once: true }));
+// Gives each row of a streamed reply to `onRow`. Throws if its last line never comes.
+async function readRows(response, onRow, call, signal) {
+  const [version, models] = ["Numhg-Version", "Numhg-Models"].map((name) => response.headers.get(name));
+  for await (const line of linesOf(response)) {
+    signal.throwIfAborted();
+    if (line.done) return;
+    if (line.error) throw new Refused(refusal(500));
+    call.report();
+    onRow({ ...line, checkedBy: `numhg ${version} (${models})` });
+  }
+  throw new RangeError("the reply was cut off");
 }
 
-byId("token-form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  token = byId("token").value.trim();
-  remember("token", token);
-  byId("token").value = "";
-  byId("token-form").hidden = true;
-});
-
-// Gives the reply, or null where it is worth asking again.
-async function attempt(address, body, signal) {
-  const sent = token;
-  const bytes = String.fromCharCode(...new TextEncoder().encode(token));
-  const headers = token ? { Authorization: `Bearer ${bytes}` } : {};
-  const response = await fetch(address, { method: "POST", headers, body, signal }).catch(() => null);
-  const reply = await response?.json().catch(() => null);
-  signal?.throwIfAborted();
-  // A token that was entered meanwhile has not been refused.
-  if (response?.status === 401 && token !== sent) return attempt(address, body, signal);
-  if (response?.status === 401) trouble = token ? "wrongToken" : "token";
-  else if (!response || [502, 504].includes(response.status)) trouble = "down";
-  else trouble = response.status === 503 ? "busy" : null;
-  if (trouble) return null;
-  if (!response.ok || !reply) throw new Error(reply?.error ?? `the service answered ${response.status}`);
-  return reply;
+// Returns the `reply`, or else the `trouble` that makes it worth asking again.
+async function attempt(address, body, onRow, call, withdrawn) {
+  const [sent, givenUp, begun] = [currentToken(), new AbortController(), performance.now()];
+  const signal = AbortSignal.any([withdrawn, givenUp.signal]);
+  const watch = setInterval(() => {
+    if (performance.now() - Math.max(begun, call.lastHeard) > PATIENCE_SECONDS * 1000) givenUp.abort();
+  }, 1000);
+  let response;
+  try {
+    const headers = { ...tokenHeaders(), Accept: onRow ? JSON_LINES : "application/json" };
+    response = await fetch(address, { method: "POST", headers, body, signal });
+    if (response.status === 401) {
+      // A token that was entered meanwhile has not been refused.
+      return { trouble: currentToken() !== sent ? null : sent ? "wrongToken" : "token" };
+    }
+    if ([408, 502, 503, 504].includes(response.status)) return { trouble: response.status === 503 ? "busy" : "down" };
+    if (!response.ok) throw new Refused(refusal(response.status, (await response.json().catch(() => null))?.error));
+    return { reply: await (onRow ? readRows(response, onRow, call, signal) : response.json()) };
+  } catch (error) {
+    if (error instanceof Refused) throw Object.assign(error, { status: response.status });
+    return { trouble: response ? "cut" : "down" };
+  } finally {
+    clearInterval(watch);
+  }
 }
 
-async function post(path, body, flags = {}, signal = undefined) {
+// `bodyNow` is called for each try, since part of a streamed answer may have come already.
+async function post(path, bodyNow, { flags = {}, onRow, signal = new AbortController().signal } = {}) {
   const query = new URLSearchParams(Object.entries(flags).filter(([, value]) => value));
-  working += 1;
+  const call = new Call();
+  let hasFailed;
   try {
     for (;;) {
-      showStatus();
-      const reply = await attempt(`v1/${path}?${query}`, body, signal);
-      if (reply) return reply;
-      showStatus();
-      await (trouble === "down" || trouble === "busy" ? pause(RETRY_MS) : tokenEntered());
+      const { reply, trouble } = await attempt(`v1/${path}?${query}`, bodyNow(), onRow, call, signal);
+      signal.throwIfAborted();
+      if (trouble === undefined) {
+        hasFailed = false;
+        return reply;
+      }
+      call.report(trouble);
+      if (trouble === "token" || trouble === "wrongToken") {
+        await until(askForToken, signal);
+        if (!signal.aborted) call.report();
+      } else if (trouble) {
+        await pause(RETRY_MS, signal);
+      }
+      signal.throwIfAborted();
     }
+  } catch (error) {
+    if (error instanceof Refused) hasFailed = ![413, 422].includes(error.status);
+    throw error;
   } finally {
-    working -= 1;
-    showStatus();
+    call.end(hasFailed);
   }
 }
 
@@ -83,31 +113,45 @@ export class Question {
     this.#current = new AbortController();
   }
 
-  async ask(row, { flags, delay = 0, onAnswer, onError }) {
+  // `rowNow` returns what to send. With `onRow`, the answer's rows are given to that as they come.
+  async ask(rowNow, { flags, delay = 0, onRow, onAnswer, onError }) {
     this.withdraw();
     const { signal } = this.#current;
-    await pause(delay);
-    try {
-      signal.throwIfAborted();
-      const answer = await post(this.path, JSON.stringify(row), flags, signal);
-      if (!signal.aborted) onAnswer(answer);
-    } catch (error) {
-      if (!signal.aborted) onError(error.message);
-    }
+    await pause(delay, signal);
+    if (signal.aborted) return;
+    await post(this.path, () => JSON.stringify(rowNow()), { flags, onRow, signal }).then(
+      (answer) => signal.aborted || onAnswer(answer),
+      (error) => signal.aborted || onError(error.message),
+    );
   }
 }
 
-export async function readFile(file, flags = {}) {
-  try {
-    return await post("read", await file.arrayBuffer(), { format: file.name.split(".").pop(), ...flags });
-  } catch (error) {
-    throw new Error(`${file.name}: ${error.message}`);
+// Reads each file in turn, and gives its row to `take`. A file that cannot be read changes nothing.
+export async function readFiles(files, take, flags = {}) {
+  const failures = [];
+  showNotice("");
+  for (const file of files) {
+    const format = file.name.split(".").pop();
+    await file
+      .arrayBuffer()
+      .catch(() => Promise.reject(new Error("It could not be opened. It may be a folder.")))
+      .then((bytes) => post("read", () => bytes, { flags: { format, ...flags } }))
+      .then((row) => take(row, file), (error) => failures.push(`${file.name}: ${error.message}`));
+    if (failures.length) showNotice(failures.join(" "));
   }
 }
 
-// What was not read in a file, as sentences for the editor.
-export const fileWarnings = (file, row) =>
-  (row.warnings ?? []).map((warning) => `Warning: ${file.name}: ${warning}.`).join(" ");
+// Reads the one file that a field can hold. Of two that are opened soon after each other, the later one stays.
+export function fileOpener(take, flags = {}) {
+  let newest;
+  return (files) => {
+    if (files.length > 1) return showNotice(`Only one file fits there, so none of those ${files.length} was opened.`);
+    [newest] = files;
+    return readFiles(files, (row, file) => {
+      if (file === newest) take(row, (row.warnings ?? []).map((warning) => `${file.name}: ${forEditors(warning)}`));
+    }, flags);
+  };
+}
 
 // An empty list costs nothing, and shows at once whether the service is up and wants a token.
-export const greet = () => post("verify", "[]").catch(() => {});
+export const greet = () => post("verify", () => "[]").catch((error) => showNotice(error.message));

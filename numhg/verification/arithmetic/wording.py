@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from calc.derivations.calculations import IN_A_YEAR, Calculation
 from calc.derivations.derivation import Derivation
+from calc.formulas.formula import Call, Formula
 from calc.quantities.currencies import SIGN_OF
 from calc.quantities.numerals import Numeral
 from calc.quantities.units import SHARES, plural
@@ -22,6 +23,13 @@ _UNIT = re.compile(
 _SCALE_NAMES = {size: word for word, size in SCALE_WORDS.items() if size >= 10**6}
 _LINKS = {"share": " of ", "total": " and ", "average": " and ", "product": " times "}
 _LINKS |= {"quotient": " across "}
+_OPERATORS = {
+    "Add": " plus ",
+    "Subtract": " minus ",
+    "Multiply": " times ",
+    "Divide": " divided by ",
+}
+_SCALES_BY_LETTER = {"K": "thousands", "M": "millions", "B": "billions", "T": "trillions"}
 
 
 def figure_phrase(claim: Claim) -> str:
@@ -69,6 +77,32 @@ def working(calculation: Calculation) -> str:
         return f"the mean of {' and '.join(figures)} is {result}"
     link = {"total": " plus ", "quotient": " divided by "}.get(operation) or _LINKS[operation]
     return f"{link.join(figures)} is {result}"
+
+
+def working_of(value: Derivation) -> str:
+    """Return the working of any derivation, from its formula: `2019 minus 1979 is 40`."""
+    exact = value.formula
+    while isinstance(exact, Call) and exact.operation in ("Round", "SRound", "Paraphrase"):
+        exact = exact.arguments[0]
+    result = "about " * (value.rounding != "exact")
+    result += value.text if value.is_year or not value.is_amount else in_words(value)
+    if isinstance(exact, Call) and exact.operation in _OPERATORS:
+        return f"{_spoken(exact)} is {result}"
+    return f"“{'” and “'.join(numeral.text for numeral in value.evidence)}” gives {result}"
+
+
+def _spoken(formula: Formula, is_inside: bool = False) -> str:
+    if not isinstance(formula, Call):
+        return formula.text
+    if formula.operation == "Paraphrase":
+        figure, letter = formula.arguments
+        return f"{_spoken(figure, is_inside)} in {_SCALES_BY_LETTER[str(letter).upper()]}"
+    if formula.operation == "Span" and str(formula.arguments[0]).endswith(" year"):
+        return "one year"  # `last year` or `next year`
+    if formula.operation not in _OPERATORS:
+        return _spoken(formula.arguments[0], is_inside)
+    words = _OPERATORS[formula.operation].join(_spoken(part, True) for part in formula.arguments)
+    return f"({words})" if is_inside else words
 
 
 def as_stated(operand: Derivation) -> str:

@@ -1,7 +1,8 @@
 """Each of a draft's sentences, with every numeral checked in the source that suits it best."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from calc.errors import InputError
 from calc.rewriting import Span
@@ -17,6 +18,7 @@ from numhg.verification.judge import Judge, read_ahead
 from numhg.verification.verdicts import Verification
 
 _NO_SUCH = "the article gives no "
+_AT_ONCE = 8  # Sentences that share the reader's batches.
 _MOST_READINGS = 3  # Among enough sources, one would get a false sentence past the reader.
 
 
@@ -31,10 +33,21 @@ class SentenceVerification(Verification):
 
 
 def verify_sentences(
-    draft: str, sentences: Sequence[Span], library: Library, reader: Reader | None
-) -> list[SentenceVerification]:
-    """Check each of the draft's sentences that claims a figure."""
-    spans, results = list(_with_numerals(draft, sentences)), []
+    draft: str,
+    sentences: Sequence[Span],
+    skipped: Container[Span],
+    library: Library,
+    reader: Reader | None,
+) -> Iterator[SentenceVerification]:
+    """Check each of the draft's sentences that claims a figure, and yield it when it is done."""
+    claiming = (one for one in _with_numerals(draft, sentences) if one[1:] not in skipped)
+    while spans := list(islice(claiming, _AT_ONCE)):
+        yield from _verify_together(spans, library, reader)
+
+
+def _verify_together(
+    spans: Sequence[tuple[str, int, int]], library: Library, reader: Reader | None
+) -> Iterator[SentenceVerification]:
     opinions: dict[str, Mapping[str, Sequence[Opinion]]] = {}
     refusals: dict[str, str] = {}
     for sentence, _, _ in spans:
@@ -59,12 +72,9 @@ def verify_sentences(
         found = tuple(dispute.disagreement for dispute in disputed)
         notes = (f"the sources disagree on {d.numeral}: {d.reason}" for d in found)
         fields = vars(replace(result, warnings=(*library.warnings, *notes)))
-        results.append(
-            SentenceVerification(
-                **fields, headline=sentence, start=start, end=end, disagreements=found
-            )
+        yield SentenceVerification(
+            **fields, headline=sentence, start=start, end=end, disagreements=found
         )
-    return results
 
 
 def _naming_sources(result: Verification, chosen: Sequence[Opinion], count: int) -> Verification:

@@ -127,11 +127,32 @@ def is_in_view(page, part):
 
 
 def test_a_pasted_link_and_a_new_filter_bring_their_rows_into_view(page, address):
-    page.goto(f"{address}#cause=&open=5")
+    page.goto(f"{address}#open=5")
     assert is_in_view(page, "#row-5 p")
+    expect(page.locator("#row-5 summary")).to_be_focused()
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
     page.select_option("[name=operation]", "Subtract")
     assert is_in_view(page, "#row-1")
+
+
+def test_a_links_unknown_filter_is_named(page, address):
+    page.goto(f"{address}#operation=Divide&colour=red&open=9")
+    expect(page.locator("[name=ignored]")).to_contain_text(
+        "no colour=red or operation=Divide or open=9"
+    )
+
+
+def test_each_histogram_has_a_key(page):
+    assert page.locator(".legend > span").all_inner_texts() == list(SYSTEMS)
+
+
+def test_a_label_is_not_searched(browser, tmp_path):
+    (tmp_path / "gold.json").write_text(json.dumps([{"news": "6 left.", "headline": "6 Go"}]))
+    (tmp_path / "ours.txt").write_text("7 Go")
+    with browser.new_page() as page:
+        page.set_content(numhg.audit(tmp_path / "ours.txt", tmp_path / "gold.json").as_html())
+        page.fill("[name=words]", "numeral")
+        assert shown(page) == [] and "Gold numeral" in page.text_content("#row-1")
 
 
 def test_a_tables_filter_replaces_the_last_and_reset_clears_it(page):
@@ -152,6 +173,8 @@ def test_a_tables_filter_replaces_the_last_and_reset_clears_it(page):
         ('"cats and 40 hens"', [1, 2]),
         ('"Turns 22"', [1]),
         ('"7 boats"', [4]),
+        ('"0 hens"', []),
+        ('"40 hen"', []),
     ],
 )
 def test_search_takes_punctuation_phrases_and_filled_headlines(page, words, rows):
@@ -160,11 +183,11 @@ def test_search_takes_punctuation_phrases_and_filled_headlines(page, words, rows
 
 
 def test_search(page):
-    for words, rows in (("o'neil  CAFE owner", [1, 2]), ("“café owner”", [1, 2]), ("doors", [5])):
+    for words, rows in (("o'neil  CAFE owner", [1, 2]), ("“café owner”", [1, 2]), ("doors", [])):
         page.fill("[name=words]", words)
         assert shown(page) == rows
-    page.select_option("[name=cause]", "error")
-    assert shown(page) == [] and "The filters hide 1 more" in page.inner_text("output")
+    assert page.input_value("[name=cause]") == "error"
+    assert "The filters hide 1 more" in page.inner_text("output")
     page.click("[name=clear]")
     assert shown(page) == [5]
 

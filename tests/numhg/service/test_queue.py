@@ -4,6 +4,7 @@ from queue import SimpleQueue
 
 import pytest
 
+from calc.preemption import preemption_point
 from numhg.service.queue import Batching, BatchQueue, QueueFull
 
 
@@ -19,14 +20,14 @@ def held():
 
 
 def test_what_waits_together_shares_a_batch_and_lanes_take_turns(held):
-    (queue, released), batches = held, []
+    (queue, released), batches, batching = held, [], Batching(3)
 
     def shout(items):
         batches.append("".join(items))
         return [item.upper() for item in items]
 
     asked = [("long", "ab"), ("short", "x"), ("long", "cde")]
-    futures = [f for lane, items in asked for f in queue.submit(lane, shout, Batching(3), items)]
+    futures = [f for lane, items in asked for f in queue.submit(lane, shout, batching, items)]
     released.set()
     assert "".join(future.result() for future in futures) == "ABXCDE"
     assert batches == ["abc", "x", "de"]
@@ -59,29 +60,30 @@ def test_a_failure_is_its_own_batchs(held):
     assert isinstance(bad.exception(), ZeroDivisionError) and good.result() == 2
 
 
-@pytest.mark.parametrize(
-    ("first", "expected"), [("a", ["a", "x", "b", "y", "z"]), ("ac", ["x", "y", "acb", "z"])]
-)
-def test_slow_work_gives_way_only_while_its_batch_is_growing(held, first, expected):
-    (queue, released), batches = held, []
+def test_long_work_gives_way_and_stops_when_it_is_cancelled():
+    begun, stopped, batching = threading.Event(), threading.Event(), Batching(at_once=2)
 
-    def note(items):
-        batches.append("".join(items))
-        if items == ["x"]:
-            queue.submit("slow", note, Batching(9, gathers=True), "b")
-        return items
+    def endless(_):
+        begun.set()
+        try:
+            while True:
+                preemption_point()
+        finally:
+            stopped.set()
 
-    queue.submit("slow", note, Batching(9, gathers=True), first)
-    queue.submit("quick", note, Batching(1), "xyz")
-    released.set()
-    queue.close()
-    assert batches == expected
+    with closing(BatchQueue(2)) as queue:
+        (long,) = queue.submit("a", endless, batching, [0])
+        begun.wait()
+        (short,) = queue.submit("a", list, batching, ["done"])
+        assert short.result(timeout=30) == "done" and not stopped.is_set()
+        assert long.cancel() and stopped.wait(30)
 
 
 def test_it_rests_on_its_own_thread_after_the_work(monkeypatch):
-    monkeypatch.setattr("numhg.service.queue._RESTS_AFTER", 0)
+    monkeypatch.setattr("numhg.service.queue._REST_SECONDS", 0)
     events = SimpleQueue()
     with closing(BatchQueue(1, lambda: events.put(threading.current_thread()))) as queue:
+        assert events.get(timeout=30).name == "numhg-models"
         queue.call(lambda: events.put("work"))
         assert events.get(timeout=30) == "work"
         assert events.get(timeout=30).name == "numhg-models"

@@ -1,3 +1,5 @@
+import asyncio
+import gc
 import json
 import os
 import re
@@ -7,15 +9,19 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx2
 import pytest
 
 import numhg
+from calc.preemption import preemption_point
 from mhnhg.runtime import from_folder
+from numhg.reader.reader import Reader
 from numhg.service import schemas
+from numhg.service.files import FileReader
 from numhg.service.queue import Batching
 
 FORMATS = Path(__file__).parents[2] / "formats"
@@ -80,6 +86,11 @@ def test_a_bad_row_keeps_its_place_and_a_number_its_spelling(client):
         ("verify-draft", '{"draft": "6 died."}', "'sources'"),
         ("verify-draft", '{"draft": 6, "sources": ["x"]}', "draft"),
         ("verify-draft", '{"draft": "6 died.", "sources": [7]}', "'sources'"),
+        ("verify-draft", '{"draft": "6 died.", "sources": ["x"], "skip": [1]}', "'skip'"),
+        ("verify-draft?explain=true", "{}", "'explain'"),
+        ("verify-draft?column=news=a", "{}", "'column'"),
+        ("generate?searches=beam:" + "9" * 5000, "{}", "beam:9"),
+        ("read?format=txt", " ", "no text"),
         ("read?format=exe", "x", "format"),
         ("read", "x", "'format'"),
         ("read?format=txt", "x".encode("utf-16"), "UTF-8"),
@@ -104,6 +115,30 @@ def test_a_draft(client):
     assert (sentence.start, sentence.verdict) == (12, "supported")
     assert sentence.numerals[0].evidence[0].source == "wire"
     assert sentence.disagreements[0].source == "source 2"
+
+
+def test_a_draft_can_be_streamed_and_checked_in_part(client):
+    body = {"sources": [NEWS], "draft": "Fire killed 6 cows. It did $200K in damage."}
+    rows = client.post("/v1/verify-draft", json=body).json()
+    streamed = client.post(
+        "/v1/verify-draft", json=body | {"skip": [[0, 19]]}, headers={"Accept": schemas.JSON_LINES}
+    )
+    assert list(map(json.loads, streamed.text.splitlines())) == [rows[1], {"done": True}]
+
+
+def test_no_parameter_fails_the_service_with_a_very_long_number(client):
+    for path, route in client.get("/openapi.json").json()["paths"].items():
+        for parameter in route.get("post", {}).get("parameters", ()):
+            answer = client.post(path, json=ROW, params={parameter["name"]: "9" * 5000})
+            assert answer.status_code == 422, (path, parameter["name"])
+
+
+def test_a_reply_names_the_version_and_the_models_and_never_redirects(client):
+    headers = client.post("/v1/verify", json=ROW).headers
+    reader = numhg.Verifier().folders["reader"].fingerprint()[:12]
+    assert headers["Numhg-Version"] == numhg.__version__
+    assert f"reader={reader}" in headers["Numhg-Models"].split(", ")
+    assert client.post("/v1/verify/", json=ROW).status_code == 404
 
 
 def test_the_description_is_whole(client):
@@ -162,6 +197,71 @@ def test_the_rows_of_a_client_that_left_are_dropped(start, reader):
             client.get("/healthz")
     client.post("/v1/verify", json=ROW | {"headline": "6 Cows Die"})
     assert [headline for _, headline in reader.asked] == ["6 cows die"]
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "headers"),
+    [
+        ("verify", ROW | {"headline": "6 Slow Cows Die"}, {}),
+        ("verify", [ROW | {"headline": "6 Slow Cows Die"}] * 160, {}),
+        ("verify-draft", {"sources": [NEWS], "draft": "Fire killed 6 slow cows."}, {}),
+        (
+            "verify-draft",
+            {"sources": [NEWS], "draft": "Fire killed 6 cows. " * 8 + "It killed 6 slow cows."},
+            {"Accept": schemas.JSON_LINES},
+        ),
+    ],
+    ids=["a row", "a list", "a draft", "a streamed draft"],
+)
+def test_endless_work_holds_up_no_one_and_ends_when_its_client_leaves(
+    client, monkeypatch, caplog, route, body, headers
+):
+    begun, stopped, scripted = threading.Event(), threading.Event(), Reader.log_odds
+
+    def log_odds(self, pairs):
+        if not any("slow" in headline.lower() for _, headline in pairs):
+            return scripted(self, pairs)
+        begun.set()
+        try:
+            while True:
+                preemption_point()
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(Reader, "log_odds", log_odds)
+    with closing(HTTPConnection("127.0.0.1", client.base_url.port)) as connection:
+        connection.request("POST", f"/v1/{route}", json.dumps(body), headers)
+        assert begun.wait(60)
+        assert client.post("/v1/verify", json=ROW).json()["verdict"] == "supported"
+    assert stopped.wait(60)
+    gc.collect()
+    assert client.get("/healthz").is_success and not caplog.get_records("call")
+
+
+def test_a_stalled_upload_is_closed(start):
+    with socket.create_connection(("127.0.0.1", start(upload_timeout=1).base_url.port)) as stalled:
+        stalled.sendall(b"POST /v1/verify HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
+        assert stalled.makefile("rb").read().startswith(b"HTTP/1.1 408")
+
+
+def test_a_file_is_read_while_the_models_are_busy(client):
+    with busy(client):
+        assert client.post("/v1/read?format=txt", content=NEWS).json() == {"news": NEWS}
+
+
+def test_a_file_that_takes_too_long_is_given_up():
+    with pytest.raises(numhg.InputError, match="not read within 0 seconds"):
+        asyncio.run(FileReader(0).read(NEWS.encode(), ".txt", whole=False))
+
+
+def test_the_images_health_check_ignores_a_proxy(client):
+    image = (FORMATS.parents[1] / "Dockerfile").read_text()
+    *_, script = json.loads(re.search(r"HEALTHCHECK .* CMD (.*)", image)[1])
+    command = [sys.executable, "-c", script.replace("8000", str(client.base_url.port))]
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        proxy = {"HTTP_PROXY": f"http://127.0.0.1:{closed.getsockname()[1]}"}
+        assert subprocess.run(command, env=proxy).returncode == 0
 
 
 def test_a_large_body_is_refused_before_it_is_sent_and_as_it_comes(start):
