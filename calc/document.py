@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from calc.preemption import preemption_point
 from calc.quantities.scanning import check_size
 from calc.rewriting import Span, rewritten
 from calc.tables.cells import Cell
@@ -64,6 +65,7 @@ def _sentences(
     spans: list[Span] = []
     placed = {}
     for cell, span in cells.items():
+        preemption_point()
         at, end = (bisect_left(range(len(text)), o, lo=start, key=source.offset) for o in span)
         if prose := text[start:at].strip() and sentence_spans(text[start:at]):
             spans += [(start + first, start + last) for first, last in prose]

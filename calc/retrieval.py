@@ -8,6 +8,7 @@ from functools import cached_property
 
 from calc.article import Article, article_of
 from calc.document import Document
+from calc.preemption import preemption_point
 from calc.rewriting import Piece, Span, rewritten
 from calc.text.dates import find_dateline
 from calc.text.terms import terms_in
@@ -51,6 +52,7 @@ class Index:
         """Return the passages that hold each term."""
         postings = defaultdict(list)
         for at, (_, (start, end)) in enumerate(self._passages):
+            preemption_point()
             for term in terms_in(self.document.text[start:end]):
                 postings[term].append(at)
         return dict(postings)

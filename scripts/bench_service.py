@@ -2,8 +2,8 @@
 
     python scripts/bench_service.py DATA_FOLDER [--requests 2000] [--clients 32] [PART ...]
 
-The parts are latency, load and draft. It starts its own service, and reads its memory as Linux
-reports it. Run nothing else beside it.
+The parts are latency, fairness, load and draft. It starts its own service, and reads its memory as
+Linux reports it. Run nothing else beside it.
 """
 
 import argparse
@@ -18,8 +18,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from urllib.request import urlopen
+
+from fpdf import FPDF
 
 import numhg
 
@@ -30,7 +32,8 @@ FIRST = 100
 REST = 1  # In seconds.
 MEMORY = {"resident": "VmRSS", "not mapped from files": "RssAnon", "peak": "VmHWM"}
 DRAFTS, DRAFT_WORDS, SOURCES = 5, 1000, 5
-Request = tuple[str, dict]
+EDITORS_ROWS = 20
+Request = tuple[str, dict | list | bytes]
 
 
 @contextmanager
@@ -42,7 +45,8 @@ def service() -> Iterator[tuple[Callable[[Request], dict], Callable[[], dict[str
 
         def ask(request: Request) -> dict:
             job, row = request
-            with urlopen(f"{address}/v1/{job}", json.dumps(row).encode()) as answer:
+            body = row if isinstance(row, bytes) else json.dumps(row).encode()
+            with urlopen(f"{address}/v1/{job}", body) as answer:
                 return json.load(answer)
 
         def megabytes() -> dict[str, int]:
@@ -99,6 +103,56 @@ def latency(rows: list[dict], tools: dict) -> None:
             )
 
 
+def large_requests(rows: list[dict]) -> dict[str, Request]:
+    """Return some of the slowest requests that the service accepts."""
+    stories = [row["news"] for row in rows]
+    lists = {job: [row_for(job, *pair) for pair in enumerate(rows[:160])] for job in MIX}
+    chance, pdf = random.Random(0), FPDF()
+    table = "Town," + ",".join(map(str, range(2010, 2020))) + "\n"
+    for town in range(10_000):
+        table += f"Town {town}x," + ",".join(str(chance.randrange(10**5)) for _ in range(10)) + "\n"
+    pdf.set_font("helvetica", size=10)
+    for page in range(200):
+        pdf.add_page()
+        pdf.write(5, " ".join(stories[page : page + 3]).encode("ascii", "ignore").decode()[:4500])
+    summary = " ".join(row["headline"] + "." for row in lists["verify"][:12])
+    return {
+        "160 rows for verify": ("verify", lists["verify"]),
+        "80 rows for blank": ("blank", lists["blank"][:80]),
+        "33 rows for generate": ("generate", lists["generate"][:33]),
+        "A summary of 12 sentences": (
+            "verify",
+            {"news": " ".join(stories[:12]), "headline": summary},
+        ),
+        "A table of 100,000 cells": ("verify", {"news": table, "headline": "Town 7x Rose 12%"}),
+        "A draft of 12 stories": (
+            "verify-draft",
+            {"sources": stories[:12], "draft": " ".join(stories[:12])},
+        ),
+        "A PDF of 200 pages": ("read?format=pdf", bytes(pdf.output())),
+    }
+
+
+def fairness(rows: list[dict]) -> None:
+    """Time an editor's `verify` alone, and again while another client's large request is under way."""
+    editors = [("verify", row_for("verify", *pair)) for pair in enumerate(rows[-EDITORS_ROWS:])]
+    # The reader remembers its answers, so each round has a service of its own.
+    with service() as (ask, _):
+        alone = [timed(ask, request) for request in editors]
+    print(f"Alone: a median of {median(alone):.2f} s")
+    for name, large in large_requests(rows).items():
+        with service() as (ask, _), ThreadPoolExecutor(1) as other:
+            ratios, busy = [], other.submit(ask, large)
+            for request, lone in zip(editors, alone, strict=True):
+                time.sleep(0.1)
+                if busy.done():
+                    busy.result()
+                    break
+                ratios.append(timed(ask, request) / lone)
+        high = quantiles(ratios, n=20, method="inclusive")[-1]
+        print(f"{name}: {len(ratios)} rows, median {median(ratios):.1f}x, 95% within {high:.1f}x")
+
+
 def load(rows: list[dict], tools: dict, count: int, clients: int) -> None:
     jobs = random.Random(0).choices(list(MIX), list(MIX.values()), k=count)
     requests = [(job, row_for(job, number, rows[number])) for number, job in enumerate(jobs)]
@@ -152,6 +206,8 @@ def draft(stories: list[dict], verifier: numhg.Verifier) -> None:
 
 def main(data: Path, parts: list[str], requests: int, clients: int) -> None:
     rows = json.loads((data / "numhg/Dev_Numerical_Reasoning.json").read_bytes())
+    if "fairness" in parts:
+        fairness(rows)
     tools = library()
     if "latency" in parts:
         latency(rows, tools)
@@ -167,7 +223,7 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", default=["latency", "draft", "load"])
+    parser.add_argument("parts", nargs="*", default=["latency", "fairness", "draft", "load"])
     parser.add_argument("--requests", type=int, default=2000)
     parser.add_argument("--clients", type=int, default=32)
     main(**vars(parser.parse_args()))

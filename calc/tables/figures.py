@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from calc.preemption import preemption_point
 from calc.quantities.currencies import SIGNS
 from calc.quantities.units import read_unit
 
@@ -61,6 +62,7 @@ class Figure(NamedTuple):
 
 def read_figure(text: str) -> Figure | None:
     """Return the parts of `$(1,200)` or `3.5 %`, or None if the cell is not one number."""
+    preemption_point()
     if not (match := _FIGURE.fullmatch(text)):
         return None
     marks, digits = match["opening"] + match["inner"], match["digits"].replace(" ", ",")

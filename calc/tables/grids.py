@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from calc.preemption import preemption_point
 from calc.rewriting import Piece
 from calc.text.spacing import squeezed
 
@@ -49,6 +50,7 @@ def _run_from(lines: list[re.Match[str]], first: int) -> tuple[list[Row], int]:
     rows: list[Row] = []
     delimiter, width = _delimiter_of(lines[first][0]), 0
     for at in range(first, len(lines)) if delimiter else ():
+        preemption_point()
         if delimiter == "|" and "|" in lines[at][0] and _MARKDOWN_RULE.fullmatch(lines[at][0]):
             continue
         row = _cells(lines[at], delimiter)

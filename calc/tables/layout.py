@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from calc.preemption import preemption_point
 from calc.rewriting import Piece
 from calc.tables.cells import Cell
 from calc.tables.figures import Figure, read_figure, scale_in, written_out
@@ -130,6 +131,7 @@ class _PartReader:
         yield from (label for label in corner if period_in(label.text))  # `Year ended June 30`
         section, above = None, self.data[0] if self.data else []
         for number, row in enumerate(self.part.rows):
+            preemption_point()
             if _is_one_line(row):
                 section = _filled(row)[0]
                 continue

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
+from calc.preemption import preemption_point
 from calc.rewriting import Piece, Span
 from calc.tables.cells import Cell
 from calc.tables.figures import scale_in
@@ -35,6 +36,7 @@ def as_sentences(text: str, kept: str) -> tuple[list[Piece], dict[Cell, Span]]:
             continue
         pieces.append(Piece(kept[done : grid.start], done, grid.start))
         for item in items:
+            preemption_point()
             if len(pieces) > 1 or pieces[0].text.strip():
                 pieces.append(Piece("\n\n", grid.start, grid.start + 1))
             if isinstance(item, Cell):
