@@ -1,3 +1,4 @@
 from numhg.cli.app import main
 
-main()
+if __name__ == "__main__":  # The service's worker processes import this module too.
+    main()

@@ -134,7 +134,7 @@ def large_requests(rows: list[dict]) -> dict[str, Request]:
 
 
 def fairness(rows: list[dict]) -> None:
-    """Time an editor's `verify` alone, and again while another client's large request is under way."""
+    """Time an editor's `verify` alone, and again beside each large request."""
     editors = [("verify", row_for("verify", *pair)) for pair in enumerate(rows[-EDITORS_ROWS:])]
     # The reader remembers its answers, so each round has a service of its own.
     with service() as (ask, _):

@@ -6,7 +6,8 @@ import { capitalised, disputesOf, forEditors } from "./words.js";
 const CONTEXT = 120; // Characters on each side of a figure.
 const TOP_ROWS = 3;
 const NEAR_ROWS = 3;
-const SEPARATOR = /(?<!\\)\||\t/;
+const BAR = /(?<!\\)\|/;
+const SEPARATORS = [BAR, /\t/, ...[";", ","].map((mark) => new RegExp(`${mark}(?! )(?=(?:[^"]*"[^"]*")*[^"]*$)`))];
 const RULE = /^[\s|:-]+$/;
 
 const marked = (text, spans) => withSpans(text, spans, (inside) => element("mark", {}, inside));
@@ -17,9 +18,10 @@ export function evidenceFor(row, numeral, textOf) {
   const disputes = disputesOf(row, numeral);
   const spans = [...numeral.evidence, ...disputes.flatMap((dispute) => dispute.evidence)];
   const sources = [...new Set(spans.map((span) => span.source))];
+  const isNew = (words) => words && !row.reason?.includes(words);
   return [
-    numeral.working && element("p", {}, `Worked out: ${numeral.working}.`),
-    numeral.reason && element("p", {}, `${numeral.text}: ${forEditors(numeral.reason)}`),
+    isNew(numeral.working) && element("p", {}, `Worked out: ${numeral.working}.`),
+    isNew(numeral.reason) && element("p", {}, `${numeral.text}: ${forEditors(numeral.reason)}`),
     !spans.length && !numeral.reason && element("p", {}, `${numeral.text} follows from the date of publication.`),
     sources.map((name) => [
       note(capitalised(`in ${name ?? "the story"}:`)),
@@ -34,8 +36,7 @@ function passages(text, spans) {
   const shown = [];
   let left = [...spans].sort((one, other) => one.start - other.start);
   while (left.length) {
-    const isCell = left[0].row !== null;
-    const { view, end } = (isCell && tableAround(characters, left)) || excerptAround(characters, left);
+    const { view, end } = tableAround(characters, left) ?? excerptAround(characters, left);
     shown.push(view);
     left = left.slice(1).filter((span) => span.end > end);
   }
@@ -50,28 +51,29 @@ function excerptAround(characters, spans) {
   return { end, view: element("p", { className: "excerpt" }, start > 0 && "…", words, end < characters.length && "…") };
 }
 
-// Returns the table that holds the first span, if its cells are parted by bars or tabs.
+// Returns the table that holds the first span, if that is a cell, or stands in a row of bars as a header may.
 function tableAround(characters, spans) {
-  const lines = pieces(characters.join(""), "\n", 0);
+  const lines = pieces(characters.join(""), "\n", 0).filter((line) => line.text.trim());
   const lineOf = (span) => lines.findLastIndex((line) => line.start <= span.start);
-  const isRow = (at) => SEPARATOR.test(lines[at]?.text ?? "");
   let [first, last] = [lineOf(spans[0]), lineOf(spans[0])];
-  if (!isRow(first)) return null;
+  const separator = SEPARATORS.find((pattern) => pattern.test(lines[first].text));
+  if (!separator || (spans[0].row === null && !lines[first].text.startsWith("|"))) return null;
+  const isRow = (at) => separator.test(lines[at]?.text ?? "");
   while (isRow(first - 1)) first -= 1;
   while (isRow(last + 1)) last += 1;
   const wanted = spans.map(lineOf);
   const rows = lines
     .filter((_, at) => at >= first && at <= last && (at < first + TOP_ROWS || wanted.some((line) => Math.abs(line - at) <= NEAR_ROWS)))
     .filter((line) => !RULE.test(line.text))
-    .map((line, at) => element("tr", {}, cellsOf(line).map((cell) => {
+    .map((line, at) => element("tr", {}, cellsOf(line, separator).map((cell) => {
       const inside = spans.filter((span) => cell.start <= span.start && span.start < cell.end);
       return element(at ? "td" : "th", {}, marked(cell.text, from(cell.start, inside)));
     })));
   return { end: lines[last].end, view: element("div", { className: "table", tabIndex: 0 }, element("table", {}, rows)) };
 }
 
-function cellsOf(line) {
-  const cells = pieces(line.text, SEPARATOR, line.start);
+function cellsOf(line, separator) {
+  const cells = pieces(line.text, separator, line.start);
   return cells.slice(/^ *\|/.test(line.text) ? 1 : 0, /\|\s*$/.test(line.text) ? -1 : undefined);
 }
 

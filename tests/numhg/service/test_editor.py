@@ -5,12 +5,7 @@ from playwright.sync_api import expect
 
 STORY = "🐄 A barn fire killed 14 cows on Monday. It did $200,000 in damage."
 HOSTILE = "<img src=x onerror=\"document.title='ran'\"> Fire killed 14 cows. <script>1</script>"
-TABLE = """Farms sold these.
-
-| Animal | 2022 | 2023 |
-|---|---|---|
-| Cows | 410 | 520 |
-| Pigs | 77 | 93 |"""
+ROWS = ["Animal,2022,2023", "Cows,410,520", "Pigs,77,93"]
 
 
 def type_in(page, story, headline):
@@ -49,8 +44,13 @@ def test_the_words_in_doubt_are_marked(page, reader):
     expect(page.locator(".verdict")).to_have_text("Check this")
 
 
-def test_a_sum_shows_its_working_and_its_cells(page):
-    type_in(page, TABLE, "Cow Sales Rose 27% in 2023")
+@pytest.mark.parametrize(
+    "table",
+    ["\n".join(ROWS), "\n\n".join(f"| {row.replace(',', ' | ')} |" for row in ROWS)],
+    ids=["commas", "bars"],
+)
+def test_a_sum_shows_its_working_and_its_cells(page, table):
+    type_in(page, f"Farms sold these.\n\n{table}", "Cow Sales Rose 27% in 2023")
     page.get_by_role("button", name="27% confirmed").click()
     expect(page.locator(".details")).to_contain_text("Worked out: 410 to 520 is a rise of 27%.")
     expect(page.locator(".details th")).to_have_text(["Animal", "2022", "2023"])

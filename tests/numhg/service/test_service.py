@@ -336,6 +336,8 @@ def test_sigterm_finishes_the_request_in_hand():
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as service:
         try:
             ready = next(line for line in service.stderr if line.startswith("Ready"))
+            address = f"{ready.split()[-1]}/v1/read?format=txt"  # This starts a worker process.
+            assert httpx2.post(address, content=NEWS, trust_env=False).json() == {"news": NEWS}
             with socket.create_connection(("127.0.0.1", int(ready.split(":")[-1]))) as connection:
                 body = json.dumps([ROW] * 20).encode()
                 connection.sendall(
