@@ -4,7 +4,7 @@
 
 It writes cues.jsonl and plain-1.jsonl for the first run, to-rank.jsonl and plain-2.jsonl for the
 second, and to-teach.jsonl, untaught.jsonl and plain-3.jsonl for the third. The BBC's headlines of
-2005 are left out: they are so short as to be riddles.
+2005 are left out: they are so short as to be riddles. fit-and-stack.jsonl is for the fusion model.
 """
 
 import json
@@ -30,6 +30,7 @@ def main(train: Path, extra: Path, modern: Path, work: Path) -> None:
         plain = [story for story in map(json.loads, file) if story["source"] != "bbc"]
     files = {"cues": fit[FOR_CUES] + tune, "to-rank": fit[TO_RANK] + tune}
     files |= {"to-teach": fit[TO_TEACH], "untaught": fit[UNTAUGHT] + tune}
+    files["fit-and-stack"] = [row for row in rows if split_of(row["news"]) != "tune"]
     # One in seven of these headlines has a numeral. The last run sees twice that share.
     files["plain-3"] = [story for story in plain if official_numerals(story["headline"])][::2]
     files["plain-3"] += [story for story in plain if not official_numerals(story["headline"])][::5]

@@ -71,6 +71,16 @@ python "$scripts/formula_rows.py" "$data" --extra "$extra" -o "$work/formula-row
 data=$work/formula-rows-2.jsonl ship formula formula --base "$work/first-formula" \
     --article-tokens 256 --learning-rate 0.0005 --int8
 
+python "$scripts/value_rows.py" "$data" "$extra" -o "$work/value-rows.jsonl"
+data=$work/value-rows.jsonl ship value value --encoder-layers 12 --batch-size 32 \
+    --learning-rate 0.002 --epochs 2 --validate-every 1
+
+# The paper's network, and a control that gets the same further training with no hypotheses.
+[ -f "$work/hypotheses.jsonl" ] || numhg hypotheses "$work/fit-and-stack.jsonl" -o "$work/hypotheses.jsonl" --resume
+further=(--no-split --article-tokens 256 --learning-rate 0.0004 --int8)
+data=$work/hypotheses.jsonl ship fusion-base mhnhg --setting paper --joint-layers 4 --gated "${further[@]}"
+numhg train headline "$work/hypotheses.jsonl" -o "$work/control" --base shipped:base "${further[@]}"
+
 # These learn from the models above.
 ship_votes base --epochs 2 --searches greedy,sampling,beam,stochastic-beam,cool-sampling:12
 ship_votes large --epochs 0.2 --batch-size 4 --searches greedy,sampling,beam,stochastic-beam,cool-sampling:8

@@ -21,6 +21,7 @@ from calc.formulas.formula import parse
 from numhg.training.splits import split_of
 
 COPIES_KEPT = 0.2
+HARD_VARIATIONS = 24
 # Not a single digit, which is often a constant or a number of decimal places.
 FIGURE = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)|\d+\.\d+|\d{2,}")
 YEAR = re.compile(r"(?:19|20)\d\d")
@@ -39,10 +40,10 @@ def varied(formula: str, chance: random.Random) -> str:
 
 
 def variations(row: Row, chance: random.Random) -> Iterator[Row]:
-    """Yield one variation on a row's formula, or four if it rounds or does arithmetic."""
+    """Yield one variation on a row's formula, or many if it rounds or does arithmetic."""
     formula = str(parse(row["calculation"], row["news"]))
     is_hard = ARITHMETIC.search(formula) or "Round" in formula
-    others = (varied(formula, chance) for _ in range(4 if is_hard else 1))
+    others = (varied(formula, chance) for _ in range(HARD_VARIATIONS if is_hard else 1))
     for other in dict.fromkeys(other for other in others if other != formula):
         try:
             value = evaluate(other).text
