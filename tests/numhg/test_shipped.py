@@ -262,9 +262,16 @@ def test_a_submission(cli, samples, tmp_path):
     assert [len(official_numerals(headline)) for headline in headlines] == [1, 0, 1]
 
 
-def test_two_steps_on_dev(shared, tmp_path):
+@pytest.mark.parametrize("method", ["two-step", "two-step-neural"])
+def test_two_steps_on_dev(shared, tmp_path, method):
     gold = first_rows(shared, "Dev_Numerical_Reasoning.json", 24, tmp_path)
-    numhg.run_file(
-        numhg.BlankFiller(numhg.BlankOptions(method="two-step")), gold, tmp_path / "out.txt"
-    )
+    numhg.run_file(numhg.BlankFiller(numhg.BlankOptions(method=method)), gold, tmp_path / "out.txt")
     assert numhg.score(tmp_path / "out.txt", gold)[0].metrics["accuracy"].value >= 75
+
+
+def test_the_papers_network_weighs_four_hypotheses(samples):
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(method="fusion"))
+    written = writer.write((samples / "article.txt").read_text(encoding="utf-8"))
+    assert {"Janitor", "Library"} <= set(written.headline.split())
+    assert [n.search for n in written.nodes] == ["greedy", "sampling", "beam", "stochastic-beam"]
+    assert sum(node.weight for node in written.nodes) == pytest.approx(1)
