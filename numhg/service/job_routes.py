@@ -29,12 +29,11 @@ router = APIRouter(prefix="/v1")
 
 # Enough to fill the decoder's batch on a CPU, and the reader's twice.
 _SIZES = {GenerateOptions: 11, BlankOptions: 16, VerifyOptions: 16}
-# Lone rows have room of their own, so they never wait for a list. They have room for two batches,
-# so they do not wait for one slow row either. A batch of `generate` takes too much memory for that.
+# Lone rows have room of their own, so they never wait for a list. `verify` has room for two
+# batches, so an editor does not wait for one slow row either. The others gain more from full ones.
 _LISTS = {kind: Batching(size) for kind, size in _SIZES.items()}
 _LONE_ROWS = {
-    kind: Batching(size, at_once=1 if kind is GenerateOptions else 2)
-    for kind, size in _SIZES.items()
+    kind: Batching(size, at_once=2 if kind is VerifyOptions else 1) for kind, size in _SIZES.items()
 }
 _DRAFTS = Batching(at_once=4)
 
