@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from io import BytesIO
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -20,7 +21,8 @@ def draw(systems: Mapping[str, Mapping[str, Estimate]], measure: str, format: st
     with rc_context(_STYLE):  # type: ignore[arg-type]
         height = 1 + len(operations) * (0.18 + 0.09 * len(systems))
         figure = Figure(figsize=(5.5, height), layout="constrained")
-        axes, drawn = figure.subplots(), []
+        axes = figure.subplots()
+        drawn: list[Any] = []  # A legend takes error bars, though its annotations do not say so.
         for at, shares in enumerate(systems.values()):
             offset, estimates = _BAND * ((at + 0.5) / len(systems) - 0.5), shares.values()
             drawn.append(

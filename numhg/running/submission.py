@@ -52,8 +52,10 @@ def submit(
     shared = {field.name: getattr(chosen, field.name) for field in fields(ModelOptions)}
     shared["size"] = chosen.size or "large"
     for_blank = BlankOptions(**shared, method=blank_method or BlankOptions.method)
+    if generate_method == "fusion":
+        shared["size"] = chosen.size or "base"
     for_generate = GenerateOptions(
-        **shared | ({"size": chosen.size or "base"} if generate_method == "fusion" else {}),
+        **shared,
         method=generate_method,
         numerals="auto" if generate_method in UNCHECKED else "one",
     )
