@@ -329,9 +329,11 @@ def test_a_port_in_use_is_named(cli):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
-def test_sigterm_finishes_the_request_in_hand():
+@pytest.mark.parametrize("stalls", [False, True])
+def test_sigterm_finishes_the_request_in_hand_or_refuses_it_in_time(stalls):
     models = [f"--model={FORMATS / name}" for name in ("1/headline", "5/reader")]
     command = [sys.executable, "-m", "numhg", "serve", "--port=0", "--float32", *models]
+    command += ["--stop-timeout=1"] if stalls else []
     environment = os.environ | {"NUMHG_TOKEN": ""}
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as service:
         try:
@@ -346,9 +348,10 @@ def test_sigterm_finishes_the_request_in_hand():
                 )
                 assert b"100 Continue" in connection.recv(100)
                 service.send_signal(signal.SIGTERM)
-                connection.sendall(body)
+                connection.sendall(b"" if stalls else body)
                 answer = connection.makefile("rb").read()
-            assert len(json.loads(answer.partition(b"\r\n\r\n")[2])) == 20
+            reply = json.loads(answer.partition(b"\r\n\r\n")[2])
+            assert reply == {"error": "the service is stopping"} if stalls else len(reply) == 20
             assert service.wait() == 143 and "cows" not in service.stderr.read()
         finally:
             service.kill()
