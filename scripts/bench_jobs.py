@@ -12,7 +12,7 @@ from unittest.mock import patch
 import numhg
 from mhnhg.folders.folder import resolve
 from mhnhg.search.requests import Search
-from numhg.headlines.stages.further_searches import first_search
+from numhg.headlines.searches import first_search
 from numhg.models import Model, shipped
 from numhg.reader.reader import Reader
 

@@ -4,13 +4,15 @@
 
 It writes cues.jsonl and plain-1.jsonl for the first run, to-rank.jsonl and plain-2.jsonl for the
 second, and to-teach.jsonl, untaught.jsonl and plain-3.jsonl for the third. The BBC's headlines of
-2005 are left out: they are so short as to be riddles. fit-and-stack.jsonl is for the fusion model.
+2005 are left out: they are so short as to be riddles. fit-and-stack.jsonl is for the fusion model,
+and plain-choice.jsonl for the planner's weights in sentence style.
 """
 
 import json
 import lzma
 import random
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 from numhg.metrics.numerals import official_numerals
@@ -19,6 +21,18 @@ from numhg.training.splits import split_of
 TO_RANK, TO_TEACH = slice(3000), slice(3000, 6000)
 UNTAUGHT, FOR_CUES = slice(6000, 7000), slice(7000, 8000)
 SECOND_RUN = slice(None, None, 5)
+
+
+def for_the_planner(stories: list[dict[str, str]]) -> list[dict[str, str]]:
+    """Return 570 newsroom stories, of which two in three have a numeral in their headline.
+
+    Too few of those are held out, so the rest of them come from `fit`.
+    """
+    groups = defaultdict(list)
+    for story in (story for story in stories if story["source"] != "wikinews"):
+        is_fit, has_numeral = split_of(story["news"]) == "fit", official_numerals(story["headline"])
+        groups[is_fit, bool(has_numeral)].append(story)
+    return groups[False, True] + groups[False, False][:186] + groups[True, True][:250]
 
 
 def main(train: Path, extra: Path, modern: Path, work: Path) -> None:
@@ -34,6 +48,7 @@ def main(train: Path, extra: Path, modern: Path, work: Path) -> None:
     # One in seven of these headlines has a numeral. The last run sees twice that share.
     files["plain-3"] = [story for story in plain if official_numerals(story["headline"])][::2]
     files["plain-3"] += [story for story in plain if not official_numerals(story["headline"])][::5]
+    files["plain-choice"] = for_the_planner(plain)
     files["plain-2"] = plain[SECOND_RUN]
     del plain[SECOND_RUN]
     for name, its_rows in (files | {"plain-1": plain}).items():

@@ -32,6 +32,14 @@ ship_votes() {
     rm "$folder/manifest.json.old"
 }
 
+# The two sizes learn the same trees, so large keeps only its manifest.
+share_trees() {
+    local folder=$weights/$1-large
+    rm "$folder/trees.txt.gz" "$folder/categories.json"
+    sed -i.old "s|\"trees_folder\": null|\"trees_folder\": \"../$1-base\"|" "$folder/manifest.json"
+    rm "$folder/manifest.json.old"
+}
+
 # Each manifest has its model's own command. Where that gives minutes, these epochs are what the
 # minutes came to, so that a faster machine makes the same model.
 short=(--article-tokens 144)
@@ -84,13 +92,15 @@ numhg train headline "$work/hypotheses.jsonl" -o "$work/control" --base shipped:
 # These learn from the models above.
 ship_votes base --epochs 2 --searches greedy,sampling,beam,stochastic-beam,cool-sampling:12
 ship_votes large --epochs 0.2 --batch-size 4 --searches greedy,sampling,beam,stochastic-beam,cool-sampling:8
-ship planner-base planner --base shipped:base
+ship planner-base planner --base shipped:base --plain-voice "$work/plain-choice.jsonl"
 ship planner-large planner --base shipped:large
+share_trees planner
 
 python "$scripts/ranker_rows.py" "$data" "$extra" "$news" -o "$work/rows.jsonl"
 data=$work/rows.jsonl
 ship ranker-base ranker --base shipped:base
 ship ranker-large ranker --base shipped:large
+share_trees ranker
 
 # The reader warms up on pairs that a script made. It then learns model-written headlines, then
 # editors' own, and last the sums and the tables.

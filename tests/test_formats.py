@@ -13,6 +13,7 @@ from calc.derivations.listing import derivations
 from mhnhg.folders.folder import resolve
 from mhnhg.folders.migrations import upgraded_journal
 from mhnhg.model.joint import JointForm, form_of
+from numhg.headlines.planner import Planner
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.scorer import Question
 from numhg.ranking.slot import Slot
@@ -168,6 +169,16 @@ def test_version_3s_planner():
     assert writer.write("It has 150 cats, 333 dogs and 677 hens.").plans[0].figure == "677"
 
 
+def test_version_3s_weighted_sum_becomes_a_figure_model_and_a_wording_model():
+    manifest = Path("../3-planner/manifest.json")
+    stored = json.loads(manifest.read_bytes())
+    stored["settings"]["blend"] = {"plan": 2, "likelihood": 1, "mean": 5, "in_lead": 3}
+    manifest.write_text(json.dumps(stored))
+    weights = Planner.load(resolve("../3-planner"), numhg.ModelStore()).weights_for("sentence")
+    assert weights.figure == {"plan": 2, "wording": 1}
+    assert weights.wording == {"likelihood": 1.5, "consensus": 30, "in_lead": 3}
+
+
 def test_version_4s_votes_on_another_folders_adapter():
     """They learned which of these two drafts to trust."""
     options = numhg.GenerateOptions(models=["../4/mhnhg", "ranker"], int8=False)
@@ -246,3 +257,14 @@ def test_version_8s_reader_keeps_its_calibration():
     verifier = numhg.Verifier(numhg.VerifyOptions(models=["../8/reader"], int8=False))
     supports = [verifier.verify("Police held 7.", f"7 {verb}").support for verb in ("held", "shot")]
     assert supports == pytest.approx([0.9994, 0.006], abs=3e-4)
+
+
+def test_version_9s_planner_has_weights_for_each_style_and_another_folders_trees():
+    planner = Planner.load(resolve("../9/planner"), numhg.ModelStore())
+    assert planner.weights_for("title") == ({"plan": 1}, {"words": -1})
+    assert planner.weights_for("sentence") == ({"plan": -1}, {"words": 1})
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=["headline", "../9/planner"]))
+    assert writer.write("It has 150 cats, 333 dogs and 677 hens.").plans[0].figure == "677"
+    shutil.rmtree("../3-planner")
+    with pytest.raises(numhg.ModelError, match="3-planner, which are missing"):
+        resolve("../9/planner")

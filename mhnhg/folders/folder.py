@@ -16,6 +16,8 @@ CHECKPOINT = "checkpoint.safetensors"
 BEST_CHECKPOINT = "checkpoint-best.safetensors"
 LOSSES = "losses.jsonl"
 FUSION = "fusion.safetensors"
+TREES = "trees.txt.gz"
+CATEGORIES = "categories.json"
 _T5_KINDS = ("t5", "mt5")
 _LFS_POINTER = b"version https://git-lfs"
 
@@ -47,6 +49,11 @@ class ModelFolder:
         return self.path / (self.settings.adapter_folder or "")
 
     @property
+    def trees_path(self) -> Path:
+        """The folder that holds a ranker's or a planner's trees."""
+        return self.path / (self.settings.trees_folder or "")
+
+    @property
     def is_adapter(self) -> bool:
         return (self.adapter_path / "adapter_config.json").exists()
 
@@ -56,14 +63,17 @@ class ModelFolder:
         return self.name if self.revision else str(self.path.resolve())
 
     def read(self, name: str) -> bytes:
+        """Return the contents of one of the trees' files."""
         supplied = self.manifest and missing_file(name, self.manifest.format_version)
-        return supplied or (self.path / name).read_bytes()
+        return supplied or (self.trees_path / name).read_bytes()
 
     def files(self) -> list[Path]:
         """The weights and their settings."""
         paths = {path for name in (*MODEL_FILES, "*.bin") for path in self.path.glob(name)}
         if self.settings.adapter_folder:
             paths.update(self.adapter_path.glob("adapter_*"))
+        if self.settings.trees_folder:
+            paths.update(self.trees_path / name for name in (TREES, CATEGORIES))
         weights = (path for path in paths if path.name not in (CHECKPOINT, BEST_CHECKPOINT))
         return sorted(weights, key=lambda path: path.name)
 
@@ -119,6 +129,8 @@ def resolve(name: str | Path, revision: str | None = None, needs_t5: bool = Fals
     folder = ModelFolder(str(name), path, manifest, None if is_local else path.name)
     if (shared := folder.settings.adapter_folder) and not folder.is_adapter:
         raise ModelError(f"{name} uses the adapter in {shared}, which is missing: copy that too")
+    if (shared := folder.settings.trees_folder) and not (folder.trees_path / TREES).exists():
+        raise ModelError(f"{name} uses the trees in {shared}, which are missing: copy those too")
     _check_is_fetched(folder)
     return folder
 

@@ -8,7 +8,7 @@ from typing import Literal
 from calc.errors import ModelError
 from mhnhg.folders.migrations import upgraded_manifest
 
-FORMAT_VERSION = 8
+FORMAT_VERSION = 9
 MANIFEST = "manifest.json"
 Setting = Literal["shared", "paper"]
 Cue = Literal["plain", "figure"]
@@ -59,10 +59,14 @@ class Settings:
     """These two are a joint network's `JointForm`."""
     adapter_folder: str | None = None
     """Where the adapter is, from this folder, if another model holds it."""
+    trees_folder: str | None = None
+    """Where the trees are, from this folder, if another model holds them."""
     blend: dict[str, float] = field(default_factory=dict)
-    """The weight of each term in a ranker's blend, a planner's choice or a reader's joining.
+    """The weight of each term in a ranker's blend or a reader's joining.
     `joint_blend` is for when a formula model takes part."""
     joint_blend: dict[str, float] = field(default_factory=dict)
+    choice: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)
+    """A planner's weights for each style: those of its `figure` model and its `wording` model."""
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,9 @@ def upgraded_manifest(manifest: Stored) -> Stored:
     if manifest["format_version"] < 8 and manifest["task"] == "reader":
         settings = settings | {"blend": _centred(settings.get("blend", {}))}
         manifest = manifest | {"settings": settings}
+    if manifest["format_version"] < 9 and manifest["task"] == "planner" and settings.get("blend"):
+        settings = settings | {"blend": {}, "choice": {"title": _split_choice(settings["blend"])}}
+        manifest = manifest | {"settings": settings}
     if manifest["format_version"] >= 6:
         return manifest
     manifest = manifest | {"settings": settings | _named_network(settings)}
@@ -68,6 +71,21 @@ def _centred(blend: Stored) -> Stored:
     it flags the same headlines at 0.5."""
     shift = math.log(0.92 / 0.08)
     return blend | {name: blend[name] + shift for name in blend.keys() & _INTERCEPTS}
+
+
+def _split_choice(blend: Stored) -> Stored:
+    """Divide the one weighted sum of formats 3 to 8 into a figure model and a wording model.
+
+    That sum had a log probability for each token, which is about a tenth of a headline's, and it
+    added 20 times the consensus to the log probability.
+    """
+    likelihood = blend.get("likelihood", 0) + blend.get("mean", 0) / 10
+    consensus = 20 * likelihood + blend.get("agreement", 0) + blend.get("pair_agreement", 0)
+    unchanged = {name: blend[name] for name in blend.keys() & {"words", "in_article", "in_lead"}}
+    return {
+        "figure": {"plan": blend.get("plan", 0), "wording": 1.0},
+        "wording": {"likelihood": likelihood, "consensus": consensus} | unchanged,
+    }
 
 
 def _named_network(settings: Stored) -> Stored:

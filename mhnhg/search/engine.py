@@ -117,7 +117,7 @@ class Batch:
 
     @torch.inference_mode()
     def trace(
-        self, searches: Sequence[Sequence[Search]], guides: Sequence[Guide] = ()
+        self, searches: Sequence[Sequence[Search]], guides: Sequence[Guide | None] = ()
     ) -> list[Traced]:
         """Each article has its own searches, or none. Where they have `guides`, scores include
         theirs."""
@@ -143,9 +143,11 @@ class Batch:
                 self._extend(live, self._decoder.advance(wanted), guides, depth)
         return self._traces(searches, running, cues)
 
-    def _extend(self, live: Running, step: Step, guides: Sequence[Guide], depth: int) -> None:
+    def _extend(
+        self, live: Running, step: Step, guides: Sequence[Guide | None], depth: int
+    ) -> None:
         for guide, rows in zip(guides, step.rows, strict=False):
-            if rows:
+            if guide and rows:
                 span = slice(min(rows), max(rows) + 1)
                 step.scores[span].index_add_(1, *guide(step.states[span]))
         if not depth:

@@ -10,7 +10,7 @@ from numhg.blanks.filler import FilledHeadline
 from numhg.cli.messages import emit_rich, printable
 from numhg.evidence import Evidence
 from numhg.headlines.hypotheses import Hypotheses
-from numhg.headlines.written import WrittenHeadline
+from numhg.headlines.request import WrittenHeadline
 from numhg.running.chunks import Done
 from numhg.verification.drafts.opinions import SourceEvidence
 from numhg.verification.verdicts import NumeralCheck, Verification

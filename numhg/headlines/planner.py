@@ -1,4 +1,4 @@
-"""The number first: which figure a headline should have, from the article alone."""
+"""Ranking the figures that a headline could have, from the article alone."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,9 @@ from calc.errors import ModelError
 from calc.quantities.numerals import LETTER_OF
 from mhnhg.folders.folder import ModelFolder
 from numhg.evidence import Evidence, evidence_of
+from numhg.headlines.choice import Weights
 from numhg.models import ModelStore
+from numhg.options import Style
 from numhg.ranking.features.salience import NEIGHBOURS, salience
 from numhg.ranking.ranker import Option, options_from
 from numhg.ranking.trees import Trees
@@ -17,7 +19,7 @@ from numhg.ranking.trees import Trees
 
 @dataclass(frozen=True)
 class Plan:
-    """A figure that the headline could be built round."""
+    """A figure that the headline could be built around."""
 
     figure: str
     """`640K`, without its currency or unit."""
@@ -27,33 +29,38 @@ class Plan:
 
     @classmethod
     def of(cls, option: Option, article: Article) -> "Plan":
+        """Describe one of the planner's options for the user."""
         derivation = option.derivation
         figure = option.text + LETTER_OF.get(derivation.scale, "")
         evidence = evidence_of(article, derivation)
         return cls(figure, option.probability, str(derivation.formula), evidence)
 
 
-def held_figure(derivation: Derivation) -> str:
-    """What a search is held to. The model spells the sign, the unit and a stated scale itself."""
-    is_rescaled = derivation.scale != derivation.origin.scale
-    letter = LETTER_OF.get(derivation.scale, "") if is_rescaled else ""
-    return derivation.text.lstrip("-.") + letter
-
-
 @dataclass(frozen=True)
 class Planner:
+    """Trees that rank an article's figures, and the weights that then choose its headline."""
+
     trees: Trees
-    weights: Mapping[str, float]
-    """For the terms of the final choice among headlines."""
+    weights: Mapping[str, Weights]
+    """The weights for each style that the planner was fitted for."""
 
     @classmethod
     def load(cls, folder: ModelFolder, store: ModelStore) -> "Planner":
-        if not folder.settings.blend:
-            raise ModelError(f"the planner {folder.name} is damaged: its manifest lacks the blend")
-        return cls(Trees.load(folder, store), folder.settings.blend)
+        """Open a planner's folder."""
+        try:
+            weights = {style: Weights(**w) for style, w in folder.settings.choice.items()}
+        except (TypeError, AttributeError):
+            weights = {}
+        if "title" not in weights:
+            raise ModelError(f"the planner {folder.name} is damaged: its manifest lacks the choice")
+        return cls(Trees.load(folder, store), weights)
+
+    def weights_for(self, style: Style) -> Weights:
+        """Return the weights for a style, or those for `title` if it has none of its own."""
+        return self.weights.get(style, self.weights["title"])
 
     def plan(self, article: Article, listed: Sequence[Derivation]) -> list[Option]:
-        """The likeliest first. What they lack of 1 is for a headline with none of them."""
+        """Rank the figures. The probability that is left over is for a headline with none."""
         if not listed:
             return []
         table = salience(article, listed, self.trees.categories(NEIGHBOURS))

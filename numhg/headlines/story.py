@@ -1,138 +1,97 @@
-"""One article on its way through `generate`: its candidates so far, and how good each is."""
+"""What `generate` knows about an article before it searches for a headline."""
 
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from calc.article import Article
 from calc.derivations.derivation import Derivation
-from mhnhg.search.requests import Hypothesis, Node
-from numhg.headlines.candidates.candidate import Candidate
+from calc.errors import InputError
+from mhnhg.search.requests import Node
+from mhnhg.text.excerpts import excerpt
 from numhg.headlines.candidates.length import Length
-from numhg.headlines.candidates.merit import Terms, terms
 from numhg.headlines.candidates.names import Names
 from numhg.headlines.cues import cue_for
+from numhg.headlines.hypotheses import given_nodes
 from numhg.headlines.request import Request
+from numhg.headlines.settings import SETTINGS
 from numhg.headlines.toolkit import Toolkit
 from numhg.headlines.wanted import Wanted
-from numhg.metrics.numerals import official_numerals
 from numhg.options import GenerateOptions
 from numhg.ranking.ranker import Option
 from numhg.verification.checker import Checker
 
 
-class Faults(NamedTuple):
-    """The worst first. No merit makes up for one."""
-
-    lacks_the_number: bool
-    is_long: bool
-    is_unsupported: bool
-    miscounts: bool
-    is_false: bool
-    """`verify` flags it. Until it has been read, that is not known."""
-    is_broken: bool
-    loses_a_hedge: bool
-    has_strangers: bool
-    is_doubted: bool
-    """By the rules until it has been read, and then by its support."""
-
-    @property
-    def calls_for_a_search(self) -> bool:
-        return self.lacks_the_number or self.is_long or self.is_unsupported or self.miscounts
-
-
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Story:
+    """An article with its plans, its checker, and what the user asked of its headline."""
+
     toolkit: Toolkit
     request: Request
     checker: Checker
     names: Names
+    plans: Sequence[Option]
+    """The figures that the headline could have, the likeliest first."""
+    given: Sequence[Node]
+    """The hypotheses that came with the article."""
     wanted: Wanted | None
-    aside: Derivation | None
-    """The wanted number, where that is not the first plan."""
-    plans: list[Option]
-    """The figures that its headline could have, the likeliest first."""
-    nodes: list[Node]
-    """MH-NHG's hypotheses: at first those that were given, and in the end all, with weights."""
-    hypotheses: list[Hypothesis] = field(default_factory=list)
-    """What the searches have written."""
-    candidates: list[Candidate] = field(default_factory=list)
-    """The first `styled` of those, as they would be printed, and their repairs."""
-    styled: int = 0
-    advisers: list[Node] = field(default_factory=list)
-    """The nodes that have a say in the choice."""
+    lesser_figure: Derivation | None
+    """The derivation of the wanted number, where that number is not the first plan."""
+
+    @classmethod
+    def plan(cls, toolkit: Toolkit, request: Request) -> "Story":
+        """Rank the article's figures, and refuse a wanted number that the article lacks."""
+        checker = Checker(request.article, toolkit.ranker)
+        if wanted := Wanted.read(request.number):
+            if toolkit.options.numerals == "none":
+                raise InputError("a headline with no numerals cannot be built around a number")
+            wanted.check(checker)
+        given = given_nodes(request.hypotheses, request.text)
+        plans = toolkit.planner.plan(request.article, checker.values.listed())
+        names = toolkit.house_style.names_in(request.article)
+        lesser_figure = _lesser_figure(wanted, checker, plans) if wanted else None
+        return cls(toolkit, request, checker, names, plans, given, wanted, lesser_figure)
 
     @property
     def article(self) -> Article:
+        """The parsed article."""
         return self.checker.article
 
     @property
     def options(self) -> GenerateOptions:
+        """The job's options."""
         return self.toolkit.options
 
     @property
     def length(self) -> Length:
+        """The limit on the headline's length."""
         return Length(self.options.max_words, self.options.max_chars)
 
-    @property
-    def needs_a_figure(self) -> bool:
-        return self.wanted is not None or self.options.numerals == "one"
-
     def cue(self, figure: str = "") -> str:
-        """What its searches open with. The wanted number is in them all."""
-        learned, is_plain = (
-            self.toolkit.writer.folder.settings.cues,
-            self.options.style == "sentence",
-        )
+        """Return the decoder prefix for a search for `figure`, or for the wanted number."""
+        learned = self.toolkit.writer.folder.settings.cues
+        is_plain = self.options.style == "sentence"
         return cue_for(learned, is_plain, self.wanted.figure if self.wanted else figure)
 
-    def afresh(self) -> "Story":
-        """A copy with no hypotheses yet."""
-        return replace(self, hypotheses=[], candidates=[], styled=0, advisers=[])
+    def model_input(self) -> str:
+        """Return the prompt with the part of the article that the model is shown.
 
-    def figures(self, candidate: Candidate) -> tuple[str, ...]:
-        """Its numerals as plans spell them, whatever the style."""
-        return tuple(official_numerals(self.toolkit.house_style.as_trained(candidate.text)))
+        Given a whole article, a model writes about its main point and forces any other number
+        into that. So for a lesser figure, the model is shown only that figure's sentences.
+        """
+        text, article, writer = self.request.text, self.article, self.toolkit.writer
+        if self.lesser_figure:
+            indices = sorted(set(map(article.sentence_of, self.lesser_figure.evidence)))
+            lead, *sentences = (article.text[slice(*article.sentences[i])] for i in (0, *indices))
+            if 0 not in indices and len(" ".join(sentences).split()) < SETTINGS.min_excerpt_words:
+                sentences.append(lead)
+            text = " ".join(sentences)
+        return writer.prompt.format(article=excerpt(text, writer.tokenizer))
 
-    def faults(self, candidate: Candidate) -> Faults:
-        if self.options.numerals == "one":
-            miscounts = len(official_numerals(candidate.text)) != 1
-        elif self.options.numerals == "none":
-            miscounts = bool(candidate.checks)
-        else:
-            has_none = all(numeral.kind == "implied" for numeral in self.article.numerals)
-            miscounts = has_none and bool(candidate.checks)
-        return Faults(
-            lacks_the_number=self.wanted is not None and not self.wanted.is_used_by(candidate),
-            is_long=not self.length.allows(candidate.text),
-            is_unsupported=candidate.unsupported,
-            miscounts=miscounts,
-            is_false=False,
-            is_broken=candidate.is_broken,
-            loses_a_hedge=candidate.lost_hedge is not None,
-            has_strangers=bool(candidate.strangers),
-            is_doubted=candidate.flagged,
-        )
 
-    def terms(self) -> Terms:
-        figures = list(map(self.figures, self.candidates))
-        as_trained = self.toolkit.house_style.as_trained
-        advice = [(as_trained(node.text), node.weight) for node in self.advisers]
-        return terms(self.candidates, figures, self.plans, self.article, advice)
-
-    def merits(self) -> dict[Candidate, float]:
-        if not self.candidates:
-            return {}
-        by_name = self.terms()
-        weights = [self.toolkit.planner.weights.get(name, 0) for name in by_name]
-        merits = np.column_stack(list(by_name.values())) @ weights
-        return dict(zip(self.candidates, merits.tolist(), strict=True))
-
-    def ranked(self) -> list[Candidate]:
-        """The best first. Among those as sound, each figure's best comes before any's second."""
-        merits = self.merits()
-        by_merit = sorted(merits, key=lambda c: (self.faults(c), -merits[c]))
-        figures = [set(self.figures(candidate)) for candidate in by_merit]
-        repeats = {c: figures[at] in figures[:at] for at, c in enumerate(by_merit)}
-        return sorted(by_merit, key=lambda c: (self.faults(c), repeats[c]))
+def _lesser_figure(wanted: Wanted, checker: Checker, plans: Sequence[Option]) -> Derivation | None:
+    """Return the wanted number's derivation, unless it is the first plan's amount and mention."""
+    if not (plans and (source := wanted.source(checker))):
+        return None
+    first = plans[0].derivation
+    is_elsewhere = wanted.offset is not None and source.origin != first.origin
+    return source if is_elsewhere or source.quantity != first.quantity else None

@@ -1,4 +1,4 @@
-"""The models that `generate` works with, and which of them a set of options calls for."""
+"""The models that `generate` works with."""
 
 from collections.abc import Mapping
 
@@ -12,6 +12,8 @@ from numhg.reader.reader import Reader
 
 
 class Toolkit:
+    """The models and the options of one `generate` job."""
+
     def __init__(
         self,
         options: GenerateOptions,
@@ -20,19 +22,23 @@ class Toolkit:
         store: ModelStore,
     ) -> None:
         self.options, self.folders, self.planner = options, folders, planner
+        self.weights = planner.weights_for(options.style)
         models = store.networks(folders, options)
         self.writer = models.get("mhnhg") or models["headline"]
         """The model whose searches give the candidates."""
-        self.votes = self.writer.task == "mhnhg" and self.writer.folder.votes
-        self.hypothesis_model = models.get("headline") if self.writer.task == "mhnhg" else None
-        """It writes MH-NHG's hypotheses, where that does not write its own."""
+        self.uses_nodes = "mhnhg" in models or options.method == "mhnhg"
+        self.fuses_in_encoder = "mhnhg" in models and not self.writer.folder.votes
+        """Whether the writer is the paper's joint network."""
+        self.votes = self.uses_nodes and not self.fuses_in_encoder
+        self.hypothesis_model = models.get("headline") if "mhnhg" in models else None
+        """The model that writes MH-NHG's hypotheses, where the writer does not write its own."""
         self.house_style = HouseStyle(self.writer, options.style)
         self.reader = Reader(models["reader"]) if "reader" in models else None
-
-        self.trees = Ranker.load(folders["ranker"], store=store)
+        self.ranker = Ranker.load(folders["ranker"], store=store)
 
     @classmethod
     def load(cls, options: GenerateOptions, store: ModelStore) -> "Toolkit":
+        """Open the models that the options call for."""
         folders = _folders_for(options)
         return cls(options, folders, Planner.load(folders["planner"], store), store)
 

@@ -9,9 +9,8 @@ from mhnhg.search.requests import Hypothesis, Node, Search
 from mhnhg.text.excerpts import excerpt
 from mhnhg.text.spelling import title_case, unfold
 from numhg.headlines.hypotheses import given_nodes, with_own_hypotheses
-from numhg.headlines.request import Request
+from numhg.headlines.request import Request, WrittenHeadline
 from numhg.headlines.wanted import Wanted
-from numhg.headlines.written import WrittenHeadline
 from numhg.models import Model, ModelStore, choose_models, task_of
 from numhg.options import GenerateOptions
 

@@ -14,9 +14,10 @@ from calc.quantities.units import same_unit
 from calc.text.spacing import spaced
 from mhnhg.text.spelling import fold
 from numhg.evidence import Evidence, evidence_of
-from numhg.headlines.candidates.candidate import Candidate, with_digits
+from numhg.headlines.candidates.candidate import with_digits
 from numhg.verification.checker import Checker
 from numhg.verification.claims import claims
+from numhg.verification.verdicts import NumeralCheck
 
 Number = str | int | float | None
 _LONGEST = 40
@@ -63,10 +64,10 @@ class Wanted:
         pattern = rf"(?i)(?<!\d)(?<!\d[.,]){re.escape(self.text)}(?![.,]?\d)"
         return bool(re.search(pattern, headline))
 
-    def is_used_by(self, candidate: Candidate) -> bool:
-        """Return whether the candidate has the number, from the mention that was asked for."""
-        evidence = (span for check in candidate.checks for span in check.evidence)
-        return self.is_in(candidate.text) and (self.offset is None or self._is_at(evidence))
+    def is_used_by(self, headline: str, checks: Iterable[NumeralCheck]) -> bool:
+        """Return whether the headline has the number, from the mention that was asked for."""
+        evidence = (span for check in checks for span in check.evidence)
+        return self.is_in(headline) and (self.offset is None or self._is_at(evidence))
 
     def respelled(self, headline: str, unstyled: str) -> str:
         """The same amount, as the user spelled it."""

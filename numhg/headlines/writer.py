@@ -5,12 +5,10 @@ from functools import partial
 
 from calc.intake import Day, check_articles, one_each, take_article
 from mhnhg.folders.folder import ModelFolder
-from numhg.headlines.pipeline import generate
-from numhg.headlines.request import Given, Request
+from numhg.headlines.request import GivenHypotheses, Request, WrittenHeadline
 from numhg.headlines.toolkit import Toolkit
 from numhg.headlines.unchecked import FusionMethod, PlainMethod
 from numhg.headlines.wanted import Number, Wanted
-from numhg.headlines.written import WrittenHeadline
 from numhg.models import ModelStore, store_of
 from numhg.options import UNCHECKED, GenerateMethod, GenerateOptions, options_of
 
@@ -33,12 +31,18 @@ class HeadlineWriter:
             method = kind(options, store_of(store))
             self.method, self.folders, self._write = options.method, method.folders, method.write
         else:
+            from numhg.headlines.pipeline import generate  # This imports torch.
+
             toolkit = Toolkit.load(options, store_of(store))
             self.method = "mhnhg" if "mhnhg" in toolkit.folders else "base"
             self.folders, self._write = toolkit.folders, partial(generate, toolkit)
 
     def write(
-        self, article: str, hypotheses: Given = None, date: Day = None, number: Number = None
+        self,
+        article: str,
+        hypotheses: GivenHypotheses = None,
+        date: Day = None,
+        number: Number = None,
     ) -> WrittenHeadline:
         """MH-NHG fuses `hypotheses`, or else writes its own. `base` and `plain` ignore them."""
         return self.write_many([article], [hypotheses], [date], [number])[0]
@@ -46,7 +50,7 @@ class HeadlineWriter:
     def write_many(
         self,
         articles: Sequence[str],
-        hypotheses: Sequence[Given] | None = None,
+        hypotheses: Sequence[GivenHypotheses] | None = None,
         dates: Sequence[Day] | None = None,
         numbers: Sequence[Number] | None = None,
     ) -> list[WrittenHeadline]:
@@ -58,7 +62,9 @@ class HeadlineWriter:
         requests = list(map(self._request, articles, hypotheses, dates, numbers))
         return self._write(requests) if requests else []
 
-    def _request(self, text: str, hypotheses: Given, date: Day, number: Number) -> Request:
+    def _request(
+        self, text: str, hypotheses: GivenHypotheses, date: Day, number: Number
+    ) -> Request:
         article, warnings = take_article(text, date, self.options.date)
         number = number if Wanted.read(number) else self.options.number
         return Request(text, article, warnings, hypotheses, number)

@@ -11,15 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calc.errors import ModelError
-from mhnhg.folders.folder import ModelFolder
+from mhnhg.folders.folder import CATEGORIES, TREES, ModelFolder
 from numhg.models import ModelStore
 from numhg.ranking.features.slot_fit import features
 from numhg.ranking.features.tables import Table
 from numhg.ranking.forest import Forest
 from numhg.ranking.scorer import Asked, Scores
 
-TREES = "trees.txt.gz"
-CATEGORIES = "categories.json"
 _UNSEEN = -1  # It goes the way of a missing value.
 
 Codes = Mapping[str, Mapping[str, int]]
@@ -56,7 +54,7 @@ class Trees:
 
     @classmethod
     def load(cls, folder: ModelFolder, store: ModelStore | None = None) -> "Trees":
-        return (store or ModelStore()).once(folder.path, lambda: cls._read(folder))
+        return (store or ModelStore()).once(folder.trees_path.resolve(), lambda: cls._read(folder))
 
     @classmethod
     def _read(cls, folder: ModelFolder) -> "Trees":

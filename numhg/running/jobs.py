@@ -8,8 +8,8 @@ from calc.errors import InputError
 from numhg.blanks.filler import BlankFiller, FilledHeadline
 from numhg.blanks.methods import METHODS
 from numhg.headlines.hypotheses import Hypotheses, HypothesisWriter, added_to
+from numhg.headlines.request import WrittenHeadline
 from numhg.headlines.writer import HeadlineWriter
-from numhg.headlines.written import WrittenHeadline
 from numhg.options import UNCHECKED, BlankOptions, GenerateOptions, VerifyOptions
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.formats.rows import Row

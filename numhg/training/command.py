@@ -50,7 +50,8 @@ def train(
 
     With `targets`, a file of headlines one a line, `data` holds their articles one a line.
     With `validation`, a file of rows, the weights that have the lowest loss on it are kept.
-    With `plain_voice`, a file of rows, a headline model also learns to write as their headlines do.
+    With `plain_voice`, a file of rows, a headline model also learns to write as their headlines do,
+    and a planner learns from them how to choose for `style="sentence"`.
     """
     check_choice("task", task, get_args(TrainedTask))
     options, output = options_of(TrainOptions, options), path_of(output)
@@ -73,7 +74,7 @@ def _train(
         raise InputError(f"--validation is for networks, and a {task} is trees")
     if options.prompt is not None:
         check_prompt(task, options.prompt)
-    is_cued = bool(options.rank or options.figures or plain_voice)
+    is_cued = bool(options.rank or options.figures or (plain_voice and task != "planner"))
     _check_extras(task, options, is_cued, bool(targets))
     if options.rivals:
         needs += ("masked headline", "ans")
@@ -84,7 +85,8 @@ def _train(
     report_split(parts, _LEARNED_FROM.get(task, ("fit",)) if options.split else ("fit",))
     plain_rows: list[Fields] = []
     if plain_voice:
-        plain, its_digest = read_labelled(plain_voice, None, needs, options.split, read, False)
+        holds_out = options.split and task != "planner"
+        plain, its_digest = read_labelled(plain_voice, None, needs, holds_out, read, False)
         plain_rows, digest = plain["fit"], digest_of_both(digest, its_digest)
     files = {"targets": targets, "validation": validation, "plain-voice": plain_voice}
     command = command_of(task, data, options, **files)
@@ -101,7 +103,7 @@ def _train(
     if task == "planner":
         from numhg.training.trees.planner import train_planner
 
-        return train_planner(run, base, parts)
+        return train_planner(run, base, parts, plain_rows)
     if task == "reader":
         from numhg.training.networks.reader import train_reader
 

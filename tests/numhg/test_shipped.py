@@ -74,7 +74,7 @@ def test_headlines_on_dev(shared, tmp_path):
 
 def test_the_default_method_is_mhnhg(writer, samples):
     result = writer.write((samples / "article.txt").read_text(encoding="utf-8"))
-    kinds = {"greedy", "sampling", "beam", "stochastic-beam", "cool-sampling", "plan"}
+    kinds = {"greedy", "sampling", "beam", "stochastic-beam", "cool-sampling"}
     assert {node.search for node in result.nodes} == kinds
     assert sum(node.weight for node in result.nodes) == pytest.approx(1)
     assert "640K" in result.headline

@@ -9,6 +9,7 @@ from mhnhg.folders.manifest import Settings
 from mhnhg.text.spelling import is_title_case, title_case
 from numhg.headlines.candidates.names import Names
 from numhg.headlines.candidates.sentence_style import in_sentence_style
+from numhg.metrics.numerals import official_numerals
 from numhg.models import Model
 from numhg.options import Style
 
@@ -44,6 +45,10 @@ class HouseStyle:
 
     def as_trained(self, headline: str) -> str:
         return in_style(headline, self._model.folder.settings)
+
+    def figures_of(self, headline: str) -> tuple[str, ...]:
+        """Return a headline's numerals as the planner spells them, whatever the style."""
+        return tuple(official_numerals(self.as_trained(headline)))
 
     def names_in(self, article: Article) -> Names:
         return Names(article.text, self._common, self._words)

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import logsumexp
 from tqdm import tqdm
 
 from calc.derivations.listing import derivations
@@ -24,6 +22,7 @@ from numhg.training.runs import Run, Trained
 from numhg.training.splits import Split
 from numhg.training.tasks import Fields, only_slot
 from numhg.training.trees.boosting import TreeLearner
+from numhg.training.trees.linear import fit_likelihood
 from numhg.training.trees.variations import Labelled, varied
 
 log = logging.getLogger(__name__)
@@ -104,15 +103,8 @@ def fit_blends(ranker: Ranker, proposer: Proposer, rows: Sequence[Labelled]) -> 
 
 
 def _conditional_logit(cases: Sequence[Case]) -> tuple[dict[str, float], int]:
-    """Each term's weight, and how many of the cases those get right."""
-    names = list(cases[0][0] if cases else _PRIOR)
-    prior = np.array([_PRIOR.get(name, 0.0) for name in names])
-    tables = [(np.column_stack(list(terms.values())), at) for terms, at in cases]
-
-    def loss(weights: Floats) -> float:
-        surprise = sum(logsumexp(table @ weights) - table[at] @ weights for table, at in tables)
-        return float(surprise + np.sum((weights - prior) ** 2))
-
-    weights = minimize(loss, prior).x
-    right = sum(int(np.argmax(table @ weights)) == at for table, at in tables)
-    return dict(zip(names, weights.round(4).tolist(), strict=True)), right
+    """Return each term's weight, and how many of the cases those weights get right."""
+    labelled = [(terms, np.arange(len(terms["ranker"])) == at) for terms, at in cases]
+    weights = fit_likelihood([(terms, labels.tolist()) for terms, labels in labelled], _PRIOR)
+    scores = (sum(weights[name] * terms[name] for name in terms) for terms, _ in cases)
+    return weights, sum(int(np.argmax(s)) == at for s, (_, at) in zip(scores, cases, strict=True))

@@ -11,7 +11,7 @@ ARTICLE = "A barn fire killed 14 cows on Tomás Ibáñez's farm. It caused $200,
 
 @pytest.fixture
 def write(tiny_t5, monkeypatch):
-    def run(*searches, article=ARTICLE, held=None, **options):
+    def run(*searches, article=ARTICLE, held=None, tokens=8, **options):
         """The model answers each free search with the next list of texts, and one that is held to
         a figure with those in `held`."""
         answers = iter(searches)
@@ -29,11 +29,11 @@ def write(tiny_t5, monkeypatch):
             def answer(self, search):
                 run.searches.append(search)
                 texts = (held or {}).get(search.figure, []) if search.figure else next(answers, [])
-                return [Hypothesis(text, -5.0 - i, 8) for i, text in enumerate(texts)]
+                return [Hypothesis(text, -5.0 - i, tokens) for i, text in enumerate(texts)]
 
         run.searches = []
         monkeypatch.setattr(Model, "searcher", Scripted())
-        monkeypatch.setattr("mhnhg.search.engine.Batch", lambda searcher, _: searcher)
+        monkeypatch.setattr("numhg.headlines.decoding.Batch", lambda searcher, _: searcher)
         writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[tiny_t5], **options))
         return writer.write(article)
 

@@ -1,15 +1,11 @@
 """The choice and repair of headlines, given hypotheses that a scripted model supplies."""
 
-from dataclasses import replace
-
 import pytest
 
 import numhg
-from mhnhg.search.requests import Hypothesis
-from numhg.headlines.candidates.candidate import Candidate
 from numhg.headlines.candidates.house_style import in_style, style_of
+from numhg.headlines.choice import Weights
 from numhg.headlines.planner import Planner
-from numhg.models import shipped
 
 
 def test_a_supported_numeral_beats_a_likelier_invention(write):
@@ -26,8 +22,7 @@ def test_a_supported_numeral_beats_a_likelier_invention(write):
     ],
 )
 def test_the_planners_weights_choose_among_sound_beams(write, monkeypatch, weights, chosen):
-    planner = replace(Planner.load(shipped("planner", "base"), numhg.ModelStore()), weights=weights)
-    monkeypatch.setattr(Planner, "load", lambda folder, store: planner)
+    monkeypatch.setattr(Planner, "weights_for", lambda *_: Weights({}, weights))
     beams = ["a big blaze has cost the lives of 14", "blaze kills 14", "barn fire killed 14 cows"]
     assert write(beams).headline == beams[chosen]
 
@@ -200,18 +195,8 @@ def test_sentence_style_takes_no_capitals_from_a_heading(write):
     )
 
 
-@pytest.mark.parametrize(
-    ("text", "tokens", "search", "is_broken"),
-    [
-        ("Fire costs $", 5, "beam", True),
-        ("Fire costs $ million", 5, "beam", True),
-        ("Chief says he'", 32, "beam", True),
-        ("An editor's long draft", 40, "given", False),
-        ("A$AP Rocky pays $ 5 and $.50", 12, "beam", False),
-    ],
-)
-def test_what_counts_as_unfinished(text, tokens, search, is_broken):
-    assert Candidate(text, Hypothesis(text, -1.0, tokens, search), ()).is_broken == is_broken
+def test_a_headline_that_ran_out_of_tokens_is_unfinished(write):
+    assert write(["cows die"], tokens=32).warnings == ("the headline may be unfinished",)
 
 
 def test_an_unfinished_headline_loses_or_is_warned_of(write):

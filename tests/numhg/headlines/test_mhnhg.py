@@ -6,7 +6,6 @@ import pytest
 import torch
 
 import numhg
-from calc.intake import take_article
 from mhnhg.folders.folder import resolve
 from mhnhg.model.joint import Inputs, JointForm, form_of
 from mhnhg.model.voting import Voting
@@ -14,11 +13,6 @@ from mhnhg.search.engine import Batch
 from mhnhg.search.requests import SEARCHES, Node, Search
 from mhnhg.search.traces import ToRead, retrace
 from numhg.cli.results import _nodes
-from numhg.headlines.request import Request
-from numhg.headlines.stages.draft import draft
-from numhg.headlines.stages.fuse import weigh
-from numhg.headlines.stages.plan import plan
-from numhg.headlines.toolkit import Toolkit
 from numhg.models import Model
 
 ARTICLE = "Some cows died."
@@ -149,11 +143,8 @@ def test_the_better_kind_of_hypothesis_comes_to_weigh_more(headline_model, tmp_p
     writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder]))
     assert writer.write(ARTICLE, ["jay", "y x"]).nodes[0].weight > 0.9
 
-    toolkit = Toolkit.load(writer.options, numhg.ModelStore())
-    story = plan(toolkit, Request(ARTICLE, take_article(ARTICLE)[0]))
-    story.nodes = [Node("jay", "beam"), Node("y x", "sampling")]
-    weigh(toolkit, [story], draft(toolkit, [story]))
-    assert [node.weight for node in story.nodes] == pytest.approx([0.5, 0.5])
+    of_models = [{"text": "jay", "search": "beam"}, {"text": "y x", "search": "sampling"}]
+    assert [node.weight for node in writer.write(ARTICLE, of_models).nodes] == [0.5, 0.5]
 
 
 def test_a_terminal_shows_a_repeated_hypothesis_once():
@@ -269,6 +260,6 @@ def test_training_and_both_jobs_on_cuda(headline_model, tmp_path):
     folder = train(tmp_path, headline_model, epochs=60, learning_rate=0.01, device="cuda")
     writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder], device="cuda"))
     assert writer.write(ARTICLE, ["jay"]).headline == "jay"
-    assert len(writer.write(ARTICLE).nodes) == 12
+    assert len(writer.write(ARTICLE).nodes) == 32
     filler = numhg.BlankFiller(numhg.BlankOptions(models=[headline_model], device="cuda"))
     assert filler.fill("It has 15 cats and 65 hens.", "____ Pets").answers[0].formula

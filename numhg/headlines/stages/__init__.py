@@ -1,1 +1,0 @@
-"""The stages of `generate`, which `pipeline` calls in turn."""
