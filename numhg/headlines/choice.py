@@ -40,7 +40,7 @@ PRIOR = Weights(
 """Training starts from these weights, and stays near them when it has few rows."""
 
 
-def weighted_sum(features: Features, weights: Mapping[str, float]) -> Floats:
+def weighted_sum(features: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
     """Return each item's score. A feature that has no weight counts for nothing."""
     return np.column_stack(list(features.values())) @ [weights.get(name, 0) for name in features]
 

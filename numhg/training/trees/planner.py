@@ -130,7 +130,7 @@ def fit_choice(gold: Mapping[Pool, str]) -> Weights:
     wording = fit_expected_reward(cases, PRIOR.wording)
     cases = [_figure_case(pool, headline, wording) for pool, headline in gold.items()]
     figure = fit_likelihood(cases, PRIOR.figure)
-    right = sum(labels[weighted_sum(features, figure).argmax()] for features, labels in cases)
+    right = sum(labels[int(weighted_sum(f, figure).argmax())] for f, labels in cases)
     log.info("The figure model is right on %d of its %d rows.", right, len(cases))
     return Weights(figure, wording)
 

@@ -63,7 +63,7 @@ def test_a_second_figure_gains_no_share_from_the_first(pool_of):
 def test_training_learns_how_the_editors_round(pool_of, gold):
     samples = ["Dow up 80.1", "Dow up 80"]
     weights = fit_choice({pool_of(DOW, samples): gold for _ in range(20)})
-    assert pool_of(DOW, samples, weights).ranked()[0].text == gold
+    assert pool_of(DOW, samples, weights).ranked()[0].figures == (gold.split()[-1],)
 
 
 @pytest.mark.parametrize(("supports", "chosen"), [("doubts", "52"), ("disbelieves", "61")])
