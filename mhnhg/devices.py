@@ -13,11 +13,12 @@ from calc.errors import InputError, ModelError
 log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-# Only CUDA has an error class for it. These are the words of MPS, and of the CPU's allocators.
-_EXHAUSTED = ("out of memory", "invalid buffer size", "allocate memory", "not enough memory")
+# Only CUDA has an error class for this. MPS and the CPU's allocators use these messages.
+_OUT_OF_MEMORY = ("out of memory", "invalid buffer size", "allocate memory", "not enough memory")
 
 
 def choose_device(name: str) -> torch.device:
+    """Return the named device. For `auto`, prefer CUDA, then MPS, then the CPU."""
     available = {
         "cuda": torch.cuda.is_available(),
         "mps": torch.backends.mps.is_available(),
@@ -27,13 +28,13 @@ def choose_device(name: str) -> torch.device:
         name = next(device for device, present in available.items() if present)
     if not available.get(name):
         raise InputError(f"the device {name!r} is not available here: use --device cpu")
-    if name == "cuda" and (rank := os.environ.get("LOCAL_RANK")):  # One process of a launch.
+    if name == "cuda" and (rank := os.environ.get("LOCAL_RANK")):  # Set by a multi-GPU launcher.
         return torch.device(name, int(rank) % torch.cuda.device_count())
     return torch.device(name)
 
 
 def precision(device: torch.device) -> torch.dtype:
-    """Never float16, in which Flan-T5 overflows."""
+    """Return the dtype to run in. It is never float16, in which Flan-T5 overflows."""
     fast = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.bfloat16 if fast else torch.float32
 
@@ -42,12 +43,13 @@ def _is_out_of_memory(error: BaseException | None) -> bool:
     if isinstance(error, MemoryError | torch.OutOfMemoryError):
         return True
     return isinstance(error, RuntimeError) and any(
-        words in str(error).lower() for words in _EXHAUSTED
+        words in str(error).lower() for words in _OUT_OF_MEMORY
     )
 
 
 @contextmanager
-def needing_memory(purpose: str) -> Iterator[None]:
+def reporting_out_of_memory(purpose: str) -> Iterator[None]:
+    """Turn an out-of-memory error into a `ModelError` that names `purpose`."""
     try:
         yield
     except (MemoryError, RuntimeError) as error:
@@ -66,16 +68,16 @@ class BatchSize:
         self.size = size
 
     def attempt(self, work: Callable[[int], Result]) -> Result:
-        """Call `work` with the size, again and again until it fits."""
+        """Call `work` with the batch size, and halve the size until the work fits in memory."""
         while True:
             try:
-                with needing_memory("even one row"):
+                with reporting_out_of_memory("even one row"):
                     return work(self.size)
             except ModelError as error:
                 if self.size == 1 or not _is_out_of_memory(error.__context__):
                     raise
             self.size //= 2
-            torch.cuda.empty_cache()  # Not in the handler, whose traceback holds the tensors.
+            torch.cuda.empty_cache()  # Outside `except`, whose traceback keeps the tensors alive.
             log.info("Memory ran out, so batches now hold %d.", self.size)
 
     def map(
@@ -84,7 +86,7 @@ class BatchSize:
         items: Sequence[Item],
         length: Callable[[Item], int],
     ) -> list[Result]:
-        """Items of like length share a batch. The results are in the items' order."""
+        """Run `work` on batches of similar length, and return the results in the items' order."""
         order = sorted(range(len(items)), key=lambda at: -length(items[at]))
         waiting = [items[at] for at in order]
         results: list[Result] = []

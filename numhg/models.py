@@ -193,7 +193,7 @@ class Model:
     @cached_property
     def entailment(self) -> Entailment:
         from mhnhg.devices import choose_device
-        from mhnhg.entailment.from_folder import load_entailment
+        from mhnhg.entailment.export import load_entailment
 
         return load_entailment(self.folder, choose_device(self.device), self.int8)
 
@@ -218,7 +218,7 @@ class Model:
 
     @cached_property
     def voting(self) -> Voting:
-        from mhnhg.folders.fusion_weights import load_fusion
+        from mhnhg.folders.weight_files import load_fusion
         from mhnhg.model.voting import Voting
 
         load_fusion(voting := Voting(len(self.network.encoder.gains)), self.folder)

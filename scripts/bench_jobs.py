@@ -158,10 +158,10 @@ def products(layers: Any) -> Callable[[int], None]:
     """The int8 matrix products of some layers alone, for a number of tokens."""
     import torch
 
-    from mhnhg.runtime.int8 import Rounded, packed
+    from mhnhg.runtime.int8 import Quantized, packed
 
     weights = [weight for weight in layers.parameters() if weight.numel() > 2**16]
-    kernels = packed([Rounded.of(weight) for weight in weights])
+    kernels = packed([Quantized.of(weight) for weight in weights])
 
     def multiply(tokens: int) -> None:
         inputs = {width: torch.ones(tokens, width) for width in {w.shape[1] for w in weights}}

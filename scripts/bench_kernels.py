@@ -18,7 +18,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from openvino import opset13
 
-from mhnhg.runtime.int8 import Rounded, packed
+from mhnhg.runtime.int8 import Quantized, packed
 
 SHAPES = [(768, 768), (768, 2304), (768, 4096), (2048, 768), (3072, 768)]
 ROWS = (8, 100, 400)
@@ -27,26 +27,26 @@ THREADS = torch.get_num_threads()
 Product = Callable[[], object]
 
 
-def in_numhg(weight: Rounded, rows: torch.Tensor) -> Product:
+def in_numhg(weight: Quantized, rows: torch.Tensor) -> Product:
     (layer,) = packed([weight])
     return partial(layer.multiply, rows / 128 - 1, 1 / 127, 128, layer.packed)
 
 
-def in_onednn(weight: Rounded, rows: torch.Tensor) -> Product:
-    ready = torch.ops.onednn.qlinear_prepack(weight.whole, list(rows.shape))
+def in_onednn(weight: Quantized, rows: torch.Tensor) -> Product:
+    ready = torch.ops.onednn.qlinear_prepack(weight.values, list(rows.shape))
     zeros = torch.zeros(len(weight.scales), dtype=torch.long)
     output = (None, 1.0, 0, torch.float32, "none", [], "")
     multiply = torch.ops.onednn.qlinear_pointwise
     return partial(multiply, rows, 1 / 127, 128, ready, weight.scales, zeros, *output)
 
 
-def in_int_mm(weight: Rounded, rows: torch.Tensor) -> Product:
-    return partial(torch._int_mm, rows.to(torch.int8), weight.whole.T)
+def in_int_mm(weight: Quantized, rows: torch.Tensor) -> Product:
+    return partial(torch._int_mm, rows.to(torch.int8), weight.values.T)
 
 
-def in_onnxruntime(weight: Rounded, rows: torch.Tensor) -> Product:
+def in_onnxruntime(weight: Quantized, rows: torch.Tensor) -> Product:
     constants = {
-        "weight": weight.whole.numpy().T.copy(),
+        "weight": weight.values.numpy().T.copy(),
         "scale": np.array(1 / 127, np.float32),
         "scales": weight.scales.numpy(),
         "zero": np.array(128, np.uint8),
@@ -69,13 +69,13 @@ def in_onnxruntime(weight: Rounded, rows: torch.Tensor) -> Product:
     return partial(loaded.run, None, {"rows": rows.numpy()})
 
 
-def in_openvino(weight: Rounded, rows: torch.Tensor) -> Product:
+def in_openvino(weight: Quantized, rows: torch.Tensor) -> Product:
     given = opset13.parameter(list(rows.shape), np.uint8)
     limits = [opset13.constant(np.float32(limit)) for limit in (0, 255, -128 / 127, 1)]
-    rounded = opset13.fake_quantize(opset13.convert(given, np.float32), *limits, 256)
-    whole = opset13.convert(opset13.constant(weight.whole.numpy()), np.float32)
-    matrix = opset13.multiply(whole, opset13.constant(weight.scales.numpy()[:, None]))
-    model = openvino.Model([opset13.matmul(rounded, matrix, False, True)], [given])
+    quantized = opset13.fake_quantize(opset13.convert(given, np.float32), *limits, 256)
+    values = opset13.convert(opset13.constant(weight.values.numpy()), np.float32)
+    matrix = opset13.multiply(values, opset13.constant(weight.scales.numpy()[:, None]))
+    model = openvino.Model([opset13.matmul(quantized, matrix, False, True)], [given])
     loaded = openvino.compile_model(model, "CPU", {"INFERENCE_NUM_THREADS": THREADS})
     request = loaded.create_infer_request()
     return partial(request.infer, [rows.numpy()], share_inputs=True, share_outputs=True)
@@ -99,11 +99,11 @@ def seconds(product: Product) -> float:
     return taken / calls
 
 
-def speed(library: Callable[[Rounded, torch.Tensor], Product], count: int) -> float:
+def speed(library: Callable[[Quantized, torch.Tensor], Product], count: int) -> float:
     operations = taken = 0.0
     for width, outputs in SHAPES:
         rows = torch.randint(256, (count, width), dtype=torch.uint8)
-        taken += seconds(library(Rounded.of(torch.randn(outputs, width)), rows))
+        taken += seconds(library(Quantized.of(torch.randn(outputs, width)), rows))
         operations += 2 * count * width * outputs
     return operations / taken / 1e9
 

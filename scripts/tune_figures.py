@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import log_softmax
 
-from mhnhg.runtime.likelihood import log_likelihoods
+from mhnhg.search.scoring import log_likelihoods
 from mhnhg.text.excerpts import WINDOW
 from mhnhg.training.examples import TextPair
 from numhg.metrics.statistics import difference

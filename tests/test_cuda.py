@@ -6,14 +6,14 @@ import pytest
 import torch
 
 import numhg
-from mhnhg.entailment.from_folder import load_entailment
+from mhnhg.entailment.export import load_entailment
 from mhnhg.entailment.network import pair_ids
 from mhnhg.folders.folder import resolve
 from mhnhg.folders.transformers_models import load_tokenizer
 from mhnhg.runtime.from_folder import load_t5
-from mhnhg.runtime.likelihood import log_likelihoods
 from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Search, read_searches
+from mhnhg.search.scoring import log_likelihoods
 
 pytestmark = [
     pytest.mark.cuda,

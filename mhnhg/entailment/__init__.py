@@ -1,1 +1,1 @@
-"""An encoder that says whether one text makes another true."""
+"""The entailment model: an encoder that says whether a premise makes a hypothesis true."""

@@ -1,4 +1,4 @@
-"""The entailment model as transformers holds it: for training, and to be exported."""
+"""The entailment model as a transformers classifier, for training and for export."""
 
 from functools import cache, partial
 from typing import Any
@@ -9,15 +9,15 @@ from torch import Tensor
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 from calc.errors import ModelError
-from mhnhg.entailment.network import MAX_TOKENS, Distances, Entailment, EntailmentLayer
+from mhnhg.entailment.network import MAX_TOKENS, Entailment, EntailmentLayer, RelativePositions
 from mhnhg.folders.folder import ModelFolder
-from mhnhg.folders.transformers_models import load_weights, reading_model
+from mhnhg.folders.transformers_models import load_weights, reporting_load_errors
 from mhnhg.folders.transformers_types import Network
 
 
 def load_classifier(folder: ModelFolder, dropout: float = 0.0) -> Network:
-    """The network in float32, with its adapter, if it has one, still apart."""
-    with reading_model(folder):
+    """Load the classifier in float32, without merging its adapter."""
+    with reporting_load_errors(folder):
         config = transformers.AutoConfig.from_pretrained(
             folder.base().path, trust_remote_code=False
         )
@@ -31,10 +31,12 @@ def load_classifier(folder: ModelFolder, dropout: float = 0.0) -> Network:
 
 
 def entailment_within(classifier: Any) -> Entailment:
-    """The classifier's own layers, and no copy of them."""
+    """Return our forward pass over the classifier's own layers, which are not copied."""
     encoder, labels = classifier.deberta.encoder, _labels(classifier.config)
-    span, places = encoder.position_buckets, torch.arange(MAX_TOKENS)
-    apart = make_log_bucket_position(places[:, None] - places, span, encoder.max_relative_positions)
+    span, positions = encoder.position_buckets, torch.arange(MAX_TOKENS)
+    apart = make_log_bucket_position(
+        positions[:, None] - positions, span, encoder.max_relative_positions
+    )
     embeddings = classifier.deberta.embeddings
     return Entailment(
         lambda ids: embeddings.dropout(embeddings.LayerNorm(embeddings.word_embeddings(ids))),
@@ -50,23 +52,23 @@ def entailment_within(classifier: Any) -> Entailment:
 def _layer_within(layer: Any, encoder: Any) -> EntailmentLayer:
     attention = layer.attention.self
 
-    def project(states: Tensor) -> Tensor:
+    def qkv(states: Tensor) -> Tensor:
         parts = attention.query_proj, attention.key_proj, attention.value_proj
         return torch.cat([part(states) for part in parts], -1)
 
-    def finish(attended: Tensor, asking: Tensor) -> Tensor:
-        attended = layer.attention.output(attended, asking)
+    def finish(attended: Tensor, residual: Tensor) -> Tensor:
+        attended = layer.attention.output(attended, residual)
         states: Tensor = layer.output(layer.intermediate(attended), attended)
         return states
 
     distances = partial(_distances, attention, encoder)
     is_frozen = not any(weight.requires_grad for weight in attention.parameters())
-    return EntailmentLayer(project, cache(distances) if is_frozen else distances, finish)
+    return EntailmentLayer(qkv, cache(distances) if is_frozen else distances, finish)
 
 
-def _distances(attention: Any, encoder: Any) -> Distances:
+def _distances(attention: Any, encoder: Any) -> RelativePositions:
     table = encoder.get_rel_embedding()
-    return Distances(attention.query_proj(table), attention.key_proj(table))
+    return RelativePositions(attention.query_proj(table), attention.key_proj(table))
 
 
 def _labels(config: Any) -> dict[str, int]:
@@ -74,7 +76,7 @@ def _labels(config: Any) -> dict[str, int]:
 
 
 def _is_supported(config: Any) -> bool:
-    """Whether this is a model of DeBERTa-v3's build that has learned entailment."""
+    """Return whether the model has DeBERTa-v3's architecture and an entailment label."""
     return bool(
         config.model_type == "deberta-v2"
         and "entailment" in _labels(config)

@@ -1,7 +1,7 @@
-"""DeBERTa-v3's forward pass (He et al., 2021), over layers that are trained or exported.
+"""DeBERTa-v3's forward pass (He et al., 2021), over trainable or exported layers.
 
-It gives transformers' result in about half the time on short texts: nothing is padded, only the
-distances that occur are scored, and the last layer is worked out for the first token alone.
+On short texts it gives transformers' result in about half the time. Nothing is padded, only the
+relative positions that occur are scored, and the last layer runs for the first token alone.
 """
 
 import math
@@ -21,8 +21,8 @@ from mhnhg.text.tokenizer import Tokenizer
 MAX_TOKENS = 512
 
 
-class Distances(NamedTuple):
-    """A layer's view of how far apart two tokens stand: [distances, width] each."""
+class RelativePositions(NamedTuple):
+    """One layer's projected relative-position embeddings, each [buckets, width]."""
 
     queries: Tensor
     keys: Tensor
@@ -30,28 +30,32 @@ class Distances(NamedTuple):
 
 @dataclass(frozen=True)
 class EntailmentLayer:
-    project: Layer
-    """To queries, keys and values, side by side."""
-    distances: Callable[[], Distances]
+    """The functions that make up one transformer layer."""
+
+    qkv: Layer
+    """Projects states to concatenated queries, keys and values."""
+    distances: Callable[[], RelativePositions]
     finish: Callable[[Tensor, Tensor], Tensor]
-    """From what was attended to, and the states that asked, to the layer's output."""
+    """Takes the attention's output and the residual, and returns the layer's output."""
 
 
 @dataclass(frozen=True)
 class Entailment:
+    """A DeBERTa-v3 classifier that scores pairs of a premise and a hypothesis."""
+
     embed: Layer
     layers: Sequence[EntailmentLayer]
     classify: Layer
-    """From each first token's last state to [pairs, labels]."""
+    """Maps each pair's first-token state to logits, [pairs, labels]."""
     buckets: Tensor
-    """[MAX_TOKENS, MAX_TOKENS]: the row of the distances that each pair of places uses."""
+    """The relative-position bucket of each query and key, [MAX_TOKENS, MAX_TOKENS]."""
     heads: int
     label: int
-    """Entailment's."""
+    """The index of the entailment label."""
     device: torch.device
 
     def __call__(self, pairs: Sequence[Sequence[int]]) -> Tensor:
-        """[pairs]: the log odds that each premise entails its hypothesis."""
+        """Return the log odds that each premise entails its hypothesis, [pairs]."""
         lengths = [len(ids) for ids in pairs]
         states = self.embed(torch.tensor(list(chain(*pairs)), device=self.device))
         *lower, top = self.layers
@@ -65,28 +69,28 @@ class Entailment:
         others = torch.cat([logits[:, : self.label], logits[:, self.label + 1 :]], 1)
         return logits[:, self.label] - others.logsumexp(1)
 
-    def _span(self, asking: int, length: int) -> tuple[slice, Tensor]:
-        """The distances that a text uses, and [heads, asking, length] places among those."""
-        table = self.buckets[:asking, :length]
+    def _span(self, queries: int, length: int) -> tuple[slice, Tensor]:
+        """Return the buckets that a text uses, and indices into them, [heads, queries, length]."""
+        table = self.buckets[:queries, :length]
         nearest, furthest = int(table[0, -1]), int(table[-1, 0])
-        places = (table - nearest).to(self.device).expand(self.heads, -1, -1)
-        return slice(nearest, furthest + 1), places
+        positions = (table - nearest).to(self.device).expand(self.heads, -1, -1)
+        return slice(nearest, furthest + 1), positions
 
     def _attend(
         self, layer: EntailmentLayer, states: Tensor, spans: Sequence[tuple[slice, Tensor]]
     ) -> Tensor:
-        """Each text attends to itself. `states` is [all their tokens, width]."""
-        parts = layer.project(states).view(len(states), 3, self.heads, -1).permute(1, 2, 0, 3)
-        far_queries, far_keys = (
+        """Run self-attention within each text. `states` is [all the texts' tokens, width]."""
+        parts = layer.qkv(states).view(len(states), 3, self.heads, -1).permute(1, 2, 0, 3)
+        relative_queries, relative_keys = (
             table.view(len(table), self.heads, -1).transpose(0, 1) for table in layer.distances()
         )
         scale = 1 / math.sqrt(3 * parts.shape[-1])
-        texts = parts.split_with_sizes([places.shape[2] for _, places in spans], 2)
+        texts = parts.split_with_sizes([positions.shape[2] for _, positions in spans], 2)
         attended = []
-        for (query, key, value), (used, places) in zip(texts, spans, strict=True):
-            query = query[:, : places.shape[1]]
-            from_query = (query @ far_keys[:, used].mT).gather(2, places)
-            from_key = (far_queries[:, used] @ key.mT).gather(1, places)
+        for (query, key, value), (used, positions) in zip(texts, spans, strict=True):
+            query = query[:, : positions.shape[1]]
+            from_query = (query @ relative_keys[:, used].mT).gather(2, positions)
+            from_key = (relative_queries[:, used] @ key.mT).gather(1, positions)
             bias = (from_query + from_key) * scale
             mixed = scaled_dot_product_attention(
                 query[None], key[None], value[None], bias[None], scale=scale
@@ -96,5 +100,6 @@ class Entailment:
 
 
 def pair_ids(tokenizer: Tokenizer, premise: str, hypothesis: str) -> list[int]:
+    """Tokenize a premise and a hypothesis as one input."""
     encoded = tokenizer(premise, text_pair=hypothesis, truncation=True, max_length=MAX_TOKENS)
     return encoded["input_ids"]

@@ -1,4 +1,4 @@
-"""What is slow to make from a model folder: made once, and then mapped from disk."""
+"""A disk cache of what is slow to derive from a model folder, such as its int8 weights."""
 
 import hashlib
 import json
@@ -17,20 +17,23 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from mhnhg.folders.locks import locked
-from mhnhg.folders.tensor_files import save_tensors
+from mhnhg.folders.weight_files import save_tensors
 
 log = logging.getLogger(__name__)
 Copy = tuple[dict[str, Any], dict[str, Tensor]]
-"""Settings that JSON can hold, and tensors."""
-Shelf = Literal["int8", "tokenizers"]
-_LAYOUT = 3  # Raise it whenever what is stored changes, such as the rounding.
-_KEPT = 8
+"""A cache entry: its JSON settings, and its tensors."""
+CacheKind = Literal["int8", "tokenizers"]
+_LAYOUT = 4  # Raise it whenever what is stored changes, such as the quantization.
+_MAX_ENTRIES = 8
 _CHECKSUM = ".xxh3"
 
 
-def cached(shelf: Shelf, fingerprint: str, make: Callable[[], Copy]) -> Copy:
-    """A copy that is damaged is made again. Without a cache to write to, it is made each time."""
-    cache = Path(os.environ.get("NUMHG_CACHE") or user_cache_path("numhg")) / shelf
+def cached(kind: CacheKind, fingerprint: str, make: Callable[[], Copy]) -> Copy:
+    """Return the entry for `fingerprint`, and call `make` if it is missing or damaged.
+
+    If the cache cannot be written, the entry is made anew on every call.
+    """
+    cache = Path(os.environ.get("NUMHG_CACHE") or user_cache_path("numhg")) / kind
     key = f"{_LAYOUT} {fingerprint}"
     path = cache / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.safetensors"
     copy = _read(path)
@@ -47,11 +50,11 @@ def cached(shelf: Shelf, fingerprint: str, make: Callable[[], Copy]) -> Copy:
 
 def _read(path: Path) -> Copy | None:
     with suppress(OSError):
-        os.utime(path)  # So that it counts as lately used.
+        os.utime(path)  # Eviction removes the least recently used entries.
     try:
         if path.with_suffix(_CHECKSUM).read_bytes() != _checksum(path):
             return None
-        # Int8 matrices are packed and dropped. With a mapping of their own, their pages go too.
+        # Int8 matrices are dropped after packing. A separate memory map lets their pages be freed.
         matrices = {name: t for name, t in load_file(path).items() if t.dtype == torch.int8}
         with safe_open(path, "pt") as file:
             return json.loads(file.metadata()["build"]), load_file(path) | matrices
@@ -61,7 +64,7 @@ def _read(path: Path) -> Copy | None:
 
 def _write(path: Path, copy: Copy) -> None:
     others = sorted(path.parent.glob("*.safetensors"), key=lambda other: -other.stat().st_mtime)
-    for stale in others[_KEPT - 1 :]:
+    for stale in others[_MAX_ENTRIES - 1 :]:
         stale.unlink()
         stale.with_suffix(_CHECKSUM).unlink(missing_ok=True)
     settings, tensors = copy

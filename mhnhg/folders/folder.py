@@ -1,4 +1,4 @@
-"""Model folders: what they hold, and the one resolver from a name to a folder."""
+"""Model folders, and the function that resolves a path or a hub id to a folder."""
 
 import hashlib
 import json
@@ -34,18 +34,22 @@ class ModelFolder:
 
     @property
     def settings(self) -> Settings:
+        """The manifest's settings, or the defaults for a plain checkpoint."""
         return self.manifest.settings if self.manifest else Settings()
 
     @property
     def task(self) -> str | None:
+        """What the model was trained for, or None for a plain checkpoint."""
         return self.manifest.task if self.manifest else None
 
     @property
     def votes(self) -> bool:
+        """Whether this is an MH-NHG voting network."""
         return self.settings.network == "voting"
 
     @property
     def adapter_path(self) -> Path:
+        """The folder that holds the LoRA adapter, which may be another model's."""
         return self.path / (self.settings.adapter_folder or "")
 
     @property
@@ -55,11 +59,12 @@ class ModelFolder:
 
     @property
     def is_adapter(self) -> bool:
+        """Whether the model is a LoRA adapter on a base model."""
         return (self.adapter_path / "adapter_config.json").exists()
 
     @property
-    def lasting_name(self) -> str:
-        """A hub id, or a path that holds from anywhere."""
+    def absolute_name(self) -> str:
+        """The hub id or the absolute path, which is valid from any working directory."""
         return self.name if self.revision else str(self.path.resolve())
 
     def read(self, name: str) -> bytes:
@@ -68,7 +73,7 @@ class ModelFolder:
         return supplied or (self.trees_path / name).read_bytes()
 
     def files(self) -> list[Path]:
-        """The weights and their settings."""
+        """List the files of weights and settings, without training checkpoints."""
         paths = {path for name in (*MODEL_FILES, "*.bin") for path in self.path.glob(name)}
         if self.settings.adapter_folder:
             paths.update(self.adapter_path.glob("adapter_*"))
@@ -78,23 +83,24 @@ class ModelFolder:
         return sorted(weights, key=lambda path: path.name)
 
     def fingerprint(self) -> str:
-        """Changes whenever the weights or their settings do."""
+        """Return a digest that changes whenever the weights or their settings do."""
         return self.revision or _digest(self.files())
 
     def network_fingerprint(self) -> str:
-        """Of the network alone, so that an MH-NHG has that of the headline model which it holds."""
+        """Return a digest of the transformer alone, without the manifest or MH-NHG's own weights."""
         digest = self.revision or _digest(
             p for p in self.files() if p.name not in (MANIFEST, FUSION)
         )
         return f"{digest} {self.base().network_fingerprint()}" if self.is_adapter else digest
 
     def tokenizer_fingerprint(self) -> str:
+        """Return a digest of the base model's tokenizer and configuration."""
         base = self.base()
         small = (path for path in base.files() if path.suffix not in (".safetensors", ".bin"))
         return base.revision or _digest(small)
 
     def base(self) -> "ModelFolder":
-        """The folder that holds the full weights and the tokenizer."""
+        """Return the folder that holds the full weights and the tokenizer."""
         if not self.is_adapter:
             return self
         if self.manifest is None or self.manifest.base_model is None:
@@ -131,16 +137,17 @@ def resolve(name: str | Path, revision: str | None = None, needs_t5: bool = Fals
         raise ModelError(f"{name} uses the adapter in {shared}, which is missing: copy that too")
     if (shared := folder.settings.trees_folder) and not (folder.trees_path / TREES).exists():
         raise ModelError(f"{name} uses the trees in {shared}, which are missing: copy those too")
-    _check_is_fetched(folder)
+    _check_lfs(folder)
     return folder
 
 
 def is_t5(path: Path) -> bool:
-    """Its relatives umT5 and LongT5 would load, but they attend in other ways."""
+    """Return whether the folder holds a T5. umT5 and LongT5 do not count: their attention differs."""
     return _kind(str(path), path) in _T5_KINDS
 
 
 def check_is_t5(name: str, path: Path) -> None:
+    """Raise a `ModelError` unless the folder holds a T5."""
     if (kind := _kind(name, path)) not in _T5_KINDS:
         raise ModelError(
             f"{name} is a {kind} model, and T5 is needed: T5, Flan-T5 or mT5. "
@@ -155,8 +162,8 @@ def _kind(name: str, path: Path) -> str:
         raise ModelError(f"the model {name} cannot be loaded: {CONFIG}: {error!r}") from error
 
 
-def _check_is_fetched(folder: ModelFolder) -> None:
-    """A clone made without Git LFS has a few lines of text for each large file."""
+def _check_lfs(folder: ModelFolder) -> None:
+    """Refuse a folder whose weights are Git LFS pointers, as in a clone made without LFS."""
     files = folder.files()
     has_safetensors = any(path.suffix == ".safetensors" for path in files)
     for path in files:

@@ -1,4 +1,4 @@
-"""A model from the Hugging Face hub, which is downloaded once and then read from its cache."""
+"""Downloading a model from the Hugging Face hub, and finding it again in the hub's cache."""
 
 import json
 from collections.abc import Callable
@@ -16,7 +16,10 @@ _VOCABULARIES = ("tokenizer.json", "*.model", "vocab.*")
 
 
 def snapshot(name: str, revision: str | None, check: Callable[[Path], None] | None) -> Path:
-    """`check` may refuse a plain checkpoint by its settings, before its weights are downloaded."""
+    """Return the local folder of a hub model, and download it if needed.
+
+    `check` may refuse a plain checkpoint by its configuration, before its weights are downloaded.
+    """
     from huggingface_hub import errors
 
     try:
@@ -29,7 +32,7 @@ def snapshot(name: str, revision: str | None, check: Callable[[Path], None] | No
         path = _fetch(name, revision, MODEL_FILES)
         if not _has_any(path, _WEIGHTS):  # transformers reads these with weights_only=True.
             path = _fetch(name, revision, ["pytorch_model*.bin"])
-        if not _is_whole(path):
+        if not _is_complete(path):
             raise FileNotFoundError("its copy lacks its settings, its weights or its tokenizer")
         return path
     except ModelError:
@@ -63,13 +66,16 @@ def _cached(name: str, revision: str | None) -> Path | None:
     from huggingface_hub import errors
 
     with suppress(errors.LocalEntryNotFoundError):
-        if _is_whole(path := _fetch(name, revision, MODEL_FILES, cached=True)):
+        if _is_complete(path := _fetch(name, revision, MODEL_FILES, cached=True)):
             return path
     return None
 
 
 def _cached_revisions(name: str) -> list[str]:
-    """Newest first. The client does not find a model by name if it was fetched at a pinned one."""
+    """List a model's cached revisions, the newest first.
+
+    The hub's client does not find a model by name if it was fetched at a pinned revision.
+    """
     from huggingface_hub import constants, errors, scan_cache_dir
 
     try:
@@ -80,8 +86,8 @@ def _cached_revisions(name: str) -> list[str]:
     return [r.commit_hash for r in sorted(revisions, key=lambda r: -r.last_modified)]
 
 
-def _is_whole(path: Path) -> bool:
-    """The client refuses a copy that lacks a file, but only one whose listing it has kept."""
+def _is_complete(path: Path) -> bool:
+    """Return whether a cached folder has all its files, which the hub's client does not ensure."""
     if (path / MANIFEST).exists():
         return _has_any(path, _WEIGHTS)
     index = path / "model.safetensors.index.json"

@@ -1,4 +1,4 @@
-"""A lock between processes. The system lets it go when its holder is killed."""
+"""A lock between processes. The system releases it when its holder is killed."""
 
 import errno
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
 
 @contextmanager
 def locked(path: Path, waits: bool = True) -> Iterator[None]:
-    """On a file system that has no locks, as some shared drives do, the work goes on without."""
+    """Hold the lock at `path`. On a file system that has no locks, go on without one."""
     lock = FileLock(path, timeout=-1 if waits else 0)
     try:
         lock.acquire()

@@ -16,18 +16,19 @@ Cue = Literal["plain", "figure"]
 
 @dataclass
 class Progress:
-    """How far a run has come."""
+    """How far a training run has come."""
 
     steps: int = 0
     examples: int = 0
     seconds: float = 0.0
     skipped: int = 0
-    """The batches at the start of its order, which the model that it continues had seen."""
+    """How many batches were skipped at the start, because the model being continued had seen
+    them."""
 
 
 @dataclass(frozen=True)
 class Bookmark:
-    """All that a run needs to go on from its model folder."""
+    """What a training run needs in order to resume from its model folder."""
 
     run: str
     """A digest of the data and of every setting but the budget."""
@@ -39,7 +40,7 @@ class Bookmark:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """What training found out. Each task fills in its own, and a plain checkpoint has none."""
+    """What training recorded. Each task fills in its own fields."""
 
     minutes: float | None = None
     validation_loss: float | None = None
@@ -49,28 +50,31 @@ class Settings:
     thousands_as_k: bool = False
     """Whether the training headlines wrote `65K` more often than `65,000`."""
     cues: list[Cue] = field(default_factory=list)
-    """What a headline model has learned to be asked for: a plain voice, or a given figure."""
+    """The decoder prefixes that a headline model has learned: for the plain voice, or for a
+    figure."""
     setting: Setting | None = None
-    """For MH-NHG: `shared` leaves its headline model as it was, and `paper` trains that too."""
+    """For MH-NHG: `shared` keeps its headline model frozen, and `paper` trains that too."""
     network: Literal["voting", "joint"] | None = None
     """Whether MH-NHG's hypotheses vote in the decoder, or join the article in the encoder."""
     joint_layers: int | None = None
     gated: bool = False
-    """These two are a joint network's `JointForm`."""
+    """This field and `joint_layers` describe a joint network: see `JointForm`."""
     adapter_folder: str | None = None
-    """Where the adapter is, from this folder, if another model holds it."""
+    """The relative path of the adapter, if another model's folder holds it."""
     trees_folder: str | None = None
-    """Where the trees are, from this folder, if another model holds them."""
+    """The relative path of the trees, if another model's folder holds them."""
     blend: dict[str, float] = field(default_factory=dict)
-    """The weight of each term in a ranker's blend or a reader's joining.
-    `joint_blend` is for when a formula model takes part."""
+    """The weights of a ranker's linear blend, or of a reader's calibration."""
     joint_blend: dict[str, float] = field(default_factory=dict)
+    """A ranker's weights for when a formula model takes part."""
     choice: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)
     """A planner's weights for each style: those of its `figure` model and its `wording` model."""
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """The contents of a model folder's `manifest.json`."""
+
     task: str
     base_model: str | None
     base_revision: str | None
@@ -81,15 +85,16 @@ class Manifest:
     settings: Settings = field(default_factory=Settings)
     bookmark: Bookmark | None = None
     format_version: int = FORMAT_VERSION
-    """Of the folder that it was read from. Its fields always have today's meaning."""
+    """The version that was read. The other fields are always migrated to the current one."""
 
     def write(self, folder: Path) -> None:
+        """Save the manifest in the current format."""
         stored = asdict(self) | {"format_version": FORMAT_VERSION}
         (folder / MANIFEST).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
-        """A setting that numhg does not know, such as a user's own note, is passed over."""
+        """Read and migrate a folder's manifest. Unknown settings are ignored."""
         try:
             stored = json.loads((folder / MANIFEST).read_bytes())
             if stored["format_version"] > FORMAT_VERSION:

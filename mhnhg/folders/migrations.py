@@ -1,4 +1,4 @@
-"""What earlier releases stored, brought to today's form as it is opened. No file is rewritten.
+"""Migrating what earlier releases stored, in memory, as it is opened. No file is rewritten.
 
 This is the only module that knows an earlier format. `tests/formats` has a sample of each.
 """
@@ -51,6 +51,7 @@ _FIRST_CATEGORIES = {
 
 
 def upgraded_manifest(manifest: Stored) -> Stored:
+    """Convert a stored manifest to the current format."""
     settings = manifest.get("settings", {})
     if manifest["format_version"] < 8 and manifest["task"] == "reader":
         settings = settings | {"blend": _centred(settings.get("blend", {}))}
@@ -67,8 +68,10 @@ def upgraded_manifest(manifest: Stored) -> Stored:
 
 
 def _centred(blend: Stored) -> Stored:
-    """Up to format 7, a reader's intercepts were set for a threshold of 0.08. Move them, so that
-    it flags the same headlines at 0.5."""
+    """Shift a reader's intercepts, which formats up to 7 set for a threshold of 0.08.
+
+    The reader then flags the same headlines at a threshold of 0.5.
+    """
     shift = math.log(0.92 / 0.08)
     return blend | {name: blend[name] + shift for name in blend.keys() & _INTERCEPTS}
 
@@ -89,7 +92,7 @@ def _split_choice(blend: Stored) -> Stored:
 
 
 def _named_network(settings: Stored) -> Stored:
-    """Up to format 5, MH-NHG's network followed from `setting` and `joint_layers`."""
+    """Name MH-NHG's network, which formats up to 5 implied by `setting` and `joint_layers`."""
     if settings.get("joint_layers") is None:
         return {}
     if settings["joint_layers"] == 0:
@@ -100,7 +103,7 @@ def _named_network(settings: Stored) -> Stored:
 
 
 def _run_without_precision(manifest: Stored) -> str:
-    """A bookmark's digest once covered `--bfloat16`, which a run may now change."""
+    """Recompute a bookmark's digest without `--bfloat16`, which a resumed run may change."""
 
     def digest(settings: Stored) -> str:
         text = json.dumps([manifest["task"], manifest["data_sha256"], settings], sort_keys=True)
@@ -130,7 +133,7 @@ def _settings_in(command: str) -> Stored:
 
 
 def missing_file(name: str, format_version: int) -> bytes | None:
-    """A file that a model folder of that version did without."""
+    """Return the contents of a file that folders of that format version did not store."""
     if (name, format_version) != ("categories.json", 1):
         return None
     codes = {
@@ -141,11 +144,13 @@ def missing_file(name: str, format_version: int) -> bytes | None:
 
 
 def upgraded_checkpoint(state: Stored, tensor_names: Collection[str]) -> Stored:
-    """A `notice` in the result is for the user who resumes from it."""
+    """Convert a checkpoint's state. A `notice` in the result is shown to the user who resumes."""
     state = {"skipped": 0} | state
     if "weight/gate.learned" in tensor_names:  # Formats 1 to 3 trained this for `shared`.
         state["joint"] = {"layers": _GATED_LAYERS, "gated": True}
-    if state["format_version"] < 3:  # Its digests are of excerpts that are no longer cut so.
+    if (
+        state["format_version"] < 3
+    ):  # Those digests covered excerpts, which are now cut differently.
         unknown = ("data", "validation")
         state["recipe"] = {
             key: value for key, value in state["recipe"].items() if key not in unknown
@@ -158,7 +163,10 @@ def upgraded_checkpoint(state: Stored, tensor_names: Collection[str]) -> Stored:
 
 
 def upgraded_journal(header: Stored) -> Stored:
-    """Format 1 did not name its models, and told `generate`'s methods apart by their weights."""
+    """Convert the header of a `.partial` file.
+
+    Format 1 did not name its models, and told `generate`'s methods apart by their weights.
+    """
     if header["format_version"] >= 2:
         return header
     writes, options, reading, explain = header["set of options"]

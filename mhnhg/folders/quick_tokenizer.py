@@ -1,4 +1,4 @@
-"""A model's tokenizer without transformers, which takes longer to start than a headline does."""
+"""Loading a tokenizer without importing transformers, which takes longer than a headline does."""
 
 from collections.abc import Mapping
 from importlib.metadata import version
@@ -11,12 +11,14 @@ from mhnhg.folders.cache import Copy, cached
 from mhnhg.folders.folder import ModelFolder
 from mhnhg.text.tokenizer import Tokenizer
 
-_FACTS = ("unk_token", "mask_token", "mask_token_id", "eos_token_id", "pad_token_id")
+_ATTRIBUTES = ("unk_token", "mask_token", "mask_token_id", "eos_token_id", "pad_token_id")
 
 
 def quick_tokenizer(folder: ModelFolder, decodes: bool = True) -> Tokenizer:
-    """The Rust tokenizer that transformers builds, kept in the cache. Where transformers does any
-    of the work in Python, it is still used."""
+    """Return the model's Rust tokenizer from the cache.
+
+    transformers is used after all for a tokenizer that does some of its work in Python.
+    """
 
     def of_transformers() -> Any:
         from mhnhg.folders.transformers_models import load_tokenizer
@@ -27,7 +29,7 @@ def quick_tokenizer(folder: ModelFolder, decodes: bool = True) -> Tokenizer:
         tokenizer = of_transformers()
         if not tokenizer.is_fast:
             return {}, {}
-        facts = {name: getattr(tokenizer, name) for name in (*_FACTS, "model_max_length")}
+        facts = {name: getattr(tokenizer, name) for name in (*_ATTRIBUTES, "model_max_length")}
         text = bytearray(tokenizer.backend_tokenizer.to_str().encode())
         settings = {"facts": facts, "tidies": tokenizer.clean_up_tokenization_spaces}
         return settings, {"json": torch.frombuffer(text, dtype=torch.uint8)}
@@ -37,11 +39,11 @@ def quick_tokenizer(folder: ModelFolder, decodes: bool = True) -> Tokenizer:
     if not settings or (decodes and settings["tidies"]):
         return cast(Tokenizer, of_transformers())
     rust = tokenizers.Tokenizer.from_buffer(tensors["json"].numpy().tobytes())
-    return cast(Tokenizer, _Bare(rust, settings["facts"]))
+    return cast(Tokenizer, _RustTokenizer(rust, settings["facts"]))
 
 
-class _Bare:
-    """What `Tokenizer` asks of transformers' class."""
+class _RustTokenizer:
+    """The `Tokenizer` protocol, implemented on the `tokenizers` library alone."""
 
     model_max_length: int
 

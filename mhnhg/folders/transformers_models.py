@@ -1,4 +1,4 @@
-"""From a model folder to the objects of transformers and peft."""
+"""Loading a model folder as transformers and peft objects."""
 
 import warnings
 from collections.abc import Iterator
@@ -11,32 +11,33 @@ import transformers
 from safetensors import SafetensorError
 
 from calc.errors import ModelError
-from mhnhg.devices import needing_memory
+from mhnhg.devices import reporting_out_of_memory
 from mhnhg.folders.folder import ModelFolder, check_is_t5
 from mhnhg.folders.transformers_types import Network
-from mhnhg.text.tokenizer import WholeTokenizer
+from mhnhg.text.tokenizer import FullTokenizer
 
-_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError)
+_LOAD_ERRORS = (OSError, EOFError, ValueError, KeyError, TypeError, RuntimeError)
 Loaded = TypeVar("Loaded", bound=Network)
 
 
-def load_tokenizer(folder: ModelFolder) -> WholeTokenizer:
+def load_tokenizer(folder: ModelFolder) -> FullTokenizer:
+    """Load the base model's tokenizer with transformers."""
     base = folder.base()
-    with reading_model(folder):
+    with reporting_load_errors(folder):
         tokenizer = transformers.AutoTokenizer.from_pretrained(base.path, trust_remote_code=False)
     # Without its files, transformers makes one that reads every word as unknown.
     names = sorted(tokenizer.vocab_files_names.values())
     if names and not any((base.path / name).exists() for name in (*names, "tokenizer.json")):
         raise ModelError(f"{base.name} has no tokenizer: copy in its {' or '.join(names)}")
-    return cast(WholeTokenizer, tokenizer)
+    return cast(FullTokenizer, tokenizer)
 
 
 def load_trainable(folder: ModelFolder, dropout: float = 0.0, masked_lm: bool = False) -> Network:
-    """The network in float32, with its adapter, if it has one, still apart."""
+    """Load a T5 or a masked language model in float32, without merging its adapter."""
     base = folder.base()
     if not masked_lm:
         check_is_t5(base.name, base.path)
-    with reading_model(folder):
+    with reporting_load_errors(folder):
         config = transformers.AutoConfig.from_pretrained(base.path, trust_remote_code=False)
         if masked_lm and config.is_encoder_decoder:
             raise ModelError(
@@ -54,7 +55,7 @@ def load_trainable(folder: ModelFolder, dropout: float = 0.0, masked_lm: bool = 
 
 
 def load_weights(folder: ModelFolder, auto: Any, config: object) -> Network:
-    """The base model as transformers' class `auto` builds it, and any adapter on it."""
+    """Load the base model with the transformers class `auto`, and attach any adapter."""
     base = folder.base()
     network, report = auto.from_pretrained(
         base.path,
@@ -79,11 +80,12 @@ def load_weights(folder: ModelFolder, auto: Any, config: object) -> Network:
 
 
 def load_merged(folder: ModelFolder, masked_lm: bool = False) -> Network:
-    """The network in float32, for inference."""
+    """Load a network in float32 for inference, with its adapter merged."""
     return merged(load_trainable(folder, masked_lm=masked_lm), folder).eval().requires_grad_(False)
 
 
 def merged(network: Loaded, folder: ModelFolder) -> Loaded:
+    """Merge the folder's adapter, if it has one, into the network's weights."""
     if not folder.is_adapter:
         return network
     from peft import PeftModel
@@ -94,14 +96,14 @@ def merged(network: Loaded, folder: ModelFolder) -> Loaded:
 
 
 @contextmanager
-def reading_model(folder: ModelFolder) -> Iterator[None]:
-    """Turn the libraries' failures on a damaged folder into our own."""
+def reporting_load_errors(folder: ModelFolder) -> Iterator[None]:
+    """Turn the libraries' errors on a damaged folder into a `ModelError`."""
     had_bars = transformers.logging.is_progress_bar_enabled()
     transformers.logging.disable_progress_bar()  # Reading from disk takes a moment only.
     try:
-        with needing_memory(f"the model {folder.name}"):
+        with reporting_out_of_memory(f"the model {folder.name}"):
             yield
-    except (*_DAMAGE, SafetensorError, UnpicklingError) as error:
+    except (*_LOAD_ERRORS, SafetensorError, UnpicklingError) as error:
         raise ModelError(f"the model {folder.name} cannot be loaded: {error}") from error
     finally:
         if had_bars:

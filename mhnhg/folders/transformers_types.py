@@ -1,6 +1,6 @@
-"""What is used of transformers' networks, whose own types say little.
+"""Type declarations for the parts of transformers' models that numhg uses.
 
-These classes only declare, and are never instantiated. A test holds them to a real T5.
+These classes are never instantiated. A test compares them with a real T5.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,6 +14,8 @@ Layer = Callable[[Tensor], Tensor]
 
 
 class Output(Protocol):
+    """What a transformers model returns."""
+
     logits: Tensor
     loss: Tensor
     last_hidden_state: Tensor
@@ -29,6 +31,8 @@ class Network(nn.Module):
 
 
 class Config(Protocol):
+    """A T5's configuration."""
+
     d_model: int
     num_layers: int
     decoder_start_token_id: int
@@ -47,6 +51,8 @@ class Weighted(nn.Module):
 
 
 class Attention(nn.Module):
+    """A T5 attention layer."""
+
     q: Weighted
     k: Weighted
     v: Weighted
@@ -56,7 +62,7 @@ class Attention(nn.Module):
 
 
 class Dense(nn.Module):
-    """A gated one has `wi_0` and `wi_1`, and any other has `wi`."""
+    """A feed-forward layer. It has `wi_0` and `wi_1` if it is gated, and otherwise `wi`."""
 
     wi: Weighted
     wi_0: Weighted
@@ -65,8 +71,7 @@ class Dense(nn.Module):
 
 
 class Sublayer(nn.Module):
-    """A block's first has `SelfAttention`, its last `DenseReluDense`, and a decoder's middle one
-    `EncDecAttention`."""
+    """A sublayer of a block: self-attention, cross-attention or feed-forward."""
 
     layer_norm: Weighted
     dropout: Layer
@@ -77,10 +82,14 @@ class Sublayer(nn.Module):
 
 
 class Block(nn.Module):
+    """One transformer block."""
+
     layer: Sequence[Sublayer]
 
 
 class Stack(nn.Module):
+    """T5's encoder or decoder."""
+
     config: Config
     embed_tokens: Layer
     block: Sequence[Block]
@@ -89,6 +98,8 @@ class Stack(nn.Module):
 
 
 class T5(Network):
+    """A T5 with its output layer."""
+
     config: Config
     encoder: Stack
     decoder: Stack
@@ -98,5 +109,5 @@ class T5(Network):
 
 
 def output_scale(t5: T5) -> float:
-    """For the decoder's last states. mT5 has no such setting, and never scales."""
+    """Return the factor on the decoder's last states. mT5 has no such setting, and gets 1."""
     return t5.config.d_model**-0.5 if getattr(t5.config, "scale_decoder_outputs", False) else 1.0

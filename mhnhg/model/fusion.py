@@ -1,13 +1,13 @@
-"""How MH-NHG's nodes inform each other: equations 2 to 10 of A et al. (2023).
+"""MH-NHG's inter-node and intra-node attention: equations 2 to 10 of A et al. (2023).
 
-A node is an article and one hypothesis. `states` is H, [batch, nodes, tokens, d], with the
-article's `length` tokens first. `present` is [batch, nodes, tokens], and false at padding.
+A node is an article with one hypothesis. `states` is H, [batch, nodes, tokens, d], with the
+article's `length` tokens first. `mask` is [batch, nodes, tokens], and false at padding.
 """
 
 import torch
 from torch import Tensor, nn
 
-_ABSENT = -1e9
+_MASKED = -1e9
 
 
 class Matrix(nn.Module):
@@ -22,36 +22,39 @@ class Matrix(nn.Module):
         self.learned = nn.Parameter(torch.zeros(d, d))
 
     def forward(self, states: Tensor) -> Tensor:
+        """Multiply the states by the matrix."""
         learned: Tensor = states @ self.learned * len(self.learned) ** -0.5
         return self.scale * (self.identity * states + learned)
 
 
 class Fusion(nn.Module):
+    """The attention between nodes and within them, and node selection."""
+
     def __init__(self, d: int, sharpness: float) -> None:
-        """W_inter starts as `sharpness` times the identity, so that a token first finds itself."""
+        """Start W_inter as `sharpness` times the identity, so that a token first attends to itself."""
         super().__init__()
         self.inter, self.intra = Matrix(d, 1.0, sharpness), Matrix(d, 1.0, sharpness)
         self.selection = nn.Linear(3 * d, 1, bias=False)  # A softmax would cancel a bias.
         nn.init.zeros_(self.selection.weight)
 
-    def inter_node(self, queries: Tensor, states: Tensor, present: Tensor) -> Tensor:
-        """Equations 2-4. From H^k as [batch, k, i, d], to G^(p->k) as [batch, p, k, i, d]."""
+    def inter_node(self, queries: Tensor, states: Tensor, mask: Tensor) -> Tensor:
+        """Compute equations 2-4, from H^k, [batch, k, i, d], to G^(p->k), [batch, p, k, i, d]."""
         flat = self.inter(queries).flatten(1, 2)[:, None] * states.shape[-1] ** -0.5
-        scores = (flat @ states.transpose(-1, -2)).masked_fill(~present[:, :, None, :], _ABSENT)
+        scores = (flat @ states.transpose(-1, -2)).masked_fill(~mask[:, :, None, :], _MASKED)
         gathered: Tensor = scores.softmax(-1) @ states
         return gathered.reshape(*states.shape[:2], *queries.shape[1:])
 
-    def intra_node(self, states: Tensor, present: Tensor, length: int) -> tuple[Tensor, Tensor]:
-        """Equations 5-7: h^ks and h^kt, each [batch, nodes, d].
+    def intra_node(self, states: Tensor, mask: Tensor, length: int) -> tuple[Tensor, Tensor]:
+        """Compute equations 5-7: h^ks and h^kt, each [batch, nodes, d].
 
         The paper's index ranges overlap by one token. Here the two segments are disjoint.
         """
         article, hypothesis = states[:, :, :length], states[:, :, length:]
-        rows, columns = present[:, :, :length, None], present[:, :, None, length:]
+        rows, columns = mask[:, :, :length, None], mask[:, :, None, length:]
         # M^k, [batch, nodes, article, hypothesis]. W_intra is applied to the shorter side.
         match = article @ self.intra(hypothesis).transpose(-1, -2) * states.shape[-1] ** -0.5
-        down = match.masked_fill(~rows, _ABSENT).softmax(-2)
-        across = match.masked_fill(~columns, _ABSENT).softmax(-1)
+        down = match.masked_fill(~rows, _MASKED).softmax(-2)
+        across = match.masked_fill(~columns, _MASKED).softmax(-1)
         of_article = (down * columns).sum(-1) / columns.sum(-1).clamp(min=1)
         of_hypothesis = (across * rows).sum(-2) / rows.sum(-2).clamp(min=1)
         return (
@@ -59,12 +62,15 @@ class Fusion(nn.Module):
             (of_hypothesis[..., None] * hypothesis).sum(-2),
         )
 
-    def node_weights(self, states: Tensor, present: Tensor, length: int) -> Tensor:
-        """Equation 8: gamma, [batch, nodes]. A node with no hypothesis is padding, and gets 0."""
-        article, hypothesis = self.intra_node(states, present, length)
+    def node_weights(self, states: Tensor, mask: Tensor, length: int) -> Tensor:
+        """Compute equation 8: gamma, [batch, nodes]. A node with no hypothesis gets 0."""
+        article, hypothesis = self.intra_node(states, mask, length)
         scores: Tensor = self.selection(torch.cat([article * hypothesis, article, hypothesis], -1))
-        return scores[..., 0].masked_fill(~present[:, :, length:].any(-1), _ABSENT).softmax(-1)
+        return scores[..., 0].masked_fill(~mask[:, :, length:].any(-1), _MASKED).softmax(-1)
 
-    def forward(self, queries: Tensor, states: Tensor, present: Tensor, weights: Tensor) -> Tensor:
-        """Equations 9-10: G^k, shaped as `queries`. The paper prints gamma^k, and means gamma^p."""
-        return (weights[:, :, None, None, None] * self.inter_node(queries, states, present)).sum(1)
+    def forward(self, queries: Tensor, states: Tensor, mask: Tensor, weights: Tensor) -> Tensor:
+        """Compute equations 9-10: G^k, shaped like `queries`.
+
+        The paper prints gamma^k where it means gamma^p.
+        """
+        return (weights[:, :, None, None, None] * self.inter_node(queries, states, mask)).sum(1)

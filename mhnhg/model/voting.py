@@ -1,8 +1,8 @@
-"""MH-NHG's voting network: hypotheses vote on each token that the decoder writes.
+"""MH-NHG's voting network, in which hypotheses vote on each token that the decoder writes.
 
-A node is a hypothesis as the decoder read it over the article, with a state before each token.
-The decoder's own state attends to those (equations 2-4), and each node has a weight (8). The
-weighted sum (9-10) is added to the log probabilities of the hypotheses' tokens.
+A node is a hypothesis with the decoder's state before each of its tokens. The decoder's current
+state attends to those states (equations 2-4), and each node has a weight (8). The weighted sum
+(9-10) is added to the log probabilities of the hypotheses' tokens.
 """
 
 import math
@@ -14,36 +14,47 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from mhnhg.search.traces import Trace
+from mhnhg.search.scoring import Trace
 
-_MOST_NATS = 4.0
-_NEAREST = 1e-3
-# So that a few numbers, and vectors, can share a learning rate with LoRA's matrices.
-_NUMBER_PACE = 30.0
-_VECTOR_PACE = 3.0
+_MAX_BONUS = 4.0
+_MIN_DISTANCE = 1e-3
+# These multipliers let scalars and vectors share a learning rate with LoRA's matrices.
+_SCALAR_RATE = 30.0
+_VECTOR_RATE = 3.0
 
 
 class Learned(nn.Module):
-    def __init__(self, start: Sequence[float], pace: float) -> None:
+    """A parameter vector with an initial value, which learns `rate` times as fast as usual."""
+
+    def __init__(self, start: Sequence[float], rate: float) -> None:
         super().__init__()
-        self.pace = pace
+        self.rate = rate
         self.moved = nn.Parameter(torch.zeros(len(start)))
         self.register_buffer("start", torch.tensor(start), persistent=False)
 
     def forward(self) -> Tensor:
-        return self.get_buffer("start") + self.pace * self.moved
+        """Return the vector's current value."""
+        return self.get_buffer("start") + self.rate * self.moved
 
 
 class Voting(nn.Module):
+    """The voting network's parameters, whose names are fixed by stored weights.
+
+    `metric` scales the states before they are compared, and `reach` turns their distance into
+    attention. `strength` and `need` set how much the votes count at a given state. `selection` and
+    `look` weight the nodes, by three summary features and by their mean state.
+    """
+
     def __init__(self, d: int) -> None:
         super().__init__()
-        self.metric, self.need, self.look = (Learned([0.0] * d, _VECTOR_PACE) for _ in range(3))
-        self.reach = Learned([-3.0, 1.0], _NUMBER_PACE)
-        self.strength = Learned([0.0], _NUMBER_PACE)
-        self.selection = Learned([0.0] * 3, _NUMBER_PACE)
-        self.scale = Learned([-1.0], _NUMBER_PACE)  # The log of the loss's own temperature.
+        self.metric, self.need, self.look = (Learned([0.0] * d, _VECTOR_RATE) for _ in range(3))
+        self.reach = Learned([-3.0, 1.0], _SCALAR_RATE)
+        self.strength = Learned([0.0], _SCALAR_RATE)
+        self.selection = Learned([0.0] * 3, _SCALAR_RATE)
+        self.scale = Learned([-1.0], _SCALAR_RATE)  # The log of the loss's own temperature.
 
-    def forward(self, nodes: Sequence[Trace]) -> "Ballot":
+    def forward(self, nodes: Sequence[Trace]) -> "Votes":
+        """Turn one article's nodes into votes."""
         states = torch.cat([node.states for node in nodes]).float()
         weights = self.log_weights(nodes).exp()
         owners, shares = [], []
@@ -52,12 +63,12 @@ class Voting(nn.Module):
             owners += [at] * len(node.ids)
             shares += [1 / repeats[token] for token in node.ids]
         tokens = torch.tensor([token for node in nodes for token in node.ids], device=states.device)
-        return Ballot(
+        return Votes(
             self, weights, self.key(states), tokens, weights[owners] * weights.new_tensor(shares)
         )
 
     def log_weights(self, nodes: Sequence[Trace]) -> Tensor:
-        """Equation 8: log gamma, [nodes]."""
+        """Compute equation 8: log gamma, [nodes]."""
         means = torch.stack([normalize(node.states.float()).mean(0) for node in nodes])
         sets = [set(node.ids) for node in nodes]
         signs = [
@@ -74,12 +85,13 @@ class Voting(nn.Module):
         return scores.log_softmax(0)
 
     def key(self, states: Tensor) -> Tensor:
+        """Map decoder states to unit vectors, for cosine similarity."""
         return normalize(states * self.metric().exp())
 
 
 @dataclass(frozen=True)
-class Ballot:
-    """One article's nodes, as a guide for its searches. n counts all their tokens."""
+class Votes:
+    """One article's nodes, as a guide for its searches. n is their total number of tokens."""
 
     network: Voting
     weights: Tensor
@@ -88,19 +100,19 @@ class Ballot:
     """[n, d]"""
     tokens: Tensor
     shares: Tensor
-    """[n]: a node's weight, divided among the places where it has that token."""
+    """Each node's weight, divided among the repeats of a token in that node, [n]."""
 
     def __call__(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        """From the decoder's states, [rows, d], to the tokens and what they gain, [rows, n]."""
+        """Return the nodes' tokens, [n], and their bonus at each decoder state, [rows, n]."""
         network, states = self.network, states.float()
-        distance = (1 - network.key(states) @ self.keys.T).clamp(min=0) + _NEAREST
+        distance = (1 - network.key(states) @ self.keys.T).clamp(min=0) + _MIN_DISTANCE
         offset, slope = network.reach()
-        heed = (offset - slope * distance.log()).sigmoid()
+        closeness = (offset - slope * distance.log()).sigmoid()
         strength = (network.strength() + normalize(states) @ network.need()).sigmoid()
-        return self.tokens, _MOST_NATS * strength[:, None] * heed * self.shares
+        return self.tokens, _MAX_BONUS * strength[:, None] * closeness * self.shares
 
     def gains(self, traces: Sequence[Trace]) -> Tensor:
-        """What each text's own tokens gain in all: [texts]."""
+        """Return the total bonus of each text's tokens, [texts]."""
         if not traces:
             return self.weights[:0]
         tokens, each = self(torch.cat([trace.states for trace in traces]))

@@ -1,1 +1,1 @@
-"""T5 as it runs: its layers, int8, and what it finds likely."""
+"""T5 for inference: its encoder, its decoder and its int8 layers."""

@@ -1,9 +1,8 @@
-"""T5's decoder over a tree of openings, doing no work twice.
+"""T5's decoder over a tree of prefixes, in which no prefix is computed twice.
 
-An article's openings, of whatever search, share one set of cross-attention keys and one cache.
-Each opening adds its last token to that cache and sees only its own ancestors there. So beams that
-change places move nothing, and a later search pays only for the openings that are new.
-Nothing is read back from the device.
+All of an article's searches share one set of cross-attention keys and one KV cache. Each prefix
+adds its last token to the cache, and attends only to its ancestors there. So reordering beams
+copies nothing, and a later search pays only for its new prefixes.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,83 +17,90 @@ from torch.nn.functional import scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
 from calc.preemption import preemption_point
-from mhnhg.runtime.encoder import ABSENT
+from mhnhg.runtime.encoder import MASKED
 from mhnhg.runtime.t5 import Runtime
 
 Tokens = tuple[int, ...]
-Openings = Sequence[Sequence[Tokens]]
-"""Article by article."""
-_NOWHERE = -1
-# The least places in a cache. A block so large goes back to the system when it is freed, where
-# smaller ones would fragment the heap. On a CPU, what is never written takes no memory.
-_ROOM = 512
+Prefixes = Sequence[Sequence[Tokens]]
+"""The prefixes of each article in a batch."""
+_NO_PARENT = -1
+# The smallest KV cache. A block this large returns to the system when it is freed, whereas smaller
+# ones fragment the heap. On a CPU, slots that are never written take no memory.
+_MIN_SLOTS = 512
 
 
 class Step(NamedTuple):
+    """The result of one decoding step."""
+
     scores: Tensor
     """The next token's log probabilities, [rows, vocabulary]."""
     rows: list[list[int]]
-    """Each opening's row. An article's rows lie together."""
+    """Each prefix's row in `scores`. An article's rows are adjacent."""
     states: Tensor
-    """What the scores were made from, [rows, d]."""
+    """The decoder's last hidden states, [rows, d]."""
 
 
 class Decoder:
+    """The KV cache of a batch of articles, and the steps that extend it."""
+
     def __init__(self, t5: Runtime, memories: Sequence[Tensor]) -> None:
-        """`memories` is what is read of each article: [tokens, d]."""
-        self._t5, self._size = t5, t5.together.size
+        """Start from each article's encoder output, [tokens, d]."""
+        self._t5, self._size = t5, t5.attention_batch.size
         self._groups = [
             _Group(t5, memories[at : at + self._size]) for at in range(0, len(memories), self._size)
         ]
 
-    def take_in(self, openings: Openings) -> None:
-        """An opening is empty, or is one that was given before it, with a token more."""
-        distinct = [list(dict.fromkeys(of_article)) for of_article in openings]
-        if grown := [group for group, wanted in self._by_group(distinct) if group.grow(wanted)]:
-            self._through_the_layers(grown)
+    def extend_cache(self, prefixes: Prefixes) -> None:
+        """Run the decoder on the new prefixes.
 
-    def advance(self, openings: Openings) -> Step:
-        """Take `openings` in, and score what may follow each."""
-        distinct = [list(dict.fromkeys(of_article)) for of_article in openings]
-        self.take_in(distinct)
+        Each must be empty, or extend a known one by a token.
+        """
+        distinct = [list(dict.fromkeys(of_article)) for of_article in prefixes]
+        if grown := [group for group, wanted in self._by_group(distinct) if group.grow(wanted)]:
+            self._forward(grown)
+
+    def advance(self, prefixes: Prefixes) -> Step:
+        """Add the prefixes to the cache, and score the next token after each."""
+        distinct = [list(dict.fromkeys(of_article)) for of_article in prefixes]
+        self.extend_cache(distinct)
         states = self._states(distinct)
         rows, first = [], 0
-        for of_article, its_distinct in zip(openings, distinct, strict=True):
+        for of_article, its_distinct in zip(prefixes, distinct, strict=True):
             row_of = {tokens: row for row, tokens in enumerate(its_distinct, first)}
             rows.append([row_of[tokens] for tokens in of_article])
             first += len(row_of)
         return Step(self._t5.logits(states).float().log_softmax(-1), rows, states)
 
-    def states_along(self, texts: Sequence[Sequence[Tokens]]) -> list[Tensor]:
-        """For each article's written texts in turn, [tokens, d]: the state before each token."""
-        openings = [[text[:n] for text in its for n in range(len(text))] for its in texts]
+    def states_before_tokens(self, texts: Sequence[Sequence[Tokens]]) -> list[Tensor]:
+        """Return the state before each token, [tokens, d], for every text that is in the cache."""
+        prefixes = [[text[:n] for text in its for n in range(len(text))] for its in texts]
         lengths = [len(text) for its in texts for text in its]
-        return list(self._states(openings).split_with_sizes(lengths)) if lengths else []
+        return list(self._states(prefixes).split_with_sizes(lengths)) if lengths else []
 
-    def _states(self, openings: Openings) -> Tensor:
-        by_group = self._by_group(openings)
+    def _states(self, prefixes: Prefixes) -> Tensor:
+        by_group = self._by_group(prefixes)
         return torch.cat([group.states(wanted) for group, wanted in by_group if any(wanted)])
 
-    def _by_group(self, openings: Openings) -> Iterator[tuple["_Group", Openings]]:
-        starts = range(0, len(openings), self._size)
-        return zip(self._groups, (openings[at : at + self._size] for at in starts), strict=True)
+    def _by_group(self, prefixes: Prefixes) -> Iterator[tuple["_Group", Prefixes]]:
+        starts = range(0, len(prefixes), self._size)
+        return zip(self._groups, (prefixes[at : at + self._size] for at in starts), strict=True)
 
-    def _through_the_layers(self, groups: Sequence["_Group"]) -> None:
-        """All the groups' new openings share the linear layers."""
+    def _forward(self, groups: Sequence["_Group"]) -> None:
+        """Run the new prefixes through the layers. All groups share each matrix product."""
         t5, sizes = self._t5, [len(group.last_tokens) for group in groups]
 
-        def shared_out(states: Tensor) -> Iterator[tuple[_Group, Tensor]]:
+        def by_group(states: Tensor) -> Iterator[tuple[_Group, Tensor]]:
             return zip(groups, torch.split(states, sizes), strict=True)
 
         last = [token for group in groups for token in group.last_tokens]
         states = t5.encoder.embed(torch.tensor(last, device=t5.device))  # [rows, d]
         for at, layer in enumerate(t5.layers):
             preemption_point()
-            mixed = [g.attend_to_past(at, part) for g, part in shared_out(layer.project(states))]
-            states = layer.mix(torch.cat(mixed)).add_(states)
-            mixed = [g.attend_to_articles(at, part) for g, part in shared_out(layer.ask(states))]
-            states = layer.feed_forward(layer.mix_read(torch.cat(mixed)).add_(states))
-        for group, part in shared_out(t5.norm(states)):
+            mixed = [g.self_attention(at, part) for g, part in by_group(layer.qkv(states))]
+            states = layer.attention_output(torch.cat(mixed)).add_(states)
+            mixed = [g.cross_attention(at, part) for g, part in by_group(layer.cross_query(states))]
+            states = layer.feed_forward(layer.cross_output(torch.cat(mixed)).add_(states))
+        for group, part in by_group(t5.norm(states)):
             group.keep(part)
 
 
@@ -105,97 +111,103 @@ class _Group:
         memory = pad_sequence(list(memories), batch_first=True)
         self._t5, self._articles = t5, len(memories)
         tokens, shape = memory.shape[1], (len(t5.layers), 2, len(memories), t5.heads)
-        self._read = memory.new_empty(*shape, max(tokens, _ROOM), t5.head_size)[..., :tokens, :]
-        for place, read in zip(self._read, t5.read(memory), strict=True):
-            place.copy_(self._split(read, 2))
-        self._absent = None
+        self._cross_cache = memory.new_empty(*shape, max(tokens, _MIN_SLOTS), t5.head_size)[
+            ..., :tokens, :
+        ]
+        for layer_cache, cross_key_values in zip(
+            self._cross_cache, t5.cross_key_values(memory), strict=True
+        ):
+            layer_cache.copy_(self._split(cross_key_values, 2))
+        self._padding_bias = None
         if len(memories) > 1:
             zeros = [memory.new_zeros(len(article)) for article in memories]
-            self._absent = pad_sequence(zeros, True, ABSENT)[:, None, None]
-        # A place holds one opening of each article.
-        self._past = memory.new_empty(0, len(t5.layers), 2, len(memories), t5.heads, t5.head_size)
+            self._padding_bias = pad_sequence(zeros, True, MASKED)[:, None, None]
+        # Each slot of the KV cache holds one prefix of each article.
+        self._cache = memory.new_empty(0, len(t5.layers), 2, len(memories), t5.heads, t5.head_size)
         self._states = memory.new_empty(0, len(memories), memory.shape[2])
         self._new = slice(0, 0)
-        self._places: list[dict[Tokens, int]] = [{} for _ in memories]
+        self._slots: list[dict[Tokens, int]] = [{} for _ in memories]
         self._parents = np.empty((len(memories), 0), np.int64)
-        """The place of the opening that each one continues, [articles, places]."""
+        """The slot of each prefix's parent, [articles, slots]."""
         self.last_tokens: list[int] = []
-        """Of the newest openings, with as many for each article."""
+        """The last token of each new prefix, padded to the same count for each article."""
 
-    def grow(self, openings: Openings) -> bool:
-        """Give each new opening a place. False if there is none."""
+    def grow(self, prefixes: Prefixes) -> bool:
+        """Give each new prefix a slot in the cache. Return False if no prefix is new."""
         new = [
             [tokens for tokens in of_article if tokens not in known]
-            for known, of_article in zip(self._places, openings, strict=True)
+            for known, of_article in zip(self._slots, prefixes, strict=True)
         ]
         if not (width := max(map(len, new))):
             return False
         self._new = slice(self._new.stop, self._new.stop + width)
-        self._make_room()
+        self._grow_cache()
         parents, start, self.last_tokens = [], self._t5.start_token, []
-        for known, of_article in zip(self._places, new, strict=True):
+        for known, of_article in zip(self._slots, new, strict=True):
             known.update(zip(of_article, count(self._new.start)))
-            # An article with fewer new openings fills its places with empty ones.
+            # An article with fewer new prefixes is padded with empty ones.
             filled = of_article + [()] * (width - len(of_article))
-            parents.append([known[tokens[:-1]] if tokens else _NOWHERE for tokens in filled])
+            parents.append([known[tokens[:-1]] if tokens else _NO_PARENT for tokens in filled])
             self.last_tokens += [tokens[-1] if tokens else start for tokens in filled]
         self._parents = np.hstack([self._parents, parents])
-        self._show_ancestors()
+        self._mask_to_ancestors()
         return True
 
-    def _make_room(self) -> None:
-        if self._new.stop > len(self._past):
-            room, used = max(_ROOM, 2 * len(self._past), self._new.stop), self._new.start
-            self._past = _lengthened(self._past[:used], room)
-            self._states = _lengthened(self._states[:used], room)
+    def _grow_cache(self) -> None:
+        if self._new.stop > len(self._cache):
+            room, used = max(_MIN_SLOTS, 2 * len(self._cache), self._new.stop), self._new.start
+            self._cache = _resized(self._cache[:used], room)
+            self._states = _resized(self._states[:used], room)
 
-    def _lines(self) -> NDArray[np.int64]:
-        """[articles, new openings, depth]: each one's own place, its parent's, and so on."""
+    def _ancestors(self) -> NDArray[np.int64]:
+        """Return each new prefix's slot, its parent's, and so on: [articles, prefixes, depth]."""
         own = np.tile(np.arange(self._new.start, self._new.stop), (self._articles, 1))
-        articles, lines = np.arange(self._articles)[:, None], [own]
-        # Its last column is what the place `_NOWHERE` reads.
-        parents = np.hstack([self._parents, np.full_like(articles, _NOWHERE)])
-        while ((older := parents[articles, lines[-1]]) != _NOWHERE).any():
-            lines.append(older)
-        return np.stack(lines, 2)
+        articles, ancestors = np.arange(self._articles)[:, None], [own]
+        # The index `_NO_PARENT` reads the added last column, and so stays `_NO_PARENT`.
+        parents = np.hstack([self._parents, np.full_like(articles, _NO_PARENT)])
+        while ((older := parents[articles, ancestors[-1]]) != _NO_PARENT).any():
+            ancestors.append(older)
+        return np.stack(ancestors, 2)
 
-    def _show_ancestors(self) -> None:
-        """Only the places on some line are attended to, and a bias hides the others' from each."""
-        lines = self._lines()
-        seen = np.flatnonzero(np.bincount(lines[lines != _NOWHERE]))
-        column = np.full(self._new.stop + 1, len(seen))  # `_NOWHERE` gets a spare one.
+    def _mask_to_ancestors(self) -> None:
+        """Select the slots that any new prefix needs, and mask all but each prefix's ancestors."""
+        ancestors = self._ancestors()
+        seen = np.flatnonzero(np.bincount(ancestors[ancestors != _NO_PARENT]))
+        column = np.full(self._new.stop + 1, len(seen))  # `_NO_PARENT` gets a spare column.
         column[seen] = np.arange(len(seen))
-        depth, device = lines.shape[2], self._t5.device
-        columns = torch.from_numpy(column[lines]).to(device)[:, None]
+        depth, device = ancestors.shape[2], self._t5.device
+        columns = torch.from_numpy(column[ancestors]).to(device)[:, None]
         columns = columns.expand(-1, self._t5.heads, -1, -1)
         near = self._t5.bias(-torch.arange(depth, device=device))[None, :, None].expand_as(columns)
-        bias = near.new_full((*columns.shape[:3], len(seen) + 1), ABSENT).scatter_(3, columns, near)
+        bias = near.new_full((*columns.shape[:3], len(seen) + 1), MASKED).scatter_(3, columns, near)
         self._seen, self._bias = torch.from_numpy(seen).to(device), bias[..., :-1].contiguous()
 
-    def attend_to_past(self, layer: int, projected: Tensor) -> Tensor:
-        parts, past = self._split(projected, 3), self._past[:, layer]
+    def self_attention(self, layer: int, projected: Tensor) -> Tensor:
+        parts, past = self._split(projected, 3), self._cache[:, layer]
         past[self._new] = parts[1:].permute(3, 0, 1, 2, 4)
         seen = past.flatten(1).index_select(0, self._seen).view(-1, *past.shape[1:])
         return self._attend(parts[0], seen.permute(1, 2, 3, 0, 4), self._bias)
 
-    def attend_to_articles(self, layer: int, queries: Tensor) -> Tensor:
-        return self._attend(self._split(queries, 1)[0], self._read[layer], self._absent)
+    def cross_attention(self, layer: int, queries: Tensor) -> Tensor:
+        return self._attend(
+            self._split(queries, 1)[0], self._cross_cache[layer], self._padding_bias
+        )
 
     def keep(self, states: Tensor) -> None:
-        """The newest openings' last states."""
+        """Store the new prefixes' last hidden states."""
         self._states[self._new] = states.view(self._articles, -1, states.shape[1]).transpose(0, 1)
 
-    def states(self, openings: Openings) -> Tensor:
-        """[openings, d], article by article."""
+    def states(self, prefixes: Prefixes) -> Tensor:
+        """Return the stored states of the prefixes, [prefixes, d], article by article."""
         rows = [
-            self._places[article][tokens] * self._articles + article
-            for article, of_article in enumerate(openings)
+            self._slots[article][tokens] * self._articles + article
+            for article, of_article in enumerate(prefixes)
             for tokens in of_article
         ]
         return self._states.flatten(0, 1)[torch.tensor(rows, device=self._t5.device)]
 
     def _split(self, states: Tensor, parts: int) -> Tensor:
-        """To [parts, articles, heads, tokens, d_kv]."""
+        """Reshape projected states to [parts, articles, heads, tokens, d_kv]."""
         heads = (self._t5.heads, self._t5.head_size)
         return states.view(self._articles, -1, parts, *heads).permute(2, 0, 3, 1, 4)
 
@@ -204,7 +216,7 @@ class _Group:
         return mixed.transpose(1, 2).reshape(len(self.last_tokens), -1)
 
 
-def _lengthened(rows: Tensor, length: int) -> Tensor:
+def _resized(rows: Tensor, length: int) -> Tensor:
     longer = rows.new_empty(length, *rows.shape[1:])
     longer[: len(rows)] = rows
     return longer

@@ -1,4 +1,4 @@
-"""T5's encoder, a few layers at a time, so that MH-NHG can join two texts part of the way up."""
+"""T5's encoder, which can stop at any layer so that MH-NHG can join two texts there."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,34 +11,36 @@ from torch.nn.utils.rnn import pad_sequence
 from calc.preemption import preemption_point
 from mhnhg.folders.transformers_types import T5, Block, Layer
 
-ABSENT = -1e9  # Not the least float32, which would become infinite in bfloat16.
+MASKED = -1e9  # Not the lowest float32, which would become infinite in bfloat16.
 IGNORED = -100
 
 
 @dataclass(frozen=True)
 class EncoderLayer:
-    project: Layer
-    """The norm, and then queries, keys and values side by side."""
-    mix: Layer
+    """The functions that make up one transformer layer."""
+
+    qkv: Layer
+    """Applies the layer norm, and projects to concatenated queries, keys and values."""
+    attention_output: Layer
     feed_forward: Layer
-    """With its norm and its residual."""
+    """Includes its layer norm and its residual connection."""
 
 
 @dataclass(frozen=True)
 class Encoder:
-    """`present` is [texts, tokens], and false at padding."""
+    """T5's encoder. A `mask` is [texts, tokens], and false at padding."""
 
     embed: Layer
     layers: Sequence[EncoderLayer]
     norm: Layer
     gains: Tensor
-    """The last norm's weights, [d]."""
+    """The final layer norm's weights, [d]."""
     position_bias: Callable[[int], Tensor]
-    """From a length to [1, heads, length, length]."""
+    """Maps a length to the attention bias, [1, heads, length, length]."""
 
     @classmethod
     def within(cls, t5: T5) -> "Encoder":
-        """The layers of a transformers model that is being trained, and no copy of them."""
+        """Wrap the layers of a transformers model that is being trained, without copying them."""
         stack = t5.encoder
         first = stack.block[0].layer[0].SelfAttention
         return cls(
@@ -49,32 +51,32 @@ class Encoder:
             lambda length: first.compute_bias(length, length).contiguous(),
         )
 
-    def __call__(self, ids: Tensor, present: Tensor | None = None) -> Tensor:
-        """[texts, tokens] to [texts, tokens, d]."""
-        return self.upper_states(self.lower_states(ids, present, 0), present, 0)
+    def __call__(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
+        """Encode ids, [texts, tokens], to states, [texts, tokens, d]."""
+        return self.upper_states(self.lower_states(ids, mask, 0), mask, 0)
 
-    def lower_states(self, ids: Tensor, present: Tensor | None, top: int) -> Tensor:
-        """The states beneath the `top` layers."""
-        return self._through(self.layers[: len(self.layers) - top], self.embed(ids), present)
+    def lower_states(self, ids: Tensor, mask: Tensor | None, top: int) -> Tensor:
+        """Run all but the `top` layers."""
+        return self._run_layers(self.layers[: len(self.layers) - top], self.embed(ids), mask)
 
-    def upper_states(self, states: Tensor, present: Tensor | None, top: int) -> Tensor:
-        """The encoder's output, from the states beneath its `top` layers."""
-        return self.norm(self._through(self.layers[len(self.layers) - top :], states, present))
+    def upper_states(self, states: Tensor, mask: Tensor | None, top: int) -> Tensor:
+        """Run the `top` layers and the final layer norm."""
+        return self.norm(self._run_layers(self.layers[len(self.layers) - top :], states, mask))
 
-    def _through(
-        self, layers: Sequence[EncoderLayer], states: Tensor, present: Tensor | None
+    def _run_layers(
+        self, layers: Sequence[EncoderLayer], states: Tensor, mask: Tensor | None
     ) -> Tensor:
         if not layers:
             return states
         bias = self.position_bias(states.shape[1])
-        if present is not None:
-            bias = bias.masked_fill(~present[:, None, None, :], ABSENT)
+        if mask is not None:
+            bias = bias.masked_fill(~mask[:, None, None, :], MASKED)
         for layer in layers:
             preemption_point()
-            parts = torch.unflatten(layer.project(states), -1, (3, bias.shape[1], -1))
+            parts = torch.unflatten(layer.qkv(states), -1, (3, bias.shape[1], -1))
             query, key, value = parts.permute(2, 0, 3, 1, 4)
             mixed = _attend(query, key, value, bias).transpose(1, 2).flatten(2)
-            states = layer.feed_forward(states + layer.mix(mixed))
+            states = layer.feed_forward(states + layer.attention_output(mixed))
         return states
 
 
@@ -82,19 +84,20 @@ def _layer_within(block: Block) -> EncoderLayer:
     attending, feed_forward = block.layer
     attention = attending.SelfAttention
 
-    def project(states: Tensor) -> Tensor:
+    def qkv(states: Tensor) -> Tensor:
         normed = attending.layer_norm(states)
         return torch.cat([attention.q(normed), attention.k(normed), attention.v(normed)], -1)
 
-    return EncoderLayer(project, lambda mixed: attending.dropout(attention.o(mixed)), feed_forward)
+    return EncoderLayer(qkv, lambda mixed: attending.dropout(attention.o(mixed)), feed_forward)
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
-    if torch.is_autocast_enabled("cpu"):  # There, the fused kernel is the slower one.
+    if torch.is_autocast_enabled("cpu"):  # The fused kernel is slower in bfloat16 on a CPU.
         return (query @ key.mT + bias).softmax(-1) @ value
     return scaled_dot_product_attention(query, key, value, bias.to(query.dtype), scale=1.0)
 
 
 def padded(rows: Sequence[Sequence[int]], device: torch.device, side: str = "right") -> Tensor:
+    """Stack rows of ids, padded with `IGNORED`."""
     tensors = [torch.tensor(row, dtype=torch.long) for row in rows]
     return pad_sequence(tensors, True, IGNORED, side).to(device)

@@ -1,4 +1,4 @@
-"""From a model folder to a network that is ready to run on a device."""
+"""Loading a model folder as a network that is ready to run on a device."""
 
 import gc
 import logging
@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, TypeVar, cast
 import torch
 from torch import Tensor
 
-from mhnhg.devices import needing_memory, precision
+from mhnhg.devices import precision, reporting_out_of_memory
 from mhnhg.folders.cache import Copy, cached
 from mhnhg.folders.folder import ModelFolder
 from mhnhg.folders.transformers_types import T5, Network
-from mhnhg.runtime.export import Build, Exported, export
+from mhnhg.runtime.export import Architecture, Exported, export
 from mhnhg.runtime.int8 import has_int8
 from mhnhg.runtime.t5 import Runtime, assemble
 
@@ -30,18 +30,20 @@ def exported(
     convert: Callable[[bool], tuple[AnyBuild, dict[str, Tensor]]],
     int8: bool,
 ) -> tuple[AnyBuild, dict[str, Tensor]]:
-    """`convert` is told whether to round to int8. That copy is kept, so that later runs need
-    neither transformers nor peft, which are slow to import."""
-    is_rounded = int8 and has_int8()
+    """Return a model's exported tensors. `convert` is told whether to quantize.
+
+    Int8 exports are cached, so that later runs need not import transformers or peft.
+    """
+    is_quantized = int8 and has_int8()
 
     def make() -> Copy:
-        if is_rounded:
+        if is_quantized:
             log.info("Converting the model to int8. This happens once.")
-        build, tensors = convert(is_rounded)
+        architecture, tensors = convert(is_quantized)
         gc.collect()  # The float32 model has cycles, and would outlast the loading.
-        return asdict(build), tensors
+        return asdict(architecture), tensors
 
-    if is_rounded:
+    if is_quantized:
         settings, tensors = cached(
             "int8", f"{kind.__module__} {folder.network_fingerprint()}", make
         )
@@ -51,19 +53,22 @@ def exported(
 
 
 def load_t5(folder: ModelFolder, device: torch.device, int8: bool = False) -> Runtime:
-    """`int8` is for a CPU."""
+    """Load a T5 for inference. `int8` applies only on a CPU."""
 
-    def convert(is_rounded: bool) -> Exported:
+    def convert(is_quantized: bool) -> Exported:
         from mhnhg.folders.transformers_models import load_merged
 
-        return export(cast(T5, load_merged(folder)), is_rounded)
+        return export(cast(T5, load_merged(folder)), is_quantized)
 
-    with needing_memory(f"the model {folder.name}"):
-        return assemble(*exported(folder, Build, convert, int8 and device.type == "cpu"), device)
+    with reporting_out_of_memory(f"the model {folder.name}"):
+        return assemble(
+            *exported(folder, Architecture, convert, int8 and device.type == "cpu"), device
+        )
 
 
 def load_masked_lm(folder: ModelFolder, device: torch.device) -> Network:
+    """Load a masked language model for inference."""
     from mhnhg.folders.transformers_models import load_merged
 
-    with needing_memory(f"the model {folder.name}"):
+    with reporting_out_of_memory(f"the model {folder.name}"):
         return load_merged(folder, masked_lm=True).to(device, precision(device))

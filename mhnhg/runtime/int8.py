@@ -14,61 +14,67 @@ from torch import Tensor, nn
 log = logging.getLogger(__name__)
 # Without VNNI, the kernel adds pairs of products in 16 bits. Weights of seven bits keep that from
 # overflowing, and leave all eight to the activations, which have the outliers.
-_LARGEST_WEIGHT = 63
-_ROTATED_TOGETHER = 64
+_MAX_WEIGHT = 63
+_ROTATION_BLOCK = 64
 _TINY = 1e-12
 
 
-class Rounded(NamedTuple):
+class Quantized(NamedTuple):
     """A weight matrix in int8, with a scale for each output.
 
-    A few of T5's activations are far larger than the rest, which then round to little. Where it is
-    `rotated`, weights and inputs are turned by one orthogonal matrix: that keeps their product, and
-    spreads the large ones out.
+    A few of T5's activations are so large that the rest would lose their precision. If `rotated`,
+    the weights and the inputs are both multiplied by one orthogonal matrix, which keeps their
+    product and spreads the outliers.
     """
 
-    whole: Tensor
+    values: Tensor
     scales: Tensor
     rotated: bool
 
     @classmethod
-    def of(cls, weight: Tensor, rotated: bool = False) -> "Rounded":
+    def of(cls, weight: Tensor, rotated: bool = False) -> "Quantized":
+        """Quantize a float matrix."""
         weight = _rotate(weight.detach()) if rotated else weight.detach()
-        scales = (weight.abs().amax(1) / _LARGEST_WEIGHT).clamp(min=_TINY)
+        scales = (weight.abs().amax(1) / _MAX_WEIGHT).clamp(min=_TINY)
         return cls((weight / scales[:, None]).round_().to(torch.int8), scales, rotated)
 
 
 class Int8Linear(nn.Module):
-    """Each token has its own scale, so a result does not depend on its batch. Made by `packed`."""
+    """An int8 linear layer. Each token has its own scale, so results do not depend on the batch."""
 
-    weight = None  # transformers' feed-forward layer looks for one, to match its type.
+    weight = None  # transformers' feed-forward layer reads this to match its dtype.
 
-    def __init__(self, rounded: Rounded) -> None:
+    def __init__(self, quantized: Quantized) -> None:
         super().__init__()
-        whole, scales, self.rotated = rounded
+        values, scales, self.rotated = quantized
         zeros = torch.zeros(len(scales), dtype=torch.long)
-        tensor = torch._make_per_channel_quantized_tensor(whole, scales.double(), zeros, 0)
+        tensor = torch._make_per_channel_quantized_tensor(values, scales.double(), zeros, 0)
         self.bias: Tensor | None = None
         self.packed = torch.ops.quantized.linear_prepack(tensor, None)
         self.multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
 
     def forward(self, states: Tensor) -> Tensor:
+        """Apply the layer."""
         return self.product(*self.prepare(states))
 
     def prepare(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        """The rows, from -1 to 1, and their scales."""
+        """Scale each row to the range from -1 to 1, and return the rows with their scales."""
         rows = (_rotate(states) if self.rotated else states).float()
         scaled = rows.abs()
         scales = scaled.amax(-1, keepdim=True).clamp_(min=_TINY)
         return torch.div(rows, scales, out=scaled), scales
 
     def product(self, rows: Tensor, scales: Tensor) -> Tensor:
+        """Apply the layer to the result of `prepare`."""
         product: Tensor = self.multiply(rows, 1 / 127, 128, self.packed).mul_(scales)
         return product if self.bias is None else product.add_(self.bias)
 
 
-def packed(weights: Sequence[Rounded]) -> list[Int8Linear]:
-    """Packing one layer uses one core, and is the slowest part of loading a model."""
+def packed(weights: Sequence[Quantized]) -> list[Int8Linear]:
+    """Pack the matrices into layers, in parallel.
+
+    Packing is the slowest part of loading a model.
+    """
     with warnings.catch_warnings(), ThreadPoolExecutor(torch.get_num_threads()) as pool:
         # The successor of these kernels is slower on the few rows of a search.
         warnings.filterwarnings("ignore", ".*deprecated")
@@ -77,10 +83,10 @@ def packed(weights: Sequence[Rounded]) -> list[Int8Linear]:
 
 @cache
 def has_int8() -> bool:
-    """Whether this torch, on this processor, has the kernels and gets a product right with them."""
+    """Return whether torch has int8 kernels that give a right product on this processor."""
     weight = torch.linspace(-1, 1, 512).view(8, 64)
     try:
-        product = packed([Rounded.of(weight)])[0](weight)
+        product = packed([Quantized.of(weight)])[0](weight)
         if torch.allclose(product, weight @ weight.T, atol=0.5):
             return True
     except (AttributeError, RuntimeError, TypeError):
@@ -90,10 +96,10 @@ def has_int8() -> bool:
 
 
 def quantise(part: nn.Module, rotated: bool = False) -> None:
-    """Replace the linear layers in a frozen part of a network. No gradient passes them."""
-    places = list(_linear_layers(part)) if has_int8() else []
-    layers = packed([Rounded.of(old.weight, rotated) for *_, old in places])
-    for (parent, name, old), layer in zip(places, layers, strict=True):
+    """Replace the linear layers of a frozen module with int8 ones, which pass no gradient."""
+    linears = list(_linear_layers(part)) if has_int8() else []
+    layers = packed([Quantized.of(old.weight, rotated) for *_, old in linears])
+    for (parent, name, old), layer in zip(linears, layers, strict=True):
         layer.bias = old.bias
         setattr(parent, name, layer)
 
@@ -106,13 +112,13 @@ def _linear_layers(part: nn.Module) -> Iterator[tuple[nn.Module, str, nn.Linear]
 
 
 def _rotate(rows: Tensor) -> Tensor:
-    size = math.gcd(rows.shape[-1], _ROTATED_TOGETHER)
+    size = math.gcd(rows.shape[-1], _ROTATION_BLOCK)
     return (rows.reshape(-1, size) @ _hadamard(size)).view(rows.shape)
 
 
 @cache
 def _hadamard(size: int) -> Tensor:
-    """Orthogonal, with entries of one magnitude. `size` is a power of two."""
+    """Return an orthogonal Hadamard matrix. `size` is a power of two."""
     if size == 1:
         return torch.ones(1, 1)
     return torch.kron(torch.tensor([[1, 1], [1, -1]]) / math.sqrt(2), _hadamard(size // 2))

@@ -1,4 +1,4 @@
-"""An encoder such as DistilRoBERTa, guessing the one token that a mask hides."""
+"""A masked language model, such as DistilRoBERTa, predicting one hidden token."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from mhnhg.text.tokenizer import Tokenizer
 def encode_masked(
     tokenizer: Tokenizer, source: str, answer: str
 ) -> tuple[list[int], list[int]] | None:
-    """Its tokens, and labels at the mask only. An answer of several tokens cannot be learned."""
+    """Return the input ids and the labels, or None if the answer is not a single token."""
     spaced = f" {answer}" if f" {tokenizer.mask_token}" in source else answer
     target = tokenizer(spaced, add_special_tokens=False)["input_ids"]
     ids = tokenizer(source, truncation=True)["input_ids"]
@@ -23,13 +23,13 @@ def encode_masked(
 
 
 def logits_at(network: Network, ids: Tensor, attended: Tensor, wanted: Tensor) -> Tensor:
-    """(wanted places, vocabulary). Scoring every place would double the work."""
+    """Return the logits at the `wanted` positions only, which halves the work."""
 
-    def narrow(_encoder: object, _inputs: object, output: Any) -> None:
+    def contract(_encoder: object, _inputs: object, output: Any) -> None:
         output.last_hidden_state = output.last_hidden_state[wanted][None]
 
     bare: Any = getattr(network, "get_base_model", lambda: network)()  # Without peft's wrapper.
-    with bare.base_model.register_forward_hook(narrow):
+    with bare.base_model.register_forward_hook(contract):
         return network(input_ids=ids, attention_mask=attended).logits[0]
 
 
@@ -37,7 +37,7 @@ def logits_at(network: Network, ids: Tensor, attended: Tensor, wanted: Tensor) -
 def likeliest_tokens(
     network: Network, tokenizer: Tokenizer, source: str, count: int
 ) -> list[tuple[str, float]]:
-    """The `count` likeliest tokens at the first mask, with their probabilities."""
+    """Return the `count` likeliest tokens at the first mask, with their probabilities."""
     ids = torch.tensor([tokenizer(source, truncation=True)["input_ids"]], device=network.device)
     logits = logits_at(network, ids, torch.ones_like(ids), ids == tokenizer.mask_token_id)
     probabilities = logits[0].float().softmax(-1)

@@ -1,4 +1,4 @@
-"""From the decoder's states to the likely tokens."""
+"""The decoder's output layer, and a fast top-k over its scores."""
 
 import math
 from dataclasses import dataclass
@@ -13,8 +13,10 @@ _BLOCK = 64
 
 
 def largest(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """`topk` of [rows, vocabulary], several times faster on a CPU: the largest scores all lie in
-    the blocks that have the largest maxima."""
+    """Return `topk` of [rows, vocabulary], several times faster than torch does on a CPU.
+
+    The k largest scores all lie in the k blocks that have the largest maxima.
+    """
     blocks = scores.view(len(scores), -1, size := math.gcd(scores.shape[1], _BLOCK))
     best = blocks.amax(2).topk(min(count, blocks.shape[1]), sorted=False).indices
     near = blocks[torch.arange(len(scores), device=scores.device)[:, None], best].flatten(1)
@@ -24,14 +26,16 @@ def largest(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
 
 @dataclass(frozen=True)
 class Int8Output:
-    """In int8, the output layer would add more error than all the others. So int8 only finds the
-    likely tokens, whose logits are then exact."""
+    """An output layer that finds the likely tokens in int8, and recomputes their logits exactly.
+
+    In plain int8, this layer would add more error than all the others together.
+    """
 
     rough: Layer
     weight: Tensor
 
     def __call__(self, states: Tensor) -> Tensor:
-        """[rows, d] to [rows, vocabulary]."""
+        """Map states, [rows, d], to logits, [rows, vocabulary]."""
         logits = self.rough(states)
         _, tokens = largest(logits, _EXACT_LOGITS)
         rows = torch.nn.functional.embedding(tokens, self.weight).float()

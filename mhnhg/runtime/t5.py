@@ -1,4 +1,4 @@
-"""T5 for inference, made from exported tensors. It needs neither transformers nor peft."""
+"""T5 for inference, built from exported tensors. It needs neither transformers nor peft."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,12 +13,12 @@ from calc.errors import ModelError
 from mhnhg.devices import BatchSize, precision
 from mhnhg.folders.transformers_types import Layer
 from mhnhg.runtime.encoder import IGNORED, Encoder, EncoderLayer, padded
-from mhnhg.runtime.export import SCALES, TABLES, Build, is_rotated
-from mhnhg.runtime.int8 import Rounded, packed
+from mhnhg.runtime.export import SCALES, TABLES, Architecture, is_rotated
+from mhnhg.runtime.int8 import Quantized, packed
 from mhnhg.runtime.output_layer import Int8Output
 
-_ON_A_GPU = 64
-_CROSSING = ("ask", "mix_read")
+_GPU_BATCH = 64
+_CROSS_ATTENTION = ("cross_query", "cross_output")
 _ACTIVATIONS: dict[str, Layer] = {
     "relu": functional.relu,
     "gelu": functional.gelu,
@@ -30,40 +30,45 @@ _ACTIVATIONS: dict[str, Layer] = {
 
 @dataclass(frozen=True)
 class DecoderLayer(EncoderLayer):
-    ask: Layer
-    """The norm, and then the queries for the article."""
-    mix_read: Layer
+    """An encoder layer with cross-attention added."""
+
+    cross_query: Layer
+    """Applies the layer norm, and projects to the cross-attention's queries."""
+    cross_output: Layer
 
 
 @dataclass(frozen=True)
 class Runtime:
+    """A T5 that is ready for inference."""
+
     encoder: Encoder
     layers: Sequence[DecoderLayer]
-    """The decoder's."""
-    read: Callable[[Tensor], Iterator[Tensor]]
-    """For each of those, an article's keys and values, side by side."""
+    """The decoder's layers."""
+    cross_key_values: Callable[[Tensor], Iterator[Tensor]]
+    """Yields each decoder layer's concatenated keys and values for an encoded article."""
     norm: Layer
-    """The decoder's last."""
+    """The decoder's final layer norm."""
     logits: Layer
     bias: Callable[[Tensor], Tensor]
-    """The decoder's, from keys' places less their query's to [heads, ...]."""
+    """Maps key positions minus query positions to the decoder's attention bias, [heads, ...]."""
     start_token: int
     vocabulary: int
     heads: int
     head_size: int
-    together: BatchSize
-    """How many articles are padded to share an attention call. On a CPU it is one: padding there
-    costs more than calls do, and would let a row's company change how int8 rounds it."""
+    attention_batch: BatchSize
+    """How many articles are padded to share an attention call. On a CPU it is one, because padding
+    costs more there than extra calls, and would make int8 results depend on the batch."""
     _in_use: WeakValueDictionary[tuple[int, ...], Tensor] = field(
         default_factory=WeakValueDictionary
     )
 
     @property
     def device(self) -> torch.device:
+        """The device that the weights are on."""
         return self.encoder.gains.device
 
     def encode(self, texts: Sequence[Sequence[int]]) -> list[Tensor]:
-        """Each text's [tokens, d]. One that a caller still holds is not worked out again."""
+        """Encode each text to [tokens, d]. An encoding that a caller still holds is reused."""
 
         def work(batch: Sequence[Sequence[int]]) -> list[Tensor]:
             ids = padded(batch, self.device)
@@ -72,27 +77,32 @@ class Runtime:
 
         wanted, known = list(map(tuple, texts)), dict(self._in_use)
         new = [text for text in dict.fromkeys(wanted) if text not in known]
-        known.update(zip(new, self.together.map(work, new, len), strict=True))
+        known.update(zip(new, self.attention_batch.map(work, new, len), strict=True))
         self._in_use.update(known)
         return [known[text] for text in wanted]
 
 
-def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> Runtime:
-    if build.activation not in _ACTIVATIONS:
-        raise ModelError(f"a T5 with the activation {build.activation} cannot be run")
-    parts = _Parts(build, tensors, device)
+def assemble(
+    architecture: Architecture, tensors: dict[str, Tensor], device: torch.device
+) -> Runtime:
+    """Build a runnable T5 from exported tensors."""
+    if architecture.activation not in _ACTIVATIONS:
+        raise ModelError(f"a T5 with the activation {architecture.activation} cannot be run")
+    parts = _Weights(architecture, tensors, device)
     embeddings, kind = parts.floats["embeddings"], precision(device)
     encoder_bias = partial(_bias_at, parts.floats["encoder.bias"])
     encoder = Encoder(
         lambda ids: functional.embedding(ids, embeddings).to(kind),
-        [EncoderLayer(*parts.block(f"encoder.{at}")) for at in range(build.encoder_layers)],
+        [EncoderLayer(*parts.block(f"encoder.{at}")) for at in range(architecture.encoder_layers)],
         parts.norm("encoder"),
         parts.floats["encoder.norm"],
         lambda n: encoder_bias(torch.arange(1 - n, n, device=device)).unfold(1, n, 1).flip(1)[None],
     )
     layers = [
-        DecoderLayer(*parts.block(name), *(parts.linear(f"{name}.{part}") for part in _CROSSING))
-        for name in (f"decoder.{at}" for at in range(build.decoder_layers))
+        DecoderLayer(
+            *parts.block(name), *(parts.linear(f"{name}.{part}") for part in _CROSS_ATTENTION)
+        )
+        for name in (f"decoder.{at}" for at in range(architecture.decoder_layers))
     ]
     output = parts.linear("decoder.output")
     if "decoder.output.exact" in tensors:
@@ -100,15 +110,18 @@ def assemble(build: Build, tensors: dict[str, Tensor], device: torch.device) -> 
     return Runtime(
         encoder,
         layers,
-        partial(parts.each_of, [f"decoder.{at}.read" for at in range(build.decoder_layers)]),
+        partial(
+            parts.shared_input,
+            [f"decoder.{at}.cross_key_values" for at in range(architecture.decoder_layers)],
+        ),
         parts.norm("decoder"),
         output,
         partial(_bias_at, parts.floats["decoder.bias"]),
-        build.start_token,
+        architecture.start_token,
         len(tensors["decoder.output"]),
         heads := len(tensors["decoder.bias"]),
-        len(tensors["decoder.0.ask"]) // heads,
-        BatchSize(1 if device.type == "cpu" else _ON_A_GPU),
+        len(tensors["decoder.0.cross_query"]) // heads,
+        BatchSize(1 if device.type == "cpu" else _GPU_BATCH),
     )
 
 
@@ -117,12 +130,14 @@ def _bias_at(table: Tensor, distances: Tensor) -> Tensor:
     return table[:, distances.clamp(-reach, reach) + reach]
 
 
-class _Parts:
-    def __init__(self, build: Build, tensors: dict[str, Tensor], device: torch.device) -> None:
-        self.build = build
-        whole = [name for name in tensors if name + SCALES in tensors]
-        rounded = [Rounded(tensors[n], tensors[n + SCALES], is_rotated(n)) for n in whole]
-        self.int8 = dict(zip(whole, packed(rounded), strict=True))
+class _Weights:
+    def __init__(
+        self, architecture: Architecture, tensors: dict[str, Tensor], device: torch.device
+    ) -> None:
+        self.architecture = architecture
+        values = [name for name in tensors if name + SCALES in tensors]
+        quantized = [Quantized(tensors[n], tensors[n + SCALES], is_rotated(n)) for n in values]
+        self.int8 = dict(zip(values, packed(quantized), strict=True))
         self.floats = {
             name: tensor if tensor.dtype == TABLES else tensor.to(device, precision(device))
             for name, tensor in tensors.items()
@@ -130,11 +145,11 @@ class _Parts:
         }
 
     def norm(self, name: str) -> Layer:
-        gains, epsilon = self.floats[f"{name}.norm"], self.build.epsilon
+        gains, epsilon = self.floats[f"{name}.norm"], self.architecture.epsilon
         return lambda states: functional.rms_norm(states, [len(gains)], gains, epsilon)
 
     def linear(self, name: str) -> Layer:
-        """With the norm before it, where it has one."""
+        """Return a linear layer, preceded by its layer norm if it has one."""
         layer: Layer = (
             self.int8[name].forward
             if name in self.int8
@@ -145,21 +160,21 @@ class _Parts:
         norm = self.norm(name)
         return lambda states: layer(norm(states))
 
-    def each_of(self, names: Sequence[str], states: Tensor) -> Iterator[Tensor]:
-        """Layers that have no norm and read one input, which int8 then prepares only once."""
+    def shared_input(self, names: Sequence[str], states: Tensor) -> Iterator[Tensor]:
+        """Apply several layers that have no norm to one input, which is quantized only once."""
         if not self.int8:
             return (functional.linear(states, self.floats[name]) for name in names)
         prepared = self.int8[names[0]].prepare(states)
         return (self.int8[name].product(*prepared) for name in names)
 
     def block(self, name: str) -> tuple[Layer, Layer, Layer]:
-        widen, narrow = self.linear(f"{name}.widen"), self.linear(f"{name}.narrow")
-        activate, is_gated = _ACTIVATIONS[self.build.activation], self.build.is_gated
+        expand, contract = self.linear(f"{name}.expand"), self.linear(f"{name}.contract")
+        activate, is_gated = _ACTIVATIONS[self.architecture.activation], self.architecture.is_gated
 
         def feed_forward(states: Tensor) -> Tensor:
             if not is_gated:
-                return narrow(activate(widen(states))).add_(states)
-            gate, value = widen(states).chunk(2, -1)
-            return narrow(activate(gate).mul_(value)).add_(states)
+                return contract(activate(expand(states))).add_(states)
+            gate, value = expand(states).chunk(2, -1)
+            return contract(activate(gate).mul_(value)).add_(states)
 
-        return self.linear(f"{name}.project"), self.linear(f"{name}.mix"), feed_forward
+        return self.linear(f"{name}.qkv"), self.linear(f"{name}.attention_output"), feed_forward

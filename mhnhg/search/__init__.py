@@ -1,1 +1,1 @@
-"""Searching for a T5's outputs."""
+"""Decoding from a T5: greedy search, sampling, and several kinds of beam search."""

@@ -1,4 +1,4 @@
-"""Beam search in transformers itself, for the encoder-decoders that are no T5."""
+"""Beam search by transformers itself, for encoder-decoders other than T5."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,7 +9,7 @@ import transformers
 from calc.errors import ModelError
 from mhnhg.devices import BatchSize
 from mhnhg.folders.folder import ModelFolder
-from mhnhg.folders.transformers_models import load_tokenizer, load_weights, reading_model
+from mhnhg.folders.transformers_models import load_tokenizer, load_weights, reporting_load_errors
 from mhnhg.search.requests import Hypothesis, Search
 from mhnhg.text.excerpts import WINDOW
 
@@ -17,11 +17,11 @@ _BATCH = 8
 
 
 class AnySearcher:
-    """The checkpoint's own settings for generation hold, but for the number of beams."""
+    """Generates with the checkpoint's own settings, except for the number of beams."""
 
     def __init__(self, folder: ModelFolder, device: torch.device) -> None:
-        with reading_model(folder):
-            config = transformers.AutoConfig.from_pretrained(folder.path, trust_remote_code=False)
+        with reporting_load_errors(folder):
+            config = transformers.AutoConfig.from_pretrained(folder.prefix, trust_remote_code=False)
             if not config.is_encoder_decoder:
                 raise ModelError(
                     f"{folder.name} is a {config.model_type} model, "
@@ -35,6 +35,7 @@ class AnySearcher:
         self._batches = BatchSize(_BATCH)
 
     def search(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
+        """Return each source's best beams."""
         return self._batches.map(lambda batch: self._search(batch, search), sources, len)
 
     def _search(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
@@ -69,7 +70,7 @@ class AnySearcher:
         return [hypotheses[at : at + kept] for at in range(0, len(hypotheses), kept)]
 
     def _hypothesis(self, ids: torch.Tensor, scores: torch.Tensor) -> Hypothesis:
-        """What follows the end of the text is padding."""
+        """Decode one beam, without the padding after its end token."""
         tokens, end = ids.tolist(), self._tokenizer.eos_token_id
         length = tokens.index(end) + 1 if end in tokens else len(tokens)
         text = " ".join(self._tokenizer.decode(tokens[:length], skip_special_tokens=True).split())

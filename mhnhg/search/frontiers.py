@@ -1,4 +1,4 @@
-"""The searches of the MH-NHG paper's section 2.3, each as the rule that extends its openings."""
+"""The searches of the MH-NHG paper's section 2.3. Each is a rule for extending prefixes."""
 
 import heapq
 import math
@@ -9,151 +9,187 @@ from random import Random
 from typing import NamedTuple
 
 from mhnhg.runtime.decoder import Tokens
-from mhnhg.search.offers import DRAWS, Offer, Wish
-from mhnhg.search.requests import COOL
+from mhnhg.search.requests import TEMPERATURE
+from mhnhg.search.top_k import NOISE_OFFSETS, TokenScores, TopKRequest
 
 _SPARE_TOKENS = 16
 
 
-class Path(NamedTuple):
+class Prefix(NamedTuple):
+    """A sequence of tokens so far. `priority` is what its search ranks it by."""
+
     tokens: Tokens = ()
     log_probability: float = 0.0
     priority: float = 0.0
 
     @property
     def mean(self) -> float:
+        """The mean log probability of a token."""
         return self.log_probability / len(self.tokens)
 
-    def then(self, token: int, score: float) -> "Path":
+    def then(self, token: int, score: float) -> "Prefix":
+        """Return this prefix extended by a token with the log probability `score`."""
         total = self.log_probability + score
-        return Path((*self.tokens, token), total, total)
+        return Prefix((*self.tokens, token), total, total)
 
 
-def foremost(paths: Iterable[Path], count: int) -> list[Path]:
-    return heapq.nlargest(count, paths, key=lambda path: path.priority)
+def top_by_priority(prefixes: Iterable[Prefix], count: int) -> list[Prefix]:
+    """Return the `count` prefixes with the highest priority."""
+    return heapq.nlargest(count, prefixes, key=lambda prefix: prefix.priority)
 
 
-def likeliest_children(offered: Iterable[tuple[Path, Offer]]) -> Iterator[Path]:
-    """The likeliest first. Few are wanted, so each is made only when it is asked for."""
+def likeliest_children(scored: Iterable[tuple[Prefix, TokenScores]]) -> Iterator[Prefix]:
+    """Yield every scored extension of the prefixes, the likeliest first."""
     steps = [
-        (path.log_probability + score, token, path.tokens)
-        for path, offer in offered
-        for token, score in zip(offer.tokens, offer.scores, strict=True)
+        (prefix.log_probability + score, token, prefix.tokens)
+        for prefix, best_next in scored
+        for token, score in zip(best_next.tokens, best_next.scores, strict=True)
     ]
     steps.sort(key=itemgetter(0), reverse=True)
-    return (Path((*tokens, token), total, total) for total, token, tokens in steps)
+    return (Prefix((*tokens, token), total, total) for total, token, tokens in steps)
 
 
 class Frontier:
-    """A search has ended when nothing is `live`."""
+    """The state of one search. The search has ended when no prefix is `live`."""
 
     def __init__(self, width: int, end: int, digits: bool = True) -> None:
         self.width, self.end, self.digits = width, end, digits
-        self.live = [Path()]
-        self.ended: list[Path] = []
+        self.live = [Prefix()]
+        self.finished: list[Prefix] = []
 
-    def wish(self, path: Path) -> Wish:
+    def request(self, prefix: Prefix) -> TopKRequest:
+        """Return which next tokens the search needs scored after a prefix."""
         raise NotImplementedError
 
-    def extend(self, offers: Sequence[Offer], is_last: bool) -> None:
-        """`offers` answers the wish for each live path."""
+    def extend(self, results: Sequence[TokenScores], is_last: bool) -> None:
+        """Advance by one token, given the result of each live prefix's request."""
         raise NotImplementedError
 
 
 class Greedy(Frontier):
-    def wish(self, path: Path) -> Wish:
-        return Wish(1, self.digits)
+    """Greedy search."""
 
-    def extend(self, offers: Sequence[Offer], is_last: bool) -> None:
-        path = self.live[0].then(offers[0].tokens[0], offers[0].scores[0])
-        has_ended = is_last or path.tokens[-1] == self.end
-        self.live, self.ended = ([], [path]) if has_ended else ([path], [])
+    def request(self, prefix: Prefix) -> TopKRequest:
+        """Ask for the likeliest token."""
+        return TopKRequest(1, self.digits)
+
+    def extend(self, results: Sequence[TokenScores], is_last: bool) -> None:
+        """Append that token."""
+        prefix = self.live[0].then(results[0].tokens[0], results[0].scores[0])
+        has_ended = is_last or prefix.tokens[-1] == self.end
+        self.live, self.finished = ([], [prefix]) if has_ended else ([prefix], [])
 
 
 class Beam(Frontier):
-    """Ranks whole hypotheses by their mean log probability, and stops as transformers does.
+    """Beam search, which ranks by mean log probability and stops as transformers does.
 
-    With a `margin` it stops sooner: when every opening is that far behind one that has ended.
+    With a `margin`, it drops every prefix that falls that far behind the best.
     """
 
     def __init__(self, width: int, end: int, digits: bool = True, margin: float = math.inf) -> None:
         super().__init__(width, end, digits)
         self._margin = margin
 
-    def wish(self, path: Path) -> Wish:
-        return Wish(self.width + 1, self.digits)
+    def request(self, prefix: Prefix) -> TopKRequest:
+        """Ask for one token more than the width, since one may be the end token."""
+        return TopKRequest(self.width + 1, self.digits)
 
-    def extend(self, offers: Sequence[Offer], is_last: bool) -> None:
-        children = likeliest_children(zip(self.live, offers, strict=True))
-        self._go_on(self._near(self._set_aside(children, is_last)), is_last)
+    def extend(self, results: Sequence[TokenScores], is_last: bool) -> None:
+        """Keep the likeliest extensions."""
+        children = likeliest_children(zip(self.live, results, strict=True))
+        self._continue_with(self._within_margin(self._keep_finished(children, is_last)), is_last)
 
-    def _set_aside(self, children: Iterator[Path], is_last: bool) -> list[Path]:
-        """Of `children`, the likeliest first, keep the best that have ended. Give the others."""
+    def _keep_finished(self, children: Iterator[Prefix], is_last: bool) -> list[Prefix]:
+        """Record the best finished `children`, and return the best unfinished ones."""
         best = list(islice(children, self.width))
-        if ended := [path for path in best if is_last or path.tokens[-1] == self.end]:
-            self.ended = sorted(self.ended + ended, key=lambda path: -path.mean)[: self.width]
-        return self._unended(chain(best, children))
+        if finished := [prefix for prefix in best if is_last or prefix.tokens[-1] == self.end]:
+            self.finished = sorted(self.finished + finished, key=lambda prefix: -prefix.mean)[
+                : self.width
+            ]
+        return self._unfinished(chain(best, children))
 
-    def _unended(self, children: Iterable[Path]) -> list[Path]:
-        return list(islice((path for path in children if path.tokens[-1] != self.end), self.width))
+    def _unfinished(self, children: Iterable[Prefix]) -> list[Prefix]:
+        return list(
+            islice((prefix for prefix in children if prefix.tokens[-1] != self.end), self.width)
+        )
 
-    def _near(self, paths: list[Path], ahead: Sequence[Path] = ()) -> list[Path]:
-        """Those within the margin of each other, of any that have ended, and of those `ahead`."""
-        best = max((path.log_probability for path in (*paths, *ahead, *self.ended)), default=0)
-        return [path for path in paths if path.log_probability >= best - self._margin]
+    def _within_margin(self, prefixes: list[Prefix], ahead: Sequence[Prefix] = ()) -> list[Prefix]:
+        """Return the prefixes within the margin of the best, counting finished ones and `ahead`."""
+        best = max(
+            (prefix.log_probability for prefix in (*prefixes, *ahead, *self.finished)), default=0
+        )
+        return [prefix for prefix in prefixes if prefix.log_probability >= best - self._margin]
 
-    def _go_on(self, live: list[Path], is_last: bool) -> None:
-        is_full = len(self.ended) == self.width
-        is_hopeless = is_full and all(path.mean <= self.ended[-1].mean for path in live)
+    def _continue_with(self, live: list[Prefix], is_last: bool) -> None:
+        is_full = len(self.finished) == self.width
+        is_hopeless = is_full and all(prefix.mean <= self.finished[-1].mean for prefix in live)
         self.live = [] if is_last or is_hopeless else live
 
 
 class GuardedBeam(Beam):
-    """A beam of the openings that `allows` lets through."""
+    """Beam search over only the prefixes that `allows` accepts."""
 
     def __init__(self, width: int, end: int, allows: Callable[[Tokens], bool]) -> None:
         super().__init__(width, end)
         self._allows = allows
 
-    def wish(self, path: Path) -> Wish:
-        return Wish(self.width + _SPARE_TOKENS)
+    def request(self, prefix: Prefix) -> TopKRequest:
+        """Ask for spare tokens, since some will be refused."""
+        return TopKRequest(self.width + _SPARE_TOKENS)
 
-    def _set_aside(self, children: Iterator[Path], is_last: bool) -> list[Path]:
-        return super()._set_aside((p for p in children if self._allows(p.tokens)), is_last)
+    def _keep_finished(self, children: Iterator[Prefix], is_last: bool) -> list[Prefix]:
+        return super()._keep_finished((p for p in children if self._allows(p.tokens)), is_last)
 
 
 class StochasticBeam(Frontier):
-    """Samples `width` hypotheses without replacement (Kool et al., 2019). Width 1 is sampling."""
+    """Stochastic beam search (Kool et al., 2019), which samples without replacement.
+
+    With a width of 1, this is ordinary sampling.
+    """
 
     def __init__(self, width: int, end: int, digits: bool, random: Random) -> None:
         super().__init__(width, end, digits)
         self._random = random
 
-    def wish(self, path: Path) -> Wish:
-        return Wish(self.width, self.digits, draw=self._random.randrange(DRAWS))
+    def request(self, prefix: Prefix) -> TopKRequest:
+        """Ask for the top tokens under fresh Gumbel noise."""
+        return TopKRequest(
+            self.width, self.digits, noise_offset=self._random.randrange(NOISE_OFFSETS)
+        )
 
-    def extend(self, offers: Sequence[Offer], is_last: bool) -> None:
+    def extend(self, results: Sequence[TokenScores], is_last: bool) -> None:
+        """Keep the extensions with the highest perturbed log probability."""
         children = [
-            path.then(token, score)._replace(
-                priority=_shifted(
-                    path.log_probability + drawn, drawn - offer.drawn[0], path.priority
+            prefix.then(token, score)._replace(
+                priority=_truncated_gumbel(
+                    prefix.log_probability + perturbed,
+                    perturbed - best_next.perturbed[0],
+                    prefix.priority,
                 )
             )
-            for path, offer in zip(self.live, offers, strict=True)
-            for token, score, drawn in zip(offer.tokens, offer.scores, offer.drawn, strict=True)
+            for prefix, best_next in zip(self.live, results, strict=True)
+            for token, score, perturbed in zip(
+                best_next.tokens, best_next.scores, best_next.perturbed, strict=True
+            )
         ]
-        best = foremost(self.ended + children, self.width)
-        self.ended = [path for path in best if is_last or path.tokens[-1] == self.end]
-        self.live = [path for path in best if path not in self.ended]
+        best = top_by_priority(self.finished + children, self.width)
+        self.finished = [prefix for prefix in best if is_last or prefix.tokens[-1] == self.end]
+        self.live = [prefix for prefix in best if prefix not in self.finished]
 
 
-class CoolSampler(StochasticBeam):
-    def wish(self, path: Path) -> Wish:
-        return super().wish(path)._replace(temperature=COOL)
+class TemperatureSampler(StochasticBeam):
+    """Sampling at a temperature below 1."""
+
+    def request(self, prefix: Prefix) -> TopKRequest:
+        """Ask for a sample at that temperature."""
+        return super().request(prefix)._replace(temperature=TEMPERATURE)
 
 
-def _shifted(gumbel: float, behind: float, parent: float) -> float:
-    """A child's Gumbel, `behind` its siblings' largest, once that is moved to their parent's."""
+def _truncated_gumbel(gumbel: float, behind: float, parent: float) -> float:
+    """Shift a child's Gumbel so that the largest among its siblings equals its parent's.
+
+    `behind` is the child's Gumbel minus that largest one.
+    """
     if not behind:
         return parent
     gap = parent - gumbel + math.log(-math.expm1(behind))

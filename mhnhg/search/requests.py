@@ -1,4 +1,4 @@
-"""What to ask of a search, and what it gives back."""
+"""The description of a search, and the types of its results."""
 
 import math
 import re
@@ -10,19 +10,21 @@ from calc.errors import InputError, expect
 
 Kind = Literal["greedy", "sampling", "beam", "stochastic-beam", "cool-sampling"]
 SEARCHES = "greedy,sampling,beam,stochastic-beam"
-"""The paper's four."""
-COOL = 0.7
+"""The MH-NHG paper's four searches."""
+TEMPERATURE = 0.7
 """The temperature of `cool-sampling`."""
-_COOL_SAMPLES = 28  # With eight, base gains too little to be measured.
+_VOTING_SAMPLES = 28  # With eight, base gains too little to be measured.
 GIVEN = "given"
-"""In place of a search, for a hypothesis that the model only read."""
+"""The `search` of a hypothesis that the model scored but did not write."""
 MAX_HYPOTHESES = 32
-_NARROWEST_BEAM = 4
+_MIN_BEAM = 4
 _COUNT = re.compile(r"\d{1,9}")
 
 
 @dataclass(frozen=True)
 class Hypothesis:
+    """A text that a model wrote or scored, with its log probability and its length in tokens."""
+
     text: str
     log_probability: float
     tokens: int
@@ -42,16 +44,19 @@ class Node:
 
     @property
     def is_draft(self) -> bool:
-        """Whether a person wrote it."""
+        """Whether a person wrote the hypothesis."""
         return not (self.search or self.model)
 
     @property
     def is_from_another_system(self) -> bool:
+        """Whether a system other than numhg wrote the hypothesis."""
         return bool(self.model) and not self.search
 
 
 @dataclass(frozen=True)
 class Search:
+    """One search for hypotheses: its kind, its width and its constraints."""
+
     width: int
     max_tokens: int = 32
     digits: bool = True
@@ -61,18 +66,18 @@ class Search:
     """How many of the `width` hypotheses to give, if not all."""
     seed: int = 0
     figure: str = ""
-    """For beam search: every hypothesis holds this, such as `640K`, and no other digit."""
+    """For beam search: every hypothesis must contain this, such as `640K`, and no other digit."""
     cue: str = ""
-    """What the decoder reads before it writes. A hypothesis's log probability is given that."""
+    """A forced decoder prefix. A hypothesis's log probability is conditional on it."""
     margin: float = math.inf
-    """For beam search, in nats: an opening that falls this far behind the likeliest is dropped.
-    The search is then quicker, and may give fewer than `width` hypotheses."""
+    """For beam search: a prefix that falls this many nats behind the best is dropped. The search is
+    then faster, and may give fewer than `width` hypotheses."""
     allows: Callable[[str], bool] | None = None
-    """For beam search: which openings may go on. If none does, no hypothesis is found."""
+    """For beam search: whether a prefix may be kept. If none may, no hypothesis is found."""
 
 
 def read_searches(text: str, seed: int = 0) -> list[Search]:
-    """`greedy,beam:3` is one greedy hypothesis, and the best three of a beam search."""
+    """Parse a list of searches. `greedy,beam:3` is one greedy hypothesis and three beams."""
     expect("searches", text, str)
     kinds: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
     searches: dict[Kind, Search] = {}
@@ -88,7 +93,7 @@ def read_searches(text: str, seed: int = 0) -> list[Search]:
             raise InputError(f"{kind} is named twice: give it a count, as in beam:3")
         if not 1 <= count <= (most := 1 if kind == "greedy" else MAX_HYPOTHESES):
             raise InputError(f"{kind} gives from 1 to {most} hypotheses, not {count}")
-        width = max(count, _NARROWEST_BEAM) if "beam" in kind else count
+        width = max(count, _MIN_BEAM) if "beam" in kind else count
         searches[kind] = Search(width, kind=kind, keep=count, seed=seed)
     return list(searches.values())
 
@@ -99,7 +104,7 @@ def are_the_papers(text: str) -> bool:
 
 
 def voting_searches(text: str, seed: int = 0) -> list[Search]:
-    """Four hypotheses are too few to vote, so the default gains cool samples."""
+    """Parse a list of searches, and add samples to the paper's four, which are too few to vote."""
     if are_the_papers(text):
-        text = f"{SEARCHES},cool-sampling:{_COOL_SAMPLES}"
+        text = f"{SEARCHES},cool-sampling:{_VOTING_SAMPLES}"
     return read_searches(text, seed)

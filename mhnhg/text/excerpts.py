@@ -22,10 +22,10 @@ def excerpt(
     about: str = "",
     anchors: Sequence[int] = (),
 ) -> str:
-    """The date and whole sentences of `article`, in order, in about `tokens` tokens.
+    """Return the date and whole sentences of `article`, in order, within about `tokens` tokens.
 
-    The lead comes first, then the sentences at the offsets `anchors`, then those that add the
-    most words of `about` (by default, of the lead), then the earliest.
+    The lead is chosen first, then the sentences at the offsets `anchors`, then those that add the
+    most words of `about` (by default, of the lead), and then the earliest.
     """
     article = without_teasers(seen(article).text)
     dateline = find_dateline(article)

@@ -1,8 +1,8 @@
-"""Between text as people write it and text as T5 handles it best.
+"""Converting between text as people write it and text as T5 handles it best.
 
-T5's vocabulary lacks many letters, and splits Title Case Words into pieces that it cannot copy
-from an article. So a model reads and writes plain letters in the article's own case, and the
-accents and capitals are put back afterwards.
+T5's vocabulary lacks many letters, and splits Title Case Words into pieces that it cannot copy from
+an article. So a model reads and writes plain letters in the article's own case, and the accents and
+capitals are restored afterwards.
 """
 
 import re
@@ -19,14 +19,14 @@ SMALL_WORDS = frozenset("a an and as at but by for if in nor of on or per the to
 
 
 def fold(text: str) -> str:
-    """`text` in characters that T5 knows."""
+    """Transliterate `text` to the characters in T5's vocabulary."""
     text = unicodedata.normalize("NFC", text)
     text = _FOREIGN.sub(lambda m: (" " if "¼" <= m[0] <= "¾" else "") + anyascii(m[0]), text)
     return " ".join(text.translate(_MISSING_ASCII).split())
 
 
 def unfold(headline: str, article: str) -> str:
-    """Give each word of `headline` the spelling that `fold` took from it in `article`."""
+    """Restore the article's spelling of each word of `headline` that `fold` changed."""
     words = set(_NAME.findall(unicodedata.normalize("NFC", article)))
     plain = {word.lower() for word in words}
     spellings = {
@@ -40,6 +40,7 @@ def unfold(headline: str, article: str) -> str:
 
 
 def is_title_case(headline: str) -> bool:
+    """Return whether nearly all the headline's longer words have a capital."""
     words = [word for word in _WORD.findall(headline) if len(word) > 3]
     return bool(words) and sum(not word.islower() for word in words) > 0.8 * len(words)
 

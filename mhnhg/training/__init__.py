@@ -1,1 +1,1 @@
-"""Teaching any of the networks."""
+"""Training any of the networks."""

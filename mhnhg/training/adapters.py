@@ -1,4 +1,4 @@
-"""Choosing the weights that learn, narrowing those that do not, and saving the result."""
+"""Choosing which weights are trained, compressing the frozen ones, and saving the result."""
 
 import logging
 import shutil
@@ -15,13 +15,14 @@ from mhnhg.folders.manifest import MANIFEST
 from mhnhg.folders.transformers_models import load_trainable, merged
 from mhnhg.folders.transformers_types import T5, Network
 from mhnhg.runtime.int8 import quantise
-from mhnhg.text.tokenizer import WholeTokenizer
+from mhnhg.text.tokenizer import FullTokenizer
 from mhnhg.training.options import TrainOptions
 
 log = logging.getLogger(__name__)
 
 
 def with_trainable_weights(base: ModelFolder, options: TrainOptions, masked_lm: bool) -> Network:
+    """Load a network with a LoRA adapter or, for rank 0, with all its weights trainable."""
     network = load_trainable(base, options.dropout, masked_lm)
     if not options.lora_rank:
         return merged(network, base).requires_grad_(True)
@@ -39,7 +40,7 @@ def with_trainable_weights(base: ModelFolder, options: TrainOptions, masked_lm: 
 def with_adapter(
     network: Network, base: ModelFolder, options: TrainOptions, lora: LoraConfig
 ) -> Network:
-    """A new adapter as `lora` describes it, unless `base` has one to continue."""
+    """Attach a new adapter as `lora` describes it, unless `base` has one to continue."""
     if not base.is_adapter:
         return cast(Network, get_peft_model(network, lora))
     existing, usual = cast(Any, network).peft_config["default"], TrainOptions()
@@ -55,7 +56,8 @@ def with_adapter(
     return network
 
 
-def narrow_frozen_layers(t5: T5, options: TrainOptions) -> None:
+def compress_frozen_layers(t5: T5, options: TrainOptions) -> None:
+    """On a CPU, convert the frozen layers to int8 or bfloat16 as the options ask."""
     if t5.device.type != "cpu":
         return
     for block in t5.encoder.block if options.int8 else ():
@@ -79,9 +81,9 @@ def store_frozen_in_bfloat16(network: torch.nn.Module) -> None:
 
 
 def save_network(
-    network: Network, tokenizer: WholeTokenizer, base: ModelFolder, output: Path
+    network: Network, tokenizer: FullTokenizer, base: ModelFolder, output: Path
 ) -> None:
-    """An adapter names its base model as peft does, so that `AutoPeftModel` loads it."""
+    """Save a whole model, or an adapter that names its base so that `AutoPeftModel` loads it."""
     if not isinstance(network, PeftModel):
         network.save_pretrained(output)
         tokenizer.save_pretrained(output)
@@ -89,12 +91,13 @@ def save_network(
     adapter = get_peft_model_state_dict(network, save_embedding_layers=False)
     save_file({k: v.half() for k, v in adapter.items()}, output / "adapter_model.safetensors")
     config, full, kind = network.peft_config["default"], base.base(), type(network.get_base_model())
-    config.base_model_name_or_path, config.revision = full.lasting_name, full.revision
+    config.base_model_name_or_path, config.revision = full.absolute_name, full.revision
     mapping = {"base_model_class": kind.__name__, "parent_library": kind.__module__}
     config.save_pretrained(str(output), auto_mapping_dict=None if config.task_type else mapping)
 
 
 def copy_t5(base: ModelFolder, output: Path) -> None:
+    """Copy the base folder's weights, without its manifest."""
     for path in base.files():
         if path.name != MANIFEST:
             shutil.copyfile(path, output / path.name)

@@ -1,4 +1,4 @@
-"""The order of a run's batches, and their way through the network."""
+"""The order of a run's batches, and their forward and backward passes."""
 
 import logging
 import math
@@ -20,7 +20,7 @@ _BATCHES_SORTED_TOGETHER = 32
 
 
 def shuffled_batches(lengths: list[int], size: int, seed: int) -> Iterator[list[int]]:
-    """Endless epochs of shuffled batches, each of examples of about one length."""
+    """Yield batches of indices without end, shuffled each epoch and grouped by length."""
     shuffler = random.Random(seed)
     while True:
         order = shuffler.sample(range(len(lengths)), len(lengths))
@@ -33,7 +33,7 @@ def shuffled_batches(lengths: list[int], size: int, seed: int) -> Iterator[list[
 
 @dataclass(frozen=True)
 class Passes(Generic[Example]):
-    """Rows go through the network in parts that fit the device, to the same result."""
+    """Runs a batch through the network in micro-batches that fit the device."""
 
     learner: Learner[Example]
     accelerator: Accelerator
@@ -41,10 +41,10 @@ class Passes(Generic[Example]):
     part: BatchSize
 
     def learn(self, batch: list[Row[Example]]) -> float:
-        """Leave the gradient of the batch's mean loss in the weights.
+        """Compute the gradient of the batch's mean loss, and return that loss.
 
         The processes' gradients are summed here, and not by DistributedDataParallel, which would
-        hang if one process had to start its share again in smaller parts.
+        hang if one process had to retry its share in smaller micro-batches.
         """
         share = batch[self.accelerator.process_index :: self.accelerator.num_processes]
         self.learner.network.train()
@@ -67,7 +67,7 @@ class Passes(Generic[Example]):
 
     @torch.no_grad()
     def validate(self, data: list[Row[Example]]) -> float | None:
-        """The mean loss a label."""
+        """Return the mean loss for each label, or None if there is no data."""
         if not data:
             return None
         rows = sorted(data, key=lambda row: len(row.input_ids))

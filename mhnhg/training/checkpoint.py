@@ -15,7 +15,7 @@ from safetensors.torch import load_file
 from calc.errors import InputError, ModelError
 from mhnhg.folders.manifest import Progress
 from mhnhg.folders.migrations import upgraded_checkpoint
-from mhnhg.folders.tensor_files import save_tensors
+from mhnhg.folders.weight_files import save_tensors
 
 log = logging.getLogger(__name__)
 
@@ -24,15 +24,18 @@ FORMAT_VERSION = 3
 
 @dataclass(frozen=True)
 class DataDigests:
-    """Of the files, and not of the examples, which a later release may cut from them otherwise."""
+    """Digests of the data files.
+
+    A later release may make different examples from the same files.
+    """
 
     data: str = ""
     validation: str | None = None
-    """Only of the user's own validation rows."""
+    """The digest of the user's own validation rows, if any were given."""
 
 
 def stored_state(path: Path) -> dict[str, Any]:
-    """The recipe and the progress in a checkpoint."""
+    """Read the recipe and the progress from a checkpoint."""
     with _reading(path), safe_open(path, "pt") as file:
         state = dict(json.loads(file.metadata()["state"]))
         if state["format_version"] > FORMAT_VERSION:
@@ -50,7 +53,7 @@ def _reading(path: Path) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """`recipe` holds whatever must be the same for a run to be resumed."""
+    """A run's weights and optimizer state. `recipe` is what must match for the run to resume."""
 
     path: Path
     recipe: dict[str, Any]
@@ -58,6 +61,7 @@ class Checkpoint:
     optimizer: torch.optim.Optimizer
 
     def save(self, progress: Progress, **notes: float) -> None:
+        """Write the checkpoint."""
         tensors = {f"weight/{name}": weight.detach() for name, weight in self.weights.items()}
         for name, weight in self.weights.items():
             tensors |= {f"{key}/{name}": v for key, v in self.optimizer.state[weight].items()}
@@ -65,7 +69,7 @@ class Checkpoint:
         save_tensors(tensors, self.path, {"state": json.dumps(state | notes)})
 
     def restore(self) -> Progress | None:
-        """Load the saved state, if there is any, and say how far it had come."""
+        """Load the saved state, if there is any, and return its progress."""
         if not self.path.exists():
             return None
         state = stored_state(self.path)

@@ -1,4 +1,4 @@
-"""Teaching an entailment encoder which pairs of texts are true."""
+"""Training an entailment encoder on true and false pairs of texts."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,12 +17,14 @@ from mhnhg.training.adapters import save_network, store_frozen_in_bfloat16, with
 from mhnhg.training.examples import LabelledHeadline, Row
 from mhnhg.training.options import TrainOptions
 
-# Scripts make the labels, and some are wrong. A pair teaches nothing where the network gives its
-# label log odds below this.
+# Scripts make the labels, and some are wrong. A pair is ignored if the network gives its label
+# log odds below this.
 _SURELY_MISLABELLED = -5.0
 
 
 class EntailmentLearner:
+    """The `Learner` of the reader."""
+
     predicts_tokens = False
 
     def __init__(
@@ -32,8 +34,10 @@ class EntailmentLearner:
         device: torch.device,
         pair_of: Callable[[LabelledHeadline], tuple[str, str]],
     ) -> None:
-        """`pair_of` gives a premise and a hypothesis. It is asked batch by batch, so that a short
-        run pays for few of them."""
+        """Load the classifier. `pair_of` makes an example's premise and hypothesis.
+
+        It is called batch by batch, so that a short run prepares only the pairs that it uses.
+        """
         self.base, self.tokenizer, self.pair_of = base, load_tokenizer(base), pair_of
         classifier: Any = load_classifier(base, options.dropout)
         if options.lora_rank:
@@ -45,7 +49,7 @@ class EntailmentLearner:
             classifier = with_adapter(classifier, base, options, lora)
         else:
             classifier = merged(classifier, base).requires_grad_(True)
-        # A checkpoint's weights are named from here.
+        # Stored checkpoints name their weights under "classifier".
         self.network = torch.nn.ModuleDict({"classifier": classifier}).to(device)
         self._classifier, self._entailment = classifier, entailment_within(classifier)
         layers = classifier.deberta.encoder.layer
@@ -57,10 +61,14 @@ class EntailmentLearner:
             store_frozen_in_bfloat16(layers)
 
     def encode(self, examples: Sequence[LabelledHeadline]) -> list[Row[LabelledHeadline]]:
-        """With no tokens yet, no batch is sorted by length: nothing is padded, so none need be."""
+        """Wrap the examples without tokenizing them.
+
+        Nothing is padded, so lengths do not matter.
+        """
         return [Row(example, [], [int(example.is_true)]) for example in examples]
 
     def loss(self, rows: list[Row[LabelledHeadline]]) -> torch.Tensor:
+        """Return the summed binary cross-entropy."""
         pairs = [pair_ids(self.tokenizer, *self.pair_of(row.example)) for row in rows]
         log_odds = self._entailment(pairs)
         labels = log_odds.new_tensor([row.labels[0] for row in rows])
@@ -69,4 +77,5 @@ class EntailmentLearner:
         return (losses * is_credible if self.network.training else losses).sum()
 
     def save(self, output: Path) -> None:
+        """Write the classifier or its adapter."""
         save_network(self._classifier, self.tokenizer, self.base, output)

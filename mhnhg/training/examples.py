@@ -1,4 +1,4 @@
-"""What the networks learn from. Each kind of learner has its kind of example."""
+"""The kinds of training example."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from mhnhg.runtime.encoder import IGNORED
 
 @dataclass(frozen=True)
 class TextPair:
+    """An input and the output to learn for it."""
+
     source: str
     """The prompt, with an excerpt of the article in it."""
     target: str
@@ -16,14 +18,16 @@ class TextPair:
 
 @dataclass(frozen=True)
 class PairWithHypotheses(TextPair):
+    """An example for MH-NHG."""
+
     article: str
     hypotheses: tuple[str, ...]
-    """Those that the row gave. With none, MH-NHG writes its own."""
+    """The row's hypotheses. If there are none, MH-NHG writes its own."""
 
 
 @dataclass(frozen=True)
 class PairWithBlank(TextPair):
-    """For a headline model that also learns to prefer the right number."""
+    """An example for a headline model that also learns to prefer the right number."""
 
     article: str
     date: str
@@ -33,15 +37,15 @@ class PairWithBlank(TextPair):
 
 @dataclass(frozen=True)
 class PairWithCues(PairWithHypotheses):
-    """For a headline model that learns to follow cues, or to rank its `hypotheses`."""
+    """An example for a headline model that learns to follow cues, or to rank its `hypotheses`."""
 
     cues: tuple[str, ...]
-    """The target is learned after each. The hypotheses are ranked after the first."""
+    """The target is learned after each cue. The hypotheses are ranked after the first."""
 
 
 @dataclass(frozen=True)
 class LabelledHeadline:
-    """For the reader."""
+    """An example for the reader."""
 
     headline: str
     is_true: bool
@@ -63,4 +67,5 @@ class Row(Generic[Example]):
 
 
 def labels_in(rows: Iterable[Row[Example]]) -> int:
+    """Count the rows' labels, without padding."""
     return sum(label != IGNORED for row in rows for label in row.labels)

@@ -1,4 +1,4 @@
-"""What a run keeps of its way: a log of its losses, and the checkpoint with the lowest."""
+"""A run's log of losses, and its checkpoint with the lowest validation loss."""
 
 import json
 import logging
@@ -14,8 +14,13 @@ log = logging.getLogger(__name__)
 
 
 class History:
+    """Writes `losses.jsonl`, and keeps the best checkpoint."""
+
     def __init__(self, latest: Checkpoint, start: Progress, rows: int, keeps_best: bool) -> None:
-        """`rows` make an epoch. What a killed run logged after `start` is dropped."""
+        """Open the log, and drop what a killed run wrote after `start`.
+
+        An epoch has `rows` rows.
+        """
         self._path, self._rows, self._keeps_best = latest.path.with_name(LOSSES), rows, keeps_best
         self._best = replace(latest, path=latest.path.with_name(BEST_CHECKPOINT))
         if not (start.steps and keeps_best):
@@ -25,9 +30,11 @@ class History:
         self._path.write_bytes("".join(json.dumps(line) + "\n" for line in kept).encode())
 
     def learned(self, progress: Progress, loss: float, learning_rate: float) -> None:
+        """Log a training step."""
         self._append(progress, loss=loss, learning_rate=learning_rate)
 
     def validated(self, progress: Progress, loss: float | None) -> None:
+        """Log a validation loss, and save a checkpoint if the loss is the lowest so far."""
         if loss is None or progress.steps in self._validated:
             return
         self._append(progress, validation_loss=loss)
@@ -35,7 +42,7 @@ class History:
             self._best.save(progress, validation_loss=loss)
 
     def restore_best(self, latest_loss: float | None) -> float | None:
-        """Puts the best weights into the network, and gives their loss."""
+        """Load the best weights into the network, and return their loss."""
         if latest_loss is None or (lowest := self._lowest()) >= latest_loss:
             return latest_loss
         best = self._best.restore()
@@ -44,7 +51,7 @@ class History:
         return lowest
 
     def _logged_until(self, step: int) -> list[dict[str, float]]:
-        """A kill may have cut the last line short."""
+        """Read the log up to `step`, without a last line that a kill cut short."""
         lines = self._path.read_bytes().split(b"\n")[:-1] if self._path.exists() else []
         try:
             return [line for line in map(json.loads, lines) if line["step"] <= step]

@@ -1,4 +1,4 @@
-"""What the trainer needs to know of a network, and the learners of T5 and masked models."""
+"""The trainer's interface to a network, and its implementations for T5 and masked models."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -15,28 +15,32 @@ from mhnhg.runtime.decoder import Tokens
 from mhnhg.runtime.encoder import IGNORED, Encoder, padded
 from mhnhg.runtime.masked_lm import encode_masked, logits_at
 from mhnhg.text.tokenizer import Tokenizer
-from mhnhg.training.adapters import narrow_frozen_layers, save_network, with_trainable_weights
+from mhnhg.training.adapters import compress_frozen_layers, save_network, with_trainable_weights
 from mhnhg.training.examples import Example, Pair, PairWithBlank, Row, TextPair
 from mhnhg.training.options import TrainOptions
-from mhnhg.training.teacher_forcing import taught
+from mhnhg.training.teacher_forcing import target_log_likelihoods
 
 _MAX_TARGET_TOKENS = 128
-_CHOICE_WEIGHT = 2.0  # In tokens.
+_CHOICE_WEIGHT = 2.0  # The contrastive loss counts as much as this many tokens.
 
 
 class Learner(Protocol[Example]):
+    """A network with its loss, as the trainer sees it."""
+
     predicts_tokens: bool
 
     @property
-    def network(self) -> torch.nn.Module: ...
+    def network(self) -> torch.nn.Module:
+        """The module whose weights are trained."""
 
     def encode(self, examples: Sequence[Example]) -> list[Row[Example]]:
-        """An example that cannot be learned from is left out."""
+        """Tokenize the examples, and leave out any that cannot be learned from."""
 
     def loss(self, rows: list[Row[Example]]) -> torch.Tensor:
-        """Summed over the rows' labels."""
+        """Return the loss, summed over the rows' labels."""
 
-    def save(self, output: Path) -> None: ...
+    def save(self, output: Path) -> None:
+        """Write the weights into the folder `output`."""
 
 
 class TextLearner(Generic[Pair]):
@@ -47,12 +51,14 @@ class TextLearner(Generic[Pair]):
     def __init__(self, base: ModelFolder, options: TrainOptions, device: torch.device) -> None:
         self.base, self.tokenizer = base, load_tokenizer(base)
         self.network = cast(T5, with_trainable_weights(base, options, masked_lm=False).to(device))
-        narrow_frozen_layers(self.network, options)
+        compress_frozen_layers(self.network, options)
 
     def encode(self, examples: Sequence[Pair]) -> list[Row[Pair]]:
+        """Tokenize the examples."""
         return tokenised(self.tokenizer, examples)
 
     def loss(self, rows: list[Row[Pair]]) -> torch.Tensor:
+        """Return the targets' summed negative log likelihood."""
         scores = self._log_likelihoods(rows, [[tuple(row.labels)] for row in rows])
         return -torch.cat(scores).sum()
 
@@ -62,14 +68,15 @@ class TextLearner(Generic[Pair]):
         ids = padded([row.input_ids for row in rows], self.network.device)
         encoded = Encoder.within(self.network)(ids.clamp(min=0), ids != IGNORED)
         memories = [states[: len(row.input_ids)] for states, row in zip(encoded, rows, strict=True)]
-        return taught(self.network, memories, targets)
+        return target_log_likelihoods(self.network, memories, targets)
 
     def save(self, output: Path) -> None:
+        """Write the model or its adapter."""
         save_network(self.network, self.tokenizer, self.base, output)
 
 
 class ChoiceLearner(TextLearner[PairWithBlank]):
-    """T5, which also learns to find a right text likelier than its near misses."""
+    """T5, which also learns to give a right text a higher likelihood than its hard negatives."""
 
     def __init__(
         self,
@@ -78,12 +85,12 @@ class ChoiceLearner(TextLearner[PairWithBlank]):
         device: torch.device,
         choices_for: Callable[[PairWithBlank], list[str]],
     ) -> None:
-        """`choices_for` gives the texts to choose from, if any, with the right one first."""
+        """Load the model. `choices_for` gives an example's competing texts, the right one first."""
         super().__init__(base, options, device)
         self.choices_for = choices_for
 
     def loss(self, rows: list[Row[PairWithBlank]]) -> torch.Tensor:
-        """Validation leaves the choice out, so that its loss compares with any other run's."""
+        """Return the usual loss plus, in training only, a contrastive loss over the choices."""
         if not self.network.training:
             return super().loss(rows)
         targets = [[tuple(row.labels), *self._choices(row.example)] for row in rows]
@@ -108,6 +115,7 @@ class MaskedLearner:
         self.network = with_trainable_weights(base, options, masked_lm=True).to(device)
 
     def encode(self, examples: Sequence[TextPair]) -> list[Row[TextPair]]:
+        """Tokenize the examples whose answer is a single token."""
         return [
             Row(example, *tokens)
             for example in examples
@@ -115,6 +123,7 @@ class MaskedLearner:
         ]
 
     def loss(self, rows: list[Row[TextPair]]) -> torch.Tensor:
+        """Return the summed cross-entropy at the masks."""
         features = [{"input_ids": row.input_ids, "labels": row.labels} for row in rows]
         batch = DataCollatorForSeq2Seq(self.tokenizer)(features).to(self.network.device)
         wanted = batch["labels"] != IGNORED
@@ -122,10 +131,12 @@ class MaskedLearner:
         return cross_entropy(logits.float(), batch["labels"][wanted], reduction="sum")
 
     def save(self, output: Path) -> None:
+        """Write the model or its adapter."""
         save_network(self.network, self.tokenizer, self.base, output)
 
 
 def tokenised(tokenizer: Tokenizer, examples: Sequence[Pair]) -> list[Row[Pair]]:
+    """Tokenize the sources and the targets."""
     sources = tokenizer([example.source for example in examples], verbose=False)
     targets = tokenizer(
         [example.target for example in examples], truncation=True, max_length=_MAX_TARGET_TOKENS

@@ -1,4 +1,4 @@
-"""The trainer's options, apart from it so that reading them does not import torch."""
+"""The trainer's options. They have their own module, so that reading them does not import torch."""
 
 from dataclasses import asdict, dataclass
 from typing import Any, get_args
@@ -35,7 +35,7 @@ class TrainOptions:
     split: bool = True
     """Keep the `stack` and `tune` articles out of training."""
     setting: Setting = "shared"
-    """MH-NHG's form."""
+    """Whether MH-NHG keeps its headline model frozen (`shared`), or trains it too (`paper`)."""
     searches: str = SEARCHES
     """How MH-NHG's hypotheses are made, for rows that have none."""
     all_nodes: bool = False
@@ -46,15 +46,15 @@ class TrainOptions:
     device: str = "auto"
     seed: int = 0
     pause_after: float | None = None
-    """Minutes, after which this call writes the model folder and returns. The next one goes on."""
+    """After this many minutes, write the model folder and return. The same call then resumes."""
     rivals: bool = False
     """A headline model also learns to prefer each headline's number to the ranker's next best."""
     rank: bool = False
     """A headline model also learns to prefer the better of each row's `hypotheses`."""
     figures: bool = False
-    """A headline model also learns to write round a figure that it is given."""
+    """A headline model also learns to write around a figure that it is given."""
     validate_every: float = 0.25
-    """In epochs."""
+    """How often to validate, in epochs."""
     joint_layers: int | None = None
     """For the `paper` setting: how many top encoder layers see both texts, if not all of them."""
     gated: bool = False
@@ -80,5 +80,5 @@ class TrainOptions:
             raise InputError(f"dropout must be from 0 to below 1, not {self.dropout}")
 
     def recipe(self) -> dict[str, Any]:
-        """What a run must keep. It can be given a larger budget, or move to other hardware."""
+        """Return the settings that a resumed run must keep. Its budget and hardware may change."""
         return {name: value for name, value in asdict(self).items() if name not in _FREE}

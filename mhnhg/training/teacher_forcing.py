@@ -1,8 +1,9 @@
-"""T5's decoder as it learns: it is given whole targets, and says how likely they are.
+"""T5's decoder for training, by teacher forcing.
 
-It runs on the layers of a transformers model, and does less work than that model's own pass.
-Nothing is padded, a source's targets share their common openings, and no keys or values are made
-of the source: a headline's few queries are carried to its states instead.
+It runs on a transformers model's layers, with less work than that model's own forward pass. Nothing
+is padded, and a source's targets share their common prefixes. Cross-attention projects a headline's
+few queries into the encoder's space, instead of making keys and values for every token of the
+source.
 """
 
 from collections.abc import Sequence
@@ -14,22 +15,24 @@ from torch import Tensor
 
 from mhnhg.folders.transformers_types import T5, Attention, Weighted, output_scale
 from mhnhg.runtime.decoder import Tokens
-from mhnhg.runtime.encoder import ABSENT
+from mhnhg.runtime.encoder import MASKED
 
 
-def taught(t5: T5, memories: Sequence[Tensor], targets: Sequence[Sequence[Tokens]]) -> list[Tensor]:
-    """log P(target | source), for each source's [tokens, d] and each of its targets."""
+def target_log_likelihoods(
+    t5: T5, memories: Sequence[Tensor], targets: Sequence[Sequence[Tokens]]
+) -> list[Tensor]:
+    """Return log P(target | source) for each encoded source and each of its targets."""
     stack, device = t5.decoder, t5.device
-    openings = [
+    prefixes = [
         sorted({ids[:n] for ids in of_source for n in range(len(ids))}) for of_source in targets
     ]
-    biases = [_bias(stack.block[0].layer[0].SelfAttention, of_source) for of_source in openings]
+    biases = [_bias(stack.block[0].layer[0].SelfAttention, of_source) for of_source in prefixes]
     if torch.is_autocast_enabled(device.type):  # Once, and not in every layer.
         memories = [memory.bfloat16() for memory in memories]
     start = t5.config.decoder_start_token_id
-    last = [opening[-1] if opening else start for of_source in openings for opening in of_source]
+    last = [prefix[-1] if prefix else start for of_source in prefixes for prefix in of_source]
     states = stack.dropout(stack.embed_tokens(torch.tensor(last, device=device)))  # [rows, d]
-    sizes = list(map(len, openings))
+    sizes = list(map(len, prefixes))
     for attending, cross, feed_forward in (block.layer for block in stack.block):
         states = states + attending.dropout(
             _attend(attending.SelfAttention, attending.layer_norm(states), biases)
@@ -37,23 +40,23 @@ def taught(t5: T5, memories: Sequence[Tensor], targets: Sequence[Sequence[Tokens
         read = _read(cross.EncDecAttention, cross.layer_norm(states), memories, sizes)
         states = feed_forward(states + cross.dropout(read))
     logits = t5.lm_head(stack.dropout(stack.final_layer_norm(states)) * output_scale(t5))
-    return list(map(_sums, torch.split(logits.float().log_softmax(-1), sizes), openings, targets))
+    return list(map(_sums, torch.split(logits.float().log_softmax(-1), sizes), prefixes, targets))
 
 
-def _sums(scores: Tensor, openings: list[Tokens], targets: Sequence[Tokens]) -> Tensor:
-    rows = [openings.index(ids[:n]) for ids in targets for n in range(len(ids))]
+def _sums(scores: Tensor, prefixes: list[Tokens], targets: Sequence[Tokens]) -> Tensor:
+    rows = [prefixes.index(ids[:n]) for ids in targets for n in range(len(ids))]
     each = scores[rows, [token for ids in targets for token in ids]]
     return torch.stack(
         [of_target.sum() for of_target in torch.split(each, list(map(len, targets)))]
     )
 
 
-def _bias(attention: Attention, openings: list[Tokens]) -> Tensor:
-    """[heads, openings, openings]. An opening sees its own ancestors alone."""
-    depths = list(map(len, openings))
+def _bias(attention: Attention, prefixes: list[Tokens]) -> Tensor:
+    """Return the bias by which a prefix attends only to its ancestors, [heads, prefixes, prefixes]."""
+    depths = list(map(len, prefixes))
     bias = attention.compute_bias(max(depths) + 1, max(depths) + 1)[0][:, depths][:, :, depths]
-    hidden = [[opening[: len(other)] != other for other in openings] for opening in openings]
-    return bias.masked_fill(torch.tensor(hidden, device=bias.device), ABSENT)
+    hidden = [[prefix[: len(other)] != other for other in prefixes] for prefix in prefixes]
+    return bias.masked_fill(torch.tensor(hidden, device=bias.device), MASKED)
 
 
 def _attend(attention: Attention, states: Tensor, biases: Sequence[Tensor]) -> Tensor:

@@ -1,4 +1,4 @@
-"""The one trainer: within a budget, resumable, and on any number of processes."""
+"""The training loop of every network. It keeps to a budget, resumes, and can be distributed."""
 
 import itertools
 import logging
@@ -18,10 +18,10 @@ from accelerate.utils import set_seed
 from tqdm import tqdm
 
 from calc.errors import InputError
-from mhnhg.devices import BatchSize, choose_device, needing_memory, precision
+from mhnhg.devices import BatchSize, choose_device, precision, reporting_out_of_memory
 from mhnhg.folders.folder import CHECKPOINT, ModelFolder
 from mhnhg.folders.manifest import Progress
-from mhnhg.folders.tensor_files import publish
+from mhnhg.folders.weight_files import publish
 from mhnhg.training.batches import Passes, shuffled_batches
 from mhnhg.training.checkpoint import Checkpoint, DataDigests
 from mhnhg.training.examples import Example
@@ -32,11 +32,13 @@ from mhnhg.training.options import TrainOptions
 log = logging.getLogger(__name__)
 
 _WARMUP = 0.03
-_STEPS_TO_WARM = 4
+_WARMUP_STEPS = 4
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """The result of a call to `fit`."""
+
     progress: Progress
     is_finished: bool
     validation_loss: float | None
@@ -53,20 +55,20 @@ def fit(
     digests: DataDigests,
     start: Progress | None = None,
 ) -> Outcome:
-    """Train, from the checkpoint in `output` if it holds one, or else from `base` at `start`.
+    """Train from the checkpoint in `output` if there is one, and otherwise from `base` at `start`.
 
-    Where the validation rows are the user's, a finished run saves the best weights.
+    If the validation rows are the user's own, a finished run saves its best weights.
     """
     device = choose_device(options.device)
     bfloat16 = precision(device) == torch.bfloat16 or (options.bfloat16 and device.type == "cpu")
     # accelerate keeps its device and precision for the life of a process, which may train twice.
-    # So it only joins the processes of a launch.
+    # So it is used only to connect the processes of a distributed launch.
     is_launched = "WORLD_SIZE" in os.environ
     accelerator = Accelerator(cpu=is_launched and device.type == "cpu")
     device = accelerator.device if is_launched else device
     autocast = partial(torch.autocast, device.type, torch.bfloat16) if bfloat16 else nullcontext
     set_seed(options.seed)
-    with needing_memory(f"the model {base.name}"):
+    with reporting_out_of_memory(f"the model {base.name}"):
         learner = make_learner(base, options, device)
     weights = {name: w for name, w in learner.network.named_parameters() if w.requires_grad}
     peak = options.learning_rate or (1e-3 if options.lora_rank else 1e-4)
@@ -103,7 +105,7 @@ def fit(
         set_seed(options.seed + progress.steps)  # So that a resumed run drops the same units.
         midway = min(1.0, spent + 0.5 * len(batch) / len(data) / (options.epochs or math.inf))
         rate = peak * max(0.02, min(midway / _WARMUP, 1 - midway))
-        optimizer.param_groups[0]["lr"] = rate * _warmth(optimizer, progress)
+        optimizer.param_groups[0]["lr"] = rate * _warmup_factor(optimizer, progress)
         loss = passes.learn([data[i] for i in batch])
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()
@@ -131,7 +133,7 @@ def fit(
     validation_loss = None
     if history:
         validation_loss = passes.validate(held_out)
-        if spent >= 1:  # A pause is no point of the schedule, so it must not change what is kept.
+        if spent >= 1:  # A pause must not change which checkpoint is the best.
             history.validated(progress, validation_loss)
             validation_loss = history.restore_best(validation_loss)
         _save(learner, output)
@@ -139,22 +141,22 @@ def fit(
     return Outcome(progress, spent >= 1, validation_loss, is_main)
 
 
-def _warmth(optimizer: torch.optim.Optimizer, progress: Progress) -> float:
-    """Adam's first steps are its wildest, so it is eased in where its state was lost."""
+def _warmup_factor(optimizer: torch.optim.Optimizer, progress: Progress) -> float:
+    """Return a factor that warms Adam up again if its state was lost, and otherwise 1."""
     taken = max((int(state.get("step", 0)) for state in optimizer.state.values()), default=0)
-    return min(1.0, (taken + 1) / _STEPS_TO_WARM) if taken < progress.steps else 1.0
+    return min(1.0, (taken + 1) / _WARMUP_STEPS) if taken < progress.steps else 1.0
 
 
 def _save(learner: Learner[Example], output: Path) -> None:
-    """By way of another folder, because the weights in use may be mapped from this one."""
-    with tempfile.TemporaryDirectory(dir=output, prefix=".") as draft:
-        learner.save(Path(draft))
-        for path in Path(draft).iterdir():
+    """Save through a temporary folder, since the weights in use may be mapped from `output`."""
+    with tempfile.TemporaryDirectory(dir=output, prefix=".") as temporary:
+        learner.save(Path(temporary))
+        for path in Path(temporary).iterdir():
             publish(path, output / path.name)
 
 
 def _spent(progress: Progress, size: int, options: TrainOptions) -> float:
-    """The share of the budget that is used up."""
+    """Return the share of the budget that is used up."""
     epochs = options.epochs or (math.inf if options.minutes else 1)
     return max(
         progress.examples / size / epochs, progress.seconds / 60 / (options.minutes or math.inf)

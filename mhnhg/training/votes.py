@@ -1,4 +1,4 @@
-"""Learning MH-NHG's votes: the better a hypothesis is, the more it should weigh and gain."""
+"""Training MH-NHG's voting network to give better hypotheses more weight."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,30 +8,30 @@ import torch
 from torch import Tensor
 
 from mhnhg.folders.folder import ModelFolder
-from mhnhg.folders.fusion_weights import load_fusion, save_fusion
+from mhnhg.folders.weight_files import load_fusion, save_fusion
 from mhnhg.model.voting import Voting
-from mhnhg.search.traces import Trace
+from mhnhg.search.scoring import Trace
 from mhnhg.training.adapters import copy_t5
 from mhnhg.training.examples import PairWithHypotheses, Row
 from mhnhg.training.options import TrainOptions
 
-_TOLERANCE = 0.25  # A hypothesis that is worth this much less should be e times less likely.
-_KEPT_NUMBERS = 500_000_000  # Of states, between epochs: 2 GB.
+_REWARD_TEMPERATURE = 0.25  # A reward lower by this much should be e times less likely.
+_MAX_CACHED_FLOATS = 500_000_000  # Up to 2 GB of states are kept between epochs.
 
 
 @dataclass(frozen=True)
 class Graded:
-    """One article's hypotheses, and how good each is."""
+    """One article's hypotheses, with their rewards."""
 
     nodes: list[Trace]
     rivals: list[Trace]
     """Texts that compete with the nodes, and have no vote."""
-    worths: list[float]
-    """Of the nodes and then the rivals, against the gold headline."""
+    rewards: list[float]
+    """The rewards of the nodes and then of the rivals, against the gold headline."""
 
 
 class VoteLearner:
-    """T5 is frozen, and needs no backward pass. An article counts as one label."""
+    """The `Learner` of the voting network. T5 is frozen, and an article counts as one label."""
 
     predicts_tokens = False
 
@@ -43,19 +43,24 @@ class VoteLearner:
         d: int,
         grade: Callable[[list[PairWithHypotheses]], list[Graded]],
     ) -> None:
-        """`grade` is asked batch by batch, so that a short run pays for few of them."""
+        """Make the network.
+
+        `grade` is called batch by batch, so a short run grades few articles.
+        """
         self.base, self.grade, self.device = base, grade, device
         self.network = Voting(d)
         if base.votes:
             load_fusion(self.network, base)
         self.network.to(device)
         self._kept: dict[PairWithHypotheses, Graded] = {}
-        self._room = _KEPT_NUMBERS
+        self._room = _MAX_CACHED_FLOATS
 
     def encode(self, examples: Sequence[PairWithHypotheses]) -> list[Row[PairWithHypotheses]]:
+        """Wrap the examples, which need no tokens."""
         return [Row(example, [0], [0]) for example in examples]
 
     def loss(self, rows: list[Row[PairWithHypotheses]]) -> Tensor:
+        """Return the summed loss of the articles."""
         with torch.autocast(self.device.type, enabled=False):  # As `generate` runs it.
             batch = self._graded([row.example for row in rows])
             return torch.stack([loss_of(self.network, graded) for graded in batch]).sum()
@@ -70,18 +75,19 @@ class VoteLearner:
         return [new.get(example) or self._kept[example] for example in examples]
 
     def save(self, output: Path) -> None:
+        """Write the voting weights beside a copy of the base model's."""
         copy_t5(self.base, output)
         save_fusion(self.network, output)
 
 
 def loss_of(network: Voting, graded: Graded) -> Tensor:
-    """Two cross-entropies with the worths: the node weights', and that of what a beam ranks by."""
-    texts, ballot = graded.nodes + graded.rivals, network(graded.nodes)
-    worths = ballot.weights.new_tensor(graded.worths) / _TOLERANCE
-    totals = ballot.gains(texts) + worths.new_tensor([t.hypothesis.log_probability for t in texts])
-    means = totals / worths.new_tensor([len(text.ids) for text in texts])
+    """Return the cross-entropy of the rewards with the node weights, plus that with beam scores."""
+    texts, votes = graded.nodes + graded.rivals, network(graded.nodes)
+    rewards = votes.weights.new_tensor(graded.rewards) / _REWARD_TEMPERATURE
+    totals = votes.gains(texts) + rewards.new_tensor([t.hypothesis.log_probability for t in texts])
+    means = totals / rewards.new_tensor([len(text.ids) for text in texts])
     by_weight: Tensor = (
-        worths[: len(graded.nodes)].softmax(0) @ ballot.weights.clamp(min=1e-9).log()
+        rewards[: len(graded.nodes)].softmax(0) @ votes.weights.clamp(min=1e-9).log()
     )
-    by_score: Tensor = worths.softmax(0) @ (network.scale().exp() * means).log_softmax(0)
+    by_score: Tensor = rewards.softmax(0) @ (network.scale().exp() * means).log_softmax(0)
     return -by_weight - by_score

@@ -7,10 +7,10 @@ from statistics import fmean
 
 import torch
 
-from mhnhg.model.voting import Ballot
+from mhnhg.model.voting import Votes
 from mhnhg.search.engine import Batch, Encoded
 from mhnhg.search.requests import Hypothesis, Node, Search, read_searches, voting_searches
-from mhnhg.search.traces import ToRead, Trace, retrace
+from mhnhg.search.scoring import TextsToScore, Trace, score_texts
 from numhg.headlines.hypotheses import needs_own_hypotheses, with_own_hypotheses
 from numhg.headlines.settings import SETTINGS
 from numhg.headlines.story import Story
@@ -64,7 +64,7 @@ class Decoding:
         if not self._toolkit.votes:
             return [(nodes, []) for nodes in self._nodes]
         scored = self._score([[node.text for node in given] for given in self._nodes])
-        results, ballots = [], []
+        results, all_votes = [], []
         for samples, given, traces in zip(self._samples, self._nodes, scored, strict=True):
             own = [Node(h.text, h.search, model=self._writer.name) for h in _hypotheses(samples)]
             nodes, hypotheses = own + given, _hypotheses(samples + traces)
@@ -72,25 +72,25 @@ class Decoding:
             # The voting network is asked only about drafts. Among models' hypotheses, its weights
             # choose no better than equal weights do.
             has_draft = any(node.is_draft for node in given)
-            ballot = self._writer.voting(samples + traces) if has_draft else None
-            ballots.append(ballot)
+            votes = self._writer.voting(samples + traces) if has_draft else None
+            all_votes.append(votes)
             candidates = [h for h, is_kept in zip(hypotheses, plausible, strict=True) if is_kept]
-            results.append((_weighted(nodes, plausible, ballot), candidates))
-        guided = self._search_with_votes(ballots) if any(ballots) else [[] for _ in results]
+            results.append((_weighted(nodes, plausible, votes), candidates))
+        guided = self._search_with_votes(all_votes) if any(all_votes) else [[] for _ in results]
         return [(n, found + more) for (n, found), more in zip(results, guided, strict=True)]
 
-    def _search_with_votes(self, ballots: Sequence[Ballot | None]) -> list[list[Hypothesis]]:
+    def _search_with_votes(self, all_votes: Sequence[Votes | None]) -> list[list[Hypothesis]]:
         """Run a beam search that the nodes guide. It rewrites a draft that cannot be printed."""
         searches = []
-        for story, ballot in zip(self._stories, ballots, strict=True):
+        for story, votes in zip(self._stories, all_votes, strict=True):
             figure = story.wanted.figure if story.wanted else ""
             digits = story.options.numerals != "none"
             search = Search(SETTINGS.constrained_beams, digits=digits, figure=figure)
-            searches.append([replace(search, cue=story.cue())] if ballot else [])
-        traced = self._batch.trace(searches, ballots)
+            searches.append([replace(search, cue=story.cue())] if votes else [])
+        traced = self._batch.trace(searches, all_votes)
         return [
-            _without_votes(by_search[0], ballot) if ballot else []
-            for by_search, ballot in zip(traced, ballots, strict=True)
+            _without_votes(by_search[0], votes) if votes else []
+            for by_search, votes in zip(traced, all_votes, strict=True)
         ]
 
     def _score(self, texts: Sequence[Sequence[str]]) -> list[list[Trace]]:
@@ -98,12 +98,12 @@ class Decoding:
         if not any(texts):
             return [[] for _ in texts]
         asked = [
-            ToRead(memory, its_texts, story.cue())
+            TextsToScore(memory, its_texts, story.cue())
             for (_, memory), its_texts, story in zip(
                 self._encoded, texts, self._stories, strict=True
             )
         ]
-        return retrace(self._writer.network, self._writer.tokenizer, asked)
+        return score_texts(self._writer.network, self._writer.tokenizer, asked)
 
     def _encode_jointly(self, inputs: Sequence[str]) -> list[Encoded]:
         """Encode each article together with its hypotheses, as the paper's network does."""
@@ -130,9 +130,9 @@ def _is_plausible(node: Node, hypothesis: Hypothesis) -> bool:
     return mean > SETTINGS.min_token_log_probability
 
 
-def _weighted(nodes: list[Node], plausible: list[bool], ballot: Ballot | None) -> list[Node]:
+def _weighted(nodes: list[Node], plausible: list[bool], votes: Votes | None) -> list[Node]:
     """Give models' hypotheses equal weights, and each draft the weight that the network gives."""
-    learned = ballot.weights.tolist() if ballot else [1 / len(nodes)] * len(nodes)
+    learned = votes.weights.tolist() if votes else [1 / len(nodes)] * len(nodes)
     of_models = [weight for node, weight in zip(nodes, learned, strict=True) if not node.is_draft]
     weighted = []
     for node, weight, is_plausible in zip(nodes, learned, plausible, strict=True):
@@ -145,9 +145,9 @@ def _weighted(nodes: list[Node], plausible: list[bool], ballot: Ballot | None) -
 
 
 @torch.inference_mode()
-def _without_votes(beams: Sequence[Trace], ballot: Ballot) -> list[Hypothesis]:
+def _without_votes(beams: Sequence[Trace], votes: Votes) -> list[Hypothesis]:
     """Subtract the votes from guided beams' scores, so that they compare with other beams'."""
     return [
         replace(beam, log_probability=beam.log_probability - gain, search="fused")
-        for beam, gain in zip(_hypotheses(beams), ballot.gains(beams).tolist(), strict=True)
+        for beam, gain in zip(_hypotheses(beams), votes.gains(beams).tolist(), strict=True)
     ]

@@ -9,7 +9,7 @@ import bert_score
 
 from mhnhg.devices import BatchSize, choose_device
 from mhnhg.folders.folder import resolve
-from mhnhg.folders.transformers_models import reading_model
+from mhnhg.folders.transformers_models import reporting_load_errors
 
 MODEL = "FacebookAI/roberta-large"
 LAYER = 17
@@ -20,7 +20,7 @@ def open_scorer(device: str) -> Any:
     folder, chosen = resolve(MODEL), choose_device(device)
     # bert-score looks for its baseline by the model's name, and finds none for a path.
     baseline = files("bert_score") / "rescale_baseline" / "en" / "roberta-large.tsv"
-    with reading_model(folder):
+    with reporting_load_errors(folder):
         scorer = bert_score.BERTScorer(
             # It also takes any model whose path holds "t5" for a T5, as a cache's path may.
             model_type=MODEL if "t5" in str(folder.path) else str(folder.path),

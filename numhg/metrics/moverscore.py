@@ -13,9 +13,9 @@ from scipy.stats import wasserstein_distance_nd
 
 from mhnhg.devices import BatchSize, choose_device
 from mhnhg.folders.folder import resolve
-from mhnhg.folders.transformers_models import load_tokenizer, reading_model
+from mhnhg.folders.transformers_models import load_tokenizer, reporting_load_errors
 from mhnhg.folders.transformers_types import Network
-from mhnhg.text.tokenizer import WholeTokenizer
+from mhnhg.text.tokenizer import FullTokenizer
 
 MODEL = "distilbert/distilbert-base-uncased"
 _BATCH = 64
@@ -29,7 +29,7 @@ def moverscore(
 ) -> list[dict[str, list[float]]]:
     folder = resolve(MODEL)
     tokenizer = load_tokenizer(folder)
-    with reading_model(folder):
+    with reporting_load_errors(folder):
         network = transformers.AutoModel.from_pretrained(folder.path)
         network.to(choose_device(device), torch.float32)
     texts = list(dict.fromkeys(text for part in (references, *systems) for text in part))
@@ -50,7 +50,7 @@ def moverscore(
 
 @torch.inference_mode()
 def _vectors(
-    network: Network, tokenizer: WholeTokenizer, tokens: dict[str, list[int]]
+    network: Network, tokenizer: FullTokenizer, tokens: dict[str, list[int]]
 ) -> dict[str, torch.Tensor]:
     """Each text's last-layer vectors, of unit length."""
 
@@ -65,7 +65,7 @@ def _vectors(
     return dict(zip(tokens, vectors, strict=True))
 
 
-def _weights(corpus: list[list[int]], tokenizer: WholeTokenizer) -> list[Floats]:
+def _weights(corpus: list[list[int]], tokenizer: FullTokenizer) -> list[Floats]:
     """IDF within `corpus`, summing to 1 in each text. Punctuation and `##` pieces weigh nothing."""
     spread = Counter(token for text in corpus for token in set(text))
     idf = {

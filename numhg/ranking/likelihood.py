@@ -25,7 +25,7 @@ class Likelihood:
 
     def score(self, asked: Sequence[Asked]) -> list[Scores]:
         """The log probability of each filled headline. A long article keeps their evidence."""
-        from mhnhg.runtime.likelihood import log_likelihoods
+        from mhnhg.search.scoring import log_likelihoods
 
         texts = [self._texts(*one) for one in asked]
         if len(self._known) > _REMEMBERED:

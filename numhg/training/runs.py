@@ -155,7 +155,7 @@ class Run:
     ) -> None:
         """A model with no prompt is no network, and stands on no base model."""
         full = base.base()
-        model, revision = (full.lasting_name, full.revision) if prompt else (None, None)
+        model, revision = (full.absolute_name, full.revision) if prompt else (None, None)
         history = (self.data_sha256, seen, self.command, settings, bookmark)
         manifest = Manifest(self.task, model, revision, prompt, *history)
         write_card(self.output, manifest)

@@ -13,10 +13,9 @@ from mhnhg.folders.transformers_models import load_tokenizer
 from mhnhg.model.joint_inference import Fuser
 from mhnhg.model.voting import Voting
 from mhnhg.runtime.from_folder import load_t5
-from mhnhg.runtime.likelihood import log_likelihoods
 from mhnhg.search.engine import Batch, Searcher
 from mhnhg.search.requests import SEARCHES, Node, Search, read_searches
-from mhnhg.search.traces import ToRead, retrace
+from mhnhg.search.scoring import TextsToScore, log_likelihoods, score_texts
 
 SOURCES = ["A barn burned.", "Hi", "Three cows walked a very long way home.", "Six hens fled."]
 DRAFTS = [["6 die"], ["x", "a longer draft", "x"], ["cows walk", "home"], ["hens", "6", "fled"]]
@@ -58,7 +57,7 @@ def fuser(request):
 
 def searcher_of(folder):
     t5 = load_t5(folder, torch.device("cpu"))
-    t5.together.size = 8
+    t5.attention_batch.size = 8
     return Searcher(t5, load_tokenizer(folder))
 
 
@@ -107,8 +106,8 @@ def test_the_fusion_reads_back_once(fuser):
 def test_votes_add_no_read_to_a_search(tiny_t5):
     searcher = searcher_of(resolve(tiny_t5))
     read = searcher.encode(SOURCES)
-    asked = [ToRead(memory, texts) for (_, memory), texts in zip(read, DRAFTS, strict=True)]
+    asked = [TextsToScore(memory, texts) for (_, memory), texts in zip(read, DRAFTS, strict=True)]
     with Traffic() as traffic:
-        ballots = list(map(Voting(32), retrace(searcher.t5, searcher.tokenizer, asked)))
-        Batch(searcher, read).trace([[Search(2, STEPS, figure="4242424")]] * len(read), ballots)
+        all_votes = list(map(Voting(32), score_texts(searcher.t5, searcher.tokenizer, asked)))
+        Batch(searcher, read).trace([[Search(2, STEPS, figure="4242424")]] * len(read), all_votes)
     assert traffic.counts["reads"] == 1 + STEPS

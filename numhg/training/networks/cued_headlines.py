@@ -13,10 +13,10 @@ from numhg.headlines.candidates.house_style import style_of
 from numhg.headlines.cues import cue_for
 from numhg.metrics.numerals import official_numerals
 from numhg.models import Model
+from numhg.training.rewards import rewards_as_printed
 from numhg.training.runs import Run, Trained
 from numhg.training.splits import Split
 from numhg.training.tasks import TASKS, Fields
-from numhg.training.worth import worths_as_printed
 
 
 def train_cued(
@@ -32,12 +32,12 @@ def train_cued(
     def examples(rows: list[Fields], is_plain: bool = False) -> list[PairWithCues]:
         return [example_of(model, row, options.article_tokens, cues, is_plain) for row in rows]
 
-    def worths_of(example: PairWithCues) -> list[float]:
-        return worths_as_printed(example.hypotheses, example, settings)
+    def rewards_of(example: PairWithCues) -> list[float]:
+        return rewards_as_printed(example.hypotheses, example, settings)
 
     learned = examples(parts["fit"]) + examples(plain_rows, is_plain=True)
     held_out = examples(run.held_out(parts["tune"]))
-    outcome = run.fit(base, learned, held_out, partial(RankingLearner, worths_of=worths_of))
+    outcome = run.fit(base, learned, held_out, partial(RankingLearner, rewards_of=rewards_of))
     return run.record(base, outcome, settings, model.prompt)
 
 

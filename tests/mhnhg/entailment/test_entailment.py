@@ -3,7 +3,7 @@ import torch
 
 import numhg
 from mhnhg.entailment.classifier import entailment_within, load_classifier
-from mhnhg.entailment.from_folder import load_entailment
+from mhnhg.entailment.export import load_entailment
 from mhnhg.entailment.network import pair_ids
 from mhnhg.folders.folder import resolve
 from mhnhg.folders.transformers_models import load_tokenizer

@@ -169,6 +169,6 @@ def test_a_folder_under_one_named_snapshots_is_no_hub_commit(tiny_t5, tmp_path):
     folders = [shutil.copytree(tiny_t5, tmp_path / run / "snapshots" / "best") for run in "ab"]
     (folders[1] / "generation_config.json").write_text("{}")
     one, other = map(resolve, folders)
-    assert one.revision is None and one.lasting_name == str(folders[0].resolve())
+    assert one.revision is None and one.absolute_name == str(folders[0].resolve())
     assert one.fingerprint() != other.fingerprint()
     assert one.network_fingerprint() != other.network_fingerprint()

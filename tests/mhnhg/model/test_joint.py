@@ -7,8 +7,8 @@ from mhnhg.folders.folder import resolve
 from mhnhg.folders.transformers_models import load_merged
 from mhnhg.model.fusion import Fusion
 from mhnhg.model.joint import Inputs, JointForm
-from mhnhg.model.joint_loss import Trainable
 from mhnhg.runtime.encoder import padded
+from mhnhg.training.joint import Trainable
 
 CPU, D, LENGTH = torch.device("cpu"), 6, 4
 ARTICLES = [[5, 6, 7, 1], [8, 9, 10, 11, 12, 13, 14, 1]]
@@ -34,9 +34,9 @@ def case():
     """One article of three tokens after one of padding, with hypotheses of 3, 1 and 2 tokens."""
     fusion = randomised(Fusion(D, sharpness=1.5))
     states = torch.randn(1, 3, LENGTH + 3, D)
-    present = torch.tensor([[[0, 1, 1, 1] + [1] * n + [0] * (3 - n) for n in (3, 1, 2)]]).bool()
-    nodes = [states[0, k][present[0, k]] for k in range(3)]
-    return fusion, states, present, nodes
+    mask = torch.tensor([[[0, 1, 1, 1] + [1] * n + [0] * (3 - n) for n in (3, 1, 2)]]).bool()
+    nodes = [states[0, k][mask[0, k]] for k in range(3)]
+    return fusion, states, mask, nodes
 
 
 def gathered(fusion, token, node):
@@ -56,31 +56,31 @@ def summaries(fusion, node):
 
 
 def test_inter_node_attention(case):
-    fusion, states, present, nodes = case
-    ours = fusion.inter_node(states, states, present)[0]
+    fusion, states, mask, nodes = case
+    ours = fusion.inter_node(states, states, mask)[0]
     for p in range(3):
         for k in range(3):
             loop = torch.stack([gathered(fusion, token, nodes[p]) for token in nodes[k]])
-            assert close(ours[p, k][present[0, k]], loop)
+            assert close(ours[p, k][mask[0, k]], loop)
 
 
 def test_intra_node_attention(case):
-    fusion, states, present, nodes = case
-    ours = fusion.intra_node(states, present, LENGTH)
+    fusion, states, mask, nodes = case
+    ours = fusion.intra_node(states, mask, LENGTH)
     for k, node in enumerate(nodes):
         assert all(close(a[0, k], b) for a, b in zip(ours, summaries(fusion, node), strict=True))
 
 
 def test_node_selection(case):
-    fusion, states, present, nodes = case
+    fusion, states, mask, nodes = case
     pairs = [summaries(fusion, node) for node in nodes]
     gamma = torch.cat([fusion.selection(torch.cat([s * t, s, t])) for s, t in pairs]).softmax(0)
-    weights = fusion.node_weights(states, present, LENGTH)
+    weights = fusion.node_weights(states, mask, LENGTH)
     assert close(weights[0], gamma)
-    ours = fusion(states, states, present, weights)[0]
+    ours = fusion(states, states, mask, weights)[0]
     for k, node in enumerate(nodes):
         loop = [sum(gamma[p] * gathered(fusion, t, nodes[p]) for p in range(3)) for t in node]
-        assert close(ours[k][present[0, k]], torch.stack(loop))
+        assert close(ours[k][mask[0, k]], torch.stack(loop))
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +96,7 @@ def loss(network, rows, **options):
 def test_a_node_of_the_paper_setting_is_t5_reading_both_texts(t5):
     nodes = Trainable(t5, JointForm()).nodes(Inputs.of(ARTICLES, HYPOTHESES, CPU))
     joint = t5.encoder(torch.tensor([ARTICLES[0] + HYPOTHESES[0][1]])).last_hidden_state[0]
-    assert close(nodes.states[0, 1][nodes.present[0, 1]], joint)
+    assert close(nodes.states[0, 1][nodes.mask[0, 1]], joint)
 
 
 @each_form
@@ -104,8 +104,8 @@ def test_the_loss_is_the_decoders_over_each_node(t5, form):
     network = randomised(Trainable(t5, form))
     nodes, total = network.nodes(Inputs.of(ARTICLES[1:], HYPOTHESES[1:], CPU)), 0
     for k in range(3):
-        fused = network.fusion(nodes.states, nodes.states, nodes.present, nodes.weights)[0, k]
-        memory = fused[nodes.present[0, k]]
+        fused = network.fusion(nodes.states, nodes.states, nodes.mask, nodes.weights)[0, k]
+        memory = fused[nodes.mask[0, k]]
         if form.gated:
             plain = t5.encoder(torch.tensor(ARTICLES[1:])).last_hidden_state[0]
             memory = plain + network.gate(memory[: len(plain)])

@@ -18,6 +18,6 @@ def test_the_wanted_places_score_as_they_do_among_all(kind, has_adapter):
     network.eval()
     ids = torch.tensor([[5, 4, 7, 8], [4, 9, 4, 1]])
     attended, wanted = (ids != 1).long(), ids == 4
-    narrow = logits_at(network, ids, attended, wanted)
-    whole = network(input_ids=ids, attention_mask=attended).logits
-    torch.testing.assert_close(narrow, whole[wanted])
+    contract = logits_at(network, ids, attended, wanted)
+    values = network(input_ids=ids, attention_mask=attended).logits
+    torch.testing.assert_close(contract, values[wanted])

@@ -8,9 +8,9 @@ from mhnhg.folders.folder import resolve
 from mhnhg.folders.transformers_models import load_tokenizer
 from mhnhg.runtime import int8
 from mhnhg.runtime.from_folder import load_t5
-from mhnhg.runtime.int8 import Int8Linear, Rounded, has_int8, packed
-from mhnhg.runtime.likelihood import log_likelihoods
+from mhnhg.runtime.int8 import Int8Linear, Quantized, has_int8, packed
 from mhnhg.runtime.output_layer import Int8Output, largest
+from mhnhg.search.scoring import log_likelihoods
 
 CPU = torch.device("cpu")
 SOURCE = "A barn burned, and three cows walked a very long way home."
@@ -61,7 +61,7 @@ def test_int8_keeps_the_probabilities(tiny_t5):
 @pytest.mark.parametrize("rotated", [False, True])
 def test_a_row_is_rounded_alike_in_any_company(rotated):
     torch.manual_seed(0)
-    (layer,), states = packed([Rounded.of(torch.randn(40, 128), rotated)]), torch.randn(6, 128)
+    (layer,), states = packed([Quantized.of(torch.randn(40, 128), rotated)]), torch.randn(6, 128)
     states[5] *= 1000
     assert torch.allclose(layer(states)[:2], layer(states[:2]), atol=1e-5)
 
@@ -72,7 +72,7 @@ def test_rotation_lessens_the_error_that_an_outlier_causes(width):
     torch.manual_seed(0)
     weight, states = torch.randn(40, width), torch.randn(6, width)
     states[:, 3], weight[:, 3] = 100, 0
-    layers = packed([Rounded.of(weight, rotated) for rotated in (False, True)])
+    layers = packed([Quantized.of(weight, rotated) for rotated in (False, True)])
     plain, rotated = ((layer(states) - states @ weight.T).norm() for layer in layers)
     assert rotated < 0.75 * plain
 
@@ -81,7 +81,7 @@ def test_rotation_lessens_the_error_that_an_outlier_causes(width):
 def test_the_int8_output_layer_is_exact_for_the_likely_tokens():
     torch.manual_seed(0)
     weight, states = torch.randn(500, 64) / 16, torch.randn(6, 64)
-    logits, exact = Int8Output(*packed([Rounded.of(weight)]), weight)(states), states @ weight.T
+    logits, exact = Int8Output(*packed([Quantized.of(weight)]), weight)(states), states @ weight.T
     assert torch.allclose(logits.topk(9).values, exact.topk(9).values, atol=1e-4)
     assert torch.allclose(logits, exact, atol=0.1)
 

@@ -13,16 +13,14 @@ from mhnhg.folders.transformers_models import load_merged, load_tokenizer
 from mhnhg.model.voting import Voting
 from mhnhg.runtime.decoder import Decoder
 from mhnhg.runtime.export import export
-from mhnhg.runtime.likelihood import log_likelihoods, read_targets
 from mhnhg.runtime.t5 import assemble
+from mhnhg.search.constrained_beam import ConstrainedBeam, TokenIndex
 from mhnhg.search.engine import Batch, Searcher
-from mhnhg.search.frontiers import Beam, CoolSampler, StochasticBeam
-from mhnhg.search.held_beam import HeldBeam, Spellings
-from mhnhg.search.offers import Offers, Wish
-from mhnhg.search.requests import COOL, Search, read_searches
-from mhnhg.search.traces import ToRead, retrace
-from mhnhg.text.cues import cue_ids
-from mhnhg.text.tokenizer import forbidden_tokens
+from mhnhg.search.frontiers import Beam, StochasticBeam, TemperatureSampler
+from mhnhg.search.requests import TEMPERATURE, Search, read_searches
+from mhnhg.search.scoring import TextsToScore, log_likelihoods, score_targets, score_texts
+from mhnhg.search.top_k import TopK, TopKRequest
+from mhnhg.text.tokenizer import cue_ids, forbidden_tokens
 
 CPU = torch.device("cpu")
 SOURCES = ["A barn burned.", "Hi", "Three cows walked a very long way home."]
@@ -39,19 +37,19 @@ def network(tiny_t5):
 @pytest.fixture(params=[1, 8], ids=["apart", "padded"])
 def beams(network, tiny_t5, request):
     t5 = assemble(*export(network, int8=False), CPU)
-    t5.together.size = request.param
+    t5.attention_batch.size = request.param
     return Searcher(t5, load_tokenizer(resolve(tiny_t5)))
 
 
-def advance(search, offers, chances, is_last):
+def advance(search, top_k, chances, is_last):
     """`chances` gives the next token's probabilities after an opening."""
-    scores = torch.tensor([chances(path.tokens) for path in search.live]).log()
-    wishes = list(map(search.wish, search.live))
-    search.extend(offers.make(scores, range(len(wishes)), wishes), is_last)
+    scores = torch.tensor([chances(prefix.tokens) for prefix in search.live]).log()
+    requests = list(map(search.request, search.live))
+    search.extend(top_k.make(scores, range(len(requests)), requests), is_last)
 
 
-def texts(results):
-    return [[hypothesis.text for hypothesis in hypotheses] for hypotheses in results]
+def texts(top_k):
+    return [[hypothesis.text for hypothesis in hypotheses] for hypotheses in top_k]
 
 
 @pytest.mark.parametrize(("kind", "width"), [("greedy", 1), ("beam", 4)])
@@ -91,12 +89,12 @@ def test_stochastic_beam_search_samples_without_replacement():
     """On a model of three tokens, each ordered pair is drawn as often as its exact probability."""
     table = {(): [0.2, 0.5, 0.3], (1,): [0.6, 0.1, 0.3], (2,): [0.1, 0.2, 0.7]}
     exact = {(0,): 0.2} | {(a, b): table[()][a] * table[a,][b] for a in (1, 2) for b in range(3)}
-    random, offers, drawn, runs = Random(0), Offers([], [], 3, CPU), Counter(), 4000
+    random, top_k, drawn, runs = Random(0), TopK([], [], 3, CPU), Counter(), 4000
     for _ in range(runs):
         search = StochasticBeam(2, 0, True, random)
         for step in range(2):
-            advance(search, offers, table.get, is_last=step == 1)
-        drawn[tuple(path.tokens for path in search.ended)] += 1
+            advance(search, top_k, table.get, is_last=step == 1)
+        drawn[tuple(prefix.tokens for prefix in search.finished)] += 1
     assert all(one != other for one, other in drawn)
     for one, other in itertools.permutations(exact, 2):
         chance = exact[one] * exact[other] / (1 - exact[one])
@@ -128,13 +126,13 @@ def test_a_mix_is_seeded_and_equals_its_searches_run_apart(beams):
 
 def test_a_margin_drops_what_is_behind_and_stops_when_the_choice_is_settled():
     table = {(): [0.0, 0.8, 0.19, 0.01], (1,): [0.9, 0.05, 0.05, 0.0], (2,): [0.6, 0.2, 0.2, 0.0]}
-    pruned, whole, offers = Beam(3, 0, margin=2.0), Beam(3, 0), Offers([], [], 4, CPU)
+    pruned, whole, top_k = Beam(3, 0, margin=2.0), Beam(3, 0), TopK([], [], 4, CPU)
     for live in ([(1,), (2,)], []):
         for search in (pruned, whole):
-            advance(search, offers, lambda tokens: table.get(tokens, [0.25] * 4), False)
-        assert [path.tokens for path in pruned.live] == live
+            advance(search, top_k, lambda tokens: table.get(tokens, [0.25] * 4), False)
+        assert [prefix.tokens for prefix in pruned.live] == live
         assert len(whole.live) == 3
-    assert pruned.ended == whole.ended and pruned.ended[0].tokens == (1, 0)
+    assert pruned.finished == whole.finished and pruned.finished[0].tokens == (1, 0)
 
 
 def test_an_encoding_is_shared_only_while_it_is_held(beams):
@@ -148,14 +146,14 @@ def test_an_encoding_is_shared_only_while_it_is_held(beams):
 @pytest.mark.parametrize("margin", [math.inf, 2.5])
 def test_a_held_search_finds_the_best_place_for_its_figure(margin):
     """The figure is unlikely everywhere, and least so after `a b`."""
-    moves = Spellings({"</s>": 0, "▁a": 1, "▁b": 2, "▁7": 3}).moves("7")
-    usual, search = [0.3, 0.4, 0.299, 0.001], HeldBeam(3, 0, moves, margin)
+    transitions = TokenIndex({"</s>": 0, "▁a": 1, "▁b": 2, "▁7": 3}).transitions("7")
+    usual, search = [0.3, 0.4, 0.299, 0.001], ConstrainedBeam(3, 0, transitions, margin)
     table = {(1, 2): [0.5, 0.2, 0.2, 0.1], (1, 2, 3): [0.97, 0.01, 0.01, 0.01]}
     for step in range(5):
         if search.live:
-            advance(search, Offers([], [3], 4, CPU), lambda t: table.get(t, usual), step == 4)
-    assert search.ended[0].tokens == (1, 2, 3, 0)
-    assert {path.tokens.count(3) for path in search.ended} == {1}
+            advance(search, TopK([], [3], 4, CPU), lambda t: table.get(t, usual), step == 4)
+    assert search.finished[0].tokens == (1, 2, 3, 0)
+    assert {prefix.tokens.count(3) for prefix in search.finished} == {1}
 
 
 @pytest.mark.parametrize(
@@ -174,13 +172,13 @@ def test_a_held_search_finds_the_best_place_for_its_figure(margin):
 )
 def test_a_figure_may_be_cut_into_tokens_in_any_way(tokens, is_held):
     vocabulary = "▁$ ▁$6 ▁64 6 4 0 40 K Km ▁left".split()
-    moves = Spellings({token: at for at, token in enumerate(vocabulary)}).moves("640K")
-    search, offers = HeldBeam(2, 10, moves), Offers([], range(1, 7), 11, CPU)
+    transitions = TokenIndex({token: at for at, token in enumerate(vocabulary)}).transitions("640K")
+    search, top_k = ConstrainedBeam(2, 10, transitions), TopK([], range(1, 7), 11, CPU)
     wanted = (*map(vocabulary.index, tokens.split()), 10)
     for step, token in enumerate(wanted):
         if search.live:
-            advance(search, offers, lambda _: [1e-9 + (t == token) for t in range(11)], step == 9)  # noqa: B023
-    assert (wanted in [path.tokens for path in search.ended]) == is_held
+            advance(search, top_k, lambda _: [1e-9 + (t == token) for t in range(11)], step == 9)  # noqa: B023
+    assert (wanted in [prefix.tokens for prefix in search.finished]) == is_held
 
 
 def test_each_article_may_have_a_search_of_its_own(beams):
@@ -225,8 +223,10 @@ def test_scoring_a_batch_in_parts_changes_nothing(beams, monkeypatch, most):
 
 def test_only_a_draw_is_scored_among_the_allowed_tokens():
     scores = torch.tensor([[0.5, 0.3, 0.2]]).log()
-    plain, drawn = Offers([0], [], 3, CPU).make(scores, [0, 0], [Wish(2), Wish(2, draw=0)])
-    assert plain.tokens == [1, 2] and plain.drawn == plain.scores == scores[0, 1:].tolist()
+    plain, drawn = TopK([0], [], 3, CPU).make(
+        scores, [0, 0], [TopKRequest(2), TopKRequest(2, noise_offset=0)]
+    )
+    assert plain.tokens == [1, 2] and plain.perturbed == plain.scores == scores[0, 1:].tolist()
     chances = dict(zip(drawn.tokens, torch.tensor(drawn.scores).exp().tolist(), strict=True))
     assert chances == pytest.approx({1: 0.6, 2: 0.4})
 
@@ -239,22 +239,22 @@ def test_a_search_obeys_its_ban_on_digits(beams):
 def test_a_guarded_beam_writes_only_what_is_allowed(beams):
     free = beams.search(SOURCES, Search(3, max_tokens=8))
     assert beams.search(SOURCES, Search(3, max_tokens=8, allows=lambda _: True)) == free
-    barred = {beam[0].text[0] for beam in free if beam[0].text}
-    held = beams.search(SOURCES, Search(3, max_tokens=8, allows=barred.isdisjoint))
-    assert barred and [len(beam) for beam in held] == [3] * len(SOURCES)
-    assert all(barred.isdisjoint(text) for beam in texts(held) for text in beam)
+    forbidden = {beam[0].text[0] for beam in free if beam[0].text}
+    held = beams.search(SOURCES, Search(3, max_tokens=8, allows=forbidden.isdisjoint))
+    assert forbidden and [len(beam) for beam in held] == [3] * len(SOURCES)
+    assert all(forbidden.isdisjoint(text) for beam in texts(held) for text in beam)
     assert beams.search(SOURCES[:1], Search(3, allows=lambda _: False)) == [[]]
 
 
 def test_a_cool_sample_is_drawn_at_its_temperature():
     chances, runs = [0.6, 0.3, 0.1], 4000
-    random, offers, drawn = Random(0), Offers([], [], 3, CPU), Counter()
+    random, top_k, drawn = Random(0), TopK([], [], 3, CPU), Counter()
     for _ in range(runs):
-        advance(search := CoolSampler(1, 0, True, random), offers, lambda _: chances, True)
-        (((token,), score, _),) = search.ended
+        advance(search := TemperatureSampler(1, 0, True, random), top_k, lambda _: chances, True)
+        (((token,), score, _),) = search.finished
         assert score == pytest.approx(math.log(chances[token]), abs=1e-5)
         drawn[token] += 1
-    cooled = [chance ** (1 / COOL) for chance in chances]
+    cooled = [chance ** (1 / TEMPERATURE) for chance in chances]
     expected = [weight / sum(cooled) for weight in cooled]
     assert [drawn[token] / runs for token in range(3)] == pytest.approx(expected, abs=0.025)
 
@@ -263,7 +263,7 @@ def test_a_search_leaves_the_states_that_reading_its_tokens_gives(beams):
     asked = [(read, read_searches(MIX)) for read in beams.encode(SOURCES)]
     for ((_, memory), _), traced in zip(asked, beams.trace(asked), strict=True):
         traces = list(itertools.chain(*traced))
-        _, step = read_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
+        _, step = score_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
         states = torch.cat([trace.states for trace in traces])
         assert torch.allclose(states, step.states[step.rows[0]], atol=1e-4)
 
@@ -272,14 +272,16 @@ def test_a_search_leaves_the_states_that_reading_its_tokens_gives(beams):
 def test_a_guided_search_scores_its_own_articles_votes(beams):
     read, voting = beams.encode(SOURCES), Voting(32)
     drafts = [["barn", "a barn"], ["hi"], ["cows walk"]]
-    nodes = retrace(
-        beams.t5, beams.tokenizer, [ToRead(r[1], d) for r, d in zip(read, drafts, strict=True)]
+    nodes = score_texts(
+        beams.t5,
+        beams.tokenizer,
+        [TextsToScore(r[1], d) for r, d in zip(read, drafts, strict=True)],
     )
-    ballots = list(map(voting, nodes))
-    traced = Batch(beams, read).trace([[Search(3, 8)]] * len(read), ballots)
-    for (_, memory), ballot, (traces,) in zip(read, ballots, traced, strict=True):
-        (plain,), _ = read_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
-        gains = ballot.gains(traces)
+    all_votes = list(map(voting, nodes))
+    traced = Batch(beams, read).trace([[Search(3, 8)]] * len(read), all_votes)
+    for (_, memory), votes, (traces,) in zip(read, all_votes, traced, strict=True):
+        (plain,), _ = score_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
+        gains = votes.gains(traces)
         assert gains.max() > 0.05
         assert [trace.hypothesis.log_probability for trace in traces] == pytest.approx(
             (gains + torch.tensor(list(map(sum, plain)))).tolist(), abs=1e-2
@@ -292,7 +294,7 @@ def test_a_search_goes_on_from_its_cue_whatever_searches_run_beside_it(beams):
     for (_, memory), by_search in zip(read, traced, strict=True):
         for cue, (trace, _) in zip(cues, by_search, strict=True):
             start = len(ids := cue_ids(beams.tokenizer, cue))
-            ((scores,),), step = read_targets(beams.t5, [memory], [[ids + trace.ids]])
+            ((scores,),), step = score_targets(beams.t5, [memory], [[ids + trace.ids]])
             assert trace.hypothesis.log_probability == pytest.approx(sum(scores[start:]), abs=1e-3)
             assert torch.allclose(trace.states, step.states[step.rows[0][start:]], atol=1e-4)
         assert len({traces[0].hypothesis.log_probability for traces in by_search}) == len(cues)
@@ -300,9 +302,9 @@ def test_a_search_goes_on_from_its_cue_whatever_searches_run_beside_it(beams):
 
 def test_a_text_is_read_after_its_cue_and_without_it(beams):
     ((_, memory),) = beams.encode(SOURCES[:1])
-    ((cued,),) = retrace(beams.t5, beams.tokenizer, [ToRead(memory, ["6 die"], "plain")])
+    ((cued,),) = score_texts(beams.t5, beams.tokenizer, [TextsToScore(memory, ["6 die"], "plain")])
     cue, ids = cue_ids(beams.tokenizer, "plain"), tuple(beams.tokenizer("6 die")["input_ids"])
-    ((scores,),), _ = read_targets(beams.t5, [memory], [[cue + ids]])
+    ((scores,),), _ = score_targets(beams.t5, [memory], [[cue + ids]])
     assert (cued.ids, len(cued.states), cued.hypothesis.tokens) == (ids, len(ids), len(ids))
     assert cued.hypothesis.log_probability == pytest.approx(sum(scores[len(cue) :]), abs=1e-3)
 
@@ -310,7 +312,7 @@ def test_a_text_is_read_after_its_cue_and_without_it(beams):
 def test_many_given_texts_keep_their_order_and_their_likelihoods(beams):
     drafts = [[f"{n} cows" for n in range(40)], ["", "hi"]]
     memories = [memory for _, memory in beams.encode(SOURCES[:2])]
-    retraced = retrace(beams.t5, beams.tokenizer, list(map(ToRead, memories, drafts)))
+    retraced = score_texts(beams.t5, beams.tokenizer, list(map(TextsToScore, memories, drafts)))
     expected = log_likelihoods(beams.t5, beams.tokenizer, list(zip(SOURCES, drafts, strict=False)))
     assert [[trace.hypothesis.text for trace in traces] for traces in retraced] == drafts
     for traces, totals in zip(retraced, expected, strict=True):

@@ -6,7 +6,7 @@ from peft import LoraConfig, get_peft_model
 
 from mhnhg.folders.folder import resolve
 from mhnhg.folders.transformers_models import load_trainable
-from mhnhg.training.teacher_forcing import taught
+from mhnhg.training.teacher_forcing import target_log_likelihoods
 
 SOURCES = [[5, 6, 7, 1], [8, 9, 10, 11, 12, 13, 1]]
 TARGETS = [[(30, 31, 1), (30, 32, 33, 1), (30, 31, 1), (34, 31, 1)], [(35, 1)]]
@@ -25,7 +25,7 @@ def test_likelihoods_and_gradients_equal_those_of_transformers(tiny_t5, is_adapt
         t5 = get_peft_model(t5, lora)
     weights = [weight for weight in t5.parameters() if weight.requires_grad]
     memories = [t5.encoder(torch.tensor([ids])).last_hidden_state[0] for ids in SOURCES]
-    ours = torch.cat(taught(t5, memories, TARGETS))
+    ours = torch.cat(target_log_likelihoods(t5, memories, TARGETS))
     theirs = torch.stack(
         [
             -t5(input_ids=torch.tensor([source]), labels=torch.tensor([ids])).loss * len(ids)

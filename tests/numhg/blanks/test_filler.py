@@ -24,7 +24,7 @@ def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch)
         return [[0 if "5200" in target else -99 for target in targets] for _, targets in asked]
 
     monkeypatch.setattr(Model, "searcher", Scripted())
-    monkeypatch.setattr("mhnhg.runtime.likelihood.log_likelihoods", likelihoods)
+    monkeypatch.setattr("mhnhg.search.scoring.log_likelihoods", likelihoods)
     monkeypatch.setattr(Model, "tokenizer", load_tokenizer(resolve(tiny_t5)))
     filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5, "shipped:formula-base"]))
     filled = filler.fill("It has 15 cats and 65 hens.", "____ Pets")

@@ -3,7 +3,7 @@ import pytest
 import numhg
 from mhnhg.devices import BatchSize
 from mhnhg.search.requests import Hypothesis
-from mhnhg.search.traces import Trace
+from mhnhg.search.scoring import Trace
 from numhg.models import Model
 
 ARTICLE = "A barn fire killed 14 cows on Tomás Ibáñez's farm. It caused $200,000 in damage."

@@ -11,7 +11,7 @@ from mhnhg.model.joint import Inputs, JointForm, form_of
 from mhnhg.model.voting import Voting
 from mhnhg.search.engine import Batch
 from mhnhg.search.requests import SEARCHES, Node, Search
-from mhnhg.search.traces import ToRead, retrace
+from mhnhg.search.scoring import TextsToScore, score_texts
 from numhg.cli.results import _nodes
 from numhg.models import Model
 
@@ -125,7 +125,7 @@ def test_votes_learn_how_far_to_trust_what_the_article_does_not_say(
     folder = train(tmp_path, base, rows, epochs=80, learning_rate=0.004)
     model = Model("mhnhg", resolve(folder), "cpu", int8=False)
     (read,) = model.searcher.encode([model.prompt.format(article=ARTICLE)])
-    (jay,) = retrace(model.network, model.tokenizer, [ToRead(read[1], ["jay"])])
+    (jay,) = score_texts(model.network, model.tokenizer, [TextsToScore(read[1], ["jay"])])
     plain, guided = (
         Batch(model.searcher, [read]).trace([[Search(4)]], guides)[0][0][0].hypothesis.text
         for guides in ([], [model.voting(jay)])

@@ -11,9 +11,9 @@ from calc.article import read_article
 from calc.derivations.listing import derivations
 from calc.errors import ModelError
 from mhnhg.folders.folder import resolve
-from mhnhg.runtime.likelihood import log_likelihoods
 from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Hypothesis
+from mhnhg.search.scoring import log_likelihoods
 from numhg.models import Model, shipped
 from numhg.ranking import trees
 from numhg.ranking.features import slot_fit

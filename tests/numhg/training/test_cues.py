@@ -6,9 +6,8 @@ import pytest
 
 import numhg
 from mhnhg.folders.folder import resolve
-from mhnhg.runtime.likelihood import log_likelihoods
 from mhnhg.search.requests import Search
-from mhnhg.search.traces import ToRead, retrace
+from mhnhg.search.scoring import TextsToScore, log_likelihoods, score_texts
 from numhg.headlines.cues import cue_for
 from numhg.models import Model
 
@@ -77,10 +76,10 @@ def test_a_search_for_a_plan_is_scored_without_the_figures_cue(cued):
     held = next(hypothesis for hypothesis in written if "65" in hypothesis.text)
     model = Model("headline", resolve(cued), "cpu", int8=False)
     ((_, memory),) = model.searcher.encode([model.prompt.format(article=PETS)])
-    asked = [ToRead(memory, [held.text], cue) for cue in ("plain", "plain with 65")]
+    asked = [TextsToScore(memory, [held.text], cue) for cue in ("plain", "plain with 65")]
     usual, flattered = (
         trace.hypothesis.log_probability
-        for (trace,) in retrace(model.network, model.tokenizer, asked)
+        for (trace,) in score_texts(model.network, model.tokenizer, asked)
     )
     assert held.log_probability == pytest.approx(usual, abs=1e-3) and abs(flattered - usual) > 0.1
 

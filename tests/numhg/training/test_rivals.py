@@ -6,7 +6,7 @@ import pytest
 
 import numhg
 from mhnhg.folders.folder import resolve
-from mhnhg.runtime.likelihood import log_likelihoods
+from mhnhg.search.scoring import log_likelihoods
 from mhnhg.training.examples import PairWithBlank
 from numhg.models import Model, shipped
 from numhg.ranking.ranker import Ranker

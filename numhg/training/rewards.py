@@ -12,19 +12,19 @@ from numhg.headlines.candidates.house_style import in_style
 from numhg.metrics.numerals import official_numerals
 from numhg.metrics.rouge import rouge
 
-_NUMERAL_WORTH = 0.25  # In ROUGE-L.
+_NUMERAL_REWARD = 0.25  # In ROUGE-L.
 
 
-def worths(texts: Sequence[str], gold: str) -> NDArray[np.float64]:
+def rewards(texts: Sequence[str], gold: str) -> NDArray[np.float64]:
     (scores,) = rouge([texts], [gold] * len(texts), "cpu")
     right = np.array([official_numerals(text) == official_numerals(gold) for text in texts])
-    return np.array(scores["rougeL"] + _NUMERAL_WORTH * right, float)
+    return np.array(scores["rougeL"] + _NUMERAL_REWARD * right, float)
 
 
-def worths_as_printed(
+def rewards_as_printed(
     hypotheses: Sequence[str], example: PairWithHypotheses, settings: Settings
 ) -> list[float]:
     """Against the example's target, with all of them in the house style."""
     raw = (example.target, *hypotheses)
     gold, *texts = (in_style(unfold(text, example.article), settings) for text in raw)
-    return list(map(float, worths(texts, gold)))
+    return list(map(float, rewards(texts, gold)))
