@@ -1,7 +1,5 @@
 """The one exception family of all three packages."""
 
-from typing import Any, get_args
-
 
 class NumhgError(Exception):
     """Anything that the user can put right. The message names the cause."""
@@ -30,11 +28,3 @@ class FormulaError(NumhgError):
 # A traceback names them as users import them.
 for _error in (NumhgError, InputError, ModelError, FormulaError):
     _error.__module__ = "numhg"
-
-
-def expect(name: str, value: object, kind: Any) -> None:
-    """For what callers pass in, whom no type checker need have stopped."""
-    if not isinstance(value, kind):
-        wanted = next(iter(get_args(kind)), kind).__name__
-        wanted = {"str": "text", "Real": "a number"}.get(wanted, f"a {wanted}")
-        raise InputError(f"{name} must be {wanted}, not {type(value).__name__}")

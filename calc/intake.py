@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence, Sized
 from typing import Any
 
+from calc.arguments import expect
 from calc.article import MAX_NUMERALS, Article, article_of
 from calc.document import Document, read_document
-from calc.errors import InputError, expect
+from calc.errors import InputError
 from calc.text.dates import read_date
 
 Day = datetime.date | str | None

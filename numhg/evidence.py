@@ -10,7 +10,10 @@ _QUOTED = 60
 
 @dataclass(frozen=True)
 class Evidence:
-    """`article[start:end]` is `text`. `quote` is it with the words round it."""
+    """A numeral's place in an article.
+
+    `article[start:end]` is `text`, and `quote` is that text with the words around it.
+    """
 
     text: str
     start: int
@@ -18,11 +21,11 @@ class Evidence:
     quote: str
     row: str | None = field(default=None, kw_only=True)
     column: str | None = field(default=None, kw_only=True)
-    """The labels of a table's cell. A figure in prose has neither."""
+    """`row` and `column` are the labels of a table's cell. A figure in prose has neither."""
 
 
 def evidence_of(article: Article, derivation: Derivation) -> tuple[Evidence, ...]:
-    """A date that was given apart from the article has no span, and is left out."""
+    """Return the spans of a derivation's numerals. A date given apart from the article has none."""
     evidence = []
     for numeral in derivation.evidence:
         cell = article.cell_of(numeral)

@@ -1,14 +1,14 @@
 """The jobs' options, with their defaults. Importing them loads nothing heavy."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Literal, TypeVar
 
-from calc.errors import InputError, expect
+from calc.arguments import Range, check_fields, expect
+from calc.errors import InputError
 from mhnhg.search.requests import SEARCHES, read_searches
 
 Size = Literal["base", "large"]
@@ -22,6 +22,8 @@ ScoredTask = Literal["blank", "generate"]
 TrainedTask = Literal[
     "headline", "mhnhg", "formula", "value", "answer", "masked-lm", "ranker", "planner", "reader"
 ]
+TREES = ("ranker", "planner")
+"""The tasks whose models are gradient-boosted trees, and not neural networks."""
 WEIGHTS = Path(__file__).parent / "weights"
 METRICS = ("numerals", "rouge", "bertscore", "moverscore")
 UNCHECKED = ("fusion", "plain")
@@ -29,12 +31,12 @@ UNCHECKED = ("fusion", "plain")
 MAX_HEADLINES = 32
 MAX_BEAMS = 64
 LEAST_SUPPORT = 0.5
-LEAST_PROBABILITY = 0.08  # The ranker's, for a numeral. Chosen on slips made from `tune`.
+LEAST_PROBABILITY = 0.08  # For `symbolic`. It was chosen on slips made from `tune`.
 Options = TypeVar("Options")
 
 
 class Default(float):
-    """A value that the user did not choose, and that follows the other options."""
+    """A default value that depends on the other options. A user's equal value is a plain float."""
 
 
 _BY_METHOD = {"ranked": Default(LEAST_SUPPORT), "symbolic": Default(LEAST_PROBABILITY)}
@@ -42,7 +44,7 @@ _BY_METHOD = {"ranked": Default(LEAST_SUPPORT), "symbolic": Default(LEAST_PROBAB
 
 @dataclass(frozen=True, kw_only=True)
 class ModelOptions:
-    """What every job that runs a model can be told."""
+    """The options of every job that runs a model."""
 
     size: Size | None = None
     """By default `base`, but `large` for `submit`."""
@@ -50,60 +52,55 @@ class ModelOptions:
     """Folders or hub ids. Each replaces the shipped model of the task that its manifest names."""
     device: Device = "auto"
     seed: int = 0
-    """For methods that sample. Beam search and ranking do not."""
+    """The seed for methods that sample. Beam search and ranking do not sample."""
     date: datetime.date | None = None
     """The day of publication, for articles that have no dateline."""
     int8: bool = True
     """On a CPU, run the models in int8. False runs them in float32, which is slower."""
 
     def __post_init__(self) -> None:
-        options_of(type(self), self)
-        check_choice("size", self.size or "base", get_args(Size))
         if isinstance(self.models, str | Path):
             raise InputError(f"models takes a list: write models=[{str(self.models)!r}]")
-        expect("date", self.date, datetime.date | None)
+        check_fields(self, self)
 
 
 @dataclass(frozen=True, kw_only=True)
 class JobOptions(ModelOptions):
-    """The options of one job, whose size is settled."""
+    """The options of a single job, whose size defaults to `base`."""
 
     size: Size = "base"
 
 
 def options_of(kind: type[Options], given: Options | None) -> Options:
-    """The defaults, or `given` if it has what `kind` has."""
+    """Return `given` after checking that it has the fields of `kind`, or else the defaults."""
     if given is None:
         return kind()
-    for field in fields(kind):  # type: ignore[arg-type]
-        if isinstance(given, type) or not hasattr(given, field.name):
-            raise InputError(f"the options must be a {kind.__name__}, not {given!r:.60}")
-        if get_origin(field.type) is Literal:
-            check_choice(field.name, getattr(given, field.name), get_args(field.type))
-        elif field.type in (int, float, int | None, float | None):
-            expect(field.name, getattr(given, field.name), Real | None)
+    names = (field.name for field in fields(kind))  # type: ignore[arg-type]
+    if isinstance(given, type) or not all(hasattr(given, name) for name in names):
+        raise InputError(f"the options must be a {kind.__name__}, not {given!r:.60}")
+    check_fields(kind, given)
     return given
 
 
 def path_of(name: str | PathLike[str]) -> Path:
+    """Convert a file's name to a `Path`, and refuse any other type."""
     expect("a file's name", name, str | PathLike)
     return Path(name)
 
 
-def check_choice(name: str, value: str, choices: Iterable[str]) -> None:
-    if value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-
-
 @dataclass(frozen=True, kw_only=True)
 class BlankOptions(JobOptions):
+    """The options of `BlankFiller`."""
+
     method: BlankMethod = "ranked"
 
 
 @dataclass(frozen=True, kw_only=True)
 class VerifyOptions(JobOptions):
+    """The options of `Verifier`."""
+
     method: VerifyMethod = "ranked"
-    threshold: float = _BY_METHOD["ranked"]
+    threshold: Annotated[float, Range(0, 1)] = _BY_METHOD["ranked"]
     """A headline with less support than this is doubtful. For `symbolic` it applies to each
     numeral's probability, and is 0.08 by default."""
 
@@ -111,42 +108,34 @@ class VerifyOptions(JobOptions):
         super().__post_init__()
         if isinstance(self.threshold, Default):
             object.__setattr__(self, "threshold", _BY_METHOD[self.method])
-        if not 0 <= self.threshold <= 1:
-            raise InputError(f"threshold must be from 0 to 1, not {self.threshold}")
 
 
 @dataclass(frozen=True, kw_only=True)
 class GenerateOptions(JobOptions):
+    """The options of `HeadlineWriter`."""
+
     method: GenerateMethod | None = None
     """By default `mhnhg`, but `base` when `models` has a headline model and no MH-NHG one."""
     numerals: Numerals = "auto"
-    """`one` asks for exactly one numeral, which is the shared task's rule, and `none` for none."""
-    n: int = 1
+    """`one` asks for exactly one numeral, as the shared task does. `none` asks for no numeral."""
+    n: Annotated[int, Range(1, MAX_HEADLINES)] = 1
     """How many distinct headlines to give."""
-    max_words: int | None = None
+    max_words: Annotated[int | None, Range(1)] = None
     searches: str = SEARCHES
     """How MH-NHG's hypotheses are made, such as `greedy,beam:3`."""
     style: Style = "title"
     """`title` is the style of the model's training headlines."""
-    max_chars: int | None = None
-    number: str | None = None
+    max_chars: Annotated[int | None, Range(1)] = None
+    number: str | float | None = None
     """The figure to build each headline round, such as `$640K`, where a row has none of its own."""
-    beams: int = 8
+    beams: Annotated[int, Range(1, MAX_BEAMS)] = 8
     """The width of the first beam search."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice("method", self.method or "mhnhg", get_args(GenerateMethod))
         read_searches(self.searches)
         if self.numerals == "none" and self.number is not None:
             raise InputError("a headline with no numerals cannot be built round a number")
-        if not 1 <= self.n <= MAX_HEADLINES:
-            raise InputError(f"n must be from 1 to {MAX_HEADLINES}, not {self.n}")
-        if not 1 <= self.beams <= MAX_BEAMS:
-            raise InputError(f"beams must be from 1 to {MAX_BEAMS}, not {self.beams}")
-        for name in ("max_words", "max_chars"):
-            if (limit := getattr(self, name)) is not None and limit < 1:
-                raise InputError(f"{name} must be at least 1, not {limit}")
         for name in ("numerals", "number", "style", "max_words", "max_chars"):
             if self.method in UNCHECKED and getattr(self, name) != getattr(GenerateOptions, name):
                 raise InputError(f"the {self.method} method enforces nothing: leave out {name}")
@@ -154,31 +143,27 @@ class GenerateOptions(JobOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class ServeOptions(JobOptions):
-    host: str = "127.0.0.1"
-    port: int = 8000
-    """0 takes any that is free."""
-    max_queue: int = 1000
-    """How many rows may wait."""
-    max_bytes: int = 10_000_000
-    """In a request's body."""
-    upload_timeout: int = 10
-    """For how many seconds a request's body may stall."""
-    file_timeout: int = 120
-    """How many seconds reading one file may take."""
-    stop_timeout: int = 600
-    """How many seconds the requests in hand get after SIGTERM."""
+    """The options of the HTTP service."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if not 0 <= self.port < 2**16:
-            raise InputError(f"port must be from 0 to 65535, not {self.port}")
-        for name in ("max_queue", "max_bytes", "upload_timeout", "file_timeout", "stop_timeout"):
-            if getattr(self, name) < 1:
-                raise InputError(f"{name} must be at least 1, not {getattr(self, name)}")
+    host: str = "127.0.0.1"
+    port: Annotated[int, Range(0, 65535)] = 8000
+    """0 takes any free port."""
+    max_queue: Annotated[int, Range(1)] = 1000
+    """How many rows may wait."""
+    max_bytes: Annotated[int, Range(1)] = 10_000_000
+    """The largest body of a request."""
+    upload_timeout: Annotated[int, Range(1)] = 10
+    """For how many seconds a request's body may stall."""
+    file_timeout: Annotated[int, Range(1)] = 120
+    """How many seconds reading one file may take."""
+    stop_timeout: Annotated[int, Range(1)] = 600
+    """How many seconds the requests in hand get after SIGTERM."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class HypothesisOptions(JobOptions):
+    """The options of `HypothesisWriter`."""
+
     searches: str = SEARCHES
     """What each model runs, such as `greedy,beam:3`."""
 

@@ -13,7 +13,8 @@ import numhg
 from mhnhg.folders.folder import resolve
 from mhnhg.search.requests import Search
 from numhg.headlines.searches import first_search
-from numhg.models import Model, shipped
+from numhg.model_choice import shipped
+from numhg.models import Model
 from numhg.reader.reader import Reader
 
 Rows = list[dict[str, str]]

@@ -15,7 +15,7 @@ from calc.article import read_article
 from calc.derivations.listing import derivations
 from calc.formulas.evaluation import gives
 from numhg.metrics.statistics import difference
-from numhg.models import shipped
+from numhg.model_choice import shipped
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.scorer import Question
 from numhg.training.tasks import only_slot

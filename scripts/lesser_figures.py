@@ -15,7 +15,8 @@ from pathlib import Path
 from calc.derivations.listing import derivations
 from calc.intake import take_article
 from numhg.headlines.planner import Planner
-from numhg.models import ModelStore, shipped
+from numhg.model_choice import shipped
+from numhg.models import ModelStore
 
 
 def with_numbers(stories: list[dict[str, str]]) -> Iterator[dict[str, str]]:

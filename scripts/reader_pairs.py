@@ -22,7 +22,7 @@ from reader_edits import EDITS, Story
 from calc.errors import InputError
 from calc.intake import take_article
 from calc.quantities.scanning import find_numerals
-from numhg.models import shipped
+from numhg.model_choice import shipped
 from numhg.ranking.ranker import Ranker
 from numhg.records.reading import open_source
 from numhg.training.splits import split_of

@@ -17,16 +17,17 @@ from mhnhg.search.scoring import log_likelihoods
 from mhnhg.text.excerpts import WINDOW
 from mhnhg.training.examples import TextPair
 from numhg.metrics.statistics import difference
-from numhg.models import Model, named, shipped
+from numhg.model_choice import named, shipped
+from numhg.models import Model
 from numhg.ranking.ranker import Ranker
-from numhg.training.networks.rivals import choices_for, with_blank
+from numhg.training.networks.language_models import choices_for, with_blank
 from numhg.training.splits import split_of
-from numhg.training.tasks import TASKS, Fields
+from numhg.training.tasks import Fields, text_pair
 
 
 def measures(model: Model, rows: list[Fields], contests: list[list[str]]) -> dict[str, np.ndarray]:
     """Row by row. A headline's loss is over the mean length, so that its mean is a token's."""
-    pairs = [TASKS["headline"].example(model, row, WINDOW) for row in rows]
+    pairs = [text_pair(model, row, WINDOW) for row in rows]
     asked = [
         (pair.source, [pair.target, *rivals]) for pair, rivals in zip(pairs, contests, strict=True)
     ]

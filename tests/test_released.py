@@ -3,8 +3,6 @@
 import pickle
 import re
 import traceback
-from importlib import import_module
-from pathlib import Path
 
 import pytest
 
@@ -33,13 +31,18 @@ FLAGS = {
 }
 
 
-def test_every_exported_name_resolves_and_type_checkers_see_the_same():
+def test_every_exported_name_resolves():
     assert set(NAMES.split()) <= set(numhg.__all__)
     assert [getattr(numhg, name).__name__ for name in numhg.__all__] == numhg.__all__
-    source = Path(numhg.__file__).read_text(encoding="utf-8")
-    typed = re.findall(r"^    from (\S+) import (\w+) as", source, re.MULTILINE)
-    assert sorted(name for _, name in typed) == numhg.__all__
-    assert all(getattr(import_module(home), name) is getattr(numhg, name) for home, name in typed)
+
+
+def test_a_result_and_its_parts_have_exported_types():
+    result = numhg.Verifier(numhg.VerifyOptions(method="symbolic")).verify(
+        "It has 3 cats.", "3 Cats"
+    )
+    assert isinstance(result, numhg.Verification)
+    assert isinstance(result.numerals[0], numhg.NumeralCheck)
+    assert isinstance(result.numerals[0].evidence[0], numhg.Evidence)
 
 
 @pytest.mark.parametrize("name", ["NumhgError", "InputError", "ModelError", "FormulaError"])

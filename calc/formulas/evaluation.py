@@ -9,7 +9,8 @@ from fractions import Fraction
 
 import sympy
 
-from calc.errors import FormulaError, expect
+from calc.arguments import expect
+from calc.errors import FormulaError
 from calc.formulas.decimals import rounded, spell
 from calc.formulas.formula import Call, Formula, Operand, call, parse
 from calc.quantities.numerals import MAX_DIGITS, SCALE_LETTERS, Numeral

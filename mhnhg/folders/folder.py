@@ -87,7 +87,7 @@ class ModelFolder:
         return self.revision or _digest(self.files())
 
     def network_fingerprint(self) -> str:
-        """Return a digest of the transformer alone, without the manifest or MH-NHG's own weights."""
+        """Return a digest of the transformer alone, without the manifest or MH-NHG's weights."""
         digest = self.revision or _digest(
             p for p in self.files() if p.name not in (MANIFEST, FUSION)
         )
@@ -142,7 +142,10 @@ def resolve(name: str | Path, revision: str | None = None, needs_t5: bool = Fals
 
 
 def is_t5(path: Path) -> bool:
-    """Return whether the folder holds a T5. umT5 and LongT5 do not count: their attention differs."""
+    """Return whether the folder holds a T5.
+
+    umT5 and LongT5 do not count, since their attention differs.
+    """
     return _kind(str(path), path) in _T5_KINDS
 
 

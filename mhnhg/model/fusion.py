@@ -31,7 +31,7 @@ class Fusion(nn.Module):
     """The attention between nodes and within them, and node selection."""
 
     def __init__(self, d: int, sharpness: float) -> None:
-        """Start W_inter as `sharpness` times the identity, so that a token first attends to itself."""
+        """Start W_inter at `sharpness` times the identity, so each token attends to itself."""
         super().__init__()
         self.inter, self.intra = Matrix(d, 1.0, sharpness), Matrix(d, 1.0, sharpness)
         self.selection = nn.Linear(3 * d, 1, bias=False)  # A softmax would cancel a bias.

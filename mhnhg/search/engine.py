@@ -192,7 +192,7 @@ class Batch:
 
 
 def _parts(prefixes: Prefixes, most: int) -> list[list[int]]:
-    """Split the articles that have prefixes into runs of at most `most` prefixes, or one article."""
+    """Split the articles that have prefixes into runs of up to `most` prefixes, or one article."""
     parts: list[list[int]] = []
     room = 0
     for at, of_article in enumerate(prefixes):

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from calc.errors import InputError, expect
+from calc.arguments import expect
+from calc.errors import InputError
 
 Kind = Literal["greedy", "sampling", "beam", "stochastic-beam", "cool-sampling"]
 SEARCHES = "greedy,sampling,beam,stochastic-beam"

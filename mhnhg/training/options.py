@@ -1,14 +1,16 @@
 """The trainer's options. They have their own module, so that reading them does not import torch."""
 
+import math
 from dataclasses import asdict, dataclass
-from typing import Any, get_args
+from typing import Annotated, Any
 
+from calc.arguments import POSITIVE, Range, check_fields
 from calc.errors import InputError
 from mhnhg.folders.manifest import Setting
 from mhnhg.search.requests import SEARCHES, read_searches
 
-_BUDGET = ("epochs", "minutes", "pause_after")
-_FREE = (*_BUDGET, "checkpoint_minutes", "validate_every", "device", "bfloat16")
+_BELOW_ONE = Range(0, math.nextafter(1, 0), "from 0 to below 1")
+_FREE = "epochs minutes pause_after checkpoint_minutes validate_every device bfloat16".split()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,17 +19,17 @@ class TrainOptions:
 
     base: str | None = None
     """A hub id, a folder or `shipped:base`; each task has a default. An adapter is continued."""
-    epochs: float | None = None
-    minutes: float | None = None
-    lora_rank: int = 8
+    epochs: Annotated[float | None, POSITIVE] = None
+    minutes: Annotated[float | None, POSITIVE] = None
+    lora_rank: Annotated[int, Range(0)] = 8
     """0 trains all weights."""
-    encoder_layers: int = 4
+    encoder_layers: Annotated[int, Range(0)] = 4
     """How many of the encoder's top layers get LoRA. Those below need no backward pass."""
-    article_tokens: int = 512
-    batch_size: int = 8
-    learning_rate: float | None = None
+    article_tokens: Annotated[int, Range(32)] = 512
+    batch_size: Annotated[int, POSITIVE] = 8
+    learning_rate: Annotated[float | None, POSITIVE] = None
     """By default 1e-3 for LoRA, and 1e-4 for all weights."""
-    dropout: float = 0.0
+    dropout: Annotated[float, _BELOW_ONE] = 0.0
     int8: bool = False
     """On a CPU, use int8 below the lowest encoder layer that learns, and for hypotheses."""
     bfloat16: bool = False
@@ -44,8 +46,8 @@ class TrainOptions:
     """For a ranker: the model whose proposals it learns to weigh, if not the shipped one."""
     checkpoint_minutes: float = 5.0
     device: str = "auto"
-    seed: int = 0
-    pause_after: float | None = None
+    seed: Annotated[int, Range(0, 2**31 - 1)] = 0
+    pause_after: Annotated[float | None, POSITIVE] = None
     """After this many minutes, write the model folder and return. The same call then resumes."""
     rivals: bool = False
     """A headline model also learns to prefer each headline's number to the ranker's next best."""
@@ -53,9 +55,9 @@ class TrainOptions:
     """A headline model also learns to prefer the better of each row's `hypotheses`."""
     figures: bool = False
     """A headline model also learns to write around a figure that it is given."""
-    validate_every: float = 0.25
+    validate_every: Annotated[float, POSITIVE] = 0.25
     """How often to validate, in epochs."""
-    joint_layers: int | None = None
+    joint_layers: Annotated[int | None, POSITIVE] = None
     """For the `paper` setting: how many top encoder layers see both texts, if not all of them."""
     gated: bool = False
     """For the `paper` setting: the decoder reads the article's states plus a gate times G."""
@@ -63,21 +65,10 @@ class TrainOptions:
     """The model's input, with the fields of the task's own prompt, as in `headline: {article}`."""
 
     def __post_init__(self) -> None:
-        for name in (*_BUDGET, "batch_size", "learning_rate", "validate_every", "joint_layers"):
-            if (value := getattr(self, name)) is not None and not value > 0:
-                raise InputError(f"{name} must be above 0, not {value}")
-        for name, least in (("lora_rank", 0), ("encoder_layers", 0), ("article_tokens", 32)):
-            if getattr(self, name) < least:
-                raise InputError(f"{name} must be at least {least}, not {getattr(self, name)}")
-        if not 0 <= self.seed < 2**31:
-            raise InputError(f"seed must be from 0 to {2**31 - 1}, not {self.seed}")
-        if self.setting not in get_args(Setting):
-            raise InputError(f"setting must be shared or paper, not {self.setting!r}")
+        check_fields(self, self)
         if (self.joint_layers or self.gated) and self.setting != "paper":
             raise InputError("--joint-layers and --gated go with --setting paper")
         read_searches(self.searches)
-        if not 0 <= self.dropout < 1:
-            raise InputError(f"dropout must be from 0 to below 1, not {self.dropout}")
 
     def recipe(self) -> dict[str, Any]:
         """Return the settings that a resumed run must keep. Its budget and hardware may change."""

@@ -69,6 +69,6 @@ class RankingLearner(TextLearner[PairWithCues]):
 
 
 def ranking_loss(means: Tensor, rewards: Tensor) -> Tensor:
-    """Return the cross-entropy between softmaxes over the rewards and the mean log probabilities."""
+    """Return the cross-entropy between softmaxes of the rewards and of mean log probabilities."""
     wanted = (rewards / _REWARD_TEMPERATURE).softmax(0)
     return -_RANKING_WEIGHT * (wanted * (_SHARPNESS * means).log_softmax(0)).sum()

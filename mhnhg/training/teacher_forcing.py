@@ -52,7 +52,7 @@ def _sums(scores: Tensor, prefixes: list[Tokens], targets: Sequence[Tokens]) -> 
 
 
 def _bias(attention: Attention, prefixes: list[Tokens]) -> Tensor:
-    """Return the bias by which a prefix attends only to its ancestors, [heads, prefixes, prefixes]."""
+    """Return the bias that lets a prefix see only its ancestors, [heads, prefixes, prefixes]."""
     depths = list(map(len, prefixes))
     bias = attention.compute_bias(max(depths) + 1, max(depths) + 1)[0][:, depths][:, :, depths]
     hidden = [[prefix[: len(other)] != other for other in prefixes] for prefix in prefixes]

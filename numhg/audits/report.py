@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, get_args
 
+from calc.arguments import check_choice
 from calc.errors import InputError
 from calc.formulas.formula import depth
 from numhg.audits.causes import Case
@@ -17,7 +18,7 @@ from numhg.metrics.predictions import Predictions
 from numhg.metrics.scoring import score_rows
 from numhg.metrics.systems import Systems
 from numhg.metrics.typesetting import Table
-from numhg.options import Device, ScoredTask, check_choice
+from numhg.options import Device, ScoredTask
 from numhg.records.fields import ReadOptions
 from numhg.records.python_lists import Rows
 

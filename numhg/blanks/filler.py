@@ -8,21 +8,20 @@ from calc.article import Article
 from calc.derivations.focus import Values
 from calc.intake import Day, check_articles, one_each, take_article
 from numhg.blanks.methods import METHODS, Answer, Tools
-from numhg.models import ModelStore, choose_models, store_of, task_of
+from numhg.model_choice import blank_models
+from numhg.models import ModelStore, store_of
 from numhg.options import BlankOptions, options_of
 from numhg.ranking.proposals import Proposer
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.scorer import Question
+from numhg.ranking.settings import SETTINGS
 from numhg.ranking.slot import BLANK, Slot, split_at_blanks
 from numhg.reader.reader import Reader
-
-_LOW_CONFIDENCE = 0.5
-_REPEATS = 0.2  # What is left of an answer's odds once another blank has taken it.
 
 
 @dataclass(frozen=True)
 class FilledHeadline:
-    """`answers` and `alternatives` have one entry for each blank."""
+    """A headline with its blanks filled. `answers` and `alternatives` have an entry for each."""
 
     headline: str
     answers: tuple[Answer, ...]
@@ -37,10 +36,7 @@ class BlankFiller:
         self, options: BlankOptions | None = None, store: ModelStore | None = None
     ) -> None:
         self.options = options = options_of(BlankOptions, options)
-        self._method, tasks = METHODS[options.method]
-        self.folders = choose_models(options, (*tasks, "ranker"))
-        if options.method == "ranked" and not self._weighs_formulas():
-            self.folders.pop("formula")
+        self._method, self.folders = METHODS[options.method], blank_models(options)
         store = store_of(store)
         models = store.networks(self.folders, options)
         proposer = Proposer(models["formula"]) if "formula" in models else None
@@ -48,14 +44,8 @@ class BlankFiller:
         reader = Reader(models["reader"]) if "reader" in models else None
         self._tools = Tools(ranker(proposer), ranker(), models, proposer, reader)
 
-    def _weighs_formulas(self) -> bool:
-        """A user's headline model needs no shipped formula model, whose base is a download."""
-        named = {task_of(name, "headline") for name in self.options.models}
-        has_learned_to = bool(self.folders["ranker"].settings.joint_blend)
-        return has_learned_to and ("formula" in named or "headline" not in named)
-
     def fill(self, article: str, masked_headline: str, date: Day = None) -> FilledHeadline:
-        """`date` is the day of publication, for an article that has no dateline."""
+        """Fill each blank. `date` is the day of publication, for an article with no dateline."""
         return self.fill_many([article], [masked_headline], [date])[0]
 
     def fill_many(
@@ -64,7 +54,7 @@ class BlankFiller:
         masked_headlines: Sequence[str],
         dates: Sequence[Day] | None = None,
     ) -> list[FilledHeadline]:
-        """Faster than `fill` in a loop, because the models take the blanks in batches."""
+        """Fill many headlines in batches, which is faster than calling `fill` in a loop."""
         check_articles(articles)
         rows = zip(
             articles,
@@ -87,7 +77,7 @@ class BlankFiller:
 
 
 class _Filling:
-    """One headline's blanks. The surest is settled first, and the others then see its number."""
+    """One headline's blanks. The most confident is filled first, and the others see its number."""
 
     def __init__(self, parts: list[str], article: Article, warnings: tuple[str, ...]) -> None:
         self._parts, self._article, self._warnings = parts, article, warnings
@@ -118,12 +108,16 @@ class _Filling:
 
 
 def _without_repeating(answers: list[Answer], settled: Iterable[list[Answer]]) -> list[Answer]:
-    """One mention in the article seldom fills two blanks."""
+    """Demote an answer whose mention another blank has used, since one mention seldom fills two."""
     taken = {(other[0].value, other[0].evidence) for other in settled if other}
     if len(answers) < 2 or (answers[0].value, answers[0].evidence) not in taken:
         return answers
     first, second, *rest = answers
-    return [second, first, *rest] if second.confidence > _REPEATS * first.confidence else answers
+    return (
+        [second, first, *rest]
+        if second.confidence > SETTINGS.repeat_penalty * first.confidence
+        else answers
+    )
 
 
 def _slot(parts: Sequence[str], values: Sequence[str], at: int) -> Slot:
@@ -141,7 +135,7 @@ def _warning(answer: Answer) -> str | None:
         return "the article supports no answer"
     if not gives(answer.formula, answer.value):
         return f"no formula gives {answer.value} from the article"
-    if answer.confidence < _LOW_CONFIDENCE:
+    if answer.confidence < SETTINGS.low_confidence:
         share = f"{answer.confidence:.0%}"
         return f"low confidence in {answer.value} ({share}): the article may not support it"
     return None

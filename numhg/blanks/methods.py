@@ -1,4 +1,4 @@
-"""The ways to find blanks' numbers. Each gives its answers, the best first."""
+"""The methods of `blank`. Each returns a list of answers for every blank, the best first."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -10,17 +10,17 @@ from calc.errors import FormulaError
 from calc.formulas.formula import parse
 from calc.quantities.scanning import find_numerals
 from mhnhg.search.requests import Search
-from numhg.blanks.second_opinion import settle
+from numhg.blanks.reranking import rerank_with_reader
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model
-from numhg.ranking.proposals import BEAMS, Proposer, blank_source, written
+from numhg.ranking.proposals import Proposer, best_outputs, blank_source
 from numhg.ranking.ranker import Option, Ranker, shortlists
 from numhg.ranking.scorer import Question
+from numhg.ranking.settings import SETTINGS
 from numhg.ranking.topics import fates_counted
 from numhg.reader.reader import Reader
 
 _MASKED_LM_TOKENS = 20
-_ALTERNATIVES = 5
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,11 @@ class Answer:
 
 @dataclass(frozen=True)
 class Tools:
+    """The models that a method may use."""
+
     ranker: Ranker
     ranker_without_formulas: Ranker
-    """As `verify` has it."""
+    """The ranker without the formula model, as `verify` uses it."""
     models: Mapping[str, Model]
     proposer: Proposer | None
     reader: Reader | None
@@ -47,21 +49,25 @@ Questions = Sequence[Question]
 
 
 def ranked(tools: Tools, questions: Questions) -> list[list[Answer]]:
-    # Editors lead with the dead, so the formula model counts them for the injured or missing too.
+    """Rank the calculator's values with the trees, the two T5 models and the reader."""
+    # Editors lead with the dead, so the formula model learned to give that number even when a
+    # headline counts the injured or the missing. It is left out for those headlines.
     others = [q for q in questions if fates_counted(q.slot.before, q.slot.after) - {"dead"}]
     blended = _blended(tools.ranker, tools.proposer, [q for q in questions if q not in others])
     blended |= _blended(tools.ranker_without_formulas, None, others)
     reader = tools.reader
     assert reader, "this method's tasks include it"
-    settled = (settle(tools.ranker_without_formulas, reader, q, blended[q]) for q in questions)
+    settled = (
+        rerank_with_reader(tools.ranker_without_formulas, reader, q, blended[q]) for q in questions
+    )
     return [
-        [_answer(question, o.derivation, o.probability) for o in options[:_ALTERNATIVES]]
+        [_answer(question, o.derivation, o.probability) for o in options[: SETTINGS.answers_shown]]
         for question, options in zip(questions, settled, strict=True)
     ]
 
 
 def two_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
-    """T5 writes formulas, and the calculator gives their values."""
+    """Have T5 write formulas, and the calculator evaluate them."""
     proposed = Proposer(tools.models["formula"], margin=math.inf).proposals(questions)
     return [
         [_answer(question, p.derivation, p.probability) for p in proposals]
@@ -70,12 +76,12 @@ def two_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
 
 
 def two_step_neural(tools: Tools, questions: Questions) -> list[list[Answer]]:
-    """The hinoki paper's form: a second T5, and no calculator, gives the formula's value."""
+    """Run the hinoki paper's system, in which a second T5 gives the formula's value."""
     from calc.formulas.evaluation import plain
 
-    model, formulas = tools.models["value"], written(tools.models["formula"], questions)
+    model, formulas = tools.models["value"], best_outputs(tools.models["formula"], questions)
     sources = [model.prompt.format(formula=beams[0][0]) for beams in formulas]
-    values, answers = model.searcher.search(sources, Search(BEAMS)), []
+    values, answers = model.searcher.search(sources, Search(SETTINGS.formula_beams)), []
     for question, beams, (value, *_) in zip(questions, formulas, values, strict=True):
         text, probability = beams[0]
         try:
@@ -87,10 +93,14 @@ def two_step_neural(tools: Tools, questions: Questions) -> list[list[Answer]]:
 
 
 def one_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
-    return list(map(partial(_traced, tools), questions, written(tools.models["answer"], questions)))
+    """Have T5 write the number directly."""
+    return list(
+        map(partial(_traced, tools), questions, best_outputs(tools.models["answer"], questions))
+    )
 
 
 def masked_lm(tools: Tools, questions: Questions) -> list[list[Answer]]:
+    """Have a masked language model predict the number as one token."""
     from mhnhg.runtime.masked_lm import likeliest_tokens
 
     model = tools.models["masked-lm"]
@@ -99,14 +109,12 @@ def masked_lm(tools: Tools, questions: Questions) -> list[list[Answer]]:
     return list(map(partial(_traced, tools), questions, map(guess, sources)))
 
 
-Method = Callable[[Tools, Questions], list[list[Answer]]]
-# Each method, and the tasks of the models that it runs.
-METHODS: dict[str, tuple[Method, tuple[str, ...]]] = {
-    "ranked": (ranked, ("headline", "formula", "reader")),
-    "two-step": (two_step, ("formula",)),
-    "two-step-neural": (two_step_neural, ("formula", "value")),
-    "one-step": (one_step, ("answer",)),
-    "masked-lm": (masked_lm, ("masked-lm",)),
+METHODS: dict[str, Callable[[Tools, Questions], list[list[Answer]]]] = {
+    "ranked": ranked,
+    "two-step": two_step,
+    "two-step-neural": two_step_neural,
+    "one-step": one_step,
+    "masked-lm": masked_lm,
 }
 
 
@@ -122,11 +130,11 @@ def _answer(question: Question, derivation: Derivation, confidence: float) -> An
 
 
 def _traced(tools: Tools, question: Question, guesses: Sequence[tuple[str, float]]) -> list[Answer]:
-    """The guesses that hold a numeral, each with the likeliest derivation that gives it."""
+    """Keep the guesses that have a numeral, each with the likeliest derivation of it."""
     known = {o.text: o.derivation for o in tools.ranker.rank(question)}
     answers = []
     for guess, probability in guesses:
         if digits := next((n.digits for n in find_numerals(guess) if n.digits), None):
             bare, source = Answer(digits, "", probability), known.get(digits)
             answers.append(_answer(question, source, probability) if source else bare)
-    return answers[:_ALTERNATIVES]
+    return answers[: SETTINGS.answers_shown]

@@ -15,8 +15,8 @@ from typer.core import TyperCommand
 
 from calc.errors import InputError, NumhgError
 from numhg import __version__
-from numhg.cli import calculator, evaluation, jobs, serving, training
-from numhg.cli.messages import Notes, emit, forgive_lost_messages, say
+from numhg.cli import calculator, evaluation, jobs, training
+from numhg.cli.messages import Notes, emit, ignore_stderr_failures, say
 
 _INPUTS = (
     "text",
@@ -33,7 +33,7 @@ _INPUTS = (
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Of a flag given twice the last would count, and the first one's rows be lost."""
+        """Refuse an input flag that is given twice, since the first one's rows would be lost."""
         *_, given = self.make_parser(ctx).parse_args(list(args))
         for flag in given:
             if flag.name in _INPUTS and given.count(flag) > 1:
@@ -49,7 +49,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (jobs.blank, jobs.generate, jobs.verify, serving.serve):
+for command in (jobs.blank, jobs.generate, jobs.verify, jobs.serve):
     app.command(cls=_Command)(command)
 # So that a formula may begin with a minus sign.
 app.command(cls=_Command, context_settings={"ignore_unknown_options": True})(calculator.calc)
@@ -73,11 +73,12 @@ def _options(
 
 
 def main() -> None:
-    # Importing torch and transformers makes a million objects, which need not be searched for
-    # garbage again and again, nor on the way out.
+    """Run the command line, and turn any error into a message and exit code 2."""
+    # Importing torch and transformers makes a million objects. Keep the garbage collector from
+    # scanning them repeatedly, and again at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    forgive_lost_messages()
+    ignore_stderr_failures()
     for name in ("SIGTERM", "SIGHUP"):  # An ordinary exit removes temporary files.
         if hasattr(signal, name) and signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:
             signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))

@@ -1,4 +1,4 @@
-"""calc."""
+"""The `calc` command."""
 
 from dataclasses import replace
 from typing import Annotated

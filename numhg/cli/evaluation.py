@@ -1,4 +1,4 @@
-"""score and audit."""
+"""The `score` and `audit` commands."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext

@@ -1,4 +1,4 @@
-"""Flags that several commands share, and the way from flags to an options object."""
+"""Flags that several commands share, and the decorator that turns flags into an options object."""
 
 import dataclasses
 import datetime
@@ -15,9 +15,9 @@ from numhg.records.fields import columns_from
 
 Command = Callable[..., None]
 Device = Annotated[options.Device, Option(help="Where models run.")]
-Seed = Annotated[int, Option(min=0, help="For whatever is random.")]
+Seed = Annotated[int, Option(min=0, help="The random seed.")]
 Resume = Annotated[bool, Option("--resume", help="Continue a run that was stopped.")]
-# By the field that each fills. Text alone is the help of a flag of the field's own name and type.
+# The flag for each field. A string is the help text of a flag with the field's own name and type.
 _SHARED: dict[str, object] = {
     "source": Annotated[
         str | None, Argument(metavar="IN", help="A file or a folder, or - for standard input.")
@@ -63,7 +63,7 @@ _SHARED: dict[str, object] = {
 }
 
 
-# For the fields whose flags have another type than they do.
+# These convert a flag's value where its type differs from the field's.
 _CONVERTERS: dict[str, Any] = {
     "models": list,
     "headline": list,

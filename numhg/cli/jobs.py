@@ -1,14 +1,16 @@
-"""blank, generate, hypotheses, verify and submit."""
+"""The commands that run jobs: `blank`, `generate`, `hypotheses`, `verify`, `submit` and `serve`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 import numhg
+from calc.errors import InputError
 from numhg import BlankOptions, GenerateOptions, HypothesisOptions, ModelOptions, VerifyOptions
 from numhg.cli.flags import Resume, expand
-from numhg.cli.request import Request, finish, report, run
+from numhg.cli.request import Request
+from numhg.options import ServeOptions
 from numhg.records.fields import ReadOptions
 
 
@@ -17,7 +19,7 @@ from numhg.records.fields import ReadOptions
 @expand(ReadOptions, without="lines")
 def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
     """Fill the number into each masked headline, with the formula that gives it."""
-    run(numhg.BlankFiller(options), request, read)
+    _run(numhg.BlankFiller(options), request, read)
 
 
 @expand(
@@ -38,13 +40,18 @@ def blank(request: Request, options: BlankOptions, read: ReadOptions) -> None:
     max_words="The longest headline, in words.",
     max_chars="The longest headline, in characters.",
     style="sentence also keeps the article's way of writing amounts.",
-    number="The figure to build on, such as '$640K', or 12@340 for the 12 at that offset. "
-    "For a file: --column number=NAME.",
+    number=Annotated[
+        str | None,
+        Option(
+            help="The figure to build on, such as '$640K', or 12@340 for the 12 at that offset. "
+            "For a file: --column number=NAME."
+        ),
+    ],
 )
 @expand(ReadOptions)
 def generate(request: Request, options: GenerateOptions, read: ReadOptions) -> None:
     """Write a headline for each article, with its numerals checked."""
-    run(numhg.HeadlineWriter(options), request, read)
+    _run(numhg.HeadlineWriter(options), request, read)
 
 
 @expand(Request, without="headline explain predictions draft hypotheses")
@@ -58,8 +65,8 @@ def generate(request: Request, options: GenerateOptions, read: ReadOptions) -> N
 )
 @expand(ReadOptions)
 def hypotheses(request: Request, options: HypothesisOptions, read: ReadOptions) -> None:
-    """Write draft headlines, which generate and train mhnhg can reuse."""
-    run(numhg.HypothesisWriter(options), request, read)
+    """Write unchecked headline hypotheses, which generate and train mhnhg can reuse."""
+    _run(numhg.HypothesisWriter(options), request, read)
 
 
 @expand(
@@ -86,7 +93,7 @@ def hypotheses(request: Request, options: HypothesisOptions, read: ReadOptions) 
 @expand(ReadOptions)
 def verify(request: Request, options: VerifyOptions, read: ReadOptions) -> None:
     """Check each headline's numerals against its article. Exits 1 if one is flagged."""
-    run(numhg.Verifier(options), request, read)
+    _run(numhg.Verifier(options), request, read)
 
 
 @expand(ModelOptions, without="date int8", defaults={"size": "large"})
@@ -107,6 +114,8 @@ def submit(
     read: ReadOptions,
 ) -> None:
     """Write and check both tasks' files for the SemEval organisers."""
+    from numhg.cli.running import finish, report
+
     summaries = numhg.submit(
         output,
         blank=blank,
@@ -119,3 +128,28 @@ def submit(
     for task, summary in summaries.items():
         report(summary, f"{output / task}.json and .txt", with_warnings=True)
     finish(*summaries.values())
+
+
+def _run(tool: Any, request: Request, read: ReadOptions) -> None:
+    from numhg.cli.running import run  # Importing the jobs would slow `--help` and `calc`.
+
+    run(tool, request, read)
+
+
+@expand(
+    ServeOptions,
+    host="The address to listen at. Beyond this machine, NUMHG_TOKEN must be set.",
+    port="0 takes any free port.",
+    max_queue="How many rows may wait. Past that, a request gets 503.",
+    max_bytes="The largest body of a request.",
+    upload_timeout="For how many seconds a request's body may stall.",
+    file_timeout="How many seconds reading one file may take.",
+    stop_timeout="How many seconds the requests in hand get after SIGTERM.",
+)
+def serve(options: ServeOptions) -> None:
+    """Serve verify, generate and blank over HTTP, with a page for editors."""
+    try:
+        from numhg.service import server
+    except ModuleNotFoundError as error:
+        raise InputError(f"serve needs {error.name}: pip install 'numhg[serve]'") from None
+    server.serve(options)

@@ -1,4 +1,4 @@
-"""A job's result, for a person at a terminal."""
+"""Showing a job's result to a person at a terminal."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,14 +11,15 @@ from numhg.cli.messages import emit_rich, printable
 from numhg.evidence import Evidence
 from numhg.headlines.hypotheses import Hypotheses
 from numhg.headlines.request import WrittenHeadline
-from numhg.running.chunks import Done
+from numhg.running.chunks import RowResult
 from numhg.verification.drafts.opinions import SourceEvidence
 from numhg.verification.verdicts import NumeralCheck, Verification
 
 _COLOURS = {"supported": "green", "doubtful": "yellow", "unsupported": "red", "no-numerals": "dim"}
 
 
-def show(done: Done, explain: bool) -> None:
+def show(done: RowResult, explain: bool) -> None:
+    """Print one row's result in colour."""
     result = done.result
     if isinstance(result, FilledHeadline):
         lines = list(_filled(result, explain))
@@ -76,7 +77,7 @@ def _written(result: WrittenHeadline, explain: bool) -> Iterator[Text]:
 
 
 def _nodes(nodes: Iterable[Node]) -> Iterator[Text]:
-    """Samples often repeat, so each text has one line."""
+    """Yield a line for each distinct hypothesis, with its total weight."""
     weights: defaultdict[str, float] = defaultdict(float)
     for node in nodes:
         origin = ", ".join(filter(None, [node.search, node.model])) or "given"

@@ -12,7 +12,7 @@ _WIDEST_NAME = 24
 
 
 def show(given: Table) -> None:
-    """Columns that do not fit go into a further table, beside the first column again."""
+    """Print a table. Columns that do not fit go into a further table, which repeats the first."""
     header, *rows = (
         [printable(as_text(cell)) for cell in row] for row in (given.header, *given.rows)
     )

@@ -1,4 +1,4 @@
-"""train."""
+"""The `train` command."""
 
 from pathlib import Path
 from typing import Annotated
@@ -27,7 +27,7 @@ from numhg.records.fields import ReadOptions
     int8="On a CPU, run the frozen lower layers in int8.",
     bfloat16="For a CPU that has AVX512-BF16 or AMX.",
     split="Hold out a fifth of the articles, by hash.",
-    setting="MH-NHG's form.",
+    setting="For mhnhg: shared trains the voting network, and paper the paper's network.",
     all_nodes="With --setting paper, decode every node at each step.",
     joint_layers="With --setting paper, how many top encoder layers see both texts, if not all.",
     gated="With --setting paper, add the fused states to the article's, through a gate.",
@@ -56,7 +56,9 @@ def train(
     ] = None,
     plain_voice: Annotated[
         str | None,
-        Option(metavar="FILE", help="Rows whose headlines teach the voice of --style sentence."),
+        Option(
+            metavar="FILE", help="Rows that teach a headline model or a planner --style sentence."
+        ),
     ] = None,
     options: TrainOptions,
     read: ReadOptions,

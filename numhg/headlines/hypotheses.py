@@ -1,4 +1,4 @@
-"""The hypotheses job, and reading its results back."""
+"""The `hypotheses` job, and reading hypotheses that come with a row."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,13 +10,16 @@ from mhnhg.folders.folder import ModelFolder
 from mhnhg.search.requests import MAX_HYPOTHESES, Hypothesis, Node, read_searches
 from mhnhg.text.excerpts import excerpt
 from mhnhg.text.spelling import article_case, fold, is_title_case
-from numhg.models import Model, named, shipped, writes_headlines
+from numhg.model_choice import named, shipped, writes_headlines
+from numhg.models import Model, ModelStore, store_of
 from numhg.options import GenerateOptions, HypothesisOptions, options_of
 from numhg.records.hypotheses_column import listed_hypotheses
 
 
 @dataclass(frozen=True)
 class ModelHypothesis:
+    """A hypothesis, with the model and the search that wrote it."""
+
     text: str
     search: str
     model: str
@@ -25,6 +28,8 @@ class ModelHypothesis:
 
 @dataclass(frozen=True)
 class Hypotheses:
+    """The hypotheses for one article."""
+
     hypotheses: tuple[ModelHypothesis, ...]
     warnings: tuple[str, ...]
     earlier: tuple[object, ...] = ()
@@ -32,19 +37,20 @@ class Hypotheses:
 
 
 class HypothesisWriter:
-    """Writes draft headlines, unchecked, for MH-NHG to fuse. Every one of `models` takes part."""
+    """Writes unchecked hypotheses for MH-NHG to fuse, with every one of `models`."""
 
-    def __init__(self, options: HypothesisOptions | None = None) -> None:
+    def __init__(
+        self, options: HypothesisOptions | None = None, store: ModelStore | None = None
+    ) -> None:
         self.options = options = options_of(HypothesisOptions, options)
         folders = [named(name, "headline") for name in options.models]
         folders = folders or [shipped("headline", options.size)]
         self.folders = {f"headline {index}": folder for index, folder in enumerate(folders, 1)}
-        self._models = [
-            Model("headline", _writing_headlines(folder), options.device, options.int8)
-            for folder in folders
-        ]
+        store = store_of(store)
+        self._models = [store.model("headline", _writing_headlines(f), options) for f in folders]
 
     def write(self, article: str) -> Hypotheses:
+        """Return every model's hypotheses for one article."""
         return self.write_many([article])[0]
 
     def write_many(self, articles: Sequence[str]) -> list[Hypotheses]:
@@ -71,7 +77,10 @@ def added_to(earlier: Any, written: Hypotheses, article: str) -> Hypotheses:
 
 
 def needs_own_hypotheses(given: Sequence[Node]) -> bool:
-    """Another system's hypotheses join the model's own. Any others take their place."""
+    """Return whether the model must write hypotheses too.
+
+    Another system's hypotheses are added to the model's own. Any others replace them.
+    """
     return all(node.is_from_another_system for node in given)
 
 
@@ -92,6 +101,7 @@ def with_own_hypotheses(
 def hypotheses_of(
     model: Model, articles: Sequence[str], searches: str, seed: int
 ) -> list[list[Hypothesis]]:
+    """Run the named searches on each article."""
     sources = [model.prompt.format(article=excerpt(a, model.tokenizer)) for a in articles]
     return model.searcher.search(sources, *read_searches(searches, seed))
 

@@ -8,14 +8,14 @@ from calc.derivations.derivation import Derivation
 from calc.errors import InputError
 from mhnhg.search.requests import Node
 from mhnhg.text.excerpts import excerpt
+from numhg.headlines.candidates.house_style import cue_for
 from numhg.headlines.candidates.length import Length
 from numhg.headlines.candidates.names import Names
-from numhg.headlines.cues import cue_for
 from numhg.headlines.hypotheses import given_nodes
 from numhg.headlines.request import Request
 from numhg.headlines.settings import SETTINGS
 from numhg.headlines.toolkit import Toolkit
-from numhg.headlines.wanted import Wanted
+from numhg.headlines.wanted import RequestedNumber
 from numhg.options import GenerateOptions
 from numhg.ranking.ranker import Option
 from numhg.verification.checker import Checker
@@ -33,7 +33,7 @@ class Story:
     """The figures that the headline could have, the likeliest first."""
     given: Sequence[Node]
     """The hypotheses that came with the article."""
-    wanted: Wanted | None
+    wanted: RequestedNumber | None
     lesser_figure: Derivation | None
     """The derivation of the wanted number, where that number is not the first plan."""
 
@@ -41,7 +41,7 @@ class Story:
     def plan(cls, toolkit: Toolkit, request: Request) -> "Story":
         """Rank the article's figures, and refuse a wanted number that the article lacks."""
         checker = Checker(request.article, toolkit.ranker)
-        if wanted := Wanted.read(request.number):
+        if wanted := RequestedNumber.read(request.number):
             if toolkit.options.numerals == "none":
                 raise InputError("a headline with no numerals cannot be built around a number")
             wanted.check(checker)
@@ -88,7 +88,9 @@ class Story:
         return writer.prompt.format(article=excerpt(text, writer.tokenizer))
 
 
-def _lesser_figure(wanted: Wanted, checker: Checker, plans: Sequence[Option]) -> Derivation | None:
+def _lesser_figure(
+    wanted: RequestedNumber, checker: Checker, plans: Sequence[Option]
+) -> Derivation | None:
     """Return the wanted number's derivation, unless it is the first plan's amount and mention."""
     if not (plans and (source := wanted.source(checker))):
         return None

@@ -1,7 +1,6 @@
 """The methods that print a model's best beam, with no plan, check or repair."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 
 from calc.errors import InputError, ModelError
 from mhnhg.folders.folder import ModelFolder, is_t5
@@ -10,58 +9,51 @@ from mhnhg.text.excerpts import excerpt
 from mhnhg.text.spelling import title_case, unfold
 from numhg.headlines.hypotheses import given_nodes, with_own_hypotheses
 from numhg.headlines.request import Request, WrittenHeadline
-from numhg.headlines.wanted import Wanted
-from numhg.models import Model, ModelStore, choose_models, task_of
+from numhg.headlines.wanted import RequestedNumber
+from numhg.models import Model
 from numhg.options import GenerateOptions
 
 
-class PlainMethod:
-    """Any encoder-decoder's own beam search: the baseline of a comparison."""
+def plain(
+    options: GenerateOptions, models: Mapping[str, Model], requests: Sequence[Request]
+) -> list[WrittenHeadline]:
+    """Run any encoder-decoder's own beam search, as a baseline.
 
-    def __init__(self, options: GenerateOptions, store: ModelStore) -> None:
-        self.folders = choose_models(options, ("headline",), any_kind=True)
-        self._model = store.networks(self.folders, options)["headline"]
-        self._search = _search_for(options)
-
-    def write(self, requests: Sequence[Request]) -> list[WrittenHeadline]:
-        """A T5 is prompted as it is in training. Any other model gets the article alone."""
-        _refuse_numbers("plain", requests)
-        model = self._model
-        if is_t5(model.folder.base().path):
-            beams = model.searcher.search(_prompted(model, requests), self._search)
-        else:
-            beams = model.any_searcher.search([r.article.text for r in requests], self._search)
-        return [_written(model.folder, *pair) for pair in zip(requests, beams, strict=True)]
+    A T5 is prompted as it is in training. Any other model gets the article alone.
+    """
+    _refuse_numbers("plain", requests)
+    model, search = models["headline"], _search_for(options)
+    if is_t5(model.folder.base().path):
+        beams = model.searcher.search(_prompted(model, requests), search)
+    else:
+        beams = model.any_searcher.search([r.article.text for r in requests], search)
+    return [_written(model.folder, *pair) for pair in zip(requests, beams, strict=True)]
 
 
-class FusionMethod:
-    """MH-NHG as in A et al. (2023): one model writes hypotheses, and another fuses them."""
+def fusion(
+    options: GenerateOptions, models: Mapping[str, Model], requests: Sequence[Request]
+) -> list[WrittenHeadline]:
+    """Run MH-NHG as in A et al. (2023): one model writes hypotheses, and another fuses them."""
+    _refuse_numbers("fusion", requests)
+    network, articles = models["mhnhg"], [request.text for request in requests]
+    given = [given_nodes(request.hypotheses, request.text) for request in requests]
+    nodes = with_own_hypotheses(models["headline"], articles, given, options)
+    tokenized = network.fuser.read(_prompted(network, requests))
+    fused = network.fuser.fuse(list(zip(tokenized, nodes, strict=True)))
+    beams = network.searcher.decode([(memory, [_search_for(options)]) for memory, _ in fused])
+    return [
+        _written(network.folder, request, its_beams, weighted)
+        for request, its_beams, (_, weighted) in zip(requests, beams, fused, strict=True)
+    ]
 
-    def __init__(self, options: GenerateOptions, store: ModelStore) -> None:
-        if not any(task_of(name, "headline") == "mhnhg" for name in options.models):
-            options = replace(options, models=(*options.models, f"shipped:fusion-{options.size}"))
-        self.folders = choose_models(options, ("headline", "mhnhg"))
-        if self.folders["mhnhg"].votes:
-            raise ModelError(
-                f"{self.folders['mhnhg'].name} is a voting model, and the fusion method needs "
-                "one that was trained with --setting paper"
-            )
-        self._options, self._models = options, store.networks(self.folders, options)
 
-    def write(self, requests: Sequence[Request]) -> list[WrittenHeadline]:
-        """Fuse each request's hypotheses with its article, and decode the result."""
-        _refuse_numbers("fusion", requests)
-        options, network = self._options, self._models["mhnhg"]
-        articles = [request.text for request in requests]
-        given = [given_nodes(request.hypotheses, request.text) for request in requests]
-        nodes = with_own_hypotheses(self._models["headline"], articles, given, options)
-        readings = network.fuser.read(_prompted(network, requests))
-        fused = network.fuser.fuse(list(zip(readings, nodes, strict=True)))
-        beams = network.searcher.decode([(memory, [_search_for(options)]) for memory, _ in fused])
-        return [
-            _written(network.folder, request, its_beams, weighted)
-            for request, its_beams, (_, weighted) in zip(requests, beams, fused, strict=True)
-        ]
+def check_is_joint(folder: ModelFolder) -> None:
+    """Refuse a voting model for the fusion method."""
+    if folder.votes:
+        raise ModelError(
+            f"{folder.name} is a voting model, and the fusion method needs "
+            "one that was trained with --setting paper"
+        )
 
 
 def _search_for(options: GenerateOptions) -> Search:
@@ -69,7 +61,7 @@ def _search_for(options: GenerateOptions) -> Search:
 
 
 def _refuse_numbers(method: str, requests: Sequence[Request]) -> None:
-    if any(Wanted.read(request.number) for request in requests):
+    if any(RequestedNumber.read(request.number) for request in requests):
         raise InputError(f"the {method} method cannot build a headline round a number")
 
 

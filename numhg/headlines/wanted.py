@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from calc.arguments import expect
 from calc.derivations.derivation import Derivation
-from calc.errors import InputError, expect
+from calc.errors import InputError
 from calc.formulas.decimals import spell
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.numerals import Numeral
@@ -25,15 +26,17 @@ _AT_AN_OFFSET = re.compile(r"(.+?) ?@ ?([0-9]{1,9})")
 
 
 @dataclass(frozen=True)
-class Wanted:
+class RequestedNumber:
+    """The figure that `--number` asks a headline to have."""
+
     text: str
     numeral: Numeral
     offset: int | None = None
-    """Where the mention that is meant stands in the article, as `12@340` gives it."""
+    """The offset of the intended mention in the article, as in `12@340`."""
 
     @classmethod
     def read(cls, number: Number) -> "Wanted | None":
-        """None for an empty cell."""
+        """Parse a requested number. An empty cell gives None."""
         expect("the number", number, Number)
         if isinstance(number, float) and number.is_integer():
             number = int(number)
@@ -51,16 +54,17 @@ class Wanted:
 
     @property
     def figure(self) -> str:
-        """What a search is held to: from the first digit on, with words in lower case."""
+        """The text that a constrained search must write: from the first digit on."""
         held = fold(re.sub(r"^\D+", "", self.text))
         return re.sub(r"[A-Z][a-z]{2,}", lambda word: word[0].lower(), held)
 
     @property
     def _is_bare(self) -> bool:
-        """`640` leaves the currency and the scale to the model."""
+        """Whether only digits were given, which leaves the currency and the scale to the model."""
         return self.text == self.numeral.digits
 
     def is_in(self, headline: str) -> bool:
+        """Return whether the headline has the number as the user spelled it."""
         pattern = rf"(?i)(?<!\d)(?<!\d[.,]){re.escape(self.text)}(?![.,]?\d)"
         return bool(re.search(pattern, headline))
 
@@ -70,7 +74,7 @@ class Wanted:
         return self.is_in(headline) and (self.offset is None or self._is_at(evidence))
 
     def respelled(self, headline: str, unstyled: str) -> str:
-        """The same amount, as the user spelled it."""
+        """Rewrite the same amount in the headline as the user spelled it."""
         if self.is_in(headline):
             return headline
         wanted = self.numeral
@@ -122,7 +126,7 @@ class Wanted:
         raise InputError(f"the article has no {self.text} at the offset {self.offset}: {where}")
 
     def source(self, checker: Checker) -> Derivation | None:
-        """The plainest way in which the article gives it."""
+        """Return the most direct derivation of the number from the article."""
         return max(
             (
                 form
@@ -146,7 +150,7 @@ class Wanted:
         return any(self.offset in range(span.start, span.end) for span in evidence)
 
     def _is_like(self, stated: Derivation) -> bool:
-        """Money for money, a year for a year, and so on. A bare figure may be any amount."""
+        """Return whether a value is of the same kind, such as money or a year."""
         wanted = self.numeral
         if wanted.kind == "year" or not wanted.is_amount:
             return wanted.kind == stated.origin.kind or (wanted.kind == "year" and stated.is_year)

@@ -7,8 +7,9 @@ from calc.intake import Day, check_articles, one_each, take_article
 from mhnhg.folders.folder import ModelFolder
 from numhg.headlines.request import GivenHypotheses, Request, WrittenHeadline
 from numhg.headlines.toolkit import Toolkit
-from numhg.headlines.unchecked import FusionMethod, PlainMethod
-from numhg.headlines.wanted import Number, Wanted
+from numhg.headlines.unchecked import check_is_joint, fusion, plain
+from numhg.headlines.wanted import Number, RequestedNumber
+from numhg.model_choice import generate_models
 from numhg.models import ModelStore, store_of
 from numhg.options import UNCHECKED, GenerateMethod, GenerateOptions, options_of
 
@@ -25,17 +26,18 @@ class HeadlineWriter:
         self, options: GenerateOptions | None = None, store: ModelStore | None = None
     ) -> None:
         self.options = options = options_of(GenerateOptions, options)
-        Wanted.read(options.number)
+        RequestedNumber.read(options.number)
+        self.folders, store = generate_models(options), store_of(store)
+        self.method = options.method or ("mhnhg" if "mhnhg" in self.folders else "base")
         if options.method in UNCHECKED:
-            kind = PlainMethod if options.method == "plain" else FusionMethod
-            method = kind(options, store_of(store))
-            self.method, self.folders, self._write = options.method, method.folders, method.write
+            method = plain if options.method == "plain" else fusion
+            if options.method == "fusion":
+                check_is_joint(self.folders["mhnhg"])
+            self._write = partial(method, options, store.networks(self.folders, options))
         else:
             from numhg.headlines.pipeline import generate  # This imports torch.
 
-            toolkit = Toolkit.load(options, store_of(store))
-            self.method = "mhnhg" if "mhnhg" in toolkit.folders else "base"
-            self.folders, self._write = toolkit.folders, partial(generate, toolkit)
+            self._write = partial(generate, Toolkit(options, self.folders, store))
 
     def write(
         self,
@@ -66,5 +68,5 @@ class HeadlineWriter:
         self, text: str, hypotheses: GivenHypotheses, date: Day, number: Number
     ) -> Request:
         article, warnings = take_article(text, date, self.options.date)
-        number = number if Wanted.read(number) else self.options.number
+        number = number if RequestedNumber.read(number) else self.options.number
         return Request(text, article, warnings, hypotheses, number)

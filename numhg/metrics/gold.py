@@ -6,10 +6,11 @@ import re
 from dataclasses import dataclass, replace
 from typing import get_args
 
+from calc.arguments import check_choice
 from calc.errors import InputError
 from calc.intake import Day
 from numhg.metrics.numerals import official_numerals
-from numhg.options import ScoredTask, check_choice
+from numhg.options import ScoredTask
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.python_lists import Rows, is_name, open_rows_of
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
+from calc.arguments import check_choice
 from calc.errors import InputError
 from numhg.metrics.faithfulness import CheckedHeadline, Faithfulness
 from numhg.metrics.gold import Gold
@@ -24,7 +25,7 @@ from numhg.metrics.statistics import (
     ratio,
 )
 from numhg.metrics.systems import Systems
-from numhg.options import METRICS, Device, ScoredTask, check_choice
+from numhg.options import METRICS, Device, ScoredTask
 from numhg.records.fields import ReadOptions
 from numhg.records.python_lists import Rows
 from numhg.version import __version__

@@ -1,1 +1,1 @@
-"""Derivations scored for a slot in a headline."""
+"""Ranking an article's derivations for a blank in a headline."""

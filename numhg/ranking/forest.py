@@ -1,9 +1,9 @@
-"""LightGBM's trees, read from their text and evaluated in NumPy.
+"""Evaluating LightGBM's trees in NumPy, by the QuickScorer method (Lucchese et al., 2015).
 
-On macOS, LightGBM's OpenMP runtime and torch's crash when they share a process.
+LightGBM itself is not imported, because its OpenMP runtime and torch's crash together on macOS.
 
 No tree is walked. Each split rules out the leaves on one side, so a feature's value leaves a set of
-leaves open in every tree, and all the features together leave one (Lucchese et al., 2015).
+leaves open in every tree, and all the features together leave exactly one.
 """
 
 from collections import defaultdict
@@ -27,15 +27,17 @@ class _Split(NamedTuple):
     kind: int
     threshold: float
     categories: int
-    """Those that go left, a bit each."""
+    """A bit set of the categories that go left."""
     left: int
-    """The leaves on that side, a bit each."""
+    """A bit set of the leaves on the left."""
     right: int
 
 
 class Forest:
+    """An ensemble of trees, prepared for fast evaluation."""
+
     def __init__(self, text: str) -> None:
-        """Raises ValueError or LookupError where the text is not LightGBM's."""
+        """Parse LightGBM's model text. Other text raises a ValueError or a LookupError."""
         body, _ = text.split("\nend of trees", 1)
         head, *trees = map(_fields, body.split("\nTree="))
         self.text, self.features = text, head["feature_names"].split()
@@ -52,7 +54,7 @@ class Forest:
         }
 
     def predict(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
-        """The raw score of each of [rows, features]."""
+        """Return the raw score of each row of [rows, features]."""
         parts = range(0, len(rows), _ROWS_AT_ONCE)
         return np.concatenate([self._predict(rows[at : at + _ROWS_AT_ONCE]) for at in parts])
 
@@ -74,7 +76,7 @@ def _fields(block: str) -> Fields:
 
 
 def _splits(tree: Fields, at: int) -> Iterator[tuple[int, _Split]]:
-    """With their features. A split comes after its parent, and a leaf's number is inverted."""
+    """Yield a tree's splits with their features. LightGBM stores a leaf's index inverted."""
     features, kinds, lefts, rights, starts, words = (
         list(map(int, tree.get(name, "").split()))
         for name in (
@@ -93,7 +95,7 @@ def _splits(tree: Fields, at: int) -> Iterator[tuple[int, _Split]]:
 
 
 def _table(splits: Sequence[_Split], trees: int) -> tuple[NDArray[np.float64], NDArray[np.uint32]]:
-    """One feature's bins by their upper edges, and each bin's open leaves: [bins, trees].
+    """Return one feature's bins by their upper edges, and each bin's open leaves, [bins, trees].
 
     The last bin is for missing values, which sort after infinity.
     """

@@ -10,7 +10,7 @@ from calc.derivations.derivation import Derivation
 from mhnhg.text.excerpts import WINDOW, excerpt
 from mhnhg.text.spelling import article_case, fold
 from numhg.models import Model
-from numhg.ranking.scorer import Asked, Question, Scores
+from numhg.ranking.scorer import Question, Scores, ScoringRequest
 from numhg.ranking.slot import Slot
 
 _WORD = re.compile(r"\b[A-Z]{2,}\b")
@@ -19,12 +19,14 @@ _REMEMBERED = 2000
 
 @dataclass(frozen=True)
 class Likelihood:
+    """Scores each candidate by the headline model's likelihood of the filled headline."""
+
     model: Model
     _known: dict[tuple[str, str], float] = field(default_factory=dict, compare=False)
-    """By source and headline. `blank` verifies its answer, which asks about the same ones again."""
+    """A cache by source and headline. `blank` verifies its answer, which needs the same scores."""
 
-    def score(self, asked: Sequence[Asked]) -> list[Scores]:
-        """The log probability of each filled headline. A long article keeps their evidence."""
+    def score(self, asked: Sequence[ScoringRequest]) -> list[Scores]:
+        """Return each filled headline's log probability. An excerpt keeps their evidence."""
         from mhnhg.search.scoring import log_likelihoods
 
         texts = [self._texts(*one) for one in asked]

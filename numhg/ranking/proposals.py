@@ -16,36 +16,38 @@ from mhnhg.search.requests import Search
 from mhnhg.text.excerpts import WINDOW, excerpt
 from mhnhg.text.spelling import fold
 from numhg.models import Model
-from numhg.ranking.scorer import Asked, Question, Scores
+from numhg.ranking.scorer import Question, Scores, ScoringRequest
+from numhg.ranking.settings import SETTINGS
 from numhg.ranking.slot import Slot
 
-BEAMS = 5
-_UNPROPOSED = 0.02
-# A formula that is further behind the likeliest would count for less than that.
-_MARGIN = -math.log(_UNPROPOSED)
+_MARGIN = -math.log(SETTINGS.proposal_smoothing)
 
-Written = Sequence[tuple[str, float]]
-"""A model's texts, each with its probability."""
+ScoredTexts = Sequence[tuple[str, float]]
+"""A model's outputs, each with its probability."""
 
 
 @dataclass(frozen=True)
 class Proposal:
+    """A formula that the model wrote, with its probability."""
+
     derivation: Derivation
     probability: float
 
 
 class Proposer:
-    """Writes for each question once, however often it is asked about it."""
+    """Runs the formula model, at most once for each question."""
 
     def __init__(self, model: Model, margin: float = _MARGIN) -> None:
         self.model, self._margin = model, margin
         self._proposed: WeakKeyDictionary[Question, list[Proposal]] = WeakKeyDictionary()
 
-    def score(self, asked: Sequence[Asked]) -> list[Scores]:
-        """The log probability of the proposals that give each candidate's value."""
+    def score(self, asked: Sequence[ScoringRequest]) -> list[Scores]:
+        """Return the log of the total probability of the formulas that give each value."""
 
         def votes(proposals: Sequence[Proposal], text: str) -> float:
-            return _UNPROPOSED + sum(p.probability for p in proposals if p.derivation.text == text)
+            return SETTINGS.proposal_smoothing + sum(
+                p.probability for p in proposals if p.derivation.text == text
+            )
 
         pairs = zip(self.proposals([question for question, _ in asked]), asked, strict=True)
         return [
@@ -54,15 +56,15 @@ class Proposer:
         ]
 
     def proposals(self, questions: Sequence[Question]) -> list[list[Proposal]]:
-        """The model's best formulas, without those that fail or that invent an operand."""
+        """Return the best formulas, without those that fail or that invent an operand."""
         new = [question for question in questions if question not in self._proposed]
-        by_question = written(self.model, new, held=True, margin=self._margin)
+        by_question = best_outputs(self.model, new, constrained=True, margin=self._margin)
         for question, formulas in zip(new, by_question, strict=True):
-            self._proposed[question] = list(_sound(question, formulas))
+            self._proposed[question] = list(_valid(question, formulas))
         return [self._proposed[question] for question in questions]
 
 
-def _sound(question: Question, formulas: Written) -> Iterator[Proposal]:
+def _valid(question: Question, formulas: ScoredTexts) -> Iterator[Proposal]:
     from calc.formulas.evaluation import evaluate, plain
 
     article, known = question.article, {str(d.formula): d for d in reversed(question.listed)}
@@ -76,15 +78,18 @@ def _sound(question: Question, formulas: Written) -> Iterator[Proposal]:
             yield Proposal(derivation, probability)
 
 
-def written(
-    model: Model, questions: Sequence[Question], held: bool = False, margin: float = math.inf
-) -> list[Written]:
-    """`held` keeps a formula to the article's operands. With no question, no model is loaded."""
+def best_outputs(
+    model: Model, questions: Sequence[Question], constrained: bool = False, margin: float = math.inf
+) -> list[ScoredTexts]:
+    """Run beam search for each question. `constrained` allows only the article's operands."""
     if not questions:
         return []
     sources = [blank_source(model, question.article.text, question.slot) for question in questions]
-    guards = (Operands(q.article, q.listed).allow if held else None for q in questions)
-    searches = ([Search(BEAMS, max_tokens=64, allows=guard, margin=margin)] for guard in guards)
+    guards = (Operands(q.article, q.listed).allow if constrained else None for q in questions)
+    searches = (
+        [Search(SETTINGS.formula_beams, max_tokens=64, allows=guard, margin=margin)]
+        for guard in guards
+    )
     by_question = model.searcher.decode(
         list(zip(model.searcher.encode(sources), searches, strict=True))
     )
@@ -92,7 +97,7 @@ def written(
 
 
 def blank_source(model: Model, article: str, slot: Slot, tokens: int = WINDOW) -> str:
-    """The headline comes first, so that a model's own truncation cannot reach the blank."""
+    """Return a model's input for a blank. The headline is first, so truncation spares it."""
     shown = excerpt(article, model.tokenizer, tokens, about=slot.filled(" "))
     before, after = fold(slot.filled("\0")).split("\0", 1)
     headline = before + (model.tokenizer.mask_token or "<extra_id_0>") + after

@@ -1,4 +1,4 @@
-"""The scorers together. Trees rank every derivation, and models settle a close contest."""
+"""The ranker. Trees score every derivation, and neural models rescore the close ones."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -13,14 +13,10 @@ from numhg.models import Model, ModelStore
 from numhg.ranking.likelihood import Likelihood
 from numhg.ranking.proposals import Proposal, Proposer
 from numhg.ranking.scorer import Question, Scorer, Scores
+from numhg.ranking.settings import SETTINGS
 from numhg.ranking.trees import Trees
 
-_SURE = 0.97
-_SHORTLIST = 5
-_HOPELESS = 0.004
-_WORTH_JOINING = 0.1
-
-Terms = dict[str, Scores]
+BlendFeatures = dict[str, Scores]
 
 
 @dataclass(frozen=True)
@@ -34,13 +30,16 @@ class Option:
 
     @property
     def derivation(self) -> Derivation:
+        """The likeliest derivation."""
         return self.shares[0][0]
 
     def probability_of(self, wanted: Callable[[Derivation], bool]) -> float:
+        """Return the total probability of the derivations that `wanted` accepts."""
         return self.probability * sum(share for d, share in self.shares if wanted(d))
 
 
 def options_from(listed: Sequence[Derivation], log_odds: Scores) -> list[Option]:
+    """Group scored derivations by their text, and return the options, the likeliest first."""
     odds = np.exp(log_odds)
     weights, total = odds.tolist(), 1 + float(odds.sum())
     grouped: defaultdict[str, list[int]] = defaultdict(list)
@@ -55,20 +54,24 @@ def options_from(listed: Sequence[Derivation], log_odds: Scores) -> list[Option]
 
 
 def shortlist(options: Sequence[Option]) -> list[Option]:
-    """The options worth a model's time: none, when the trees are sure."""
+    """Return the options to rescore, or none if the trees are decisive."""
     total = sum(option.probability for option in options)
-    if not options or options[0].probability >= _SURE * total:
+    if not options or options[0].probability >= SETTINGS.decisive_share * total:
         return []
-    return [option for option in options[:_SHORTLIST] if option.probability >= _HOPELESS * total]
+    return [
+        option
+        for option in options[: SETTINGS.shortlist]
+        if option.probability >= SETTINGS.min_shortlist_share * total
+    ]
 
 
 def _contenders(proposed: Sequence[Proposal], options: Sequence[Option]) -> list[Option]:
-    """The shortlist, and the likely proposals that it lacks, whether the trees have them or not."""
+    """Return the shortlist, with any likely proposals that it lacks."""
     ranked = {option.text: option for option in options}
     joined = {option.text: option for option in shortlist(options)}
     for proposal in proposed:
         derivation = proposal.derivation
-        if proposal.probability >= _WORTH_JOINING:
+        if proposal.probability >= SETTINGS.min_proposal_probability:
             unranked = Option(derivation.text, 0.0, ((derivation, 1.0),))
             joined.setdefault(derivation.text, ranked.get(derivation.text, unranked))
     return list(joined.values())
@@ -76,6 +79,8 @@ def _contenders(proposed: Sequence[Proposal], options: Sequence[Option]) -> list
 
 @dataclass(frozen=True, eq=False)
 class Shortlist:
+    """A question's ranked options, and the contenders among them that get rescored."""
+
     question: Question
     options: Sequence[Option]
     contenders: Sequence[Option]
@@ -84,7 +89,7 @@ class Shortlist:
 def shortlists(
     ranker: "Ranker", proposer: Proposer | None, questions: Sequence[Question]
 ) -> list[Shortlist]:
-    """The proposer is asked only where the trees are unsure."""
+    """Rank each question's options. The formula model runs only where the trees are unsure."""
     ranked = {question: ranker.rank(question) for question in questions}
     unsure = [question for question in questions if shortlist(ranked[question])]
     proposed = dict(zip(unsure, proposer.proposals(unsure), strict=True)) if proposer else {}
@@ -96,11 +101,13 @@ def shortlists(
 
 @dataclass(frozen=True)
 class Ranker:
+    """Trees, and the linear blend that combines them with the neural scorers."""
+
     trees: Scorer
-    judges: Mapping[str, Scorer] = field(default_factory=dict)
-    """The slow scorers, each by the name of its term in the blend."""
+    neural_scorers: Mapping[str, Scorer] = field(default_factory=dict)
+    """The slow scorers, by the name of their feature in the blend."""
     weights: Mapping[str, float] = field(default_factory=dict)
-    """For the blend's terms. One that has none counts for nothing."""
+    """The blend's weights. A feature with no weight is ignored."""
 
     @classmethod
     def load(
@@ -110,24 +117,28 @@ class Ranker:
         formula: Proposer | None = None,
         store: ModelStore | None = None,
     ) -> "Ranker":
+        """Open a ranker's folder, with the neural models that are to rescore for it."""
         if not folder.settings.blend:
             raise ModelError(f"the ranker {folder.name} is damaged: its manifest lacks the blend")
         weights = folder.settings.joint_blend if formula else folder.settings.blend
-        return cls(Trees.load(folder, store), judges_of(headline, formula), weights)
+        return cls(Trees.load(folder, store), model_scorers(headline, formula), weights)
 
     def rank(self, question: Question) -> list[Option]:
-        """The trees' options, the likeliest first. What they lack of 1 is for "none of these"."""
+        """Return the trees' options, the likeliest first.
+
+        Their probabilities sum to less than 1, and the rest is for "none of these".
+        """
         if not (listed := question.listed):
             return []
         return options_from(listed, self.trees.score([(question, listed)])[0])
 
     def blend(self, shortlists: Sequence[Shortlist]) -> list[list[Option]]:
-        """Share out the contenders' probability anew. The other options keep theirs."""
-        close = [entry for entry in shortlists if len(entry.contenders) > 1 and self.judges]
+        """Redistribute the contenders' probability by the blend. Other options keep theirs."""
+        close = [entry for entry in shortlists if len(entry.contenders) > 1 and self.neural_scorers]
         blended = dict(zip(close, map(self._blended, close, self.terms(close)), strict=True))
         return [blended.get(entry) or list(entry.options) for entry in shortlists]
 
-    def _blended(self, entry: Shortlist, terms: Terms) -> list[Option]:
+    def _blended(self, entry: Shortlist, terms: BlendFeatures) -> list[Option]:
         scores = np.column_stack(list(terms.values())) @ [self.weights.get(t, 0) for t in terms]
         odds = np.exp(scores - scores.max())
         mass = sum(option.probability for option in entry.contenders) * odds / odds.sum()
@@ -136,29 +147,31 @@ class Ranker:
             blended[option.text] = replace(option, probability=float(share))
         return sorted(blended.values(), key=lambda option: -option.probability)
 
-    def terms(self, shortlists: Sequence[Shortlist]) -> list[Terms]:
-        """Each judge is asked once, about them all."""
+    def terms(self, shortlists: Sequence[Shortlist]) -> list[BlendFeatures]:
+        """Return the blend's features for each shortlist, with one batch for each scorer."""
         if not shortlists:
             return []
         asked = [(entry.question, [o.derivation for o in entry.contenders]) for entry in shortlists]
-        opinions = {name: judge.score(asked) for name, judge in self.judges.items()}
+        model_scores = {name: judge.score(asked) for name, judge in self.neural_scorers.items()}
         return [
-            _terms(entry.contenders, {name: scores[at] for name, scores in opinions.items()})
+            _terms(entry.contenders, {name: scores[at] for name, scores in model_scores.items()})
             for at, entry in enumerate(shortlists)
         ]
 
 
-def _terms(contenders: Sequence[Option], opinions: Terms) -> Terms:
+def _terms(contenders: Sequence[Option], model_scores: BlendFeatures) -> BlendFeatures:
     forms = [option.derivation for option in contenders]
-    beliefs = np.array([option.probability for option in contenders])
-    beliefs[beliefs == 0] = _HOPELESS * beliefs.max() / 10  # Proposals that no rule derives.
+    probabilities = np.array([option.probability for option in contenders])
+    probabilities[probabilities == 0] = (
+        SETTINGS.min_shortlist_share * probabilities.max() / 10
+    )  # Proposals that no rule derives.
     # T5 is good at which amount is meant, and poor at how to round it: it prefers 7K to 7.5K.
-    # So the forms of one amount also get terms in common.
+    # So the roundings of one amount also share some features.
     alike = np.array([[one.quantity == other.quantity for other in forms] for one in forms])
-    return opinions | {
-        "ranker": np.log(beliefs),
-        "amount_ranker": np.log(alike @ beliefs),
-        "amount_likelihood": np.where(alike, opinions["likelihood"], -np.inf).max(axis=1),
+    return model_scores | {
+        "ranker": np.log(probabilities),
+        "amount_ranker": np.log(alike @ probabilities),
+        "amount_likelihood": np.where(alike, model_scores["likelihood"], -np.inf).max(axis=1),
         "computed": np.array([not form.is_stated for form in forms]),
         "rounded": np.array([form.rounding != "exact" for form in forms]),
         "truncated": np.array([form.rounding == "truncate" for form in forms]),
@@ -166,8 +179,8 @@ def _terms(contenders: Sequence[Option], opinions: Terms) -> Terms:
     }
 
 
-def judges_of(headline: Model | None, formula: Proposer | None) -> dict[str, Scorer]:
-    """The blend needs the headline model: without it, nothing judges."""
+def model_scorers(headline: Model | None, formula: Proposer | None) -> dict[str, Scorer]:
+    """Return the neural scorers by name. Without a headline model, there are none."""
     if headline is None:
         return {}
     return {"likelihood": Likelihood(headline)} | ({"proposed": formula} if formula else {})

@@ -1,4 +1,4 @@
-"""The one seam of ranking: score these candidates for this slot."""
+"""The interface that every scorer of the ranker has."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,17 +16,19 @@ Scores = NDArray[np.float64]
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """Which of an article's derivations belongs in a slot?"""
+    """A blank, with the article's derivations that might fill it."""
 
     article: Article
     slot: Slot
     listed: Sequence[Derivation]
 
 
-Asked = tuple[Question, Sequence[Derivation]]
+ScoringRequest = tuple[Question, Sequence[Derivation]]
 """A question, and its candidates."""
 
 
 class Scorer(Protocol):
-    def score(self, asked: Sequence[Asked]) -> list[Scores]:
-        """One score for each candidate, on a log scale. The higher is the likelier."""
+    """Anything that scores candidates for a blank."""
+
+    def score(self, asked: Sequence[ScoringRequest]) -> list[Scores]:
+        """Return a score for each candidate, on a log scale. Higher is likelier."""

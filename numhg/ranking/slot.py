@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from calc.errors import InputError, expect
+from calc.arguments import expect
+from calc.errors import InputError
 from calc.quantities.nouns import counted
 from calc.quantities.numerals import Numeral
 from calc.quantities.quantity import Quantity, read_quantity
@@ -15,20 +16,23 @@ BLANK = "____"
 MAX_HEADLINE = 1000
 MAX_BLANKS = 8
 _BLANKS = re.compile(r"_{3,}|\[MASK\]|<mask>|<extra_id_\d+>", re.IGNORECASE)
-# It reads as a count, a day, an hour and a clipped year alike.
+# This number is parsed in the blank's place. It can be a count, a day, an hour or a short year.
 _STAND_IN = "17"
 
 
 @dataclass(frozen=True)
 class Slot:
+    """A blank, as the text before it and the text after it."""
+
     before: str
     after: str
 
     def filled(self, number: str) -> str:
+        """Return the headline with `number` in the blank."""
         return self.before + number + self.after
 
     def written(self, number: str) -> str:
-        """`$640K`, for 640: with the sign and the scale that stand round the blank."""
+        """Return the number with the blank's currency and scale: `$640K` for 640."""
         return self.shape.text.replace(_STAND_IN, number, 1)
 
     @cached_property
@@ -52,10 +56,12 @@ class Slot:
 
     @property
     def counts_things(self) -> bool:
+        """Whether a noun for what is counted follows the blank."""
         return bool(counted(re.sub(r"^[KMBT]\b", "", self.after)))
 
     @property
     def is_age(self) -> bool:
+        """Whether the blank is someone's age."""
         stands_alone = self.after[:1] in ("", ",", ":", ";")
         return bool(
             re.match(r"(?i)\W(?:year|month|week|day)s?\Wold", self.after)
@@ -70,7 +76,7 @@ class Slot:
 
 
 def split_at_blanks(masked_headline: str) -> list[str]:
-    """The text before, between and after the blanks."""
+    """Return the text before, between and after the blanks."""
     check_length(masked_headline, MAX_HEADLINE)
     parts = _BLANKS.split(spaced(masked_headline).text.strip())
     if len(parts) == 1:
@@ -81,6 +87,7 @@ def split_at_blanks(masked_headline: str) -> list[str]:
 
 
 def check_length(headline: str, limit: int) -> None:
+    """Refuse a headline that is not text, or that has more than `limit` characters."""
     expect("the headline", headline, str)
     if len(headline) > limit:
         raise InputError(f"the headline has {len(headline):,} characters; the limit is {limit:,}")
@@ -98,6 +105,7 @@ def slot_for(before: str, numeral: Numeral, after: str) -> Slot:
 
 
 def ordinal_suffix(number: str) -> str:
+    """Return `st`, `nd`, `rd` or `th`."""
     if number[-2:] in ("11", "12", "13"):
         return "th"
     return {"1": "st", "2": "nd", "3": "rd"}.get(number[-1:], "th")

@@ -27,7 +27,7 @@ _WORDS = {
     "troops": "troops soldiers marines forces",
 }
 TOPICS = tuple(_WORDS)
-# One person's fate: a number that counts one of these does not count another.
+# What may happen to a person. A number that counts one of these does not count another.
 FATES = frozenset(TOPICS[:7])
 _HARMED = frozenset("casualties victims shot stabbed struck hit attacked bitten harmed".split())
 _TOPIC_OF = {word: topic for topic, words in _WORDS.items() for word in words.split()}
@@ -41,11 +41,12 @@ _FILLERS = frozenset(
 
 
 def topics_in(words: list[str]) -> set[str]:
+    """Return the topics that the words belong to."""
     return {_TOPIC_OF[word] for word in filter(_TOPIC_OF.__contains__, words)}
 
 
 def fate(before: str, after: str) -> str | None:
-    """The fate of the people that a number counts: `killing 3`, or `3 others were hurt`."""
+    """Return what happened to the people that a number counts: `killing 3`, or `3 were hurt`."""
     leading = [word for word in words_of(before) if word not in _FILLERS][-1:]
     clause = words_of(_CLAUSE_END.split(after.lower(), maxsplit=1)[0])[:7]
     following = [_TOPIC_OF[word] for word in clause if _TOPIC_OF.get(word) in FATES]
@@ -56,7 +57,7 @@ def fate(before: str, after: str) -> str | None:
 
 
 def fates_counted(before: str, after: str) -> set[str]:
-    """All that may have befallen those whom a headline's number counts: `14 Killed or Hurt`."""
+    """Return every fate that a headline's number may count, as in `14 Killed or Hurt`."""
     left = words_of(before)
     near = left[-3 if left[-2:-1] == ["or"] else -2 :] + words_of(after)[:3]
     if first := fate(before, after):
@@ -65,4 +66,5 @@ def fates_counted(before: str, after: str) -> set[str]:
 
 
 def words_of(text: str) -> list[str]:
+    """Return the text's words in lower case."""
     return _WORD.findall(text.lower())

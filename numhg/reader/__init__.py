@@ -1,1 +1,1 @@
-"""The reader: does the article make this headline true?"""
+"""The reader: an entailment model that says whether an article makes a headline true."""

@@ -1,4 +1,4 @@
-"""What the reader is shown: the sentences that bear on a headline, with the sums done."""
+"""The reader's input: the sentences that are relevant to a headline, with the sums worked out."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,17 +22,19 @@ _CAPITALS = re.compile(r"\b[A-Z]{2,}(?:'S)?\b")
 _NO_CLAIM = re.compile(r"<[A-Z\d.]{1,12}>|https?://\S+")  # A ticker, or a link.
 _SIGN = re.compile(r"([<~]) ?(?=\W?\d)")
 _SIGN_WORDS = {"<": "under ", "~": "about "}
-_LEAD_BONUS, _NEIGHBOUR_BONUS, _WORTH_READING = 1.2, 0.8, 0.6  # In words of the headline.
+_LEAD_BONUS, _NEIGHBOUR_BONUS, _MIN_RELEVANCE = 1.2, 0.8, 0.6  # In shared words.
 
 
-class Source(NamedTuple):
+class Grounding(NamedTuple):
+    """How one of a headline's numerals derives from the article."""
+
     derivation: Derivation
     written: str = ""
-    """The numeral that it supports, as the headline has it."""
+    """The numeral, as the headline writes it."""
     settled: str = ""
-    """A sentence for the reader, on what else of the claim the calculator has found true."""
+    """A sentence for the reader that states what else the calculator has found true."""
     rewording: tuple[str, str] | None = None
-    """Words of the headline, and what the reader is shown in their place."""
+    """Some words of the headline, and what the reader is shown in their place."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +43,16 @@ class Statement:
 
     article: Article
     headline: str
-    sources: Sequence[Source] = ()
+    sources: Sequence[Grounding] = ()
 
     @property
     def evidence(self) -> list[Numeral]:
+        """The article's numerals that the derivations use."""
         return [numeral for source in self.sources for numeral in source.derivation.evidence]
 
 
 def hypothesis(statement: Statement) -> str:
-    """The headline in its article's own case, so that only names have capitals."""
+    """Return the headline as the reader sees it: reworded, and with capitals only for names."""
     headline = statement.headline
     for old, new in (source.rewording for source in statement.sources if source.rewording):
         figure = re.search(rf"(?<![\w.,]){re.escape(old)}(?![.,]?\d)", headline)
@@ -67,12 +70,12 @@ def hypothesis(statement: Statement) -> str:
 
 
 def premise(statement: Statement, characters: int = SHORT) -> str:
-    """Whole sentences in the article's order, and the date where a year is at stake."""
+    """Return the relevant sentences in the article's order, and the date if a year matters."""
     article, room = statement.article, characters
     parts: dict[int, str] = {}
     anchors = _anchors(statement)
-    for index in _by_bearing(statement, least=_WORTH_READING if characters <= SHORT else 0):
-        sentence = _told(statement, index)
+    for index in _by_relevance(statement, least=_MIN_RELEVANCE if characters <= SHORT else 0):
+        sentence = _annotated(statement, index)
         if index in anchors or not parts or len(sentence) <= room:
             parts[index] = sentence
             room -= len(sentence)
@@ -83,9 +86,9 @@ def premise(statement: Statement, characters: int = SHORT) -> str:
 
 
 def closest_sentence(statement: Statement) -> str | None:
-    """Return the sentence that bears most on the headline, or None if no sentence does.
+    """Return the sentence that is most relevant to the headline, or None if none is.
 
-    A sentence bears on it by holding its evidence, or most of its words, or several of them.
+    A sentence is relevant if it has the evidence, or most of the headline's words, or several.
     """
     article, claimed = statement.article, _terms(statement.headline)
     words = {term for term in claimed if term.isalpha()}
@@ -104,7 +107,7 @@ def _plain(text: str) -> str:
 
 
 def _anchors(statement: Statement) -> list[int]:
-    """The sentences that hold the derivations' numerals."""
+    """Return the indices of the sentences that have the derivations' numerals."""
     article = statement.article
     numerals = (n for n in statement.evidence if n.kind != "dateline")
     return list(
@@ -112,9 +115,11 @@ def _anchors(statement: Statement) -> list[int]:
     )
 
 
-def _by_bearing(statement: Statement, least: float = 0) -> Iterator[int]:
-    """The anchors. Then whichever sentence adds most of the headline's words, which is where a
-    rival figure stands. The lead and an anchor's neighbour count for more: they say who is meant.
+def _by_relevance(statement: Statement, least: float = 0) -> Iterator[int]:
+    """Yield the anchors, and then the sentences that add the most of the headline's words.
+
+    Those are where a competing figure would be. The lead and the sentence before an anchor get a
+    bonus, because they say who is meant.
     """
     article, anchors = statement.article, _anchors(statement)
     claimed = _terms(statement.headline)
@@ -125,15 +130,15 @@ def _by_bearing(statement: Statement, least: float = 0) -> Iterator[int]:
     yield from anchors
     wanted = claimed.difference(*(shared.pop(index) for index in anchors))
 
-    def bearing(index: int) -> tuple[float, int]:
+    def relevance(index: int) -> tuple[float, int]:
         place = _LEAD_BONUS if index == 0 else 0
         if index + 1 in anchors:
             place += _NEIGHBOUR_BONUS
         return len(shared[index] & wanted) + len(shared[index]) / 3 + place, -index
 
     for _ in range(min(len(shared), _MOST_SENTENCES)):
-        best = max(shared, key=bearing)
-        if bearing(best)[0] < least:
+        best = max(shared, key=relevance)
+        if relevance(best)[0] < least:
             return
         wanted -= shared.pop(best)
         yield best
@@ -144,18 +149,18 @@ def _terms(text: str) -> set[str]:
 
 
 def _span(statement: Statement, index: int) -> tuple[int, int]:
-    """A sentence's offsets. One that runs on, as a table does, is cut down round its evidence."""
+    """Return a sentence's offsets. A very long sentence is cut down around its evidence."""
     start, end = statement.article.sentences[index]
-    held = [n for n in statement.evidence if start <= n.start < end and n.end]
-    first, last = min((n.start for n in held), default=0), max((n.end for n in held), default=0)
+    inside = [n for n in statement.evidence if start <= n.start < end and n.end]
+    first, last = min((n.start for n in inside), default=0), max((n.end for n in inside), default=0)
     if end - start > _LONGEST_SENTENCE:
         start = max(start, first - 2 * _LONGEST_SENTENCE // 3)
         end = min(end, max(start + _LONGEST_SENTENCE, last + _LONGEST_SENTENCE // 3))
     return start, end
 
 
-def _told(statement: Statement, index: int) -> str:
-    """A sentence, with what the calculator makes of its numerals."""
+def _annotated(statement: Statement, index: int) -> str:
+    """Return a sentence, with the calculator's results about its numerals added."""
     start, end = _span(statement, index)
     asides, conclusions = {}, []
     for source, written, settled, _ in (

@@ -1,4 +1,4 @@
-"""The entailment model, asked about headlines."""
+"""Running the entailment model on headlines."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,11 +21,12 @@ _BATCH = 4
 
 
 def probability(log_odds: float) -> float:
+    """Convert log odds to a probability."""
     return (1 + math.tanh(log_odds / 2)) / 2  # The logistic function, with no overflow.
 
 
 class Reader:
-    """Its model loads when it is first asked something."""
+    """Reads headlines against their articles. Its model loads on first use."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -33,21 +34,23 @@ class Reader:
 
     @property
     def weights(self) -> Mapping[str, float]:
-        """For joining its opinion with the calculator's."""
+        """The calibration's weights, which combine the reader's score with the calculator's."""
         return self.model.folder.settings.blend
 
-    def glance(self, *statements: Statement) -> float:
-        """The log odds that the headline is true, from a short passage.
+    def read_short(self, *statements: Statement) -> float:
+        """Return the log odds that the headline is true, from a short passage.
 
         Several statements are one headline against several articles, which are read together.
         """
         return self._ask([_pair(statements, SHORT)])[0]
 
-    def glance_at_each(self, cases: Sequence[Sequence[Statement]]) -> list[float]:
-        """Return what `glance` would for each case, read in batches."""
+    def read_short_each(self, cases: Sequence[Sequence[Statement]]) -> list[float]:
+        """Return what `read_short` would for each case, read in batches."""
         return self._ask([_pair(statements, SHORT) for statements in cases])
 
-    def glance_at(self, rewordings: Sequence[str], statements: Sequence[Statement]) -> list[float]:
+    def read_rewordings(
+        self, rewordings: Sequence[str], statements: Sequence[Statement]
+    ) -> list[float]:
         """Return the log odds of each rewording, against the original headline's short passage."""
         passage, _ = _pair(statements, SHORT)
         reworded = (replace(_as_one(statements), headline=text) for text in rewordings)
@@ -55,17 +58,16 @@ class Reader:
 
     def read(self, *statements: Statement) -> float:
         """Return the log odds that the headline is true. A long passage decides a close case."""
-        if not _UNDECIDED[0] <= (first := self.glance(*statements)) < _UNDECIDED[1]:
+        if not _UNDECIDED[0] <= (first := self.read_short(*statements)) < _UNDECIDED[1]:
             return first
         return self._ask([_pair(statements, LONG)])[0]
 
     def read_ahead(self, statements: Iterable[Statement]) -> None:
-        """Glance at many in batches, which is faster, and remember the answers for when each is
-        asked about."""
+        """Read many statements in batches, which is faster, and cache the results."""
         self._ask([_pair([statement], SHORT) for statement in islice(statements, _REMEMBERED)])
 
     def _ask(self, pairs: Sequence[Pair]) -> list[float]:
-        # Copied first, since other work may forget them while this work is preempted.
+        # Copy the cached results first, since another batch may evict them while this one waits.
         known = {pair: self._known[pair] for pair in pairs if pair in self._known}
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
             known.update(zip(new, self.log_odds(new), strict=True))
@@ -75,6 +77,7 @@ class Reader:
         return [known[pair] for pair in pairs]
 
     def log_odds(self, pairs: Sequence[Pair]) -> list[float]:
+        """Run the model on pairs of a passage and a headline, without the cache."""
         import torch
 
         from mhnhg.entailment.network import pair_ids

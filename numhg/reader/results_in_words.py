@@ -13,15 +13,18 @@ _UNSAID = re.compile(r"[^\w.,]|,(?=\d{3})")  # The commas of `5,00,000` are a sp
 
 
 def aside(given: str, written: str) -> str:
-    """` ($640K)`, to follow `$640,000`. The calculator has found the two to be one amount, so the
-    reader need not know that `23:00` is `11pm`. It does know the small numbers' words."""
+    """Return a note such as ` ($640K)`, to follow the article's `$640,000`.
+
+    The calculator has found the two to be equal, so the reader need not know that `23:00` is
+    `11pm`. Small number words get no note, because the reader knows them.
+    """
     one, other = (_UNSAID.sub("", text.lower()) for text in (given, written))
     is_alike = str(CARDINALS.get(one, one)) == str(CARDINALS.get(other, other))
     return "" if is_alike or not written else f" ({written})"
 
 
 def conclusion(derived: Derivation) -> str:
-    """A sentence that gives a computed value, and says what sort of value it is."""
+    """Return a sentence that gives a computed value, and says what kind of value it is."""
     rule, amount = derived.rule, _amount(derived)
     if rule in PER_PERIOD.values():
         return f"That is {amount} {rule.name}."

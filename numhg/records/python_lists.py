@@ -12,7 +12,7 @@ from calc.errors import InputError
 from numhg.options import options_of
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.formats.rows import Row
-from numhg.records.reading import Source, open_source
+from numhg.records.reading import InputFile, open_source
 
 Item = str | float | Mapping[str, Any] | None
 Rows = str | Path | Iterable[Item]
@@ -20,7 +20,7 @@ Rows = str | Path | Iterable[Item]
 
 
 @dataclass(frozen=True)
-class _Listed(Source):
+class _Listed(InputFile):
     items: list[Any]
 
     @property
@@ -55,7 +55,9 @@ def as_list(rows: Any, name: str) -> list[Any]:
     return list(rows)
 
 
-def open_rows_of(rows: Any, name: str, read: ReadOptions | None) -> AbstractContextManager[Source]:
+def open_rows_of(
+    rows: Any, name: str, read: ReadOptions | None
+) -> AbstractContextManager[InputFile]:
     """`name` is what messages call a list."""
     if is_name(rows):
         return open_source(rows, read)

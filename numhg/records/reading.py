@@ -52,7 +52,7 @@ def codec_of(options: ReadOptions) -> str:
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     """Something to read rows from, as often as needed. `name` is what messages call it."""
 
     path: Path
@@ -61,7 +61,7 @@ class Source:
     told: set[str] = field(default_factory=set, kw_only=True, compare=False)
     """The warnings so far. Each is given once, however often the rows are read."""
 
-    def read_as(self, options: ReadOptions) -> "Source":
+    def read_as(self, options: ReadOptions) -> "InputFile":
         return replace(self, options=options)
 
     def warn(self, message: str) -> None:
@@ -194,7 +194,7 @@ class Source:
             yield from dataset_rows(self.path, score, codec_of(self.options))
         else:
             for file in (
-                Source(path, path.name, self.options, told=self.told) for path in self.files
+                InputFile(path, path.name, self.options, told=self.told) for path in self.files
             ):
                 named = {"file": file.name} if file.is_text or file.is_page else {}
                 with file.named_errors():
@@ -270,18 +270,20 @@ def _is_ignored(path: Path) -> bool:
 
 
 @contextmanager
-def open_source(name: str | Path, options: ReadOptions | None = None) -> Iterator[Source]:
+def open_source(name: str | Path, options: ReadOptions | None = None) -> Iterator[InputFile]:
     """`-` is standard input. It and pipes are kept in a temporary file, to be read twice."""
     options, path, is_stdin = options_of(ReadOptions, options), path_of(name), str(name) == "-"
     if not is_stdin and not path.exists():
         raise InputError(f"there is no file {name}")
     if not is_stdin and (path.is_file() or path.is_dir()):
-        yield Source(path, str(name), options)
+        yield InputFile(path, str(name), options)
         return
     with tempfile.TemporaryDirectory() as folder:
-        copy = Source(Path(folder, "input"), "standard input" if is_stdin else str(name), options)
+        copy = InputFile(
+            Path(folder, "input"), "standard input" if is_stdin else str(name), options
+        )
         opened = nullcontext(sys.stdin.buffer) if is_stdin else path.open("rb")
         with opened as pipe, copy.path.open("wb") as target:
             shutil.copyfileobj(pipe, target)
         suffix = options.ending or (".txt" if options.lines else copy.guessed_ending())
-        yield Source(copy.path.rename(copy.path.with_suffix(suffix)), copy.name, options)
+        yield InputFile(copy.path.rename(copy.path.with_suffix(suffix)), copy.name, options)

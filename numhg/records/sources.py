@@ -14,7 +14,7 @@ from numhg.records.fields import SPREADSHEETS, ReadOptions, Record, columns_for
 from numhg.records.formats.delimited import data_grid, delimited_rows
 from numhg.records.formats.rows import Row, Warn
 from numhg.records.pipe import record_of
-from numhg.records.reading import Source, codec_of, ending_of, open_source
+from numhg.records.reading import InputFile, codec_of, ending_of, open_source
 
 _FIELDS = ("news", "date")
 # A column of data may be called "body" or "article" too, but it holds no sentence.
@@ -32,12 +32,12 @@ def read_source(path: Path, options: ReadOptions | None = None) -> list[dict[str
         return sources_in(source, source_files(source))
 
 
-def source_files(source: Source) -> list[Path]:
+def source_files(source: InputFile) -> list[Path]:
     """List the files that hold sources. A folder may mix tables, pages and documents."""
     return [source.path] if source.is_dataset else source.readable_files
 
 
-def sources_in(source: Source, files: Sequence[Path]) -> list[dict[str, Any]]:
+def sources_in(source: InputFile, files: Sequence[Path]) -> list[dict[str, Any]]:
     """Read the given files of an opened file or folder, as `read_source` does."""
     if not files:
         raise InputError(f"{source.name} holds no file that can be read")
@@ -46,7 +46,7 @@ def sources_in(source: Source, files: Sequence[Path]) -> list[dict[str, Any]]:
     return [one for path, name in named for one in _in_file(replace(source, path=path, name=name))]
 
 
-def _in_file(file: Source) -> list[dict[str, Any]]:
+def _in_file(file: InputFile) -> list[dict[str, Any]]:
     ending = ending_of(file.path, file.options)
     if ending in SPREADSHEETS and not file.is_dataset:
         with file.named_errors():

@@ -10,16 +10,16 @@ from typing import Any
 from calc.errors import InputError
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.hypotheses_column import listed_hypotheses
-from numhg.records.reading import Source, open_source
+from numhg.records.reading import InputFile, open_source
 from numhg.records.system_names import short_names
 
 
 @dataclass(frozen=True)
-class _Joined(Source):
+class _Joined(InputFile):
     """The rows of `articles`, where `merge` makes each row's `field` from its value and a line."""
 
-    articles: Source
-    headlines: Source
+    articles: InputFile
+    headlines: InputFile
     field: str
     merge: Callable[[Any, str], Any]
 
@@ -57,12 +57,12 @@ def open_rows(
     options: ReadOptions | None,
     predictions: str | Path | None,
     hypotheses: Sequence[str | Path],
-) -> Iterator[Source]:
+) -> Iterator[InputFile]:
     """`predictions` replace the rows' headlines, and `hypotheses` are added to the rows' own."""
     with ExitStack() as stack:
         source = stack.enter_context(open_source(name, options))
 
-        def joined(file: str | Path, field: str, merge: Callable[[Any, str], Any]) -> Source:
+        def joined(file: str | Path, field: str, merge: Callable[[Any, str], Any]) -> InputFile:
             as_lines = ReadOptions(encoding=source.options.encoding, lines=True)
             headlines = stack.enter_context(open_source(file, as_lines))
             if not headlines.is_text:

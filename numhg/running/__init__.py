@@ -1,1 +1,1 @@
-"""Files through jobs."""
+"""Running a job over the rows of a file."""

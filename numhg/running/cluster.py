@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 from calc.errors import InputError, NumhgError
 from numhg.records.fields import Record
-from numhg.running.chunks import Done, chunks_of
+from numhg.running.chunks import RowResult, chunks_of
 from numhg.running.jobs import Tool, fingerprints, job_of
 
 _CORES_A_WORKER = 2
@@ -19,15 +19,15 @@ _MOST_BLOCKS = 100_000
 
 def run_on_ray(
     tool: Tool, records: Iterable[Record], explain: bool, address: str
-) -> Iterator[list[Done]]:
-    """Ray starts a lost worker again, and repeats its task."""
+) -> Iterator[list[RowResult]]:
+    """Yield each chunk's results in order. Ray restarts a lost worker, and repeats its task."""
     try:
         import ray
     except ImportError:
         raise InputError("--ray needs Ray: pip install 'numhg[ray]'") from None
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-    from numhg.running.worker import Ledger, Worker
+    from numhg.running.worker import AttemptCounter, Worker
 
     size = max(job_of(tool).chunk, _ROWS_A_TASK)
     tasks = [
@@ -52,10 +52,10 @@ def run_on_ray(
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         cores, gpus, workers = _shares(ray.nodes(), tool.options.device)
         here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=True)
-        ledger = ray.remote(Ledger).options(num_cpus=0, scheduling_strategy=here).remote()
+        attempts = ray.remote(AttemptCounter).options(num_cpus=0, scheduling_strategy=here).remote()
         rows = data.map(
             Worker,
-            fn_constructor_args=(type(tool), tool.options, fingerprints(tool), explain, ledger),
+            fn_constructor_args=(type(tool), tool.options, fingerprints(tool), explain, attempts),
             compute=ray.data.ActorPoolStrategy(size=min(workers, len(tasks))),
             num_cpus=cores,
             num_gpus=gpus,
@@ -92,7 +92,7 @@ def start_local_cluster(**resources: int) -> None:
 
 
 def _shares(nodes: list[dict[str, Any]], device: str) -> tuple[int, int, int]:
-    """Each worker's cores and GPUs, and how many such workers the cluster holds."""
+    """Return each worker's cores and GPUs, and how many such workers the cluster holds."""
     resources = [node["Resources"] for node in nodes if node["Alive"]]
     cores = min(_CORES_A_WORKER, int(max(r.get("CPU", 0) for r in resources)))
     if not cores:

@@ -10,9 +10,9 @@ from calc.rewriting import Span
 from numhg.records.articles import article_in
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.formats.rows import BadRow, WarnedRow
-from numhg.records.reading import Source, codec_of, ending_of, open_source
+from numhg.records.reading import InputFile, codec_of, ending_of, open_source
 from numhg.records.sources import source_files, sources_in, with_title
-from numhg.running.chunks import Done
+from numhg.running.chunks import RowResult
 from numhg.running.jobs import fields_of
 from numhg.verification.drafts.sources import Sources
 from numhg.verification.verifier import Verifier
@@ -20,10 +20,12 @@ from numhg.verification.verifier import Verifier
 
 @dataclass(frozen=True)
 class Draft:
+    """A story to be checked, as it was read from its file."""
+
     text: str
     path: Path
     warnings: tuple[str, ...] = ()
-    """Each names the draft's file."""
+    """The warnings from reading the file, each with the file's name."""
     has_unread_parts: bool = False
 
 
@@ -33,12 +35,12 @@ def draft_rows(
     draft: str,
     warnings: tuple[str, ...] = (),
     skipped: Container[Span] = (),
-) -> Iterator[Done]:
+) -> Iterator[RowResult]:
     """Check a draft. Each row also gets those of the files' `warnings` that it does not have."""
     for number, result in enumerate(verifier.iter_draft(sources, draft, skipped), 1):
         columns = {"headline": result.headline, "start": result.start, "end": result.end}
         record = Record(number, columns, {"headline": "headline"}, warnings=warnings)
-        yield Done.of(record, result, fields_of(result, explain=True))
+        yield RowResult.of(record, result, fields_of(result, explain=True))
 
 
 def read_draft(name: str, options: ReadOptions) -> Draft:
@@ -59,7 +61,7 @@ def read_draft(name: str, options: ReadOptions) -> Draft:
         return Draft(text, source.path, warnings, read.has_unread_parts)
 
 
-def read_sources(source: Source, draft: Path) -> list[dict[str, Any]]:
+def read_sources(source: InputFile, draft: Path) -> list[dict[str, Any]]:
     """Read each source but the draft itself, which would support itself."""
     files = source_files(source)
     others = [path for path in files if not (draft.exists() and path.samefile(draft))]

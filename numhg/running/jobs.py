@@ -6,20 +6,18 @@ from typing import Any
 
 from calc.errors import InputError
 from numhg.blanks.filler import BlankFiller, FilledHeadline
-from numhg.blanks.methods import METHODS
 from numhg.headlines.hypotheses import Hypotheses, HypothesisWriter, added_to
 from numhg.headlines.request import WrittenHeadline
 from numhg.headlines.writer import HeadlineWriter
-from numhg.options import UNCHECKED, BlankOptions, GenerateOptions, VerifyOptions
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.formats.rows import Row
 from numhg.records.headline_columns import each_headline, for_first_headline
 from numhg.records.pipe import record_of
-from numhg.records.reading import Source
+from numhg.records.reading import InputFile
 from numhg.running.notes import foreign_note
 from numhg.verification.drafts.sentences import SentenceVerification
 from numhg.verification.verdicts import Verification
-from numhg.verification.verifier import TASKS, Verifier
+from numhg.verification.verifier import Verifier
 
 Tool = BlankFiller | HeadlineWriter | HypothesisWriter | Verifier
 Result = FilledHeadline | WrittenHeadline | Hypotheses | Verification
@@ -29,20 +27,23 @@ _BATCHED = 64
 
 
 @dataclass(frozen=True)
-class Job:
+class JobSpec:
+    """What the runner needs to know about a job: the fields it reads and writes, and its batch."""
+
     reads: tuple[str, ...]
     writes: tuple[str, ...]
     line: str | None
     """The field that a `.txt` output holds, if a line can hold the result."""
     run: Callable[[Rows], Sequence[Result]]
-    """Takes rows of the fields `reads` and then `may_read`."""
+    """Takes rows that have the fields of `reads`, followed by those of `may_read`."""
     chunk: int
     """How many rows `run` should be given at once."""
     may_read: tuple[str, ...] = ()
 
-    def records(self, source: Source) -> Iterator[Record]:
+    def records(self, source: InputFile) -> Iterator[Record]:
+        """Yield a file's records, with one for each headline column."""
         read, headlines = self._reading(source.options)
-        for column in headlines[1:]:  # Each must be there.
+        for column in headlines[1:]:  # Check that every headline column exists.
             for _ in source.read_as(read.with_column("headline", column)).records(self.reads):
                 pass
         for record in source.read_as(read).records(self.reads, self.writes + self.may_read):
@@ -51,6 +52,7 @@ class Job:
             yield from each_headline(record, headlines)
 
     def live_records(self, rows: Iterable[Row], options: ReadOptions) -> Iterator[Record]:
+        """Yield records for rows that arrive one by one, from a pipe or a request."""
         read, headlines = self._reading(options)
         for number, row in enumerate(rows, 1):
             record = record_of(number, row, self.reads + self.writes + self.may_read, read)
@@ -58,7 +60,7 @@ class Job:
             yield from each_headline(checked, headlines)
 
     def _reading(self, options: ReadOptions) -> tuple[ReadOptions, list[str]]:
-        """A job that reads headlines takes several columns of them, and any other refuses that."""
+        """Return the read options and the headline columns. Only `verify` takes several."""
         if "headline" in self.reads:
             return for_first_headline(options), options.columns_named("headline")
         return options, list(filter(None, [options.column_for("headline")]))
@@ -67,40 +69,35 @@ class Job:
         return foreign_note(record, record.names.get(self.writes[-1]))
 
     def inputs(self, record: Record) -> list[Any]:
+        """Return the record's values that `run` takes."""
         return [*map(record.require, self.reads), *map(record.value, self.may_read)]
 
 
-def tasks_of(options: BlankOptions | GenerateOptions | VerifyOptions) -> tuple[str, ...]:
-    """Return the tasks of the models that a job with these options can be given."""
-    if isinstance(options, BlankOptions):
-        return (*METHODS[options.method][1], "ranker")
-    if isinstance(options, VerifyOptions):
-        return TASKS[options.method]
-    checks = () if options.method in UNCHECKED else ("ranker", "planner", "reader")
-    return ("headline", *checks, *(() if options.method in ("base", "plain") else ("mhnhg",)))
-
-
 def fingerprints(tool: Tool) -> dict[str, str]:
+    """Return a digest of each of the job's models."""
     return {task: folder.fingerprint() for task, folder in tool.folders.items()}
 
 
-def job_of(tool: Tool) -> Job:
+def job_of(tool: Tool) -> JobSpec:
+    """Describe a job object, such as a `Verifier`, for the runner."""
     if not isinstance(tool, Tool):
         raise InputError(f"the job must be one such as numhg.Verifier(), not {tool!r:.60}")
 
     if isinstance(tool, BlankFiller):
         reads, writes = ("news", "masked headline"), ("calculation", "ans")
-        return Job(reads, writes, "ans", _by_columns(tool.fill_many), _BATCHED, ("date",))
+        return JobSpec(reads, writes, "ans", _by_columns(tool.fill_many), _BATCHED, ("date",))
     if isinstance(tool, Verifier):
         reads, writes = ("news", "headline"), ("verdict", "numerals")
-        chunk = _BATCHED if "reader" in tool.folders else 1  # The rules gain nothing from company.
-        return Job(reads, writes, "verdict", _by_columns(tool.verify_many), chunk, ("date",))
+        chunk = _BATCHED if "reader" in tool.folders else 1  # Rules gain nothing from batches.
+        return JobSpec(reads, writes, "verdict", _by_columns(tool.verify_many), chunk, ("date",))
     if isinstance(tool, HypothesisWriter):
 
         def add(articles: Column, earlier: Column) -> Sequence[Result]:
             return list(map(added_to, earlier, tool.write_many(articles), articles))
 
-        return Job(("news",), ("hypotheses",), None, _by_columns(add), _BATCHED, ("hypotheses",))
+        return JobSpec(
+            ("news",), ("hypotheses",), None, _by_columns(add), _BATCHED, ("hypotheses",)
+        )
 
     def write(
         articles: Column, dates: Column, numbers: Column, hypotheses: Column | None = None
@@ -108,7 +105,7 @@ def job_of(tool: Tool) -> Job:
         return tool.write_many(articles, hypotheses, dates, numbers)
 
     may_read = ("date", "number", *(["hypotheses"] if "mhnhg" in tool.folders else []))
-    return Job(("news",), ("headline",), "headline", _by_columns(write), _BATCHED, may_read)
+    return JobSpec(("news",), ("headline",), "headline", _by_columns(write), _BATCHED, may_read)
 
 
 def _by_columns(work: Callable[..., Sequence[Result]]) -> Callable[[Rows], Sequence[Result]]:
@@ -116,7 +113,7 @@ def _by_columns(work: Callable[..., Sequence[Result]]) -> Callable[[Rows], Seque
 
 
 def fields_of(result: Result, explain: bool) -> dict[str, Any]:
-    """What a result adds to its row."""
+    """Return the fields that a result adds to its row."""
     fields: dict[str, Any]
     if isinstance(result, Verification):
         fields = {"verdict": result.verdict, "numerals": [_plain(n) for n in result.numerals]}

@@ -7,15 +7,15 @@ from collections.abc import Container
 from numhg.records.fields import Record, field_of
 
 NOTES = ("warnings", "error")
-OPINION = ("support", "reason")
+SUPPORT_COLUMNS = ("support", "reason")
 _RESULTS = ("ans", "headline", "hypotheses", "verdict")
 
 
 def foreign_note(record: Record, result: str | None) -> str | None:
-    """Why the row cannot be taken, if it has a note that numhg did not write.
+    """Return why a row is refused, if it has a `warnings` or `error` that numhg did not write.
 
-    Ours stand beside a result, of any job: `warnings` is a list, and `error` has an empty result.
-    `result` is the column that this job writes, which may have a name of the user's.
+    numhg's own notes always come with a result: `warnings` is a list, and a row with an `error` has
+    an empty result. `result` is the column that this job writes.
     """
     columns = record.columns
     results = [v for name, v in columns.items() if name == result or field_of(name) in _RESULTS]
@@ -32,14 +32,14 @@ def foreign_note(record: Record, result: str | None) -> str | None:
     return None
 
 
-def opinion_columns(record: Record) -> dict[str, str]:
-    """Where `support` and `reason` go. A user's own column of either name is never written over."""
+def support_columns(record: Record) -> dict[str, str]:
+    """Return other names for `support` and `reason`, where a user's column has either name."""
     columns = record.columns
     has_numerals = any(field_of(name) == "numerals" for name in columns)
     is_ours = has_numerals and "support" in columns and _is_a_probability(columns["support"])
     return {
         name: f"numhg {name}"
-        for name in OPINION
+        for name in SUPPORT_COLUMNS
         if f"numhg {name}" in columns or (name in columns and not is_ours)
     }
 
@@ -51,12 +51,12 @@ def outdated_columns(record: Record, fields: Container[str]) -> tuple[str, ...]:
 
 
 def _is_a_probability(value: object) -> bool:
-    """Or empty, as it is where no reader was asked."""
+    """Return whether a cell is a probability, or is empty as it is when no reader was used."""
     return value is None or bool(re.fullmatch(r"|[01](?:[.,]\d+)?", str(value)))
 
 
 def _is_a_list_of_texts(value: object) -> bool:
-    if isinstance(value, str):  # As a table holds one.
+    if isinstance(value, str):  # A CSV cell holds a list as JSON.
         try:
             value = json.loads(value)
         except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""The one batch runner: every row of a file through a job, in order, and none lost."""
+"""The batch runner, which takes every row of a file through a job, in order, and can resume."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,22 +11,24 @@ from tqdm import tqdm
 
 from calc.errors import InputError
 from numhg.headlines.writer import HeadlineWriter
-from numhg.models import named
+from numhg.model_choice import named
 from numhg.options import Default, path_of
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.journal import Entry, Journal, RunDescription
-from numhg.records.reading import Source
+from numhg.records.reading import InputFile
 from numhg.records.with_headlines import open_rows
 from numhg.records.writing import OUTPUT_SUFFIXES, claimed, write_lines, write_rows
-from numhg.running.chunks import Done, chunks_of, run_chunk
+from numhg.running.chunks import RowResult, chunks_of, run_chunk
 from numhg.running.cluster import run_on_ray
-from numhg.running.jobs import Job, Tool, fingerprints, job_of
+from numhg.running.jobs import JobSpec, Tool, fingerprints, job_of
 
 _NAMED = 5
 
 
 @dataclass
 class Summary:
+    """The counts of a run's rows, and its first few errors and warnings."""
+
     rows: int = 0
     flagged: int = 0
     """Headlines that `verify` found doubtful or unsupported."""
@@ -36,6 +38,7 @@ class Summary:
     first_warnings: list[str] = field(default_factory=list)
 
     def count(self, result: dict[str, Any]) -> None:
+        """Add one row's result to the counts."""
         self.rows += 1
         self.flagged += result.get("verdict") in ("doubtful", "unsupported")
         self.warned += "warnings" in result
@@ -72,12 +75,12 @@ def run_file(
 
 
 def rows_for(
-    job: Job,
+    job: JobSpec,
     source: str | Path,
     read: ReadOptions | None,
     predictions: str | Path | None,
     hypotheses: Sequence[str | Path],
-) -> AbstractContextManager[Source]:
+) -> AbstractContextManager[InputFile]:
     """Open a job's input, with any files of headlines that go with its rows."""
     if predictions is not None and "headline" not in job.reads:
         raise InputError("predictions are for a Verifier")
@@ -88,19 +91,21 @@ def rows_for(
     return open_rows(source, read, predictions, hypotheses)
 
 
-def suffixes_for(job: Job) -> list[str]:
+def suffixes_for(job: JobSpec) -> list[str]:
+    """Return the output formats that can hold a job's results."""
     return [suffix for suffix in OUTPUT_SUFFIXES if job.line or suffix != ".txt"]
 
 
 def run_source(
     tool: Tool,
-    source: Source,
+    source: InputFile,
     output: Path,
     explain: bool,
     resume: bool,
-    write: Callable[[Path, Job, Callable[[], Iterable[Entry]]], None],
+    write: Callable[[Path, JobSpec, Callable[[], Iterable[Entry]]], None],
     ray: str | None = None,
 ) -> Summary:
+    """Run a job over an open file. Results go to a `.partial` file until all are done."""
     job = job_of(tool)
     total = count_rows(job, source)
     journal = Journal(output, _description(tool, source, explain))
@@ -119,7 +124,7 @@ def run_source(
     return summary
 
 
-def _description(tool: Tool, source: Source, explain: bool) -> RunDescription:
+def _description(tool: Tool, source: InputFile, explain: bool) -> RunDescription:
     options = replace(tool.options, models=())
     if isinstance(tool, HeadlineWriter):  # Naming the default method changes nothing.
         options = replace(
@@ -141,12 +146,13 @@ def _chosen(options: Any) -> dict[str, Any]:
     return {k: v for k, v in chosen if v != defaults[k] and not isinstance(v, Default)}
 
 
-def count_rows(job: Job, source: Source) -> int:
-    """Reading the whole input first finds its faults before any model's time is spent."""
+def count_rows(job: JobSpec, source: InputFile) -> int:
+    """Count the rows. Reading the whole input first also finds its faults before a model runs."""
     return sum(1 for _ in job.records(source))
 
 
-def write_output(output: Path, job: Job, entries: Callable[[], Iterable[Entry]]) -> None:
+def write_output(output: Path, job: JobSpec, entries: Callable[[], Iterable[Entry]]) -> None:
+    """Write the results as rows or, for a `.txt` file, as one line each."""
     if job.line and output.suffix.lower() == ".txt":
         results = (entry["fields"][job.line] or "" for entry in entries())
         write_lines(output, (r if isinstance(r, str) else " | ".join(r) for r in results))
@@ -156,7 +162,8 @@ def write_output(output: Path, job: Job, entries: Callable[[], Iterable[Entry]])
 
 def run_chunks(
     tool: Tool, records: Iterable[Record], explain: bool, ray: str | None = None
-) -> Iterator[list[Done]]:
+) -> Iterator[list[RowResult]]:
+    """Yield each chunk's results, computed here or on a Ray cluster."""
     if ray:
         return run_on_ray(tool, records, explain, ray)
     job = job_of(tool)

@@ -6,10 +6,11 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+from calc.arguments import check_choice
 from calc.errors import InputError, NumhgError
 from numhg.blanks.filler import BlankFiller
 from numhg.headlines.writer import HeadlineWriter
-from numhg.models import task_of
+from numhg.model_choice import task_of, tasks_of
 from numhg.options import (
     UNCHECKED,
     BlankMethod,
@@ -17,15 +18,14 @@ from numhg.options import (
     GenerateMethod,
     GenerateOptions,
     ModelOptions,
-    check_choice,
     options_of,
     path_of,
 )
 from numhg.records.fields import ReadOptions
 from numhg.records.journal import Entry
-from numhg.records.reading import Source, open_source
+from numhg.records.reading import InputFile, open_source
 from numhg.records.writing import claimed, write_rows
-from numhg.running.jobs import Job, Tool, job_of, tasks_of
+from numhg.running.jobs import JobSpec, Tool, job_of
 from numhg.running.notes import NOTES
 from numhg.running.runner import Summary, count_rows, run_source, write_output
 
@@ -105,11 +105,11 @@ def _without_others_models(
 ) -> JobOptions:
     """Leave out each model that only the other job can use."""
     theirs = set(tasks_of(other)) - set(tasks_of(options))
-    models = [name for name in options.models if task_of(name, "headline") not in theirs]
+    models = [name for name in options.models if task_of(name) not in theirs]
     return replace(options, models=models)
 
 
-def _write_both(path: Path, job: Job, entries: Callable[[], Iterable[Entry]]) -> None:
+def _write_both(path: Path, job: JobSpec, entries: Callable[[], Iterable[Entry]]) -> None:
     def rows() -> Iterable[dict[str, object]]:
         for entry in entries():
             yield {
@@ -122,12 +122,12 @@ def _write_both(path: Path, job: Job, entries: Callable[[], Iterable[Entry]]) ->
     write_output(path.with_suffix(".txt"), job, entries)
 
 
-def check_submission(job: Job, source: Source, path: Path) -> None:
+def check_submission(job: JobSpec, source: InputFile, path: Path) -> None:
     """Read both files back, and compare their rows, order and fields with the input's."""
     given = list(source.records(job.reads))
     back = ReadOptions(columns=source.options.columns)
-    written = list(Source(path, str(path), back).records((*job.reads, *job.writes)))
-    lines = Source(path.with_suffix(".txt"), str(path), back).lines()
+    written = list(InputFile(path, str(path), back).records((*job.reads, *job.writes)))
+    lines = InputFile(path.with_suffix(".txt"), str(path), back).lines()
     if not len(given) == len(written) == len(lines):
         raise NumhgError(
             f"{source.name} has {len(given)} rows, "

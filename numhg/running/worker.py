@@ -11,37 +11,38 @@ import ray
 
 from calc.errors import ModelError, NumhgError
 from numhg.records.fields import Record
-from numhg.running.chunks import Done, chunks_of, failed, run_chunk
-from numhg.running.jobs import Job, Tool, fingerprints, job_of
+from numhg.running.chunks import RowResult, chunks_of, failed, run_chunk
+from numhg.running.jobs import JobSpec, Tool, fingerprints, job_of
 
 _ATTEMPTS = 2  # The first loss may be the machine's fault.
 _MOST_FATAL_ROWS = 3
 
 
-class Ledger:
-    """An actor, which outlives the workers."""
+class AttemptCounter:
+    """Counts the attempts at each piece of work. It is a Ray actor, and outlives the workers."""
 
     def __init__(self) -> None:
         self._begun: Counter[str] = Counter()
 
     def begin(self, work: str) -> int:
-        """How many attempts at this work never ended."""
+        """Record an attempt, and return how many earlier attempts never ended."""
         self._begun[work] += 1
         return self._begun[work] - 1
 
     def end(self, work: str) -> None:
+        """Record that the work is done."""
         del self._begun[work]
 
 
 @dataclass
 class Worker:
-    """Makes its own tool, because models do not travel: each machine reads its own copy."""
+    """Runs chunks with a job object of its own, since each machine loads its own copy of a model."""
 
     kind: Any
     options: Any
     models: dict[str, str]
     explain: bool
-    ledger: Any
+    attempts: Any
 
     def __call__(self, task: dict[str, Any]) -> dict[str, bytes]:
         try:
@@ -50,8 +51,8 @@ class Worker:
             result = error
         return {"result": pickle.dumps(result)}
 
-    def _run(self, task: str, records: Sequence[Record]) -> list[Done]:
-        """A task that keeps losing its worker goes a row at a time, to find the row at fault."""
+    def _run(self, task: str, records: Sequence[Record]) -> list[RowResult]:
+        """Run a task. If it keeps killing its worker, run it row by row to find the cause."""
         if (done := self._attempt(task, records)) is not None:
             return done
         done, fatal = [], 0
@@ -62,16 +63,16 @@ class Worker:
                 raise NumhgError("row after row kills its Ray worker, which may lack memory")
         return done
 
-    def _attempt(self, work: str, records: Sequence[Record]) -> list[Done] | None:
-        if ray.get(self.ledger.begin.remote(work)) >= _ATTEMPTS:
+    def _attempt(self, work: str, records: Sequence[Record]) -> list[RowResult] | None:
+        if ray.get(self.attempts.begin.remote(work)) >= _ATTEMPTS:
             return None
         chunks = chunks_of(records, self._job.chunk)
         done = [row for chunk in chunks for row in run_chunk(self._job, chunk, self.explain)]
-        ray.get(self.ledger.end.remote(work))
+        ray.get(self.attempts.end.remote(work))
         return done
 
     @cached_property
-    def _job(self) -> Job:
+    def _job(self) -> JobSpec:
         tool: Tool = self.kind(self.options)
         if fingerprints(tool) != self.models:
             raise ModelError("a worker has other weights than this machine: install one numhg")

@@ -26,6 +26,7 @@ _PAGE_TYPES = {
 
 
 def make_app(options: ServeOptions, token: str | None, jobs: Jobs, queue: BatchQueue) -> FastAPI:
+    """Build the FastAPI application."""
     # FastAPI's own pages of documentation load scripts from elsewhere.
     app = FastAPI(title="numhg", version=__version__, docs_url=None, redoc_url=None)
     app.router.redirect_slashes = False  # A redirect would lack the path that a proxy adds.
@@ -44,7 +45,7 @@ def make_app(options: ServeOptions, token: str | None, jobs: Jobs, queue: BatchQ
         app.add_exception_handler(kind, _refusal)
     app.add_middleware(Guard, token=token, options=options)
 
-    description = app.openapi()  # It is kept, so this adds to what is served.
+    description = app.openapi()  # FastAPI caches this object, so changes to it are served.
     description["components"]["schemas"] |= request_components()
     description["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     description["security"] = [{"token": []}] if token else []
@@ -52,7 +53,7 @@ def make_app(options: ServeOptions, token: str | None, jobs: Jobs, queue: BatchQ
 
 
 async def healthz() -> dict[str, str]:
-    """The service listens only once its models are ready."""
+    """Report that the service is up. It listens only once its models are ready."""
     return {"status": "ok"}
 
 

@@ -36,23 +36,26 @@ _HEADERS = {
 def json_response(
     content: object, status: int = 200, headers: dict[str, str] | None = None
 ) -> Response:
+    """Return a JSON response."""
     return Response(to_json(content), status, headers, "application/json")
 
 
 def is_loopback(host: str | None) -> bool:
+    """Return whether a host name or address refers to this machine only."""
     with suppress(ValueError):
         return ipaddress.ip_address(host or "").is_loopback
     return host == "localhost"
 
 
 class Guard:
-    """Refuses what may not be served, limits each body, and hides the text of our own faults."""
+    """Middleware that checks access, limits each body, and hides the text of internal errors."""
 
     def __init__(self, app: ASGIApp, token: str | None, options: ServeOptions) -> None:
         self.app, self.token, self.options = app, token, options
         self._too_large = f"the body is larger than the limit of {options.max_bytes:,} bytes"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Serve one request."""
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
@@ -115,7 +118,7 @@ class Guard:
 
 
 def _foreign(headers: Headers) -> str | None:
-    """A web page from elsewhere can reach this machine too, under its own name or from its site."""
+    """Return which header shows that a web page from another site made the request, if any."""
     host = headers.get("host", "")
     try:
         address = urlsplit(f"//{host}")

@@ -10,27 +10,27 @@ from starlette.exceptions import HTTPException
 from starlette.responses import StreamingResponse
 
 from calc.errors import InputError
+from numhg.model_choice import MethodOptions
 from numhg.options import BlankOptions, GenerateOptions, VerifyOptions
 from numhg.records.fields import ReadOptions
 from numhg.records.formats.json_text import to_json
 from numhg.records.formats.rows import BadRow, Row
-from numhg.running.chunks import OUR_FAULT, run_chunk
+from numhg.running.chunks import INTERNAL_ERROR, run_chunk
 from numhg.running.drafts import draft_rows
 from numhg.running.jobs import job_of
 from numhg.service import schemas
-from numhg.service.bodies import json_of, object_with
-from numhg.service.flags import read_flags
 from numhg.service.guards import UNFORESEEN, json_response
-from numhg.service.jobs import AnyOptions, Jobs
+from numhg.service.jobs import Jobs
+from numhg.service.parsing import json_of, object_with, read_flags
 from numhg.service.queue import Batching
-from numhg.service.waiting import as_made, queued
+from numhg.service.waiting import queued, streamed
 
 router = APIRouter(prefix="/v1")
 
 # Enough to fill the decoder's batch on a CPU, and the reader's twice.
 _SIZES = {GenerateOptions: 11, BlankOptions: 16, VerifyOptions: 16}
-# Lone rows have room of their own, so they never wait for a list. `verify` has room for two
-# batches, so an editor does not wait for one slow row either. The others gain more from full ones.
+# Single rows have their own batches, so they never wait for a list. `verify` runs two such batches
+# at once, so an editor does not wait for one slow row. The other jobs gain more from full batches.
 _LISTS = {kind: Batching(size) for kind, size in _SIZES.items()}
 _LONE_ROWS = {
     kind: Batching(size, at_once=2 if kind is VerifyOptions else 1) for kind, size in _SIZES.items()
@@ -74,7 +74,7 @@ async def verify_draft(request: Request) -> Response:
         checked = draft_rows(verifier, body["sources"], body["draft"], skipped=skipped)
         return (done.row() for done in checked)
 
-    rows = as_made(request, work, _DRAFTS)
+    rows = streamed(request, work, _DRAFTS)
     if schemas.JSON_LINES not in request.headers.get("accept", ""):
         return json_response([row async for row in rows], headers=jobs.headers(options))
     first = await anext(rows, None)  # Until then, bad input can still get its status.
@@ -95,7 +95,7 @@ async def _lines(first: Row | None, rest: AsyncGenerator[Row]) -> AsyncIterator[
     yield to_json({"done": True}) + "\n"
 
 
-async def _answer_rows(request: Request, kind: type[AnyOptions]) -> Response:
+async def _answer_rows(request: Request, kind: type[MethodOptions]) -> Response:
     jobs: Jobs = request.app.state.jobs
     flags, read, explain = read_flags(kind, request.query_params)
     options, body = jobs.options(kind, flags), await json_of(request)
@@ -113,14 +113,14 @@ async def _answer_rows(request: Request, kind: type[AnyOptions]) -> Response:
     answers = [answer for answers in by_row for answer in answers]
     is_a_list = isinstance(body, list) or len(answers) > 1
     if not is_a_list and (error := answers[0].get("error")):
-        raise HTTPException(500 if error.startswith(OUR_FAULT) else 422, error)
+        raise HTTPException(500 if error.startswith(INTERNAL_ERROR) else 422, error)
     return json_response(answers if is_a_list else answers[0], headers=jobs.headers(options))
 
 
 def _run_rows(
-    jobs: Jobs, options: AnyOptions, read: ReadOptions, explain: bool, rows: list[Row]
+    jobs: Jobs, options: MethodOptions, read: ReadOptions, explain: bool, rows: list[Row]
 ) -> list[list[dict[str, Any]]]:
-    """A row with several headline columns has an answer for each."""
+    """Return a list of answers for each row, with one for each of its headline columns."""
     job = job_of(jobs.tool(options))
     by_row = [list(job.live_records([row], read)) for row in rows]
     done = iter(run_chunk(job, [record for records in by_row for record in records], explain))

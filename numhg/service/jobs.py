@@ -1,4 +1,4 @@
-"""The jobs as the service holds them: one for each set of flags, all on one store of models."""
+"""The service's job objects: one for each set of flags, all sharing one store of models."""
 
 from collections.abc import Callable
 from dataclasses import fields, replace
@@ -9,11 +9,9 @@ import numhg
 from calc.errors import ModelError
 from calc.intake import take_article
 from calc.quantities.conversions import usual_ratios
-from numhg.models import task_of
+from numhg.model_choice import MethodOptions, task_of, tasks_of
 from numhg.options import BlankOptions, GenerateOptions, ModelOptions, VerifyOptions
-from numhg.running.jobs import Tool, fingerprints, tasks_of
-
-AnyOptions = BlankOptions | GenerateOptions | VerifyOptions
+from numhg.running.jobs import Tool, fingerprints
 
 _KEPT = 16
 _FINGERPRINT_LENGTH = 12
@@ -27,23 +25,25 @@ _FOREIGN_SAMPLE = "Un incendie a tué 14 vaches lundi soir dans une ferme près 
 
 
 class Jobs:
+    """Makes and caches a job object for each set of flags."""
+
     def __init__(self, served: ModelOptions) -> None:
         self._shared = {field.name: getattr(served, field.name) for field in fields(ModelOptions)}
-        self._task_of = {name: task_of(name, "headline") for name in served.models}
+        self._task_of = {name: task_of(name) for name in served.models}
         self._store = numhg.ModelStore()
         self.tool = lru_cache(_KEPT)(self._tool)
-        """For the models' thread alone."""
+        """Returns the job object for some options. Only the models' thread may call it."""
         self._models: dict[tuple[type, str | None], str] = {}
 
-    def options(self, kind: type[AnyOptions], flags: dict[str, Any]) -> AnyOptions:
-        """A request's flags, over the service's. Each job gets the `--model`s that it can use."""
+    def options(self, kind: type[MethodOptions], flags: dict[str, Any]) -> MethodOptions:
+        """Combine a request's flags with the service's, and the `--model`s that the job can use."""
         options = kind(**self._shared | flags)
         tasks = tasks_of(options)
         return replace(
             options, models=tuple(n for n, task in self._task_of.items() if task in tasks)
         )
 
-    def headers(self, options: AnyOptions) -> dict[str, str]:
+    def headers(self, options: MethodOptions) -> dict[str, str]:
         """Return the header that names a job's models, if that job has run."""
         models = self._models.get((type(options), options.method))
         return {"Numhg-Models": models} if models else {}
@@ -58,7 +58,7 @@ class Jobs:
         take_article(_FOREIGN_SAMPLE)  # Only such a text loads the language identifier,
         usual_ratios()  # and only a measured unit loads pint.
 
-    def _tool(self, options: AnyOptions) -> Tool:
+    def _tool(self, options: MethodOptions) -> Tool:
         try:
             tool = _TOOLS[type(options)](options, self._store)
         except ModelError as error:

@@ -4,16 +4,15 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
+from calc.arguments import check_choice, expect
 from calc.article import Article
-from calc.errors import expect
 from calc.intake import take_article
 from calc.quantities.numerals import Numeral
-from numhg.options import check_choice
 from numhg.records.fields import PAGES, SPREADSHEETS
 from numhg.service import schemas
-from numhg.service.bodies import object_with
 from numhg.service.files import FileReader
 from numhg.service.guards import json_response
+from numhg.service.parsing import object_with
 from numhg.service.queue import Batching
 from numhg.service.waiting import queued, unless_gone
 from numhg.verification.claims import claims

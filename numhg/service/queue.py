@@ -28,7 +28,7 @@ _REST_SECONDS = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Batching:
-    """The limits of one kind of work. Each kind has its own instance, and so its own room."""
+    """The batch limits of one kind of work. Each instance has its own allowance of batches."""
 
     size: int = 1
     at_once: int = 1
@@ -36,7 +36,7 @@ class Batching:
 
 
 class QueueFull(Exception):
-    pass
+    """The queue has no room for a request's items."""
 
 
 @dataclass
@@ -89,7 +89,7 @@ class BatchQueue:
     """Batches the items of each lane, and shares the models' time among the batches."""
 
     def __init__(self, capacity: int, at_rest: Callable[[], object] = lambda: None) -> None:
-        """`at_rest` is called on the models' thread whenever the work has stopped for a while."""
+        """Start the models' thread, which calls `at_rest` whenever it has been idle for a while."""
         self.capacity, self._at_rest = capacity, at_rest
         self._lanes: dict[Hashable, _Lane] = {}
         self._under_way: deque[_Batch] = deque()
@@ -130,7 +130,7 @@ class BatchQueue:
         for lane in self._lanes.values():
             lane.waiting = deque(item for item in lane.waiting if not item[1].cancelled())
 
-    # The mode belongs to the thread. With it always on, no batch can turn it off under another.
+    # Inference mode is per thread. Keeping it on stops one batch from turning it off for another.
     @torch.inference_mode()
     def _run(self) -> None:
         while self._wait_for_work():

@@ -10,7 +10,7 @@ from mhnhg.search.requests import Hypothesis, Node
 from numhg.blanks.methods import Answer
 from numhg.evidence import Evidence
 from numhg.headlines.planner import Plan
-from numhg.service.flags import flags_model
+from numhg.service.parsing import flags_model
 from numhg.verification.drafts.disagreements import Disagreement
 from numhg.verification.drafts.opinions import SourceEvidence
 from numhg.verification.verdicts import HeadlineVerdict, NumeralCheck, Words
@@ -21,7 +21,7 @@ _Spans = set[tuple[int, int]]
 
 
 class Story(BaseModel):
-    """Any other field is given back as it came."""
+    """An article. Any other field is returned unchanged."""
 
     model_config = ConfigDict(extra="allow")
     news: str
@@ -29,23 +29,33 @@ class Story(BaseModel):
 
 
 class VerifyRow(Story):
+    """An article with the headline to check."""
+
     headline: str
 
 
 class BlankRow(Story):
+    """An article with a masked headline."""
+
     masked_headline: str = Field(alias="masked headline", description="With ____ for a number.")
 
 
 class GenerateRow(Story):
+    """An article that needs a headline."""
+
     hypotheses: list[str] | None = Field(None, description="Your own drafts, to steer it.")
 
 
 class DraftSource(Story):
+    """One source of a draft."""
+
     name: str | None = None
     warnings: list[str] = Field([], description="From reading its file. Each row repeats them.")
 
 
 class DraftRequest(BaseModel):
+    """A draft, with the sources to check it against."""
+
     sources: list[str | DraftSource] | dict[str, str | DraftSource]
     draft: str
     skip: _Spans = Field(set(), description="The start and end of sentences to leave unchecked.")
@@ -68,6 +78,8 @@ class Reply(BaseModel):
 
 
 class Verified(Reply):
+    """The result of checking a headline."""
+
     verdict: HeadlineVerdict | None
     numerals: list[NumeralCheck] | None
     support: float | None
@@ -76,6 +88,8 @@ class Verified(Reply):
 
 
 class Generated(Reply):
+    """A written headline."""
+
     headline: str | None
     alternatives: list[str] = []
     confidence: float | None = None
@@ -87,7 +101,7 @@ class Generated(Reply):
 
 
 class Filled(Reply):
-    """For a headline with several blanks, each result is a list."""
+    """The answer for a blank. For a headline with several blanks, each field is a list."""
 
     ans: str | list[str] | None
     calculation: str | list[str] | None
@@ -98,10 +112,14 @@ class Filled(Reply):
 
 @dataclass(frozen=True)
 class SourcedCheck(NumeralCheck):
+    """A numeral's check, whose evidence names its source."""
+
     evidence: tuple[SourceEvidence, ...] = ()
 
 
 class VerifiedSentence(BaseModel):
+    """The result of checking one sentence of a draft."""
+
     headline: str = Field(description="The sentence, which is draft[start:end].")
     start: int
     end: int
@@ -115,23 +133,29 @@ class VerifiedSentence(BaseModel):
 
 
 class Read(Story):
+    """The text of an uploaded file."""
+
     headline: str | None = None
     warnings: list[str] = []
     sources: list[DraftSource] = Field([], description="A spreadsheet's sheets, or its articles.")
 
 
 class Figure(BaseModel):
+    """A figure in a story, with its offsets."""
+
     text: str
     start: int
     end: int
 
 
 class Refusal(BaseModel):
+    """The reason for an error status."""
+
     error: str
 
 
 def described(request: Any, reply: Any, flags: type[BaseModel] | None = None) -> dict[str, Any]:
-    """A route's arguments for FastAPI. `request` is None for a file's bytes."""
+    """Return a route's OpenAPI arguments. `request` is None if the body is a file's bytes."""
     content: dict[str, Any] = {"application/octet-stream": {}}
     if request:
         schema = TypeAdapter(request).json_schema(ref_template=_REFERENCE)
@@ -148,18 +172,18 @@ def described(request: Any, reply: Any, flags: type[BaseModel] | None = None) ->
 
 
 def described_rows(row: Any, reply: Any, options: type) -> dict[str, Any]:
-    """For a route that takes one row or a list."""
+    """Describe a route that takes one row or a list of rows."""
     return described(row | list[row], reply | list[reply], flags_model(options))
 
 
 def described_draft(options: type) -> dict[str, Any]:
-    """For the route that checks a draft, which can also stream its rows."""
+    """Describe the route that checks a draft, which can also stream its rows."""
     route = described(DraftRequest, list[VerifiedSentence], flags_model(options, for_rows=False))
     route["responses"][200]["content"] = {JSON_LINES: {}}
     return route
 
 
 def request_components() -> dict[str, Any]:
-    """What those refer to."""
+    """Return the schemas that the requests' descriptions refer to."""
     requests: Any = VerifyRow | BlankRow | GenerateRow | DraftRequest
     return dict(TypeAdapter(requests).json_schema(ref_template=_REFERENCE)["$defs"])

@@ -1,7 +1,9 @@
-"""Listening: the address is taken first, then the models are loaded, and then requests come."""
+"""Starting the service: it binds its address, loads the models, and then accepts requests."""
 
+import ctypes
 import logging
 import os
+import platform
 import socket
 from contextlib import closing
 
@@ -12,17 +14,17 @@ from numhg.options import ServeOptions
 from numhg.service.app import make_app
 from numhg.service.guards import is_loopback
 from numhg.service.jobs import Jobs
-from numhg.service.memory import give_back
 from numhg.service.queue import BatchQueue
 
 log = logging.getLogger(__name__)
 
 
 def serve(options: ServeOptions) -> None:
+    """Run the service until it is stopped."""
     token = os.environ.get("NUMHG_TOKEN", "").strip() or None
     with _bound(options.host, options.port, token) as listener:
         jobs = Jobs(options)
-        with closing(BatchQueue(options.max_queue, give_back)) as queue:
+        with closing(BatchQueue(options.max_queue, release_free_memory)) as queue:
             log.info("Loading the models.")
             queue.call(jobs.load)
             config = uvicorn.Config(
@@ -59,3 +61,9 @@ def _bound(host: str, port: int, token: str | None) -> socket.socket:
         listener.close()
         raise InputError(f"{host}:{port} cannot be used: {error.strerror}") from None
     return listener
+
+
+def release_free_memory() -> None:
+    """Return freed memory to the system. glibc would keep hundreds of megabytes for ever."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL("libc.so.6").malloc_trim(0)

@@ -45,21 +45,21 @@ async def queued(
             future.cancel()
 
 
-async def as_made(
+async def streamed(
     request: Request, work: Callable[[], Iterable[Result]], batching: Batching
 ) -> AsyncGenerator[Result]:
     """Yield each result of `work` as soon as the models' thread has made it."""
-    loop, made = asyncio.get_running_loop(), asyncio.Queue[Any]()
+    loop, results = asyncio.get_running_loop(), asyncio.Queue[Any]()
 
     def run(_: list[None]) -> list[None]:
         for result in work():
-            loop.call_soon_threadsafe(made.put_nowait, result)
+            loop.call_soon_threadsafe(results.put_nowait, result)
         return [None]
 
     (future,) = _submit(request, run, run, batching, [None])
-    future.add_done_callback(lambda _: loop.call_soon_threadsafe(made.put_nowait, _END))
+    future.add_done_callback(lambda _: loop.call_soon_threadsafe(results.put_nowait, _END))
     try:
-        while (result := await unless_gone(request, made.get())) is not _END:
+        while (result := await unless_gone(request, results.get())) is not _END:
             yield result
         future.result()
     finally:

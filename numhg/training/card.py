@@ -5,23 +5,16 @@ from pathlib import Path
 import yaml
 
 from mhnhg.folders.manifest import MANIFEST, Manifest
+from numhg.training.tasks import TASKS
 
 CARD = "README.md"
-_USES = {
-    "headline": "generate",
-    "mhnhg": "generate",
-    "planner": "generate",
-    "reader": "verify",
-    "ranker": "blank",
-    "formula": "blank --method two-step",
-    "value": "blank --method two-step-neural",
-    "answer": "blank --method one-step",
-    "masked-lm": "blank --method masked-lm",
-}
 
 
 def write_card(folder: Path, manifest: Manifest) -> None:
-    """Call it before the manifest is replaced. A card that its owner has edited is left alone."""
+    """Write the model card, unless its owner has edited it.
+
+    Call this before saving the manifest.
+    """
     path, is_adapter = folder / CARD, (folder / "adapter_config.json").exists()
     earlier = _card(Manifest.read(folder), is_adapter) if (folder / MANIFEST).exists() else ""
     if not path.exists() or path.read_bytes() == earlier.encode():
@@ -48,7 +41,7 @@ def _card(manifest: Manifest, is_adapter: bool) -> str:
         yaml.safe_dump(metadata).strip(),
         "---\n",
         f"# A numhg {manifest.task} model\n",
-        f"Use it with `numhg {_USES[manifest.task]} INPUT --model DIR`.\n",
+        f"Use it with `numhg {TASKS[manifest.task].used_by} INPUT --model DIR`.\n",
         *(f"- {name}: {value}" for name, value in facts.items() if value),
         "\nIt was trained by:\n\n```",
         *manifest.settings.continued_from,

@@ -9,9 +9,9 @@ from pathlib import Path
 from calc.errors import InputError
 from numhg.headlines.hypotheses import given_nodes
 from numhg.records.fields import ReadOptions, Record
-from numhg.records.reading import Source, open_source
+from numhg.records.reading import InputFile, open_source
 from numhg.training.splits import Split, split_of
-from numhg.training.tasks import Fields, only_slot
+from numhg.training.tasks import Fields, Parts, only_slot
 
 log = logging.getLogger(__name__)
 _BAD_ROWS_NAMED = 3
@@ -25,8 +25,11 @@ def read_labelled(
     held_out: bool,
     read: ReadOptions | None,
     with_hypotheses: bool,
-) -> tuple[dict[Split, list[Fields]], str]:
-    """The rows of each split, and the data's SHA-256. `hypotheses` is a JSON list of texts."""
+) -> tuple[Parts, str]:
+    """Return the rows of each split, and the data's SHA-256.
+
+    A row's `hypotheses` field is a JSON list of texts.
+    """
     with open_source(data, read) as source:
         if targets is None:
             others = [*_others(needs), "hypotheses"] if with_hypotheses else _others(needs)
@@ -40,16 +43,17 @@ def read_labelled(
 
 
 def digest_of_both(first: str, second: str) -> str:
+    """Combine two files' digests."""
     return hashlib.sha256((first + second).encode()).hexdigest()
 
 
 def read_validation(
     file: str | Path,
     needs: Sequence[str],
-    training: dict[Split, list[Fields]],
+    training: Parts,
     read: ReadOptions | None,
 ) -> tuple[list[Fields], str]:
-    """The rows, and their SHA-256."""
+    """Return the user's validation rows, and their SHA-256."""
     with open_source(file, read) as source:
         rows = _rows(source.records(needs, _others(needs)), needs)
         if not rows:
@@ -64,7 +68,7 @@ def _others(needs: Sequence[str]) -> list[str]:
     return [name for name in ("news", "calculation", "date") if name not in needs]
 
 
-def _aligned(articles: Source, headlines: Source) -> Iterator[Record]:
+def _aligned(articles: InputFile, headlines: InputFile) -> Iterator[Record]:
     left, right = articles.lines(0), headlines.lines(0)
     if len(left) != len(right):  # Either file's last rows may be empty.
         most = max(len(left), len(right))
@@ -97,8 +101,8 @@ def _rows(records: Iterable[Record], needs: Sequence[str]) -> list[Fields]:
     return rows
 
 
-def _split(rows: list[Fields], held_out: bool) -> dict[Split, list[Fields]]:
-    parts: dict[Split, list[Fields]] = {"fit": [], "stack": [], "tune": []}
+def _split(rows: list[Fields], held_out: bool) -> Parts:
+    parts: Parts = {"fit": [], "stack": [], "tune": []}
     for row in rows:
         parts[split_of(row.get("news") or row["calculation"]) if held_out else "fit"].append(row)
     if not parts["fit"]:
@@ -106,7 +110,7 @@ def _split(rows: list[Fields], held_out: bool) -> dict[Split, list[Fields]]:
     return parts
 
 
-def report_split(parts: dict[Split, list[Fields]], learned: Sequence[Split]) -> None:
+def report_split(parts: Parts, learned: Sequence[Split]) -> None:
     """Say how many rows a run learns from, and warn if the split leaves it only a few."""
     count, total = sum(len(parts[split]) for split in learned), sum(map(len, parts.values()))
     if count < total:

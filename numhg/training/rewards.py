@@ -1,4 +1,4 @@
-"""What a headline is worth to whatever learns to choose among them."""
+"""The reward of a headline, for training models that choose among hypotheses."""
 
 from collections.abc import Sequence
 
@@ -16,6 +16,7 @@ _NUMERAL_REWARD = 0.25  # In ROUGE-L.
 
 
 def rewards(texts: Sequence[str], gold: str) -> NDArray[np.float64]:
+    """Return each text's ROUGE-L, plus a bonus for having the gold headline's numerals."""
     (scores,) = rouge([texts], [gold] * len(texts), "cpu")
     right = np.array([official_numerals(text) == official_numerals(gold) for text in texts])
     return np.array(scores["rougeL"] + _NUMERAL_REWARD * right, float)
@@ -24,7 +25,7 @@ def rewards(texts: Sequence[str], gold: str) -> NDArray[np.float64]:
 def rewards_as_printed(
     hypotheses: Sequence[str], example: PairWithHypotheses, settings: Settings
 ) -> list[float]:
-    """Against the example's target, with all of them in the house style."""
+    """Return the hypotheses' rewards against the example's target, all in the house style."""
     raw = (example.target, *hypotheses)
     gold, *texts = (in_style(unfold(text, example.article), settings) for text in raw)
     return list(map(float, rewards(texts, gold)))

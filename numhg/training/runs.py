@@ -32,22 +32,28 @@ _ORDERING = ("split", "batch_size", "article_tokens", "seed")
 
 @dataclass(frozen=True)
 class Trained:
+    """The result of `train`."""
+
     folder: Path
     examples_seen: int
     validation_loss: float | None
     is_finished: bool = True
-    """False after a pause."""
+    """False if the run was paused."""
 
 
 @dataclass(frozen=True)
 class Run:
+    """One training run: its task, its data's digests, its options and its output folder."""
+
     task: str
     output: Path
     options: TrainOptions
     data_sha256: str
     command: str
     validation_sha256: str | None = None
-    """Of the user's own validation rows."""
+    """The digest of the user's own validation rows, if any were given."""
+    plain_rows: Sequence[Fields] = ()
+    """The rows of `--plain-voice`."""
 
     def fit(
         self,
@@ -56,6 +62,7 @@ class Run:
         held_out: Sequence[Example],
         make_learner: Callable[..., Learner[Example]],
     ) -> Outcome:
+        """Run the trainer, from where this run or its base model left off."""
         from mhnhg.training.checkpoint import DataDigests
         from mhnhg.training.trainer import fit
 
@@ -64,6 +71,7 @@ class Run:
         return fit(base, examples, held_out, output, self.options, make_learner, digests, start)
 
     def bookmark(self, is_finished: bool, progress: Progress) -> Bookmark:
+        """Return what the manifest must store for this run to be resumed."""
         order = self._digest([getattr(self.options, name) for name in _ORDERING])
         return Bookmark(self._digest(self._chosen()), order, is_finished, progress)
 
@@ -72,18 +80,18 @@ class Run:
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def _chosen(self) -> dict[str, object]:
-        """Defaults are left out, so that a later release's new option spoils no bookmark."""
+        """Return the options that differ from the defaults, so that new options spoil no bookmark."""
         recipe, defaults = self.options.recipe(), TrainOptions().recipe()
         chosen = {name: value for name, value in recipe.items() if value != defaults[name]}
         chosen |= {"validation": self.validation_sha256} if self.validation_sha256 else {}
         return chosen | {"base": Path(self.options.base or "").name}  # A folder may move.
 
     def held_out(self, rows: list[Fields]) -> list[Fields]:
-        """All of the user's own validation rows, or else the first of `tune`."""
+        """Return the rows to validate on: all the user's own, or else the first of `tune`."""
         return rows if self.validation_sha256 else rows[:_VALIDATION_ROWS]
 
     def so_far(self) -> ModelFolder | None:
-        """The output, if it holds an earlier part of this run."""
+        """Return the output folder, if it holds an earlier part of this run."""
         folder = resolve(self.output) if (self.output / MANIFEST).exists() else None
         mark = folder.manifest.bookmark if folder and folder.manifest else None
         if mark and mark.run == self._digest(self._chosen()):
@@ -103,7 +111,7 @@ class Run:
         return None
 
     def _start(self, base: ModelFolder) -> Progress:
-        """Where the run stands with `base`. It goes on with the rows that `base` has not seen."""
+        """Return the progress to start from, which skips the rows that `base` has seen."""
         planned, mark = self.bookmark(False, Progress()), base.manifest and base.manifest.bookmark
         if not mark or mark.order != planned.order:
             return Progress()
@@ -112,6 +120,7 @@ class Run:
         return Progress(skipped=mark.progress.skipped + mark.progress.steps)
 
     def check_output(self, base: ModelFolder) -> None:
+        """Refuse an output folder that is the base model, or that holds other files."""
         output = self.output
         if output.samefile(base.path):
             raise InputError(f"the output {output} is the base model too: choose another folder")
@@ -153,7 +162,7 @@ class Run:
         prompt: str | None = None,
         bookmark: Bookmark | None = None,
     ) -> None:
-        """A model with no prompt is no network, and stands on no base model."""
+        """Write the manifest and the model card. Trees have no prompt, and no base model."""
         full = base.base()
         model, revision = (full.absolute_name, full.revision) if prompt else (None, None)
         history = (self.data_sha256, seen, self.command, settings, bookmark)
@@ -164,7 +173,7 @@ class Run:
 
 @contextmanager
 def holding(output: Path) -> Iterator[None]:
-    """The folder, for this run alone. Of the processes of one launch, the first holds it."""
+    """Lock the output folder for this run. In a distributed run, the first process locks it."""
     if output.is_file():
         raise InputError(f"{output} is a file: choose a new or empty folder")
     is_new, is_first = not output.exists(), os.environ.get("RANK", "0") == "0"
@@ -181,7 +190,7 @@ def holding(output: Path) -> Iterator[None]:
 def command_of(
     task: str, data: str | Path, options: TrainOptions, **files: str | Path | None
 ) -> str:
-    """The command that makes this model. Paths are cut short, because folders get shared."""
+    """Return the command that makes this model, without the folders in its paths."""
     words = ["numhg", "train", task, Path(data).name, "-o", "DIR"]
     for flag, file in files.items():
         words += [f"--{flag}", Path(file).name] if file else []

@@ -7,9 +7,10 @@ Split = Literal["fit", "stack", "tune"]
 
 
 def split_of(article: str) -> Split:
-    """80% `fit` for base models, 15% `stack` for what learns from them, 5% `tune` for settings.
+    """Return an article's part, by a hash that ignores its file, its position and its spacing.
 
-    The hash keeps an article in one part whatever file, order or spacing it comes in.
+    `fit` (80%) trains base models, `stack` (15%) trains what learns from their outputs, and `tune`
+    (5%) is for choosing settings.
     """
     digest = hashlib.sha256(" ".join(article.split()).encode()).digest()
     bucket = int.from_bytes(digest[:8]) % 100

@@ -86,7 +86,7 @@ class Judge:
             return True  # The calculator judges scales, and the reader does not.
         as_written = statement_of(sentence.article, sentence.text, sentence.findings)
         sources = [*as_written.sources, *mended.statements[0].sources]
-        return reader.glance(replace(as_written, sources=sources)) < 0
+        return reader.read_short(replace(as_written, sources=sources)) < 0
 
 
 def read_ahead(reader: Reader | None, headlines: Iterable[tuple[Judge, str]]) -> None:

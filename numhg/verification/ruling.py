@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from calc.article import Article
-from numhg.reader.passages import Source, Statement, closest_sentence
+from numhg.reader.passages import Grounding, Statement, closest_sentence
 from numhg.reader.reader import Reader, probability
 from numhg.verification import joining
 from numhg.verification.arithmetic.worksheet import Worksheet
@@ -105,7 +105,7 @@ def _locate_doubts(
 
     def read(omissions: Sequence[Sequence[Span]]) -> list[float]:
         texts = [without(sentence.text, *omitted) for omitted in omissions]
-        return list(map(joined, reader.glance_at(texts, sentence.statements), omissions))
+        return list(map(joined, reader.read_rewordings(texts, sentence.statements), omissions))
 
     (whole,) = read([absent])
     if absent and probability(whole) >= threshold:
@@ -138,7 +138,7 @@ def _beside_the_wrong(sentence: Sentence, reader: Reader, threshold: float) -> l
 
 def _reason_against(sentence: Sentence, wrong: CheckedNumeral) -> str:
     instead = wrong.finding.source or (wrong.check.suggestion and wrong.finding.right)
-    statement = Statement(wrong.article, sentence.text, [Source(instead)] if instead else [])
+    statement = Statement(wrong.article, sentence.text, [Grounding(instead)] if instead else [])
     return _quoting(wrong.finding.reason or "", [statement])
 
 

@@ -7,7 +7,7 @@ from calc.article import Article
 from calc.derivations.derivation import Derivation
 from calc.derivations.rules import YEARS_SINCE
 from calc.quantities.numerals import Numeral
-from numhg.reader.passages import Source, Statement
+from numhg.reader.passages import Grounding, Statement
 from numhg.verification.arithmetic.wording import as_a_guess, figure_phrase, operands_phrase
 from numhg.verification.findings import Finding
 
@@ -26,20 +26,20 @@ def statement_of(article: Article, sentence: str, findings: Sequence[Finding]) -
     return Statement(article, sentence, sources)
 
 
-def _source(finding: Finding, derivation: Derivation, said: Set[Numeral]) -> Source:
+def _source(finding: Finding, derivation: Derivation, said: Set[Numeral]) -> Grounding:
     """A calculation's operands take the figure's place, so that the reader can doubt them.
 
     `said` has the article's figures that the sentence already gives, which are not repeated.
     """
     claim, calculation = finding.claim, finding.calculation
     if calculation and (operands := operands_phrase(calculation, said)):
-        return Source(derivation, rewording=(figure_phrase(claim), operands))
+        return Grounding(derivation, rewording=(figure_phrase(claim), operands))
     # A doubted `half` is read as the article's own `47%`, which the reader can place.
     if finding.is_a_guess or (claim.is_share and finding.verdict == "doubtful"):
         exact = calculation.result if calculation else derivation
         figure = as_a_guess(exact, claim)
-        return Source(exact, figure, rewording=(figure_phrase(claim), figure))
-    return Source(derivation, claim.numeral.text, _settled(finding, derivation))
+        return Grounding(exact, figure, rewording=(figure_phrase(claim), figure))
+    return Grounding(derivation, claim.numeral.text, _settled(finding, derivation))
 
 
 def _settled(finding: Finding, derivation: Derivation) -> str:

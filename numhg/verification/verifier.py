@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
+from calc.arguments import expect
 from calc.article import Article
-from calc.errors import expect
 from calc.intake import Day, check_articles, one_each, take_document
 from calc.retrieval import Index
 from calc.rewriting import Span
 from calc.text.spacing import spaced
-from numhg.models import ModelStore, choose_models, store_of, task_of
+from numhg.model_choice import verify_models
+from numhg.models import ModelStore, store_of
 from numhg.options import VerifyOptions, options_of
 from numhg.ranking.ranker import Ranker
 from numhg.reader.reader import Reader
@@ -22,7 +23,6 @@ from numhg.verification.drafts.splitting import sentence_spans_of
 from numhg.verification.judge import Judge, read_ahead
 from numhg.verification.verdicts import Verification
 
-TASKS = {"ranked": ("headline", "ranker", "reader"), "symbolic": ("ranker",)}
 _AT_ONCE = 32  # Articles whose derivations are held in memory.
 
 
@@ -33,11 +33,7 @@ class Verifier:
         self, options: VerifyOptions | None = None, store: ModelStore | None = None
     ) -> None:
         self.options = options = options_of(VerifyOptions, options)
-        tasks = TASKS[options.method]
-        if not any(task_of(name, "headline") == "headline" for name in options.models):
-            tasks = tuple(task for task in tasks if task != "headline")  # It helps only if named.
-        self.folders = choose_models(options, tasks)
-        store = store_of(store)
+        self.folders, store = verify_models(options), store_of(store)
         models = store.networks(self.folders, options)
         self._ranker = Ranker.load(self.folders["ranker"], models.get("headline"), store=store)
         self._reader = Reader(models["reader"]) if "reader" in models else None
@@ -94,7 +90,9 @@ class Verifier:
         A sentence whose start and end are in `skipped` is left out.
         """
         expect("the draft", draft, str)
-        trees = replace(self._ranker, judges={})  # The headline model knows no running prose.
+        trees = replace(
+            self._ranker, neural_scorers={}
+        )  # The headline model knows no running prose.
         spans = sentence_spans_of(draft)
         texts = [spaced(draft[start:end]).text for start, end in spans]
         preceding = {later: earlier for earlier, later in pairwise(texts)}

@@ -51,7 +51,7 @@ def readings_of(
 ) -> list[Reading]:
     """Read the sentence with each finding for one of its numerals. The likeliest comes first."""
     trials = [_with(sentence, at, finding) for finding in findings]
-    opinions = reader.glance_at_each([trial.statements for trial in trials])
+    opinions = reader.read_short_each([trial.statements for trial in trials])
     readings = (
         Reading(finding, joining.log_odds(opinion, trial.findings, reader.weights))
         for finding, trial, opinion in zip(findings, trials, opinions, strict=True)

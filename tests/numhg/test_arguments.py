@@ -24,6 +24,14 @@ MISTAKES = {
     "job must be one such as": lambda _: numhg.run_file(SYMBOLIC, "a.csv", "b.csv"),
     "name must be text, not bytes": lambda _: numhg.score(b"a.txt", "b.txt"),
     "threshold must be a number": lambda _: numhg.VerifyOptions(threshold="0.5"),
+    "threshold must be a number, not NoneType": lambda _: numhg.VerifyOptions(threshold=None),
+    "beams must be a whole number": lambda _: numhg.GenerateOptions(beams=2.5),
+    "epochs must be a number, not str": lambda _: numhg.TrainOptions(epochs="2"),
+    "epochs must be above 0": lambda _: numhg.TrainOptions(epochs=0),
+    "dropout must be from 0 to below 1": lambda _: numhg.TrainOptions(dropout=1),
+    "int8 must be a bool": lambda _: numhg.BlankOptions(int8="no"),
+    "date must be a date": lambda _: numhg.BlankOptions(date="2020-01-01"),
+    "store must be a ModelStore": lambda _: numhg.HypothesisWriter(store="cache"),
     "seed must be from 0": lambda _: numhg.TrainOptions(seed=-1),
 }
 

@@ -3,7 +3,7 @@
 import pytest
 
 import numhg
-from numhg.models import named
+from numhg.model_choice import named
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pytest
 import numhg
 from mhnhg.folders.manifest import MANIFEST
 from numhg.metrics.numerals import official_numerals
-from numhg.models import shipped
+from numhg.model_choice import shipped
 from numhg.options import WEIGHTS
 
 pytestmark = pytest.mark.models

@@ -1,1 +1,1 @@
-"""A headline that might be printed: its spelling, its length, its names and its merit."""
+"""A headline that might be printed: its spelling, its length, its names and its faults."""

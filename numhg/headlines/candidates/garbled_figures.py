@@ -1,4 +1,4 @@
-"""Figures that are derived rightly and still cannot be printed: `1,284K`, and `Surges 187`."""
+"""Mending figures that are right but cannot be printed, such as `1,284K` and `Surges 187`."""
 
 import re
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def _in_a_larger_scale(finding: Finding) -> Edit | None:
 
 
 def _with_its_unit(finding: Finding) -> Edit | None:
-    """A rise or fall by a bare number says nothing."""
+    """Add the article's unit to a rise or a fall that is a bare number."""
     claim, numeral, source = finding.claim, finding.claim.numeral, finding.source
     if numeral.unit or not (source and source.is_stated and source.unit):
         return None

@@ -16,10 +16,12 @@ Edit = tuple[int, int, str]  # A span of the headline, and what belongs there.
 
 
 class Qualifier(NamedTuple):
+    """A kind of hedge or attribution, as articles and headlines word it."""
+
     in_article: re.Pattern[str]
-    """Its group `scope` is the rest of the clause that it qualifies."""
+    """The pattern in an article. Its group `scope` is the rest of the qualified clause."""
     in_headline: re.Pattern[str]
-    """Any of the ways in which a headline keeps it."""
+    """Any wording by which a headline keeps the qualifier."""
 
 
 def _qualifier(in_article: str, in_headline: str) -> Qualifier:

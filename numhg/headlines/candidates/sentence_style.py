@@ -17,7 +17,7 @@ _AMOUNT = re.compile(r"(\D*?)(\d(?:[\d,.]*\d)?)(\D*)")
 
 
 def in_sentence_style(headline: str, article: Article, common: Container[str]) -> str:
-    """`common` holds the words that are mostly written in lower case."""
+    """Restyle a headline. `common` has the words that are mostly written in lower case."""
     for claim in reversed(claims(headline)):
         if text := _as_the_article_writes(claim, article):
             headline = headline[: claim.numeral.start] + text + headline[claim.numeral.end :]
@@ -35,7 +35,7 @@ def in_sentence_style(headline: str, article: Article, common: Container[str]) -
 def _in_its_case(
     word: str, before: list[str], after: list[str], article: str, common: Container[str]
 ) -> str:
-    """As the article has it inside a sentence, and above all beside the same word."""
+    """Return a word as the article writes it mid-sentence, preferably next to the same word."""
     if len(word) == 1 or not (word.islower() or word.istitle()):
         return word
     mentions = [m for m in re.finditer(rf"(?i)\b{word}\b", article) if not _is_shouted(m)]
@@ -61,14 +61,14 @@ def _in_its_case(
 
 
 def _is_shouted(word: re.Match[str]) -> bool:
-    """In capitals, as is a word beside it: that is a heading, and no name."""
+    """Return whether a word and its neighbour are in capitals, as in a heading."""
     before, after = word.string[: word.start()][-40:], word.string[word.end() :][:40]
     neighbours = before.split()[-1:] + after.split()[:1]
     return word[0].isupper() and any(map(str.isupper, neighbours))
 
 
 def _as_the_article_writes(claim: Claim, article: Article) -> str | None:
-    """`£4.2B` as `£4.2bn`, and `$640K` as `$640,000`. The value stays."""
+    """Respell an amount as the article does: `£4.2B` as `£4.2bn`, or `$640K` as `$640,000`."""
     written = _AMOUNT.fullmatch(claim.numeral.text)
     if not written or claim.numeral.kind != "cardinal" or claim.numeral.may_be_meters:
         return None

@@ -1,1 +1,1 @@
-"""What the trees are told about each derivation."""
+"""The features that describe each derivation to the trees."""

@@ -1,4 +1,4 @@
-"""How the words round a numeral in the article compare with those round a blank."""
+"""Features that compare the words around an article's numeral with those around a blank."""
 
 import re
 from collections import Counter
@@ -51,13 +51,18 @@ _AGED = re.compile(r"\b(?:age[ds]?(?: of)?|he was|turn(?:s|ed|ing)) (?:just |onl
 
 @dataclass(frozen=True)
 class Mention:
+    """A numeral's context in the article, and its features."""
+
     sentence: int
     following: list[str]
     fate: str | None
+    """What happened to the people that it counts, such as `dead` or `injured`."""
     features: dict[str, float]
 
 
 class Context:
+    """Compares an article's numerals with one blank."""
+
     def __init__(self, article: Article, slot: Slot) -> None:
         self.article = article
         self._mentions: dict[tuple[int, int], Mention] = {}
@@ -92,6 +97,7 @@ class Context:
         ]
 
     def mention(self, numeral: Numeral) -> Mention:
+        """Return a numeral's context, which is computed once."""
         key = (numeral.start, numeral.end)
         if key not in self._mentions:
             self._mentions[key] = self._read(numeral)
@@ -164,7 +170,7 @@ class Context:
 
 
 def _alignment(headline: list[str], article: list[str]) -> float:
-    """1 when the nearest words are the same, and less the further out the first match lies."""
+    """Return 1 if the nearest words match, and less the further out the first match is."""
     return max(
         (
             1 / (1 + i + article.index(stem))
@@ -176,19 +182,20 @@ def _alignment(headline: list[str], article: list[str]) -> float:
 
 
 def _tokens(text: str) -> list[str]:
-    """Figures count as words here, so that `1 in ____` finds `one in five`."""
+    """Split text into words and digits, so that `1 in ____` can match `one in five`."""
     return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text.lower())
 
 
 def stems(words: list[str]) -> list[str]:
+    """Return the words' stems, without stop words."""
     return list(filter(None, map(_stem, words)))
 
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
-    """A crude stem, on which `dead` meets `killed` and `kids` meets `children`.
+    """Return a crude stem, by which `dead` matches `killed` and `kids` matches `children`.
 
-    Stored trees depend on it, users' among them, so it does not follow `calc.text.stems`.
+    Stored trees depend on this function, so it must not follow changes to `calc.text.words.stem`.
     """
     if word in _COMMON:
         return ""

@@ -1,6 +1,6 @@
-"""How fit each derivation is to be a headline's number, from the article alone.
+"""The planner's features: how likely each derivation is to be a headline's number.
 
-As in `features`, trained trees find each feature by its name.
+Trained trees find each feature by its name, so a feature's meaning must never change.
 """
 
 import math
@@ -22,7 +22,7 @@ _LEAD_SENTENCES = 2
 
 
 def salience(article: Article, listed: Sequence[Derivation], known: Container[str]) -> Table:
-    """A neighbouring word is a category of its own if it is `known`."""
+    """Return the features of each derivation. Each `known` neighbouring word is a category."""
     story = _Story(article, known)
     rows = {numeral: story.of(numeral) for numeral in {d.origin for d in listed}}
     scales = {"scale": [math.log10(d.scale) for d in listed]}
@@ -32,7 +32,7 @@ def salience(article: Article, listed: Sequence[Derivation], known: Container[st
 
 
 def neighbours(article: Article, numeral: Numeral) -> list[str]:
-    """The two words on each side. The sentence's edge is an empty word."""
+    """Return the two words on each side of a numeral, padded with empty strings."""
     before, after = words_of(article.before(numeral, 40)), words_of(article.after(numeral, 40))
     return ["", "", *before][-2:] + [*after, "", ""][:2]
 
@@ -83,5 +83,5 @@ class _Story:
         }
 
     def _centrality(self, words: set[str]) -> float:
-        """How much the rest of the article uses these words."""
+        """Return how much the rest of the article uses these words."""
         return sum(math.log(max(1, self.spread[stem])) for stem in sorted(words)) / (1 + len(words))

@@ -1,7 +1,7 @@
-"""How well each derivation fits a slot, as features for the trees.
+"""The ranker's features: how well each derivation fits a blank.
 
-A feature is a number, or the name of a category. Trained trees find both by name, and depend on
-what each means: to change one, add it under a new name.
+A feature is a number or a category's name. Trained trees find both by name, so a changed feature
+must get a new name.
 """
 
 import math
@@ -22,7 +22,6 @@ from calc.quantities.numerals import Numeral
 from calc.quantities.quantity import Quantity
 from calc.quantities.units import PERIODS, same_unit
 from numhg.ranking.features.context import Context, Mention
-from numhg.ranking.features.rounding import rounding
 from numhg.ranking.features.tables import Row, Table, columns, vote
 from numhg.ranking.features.totals import totals
 from numhg.ranking.slot import Slot, ordinal_suffix
@@ -57,6 +56,7 @@ _NAMED_WORDS = frozenset(
 
 
 def features(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Table:
+    """Return the features of each derivation for a blank."""
     context, fit = Context(article, slot), _Fit(article, slot, listed)
     table = {name: [value] * len(listed) for name, value in _of_slot(article, slot).items()}
     table |= columns([fit.of(d) for d in listed])
@@ -72,7 +72,7 @@ def features(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Tabl
 
 
 def _of_parts(article: Article, slot: Slot, listed: Sequence[Derivation]) -> Table:
-    """Each part of the typed quantities: 1 where both say the same, -1 where they differ."""
+    """Compare the quantities' roles, directions and so on: 1 if they agree, and -1 if not."""
     wanted = _parts(slot.quantity)
     is_said = any(wanted)  # Most slots say none of them, and the article need not be read again.
     given = [_parts(quantity_of(d, article)) if is_said else wanted for d in listed]
@@ -104,7 +104,7 @@ def _of_pairs(context: Context, listed: Sequence[Derivation]) -> Table:
 
 
 def _beside_rivals(table: Table, listed: Sequence[Derivation]) -> Table:
-    """How far a derivation, and the best mention of its value, lie behind the best that fits."""
+    """Return how far each derivation, and its value's best mention, trail the best that fits."""
     compared = np.array([table[name] for name in _COMPARED], np.float32).T
     compared[:, _COMPARED.index("order")] *= -1  # Earlier is better.
     stated = np.array([d.is_stated for d in listed])
@@ -249,7 +249,34 @@ class _Fit:
         return "value only" if unit else "slot only" if self.shape.unit else "neither"
 
     def _hedge_fit(self, stated: Hedge | None, error: float) -> float:
-        """Whether the true amount lies on the side of the figure that the headline's hedge says."""
+        """Return 1 if the true amount is on the side that the headline's hedge says, or -1 if not."""
         side = {"nearly": -1, "under": -1, "up to": -1, "over": 1, "at least": 1}
         actual = -math.copysign(1, error) if error else side.get(stated or "", 0)
         return side[self.shape.hedge] * actual if self.shape.hedge in side else math.nan
+
+
+_MARKET = re.compile(r"(?i)\b(?:dow|stocks|nasdaq|s&p|ftse|nikkei|index|points?)\b")
+
+
+def rounding(slot: Slot, listed: Sequence[Derivation]) -> Table:
+    """Return features of how each value was rounded: the digits that it keeps and drops."""
+    words = slot.filled("")
+    of_slot = {"slot_is_market": bool(_MARKET.search(words)), "slot_characters": len(words)}
+    return columns([of_slot | _of(derivation) for derivation in listed])
+
+
+def _of(d: Derivation) -> dict[str, float]:
+    exact, places = d.size / d.scale, len(d.text.partition(".")[2])
+    dropped = round(exact * 10**places % 1, 6) if d.rounding != "exact" else math.nan
+    return {
+        "digits": _digits(d.text),
+        "exact_digits": _digits(f"{exact:.6f}"),
+        "from_whole": round(abs(exact - round(exact)), 6),
+        "dropped": dropped,
+        "halved": 0 if dropped != 0.5 else 1 if d.text[-1] in "02468" else -1,
+    }
+
+
+def _digits(text: str) -> int:
+    """Count the significant digits."""
+    return len(re.sub(r"\D", "", text).strip("0"))

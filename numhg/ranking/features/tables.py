@@ -9,10 +9,11 @@ Table = dict[str, list[Any]]
 
 
 def vote(is_for: bool, strength: float = 0.5) -> float:
-    """A sign for a candidate or against it. Where there is no sign, a feature is 0."""
+    """Return a feature's value for or against a candidate. A feature with no evidence is 0."""
     return strength if is_for else -strength
 
 
 def columns(rows: Sequence[Row]) -> Table:
+    """Transpose rows of features into a table."""
     values = zip(*(row.values() for row in rows), strict=True)
     return dict(zip(rows[0], map(list, values), strict=True))

@@ -1,6 +1,6 @@
-"""Whether a headline counts a whole or one of its parts, as features for the trees.
+"""Features that say whether a headline counts a total or one of its parts.
 
-Sums are too rare for trees to learn what makes one, so the signs are also added up here.
+Sums are too rare for trees to learn from the separate signs, so the signs are also added up.
 """
 
 import math
@@ -25,7 +25,8 @@ _SIGNS = ("total_joined", "total_even", "total_fate", "total_adds")
 
 
 def totals(article: Article, slot: Slot, listed: Sequence[Derivation], context: Context) -> Table:
-    reader = _Reader(article, slot, context)
+    """Return the features of each derivation that concern totals."""
+    reader = _TotalSigns(article, slot, context)
     rows = [reader.signs(d) for d in listed]
     wholeness = [sum(row.values()) for row in rows]
     best: dict[int, float] = {}
@@ -38,14 +39,14 @@ def totals(article: Article, slot: Slot, listed: Sequence[Derivation], context: 
     return columns(rows) | {"wholeness": wholeness, "wholeness_of_its_total": of_part}
 
 
-class _Reader:
+class _TotalSigns:
     def __init__(self, article: Article, slot: Slot, context: Context) -> None:
         self._article, self._context = article, context
         self._named = {*context.left[:2], *context.right[:3]}
         self._fates = fates_counted(slot.before, slot.after)
 
     def signs(self, d: Derivation) -> dict[str, float]:
-        """Each is above zero where it speaks for the total."""
+        """Return a sum's signs. Each is positive where it favours the total."""
         if not (d.rule.is_total or d.rule.adds_one):
             return dict.fromkeys(_SIGNS, math.nan)
         article, parts = self._article, d.evidence
@@ -70,6 +71,6 @@ class _Reader:
         return dict(zip(_SIGNS, signs, strict=True))
 
     def _phrase(self, numeral: Numeral) -> list[str]:
-        """The words for what it counts."""
+        """Return the stems of what a numeral counts."""
         after = _PHRASE_END.split(self._article.after(numeral, 60), maxsplit=1)[0]
         return stems(words_of(after))[:3]

@@ -9,27 +9,23 @@ from mhnhg.folders.folder import ModelFolder
 from mhnhg.folders.manifest import Cue
 from mhnhg.training.examples import PairWithCues
 from mhnhg.training.ranking import RankingLearner
-from numhg.headlines.candidates.house_style import style_of
-from numhg.headlines.cues import cue_for
+from numhg.headlines.candidates.house_style import cue_for, style_of
 from numhg.metrics.numerals import official_numerals
 from numhg.models import Model
 from numhg.training.rewards import rewards_as_printed
 from numhg.training.runs import Run, Trained
-from numhg.training.splits import Split
-from numhg.training.tasks import TASKS, Fields
+from numhg.training.tasks import Fields, Parts, text_pair
 
 
-def train_cued(
-    run: Run, base: ModelFolder, parts: dict[Split, list[Fields]], plain_rows: list[Fields]
-) -> Trained:
-    """The house style is that of `parts`, and `plain_rows` teach a second voice."""
-    options = run.options
+def train_cued(run: Run, base: ModelFolder, parts: Parts) -> Trained:
+    """Train a headline model with cues. The rows of `--plain-voice` teach it a second voice."""
+    options, plain_rows = run.options, run.plain_rows
     model = Model(run.task, base, options.device, options.int8, prompt=options.prompt)
     cues: list[Cue] = ["plain"] if plain_rows else []
     cues += ["figure"] if options.figures else []
     settings = replace(style_of([row["headline"] for row in parts["fit"]]), cues=cues)
 
-    def examples(rows: list[Fields], is_plain: bool = False) -> list[PairWithCues]:
+    def examples(rows: Sequence[Fields], is_plain: bool = False) -> list[PairWithCues]:
         return [example_of(model, row, options.article_tokens, cues, is_plain) for row in rows]
 
     def rewards_of(example: PairWithCues) -> list[float]:
@@ -44,8 +40,8 @@ def train_cued(
 def example_of(
     model: Model, row: Fields, article_tokens: int, cues: Sequence[Cue], is_plain: bool
 ) -> PairWithCues:
-    """A headline with one numeral is learned both with that as a cue, and without."""
-    pair = TASKS["headline"].example(model, row, article_tokens)
+    """Make a row's example. A headline with one numeral is learned with that cue, and without."""
+    pair = text_pair(model, row, article_tokens)
     numerals = official_numerals(pair.target)
     figures = ["", *numerals] if len(numerals) == 1 else [""]
     its_cues = dict.fromkeys(cue_for(cues, is_plain, figure) for figure in figures)

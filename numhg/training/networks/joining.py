@@ -1,4 +1,4 @@
-"""Fitting the weights that join the reader's opinion with the calculator's."""
+"""Calibrating `support`: fitting the weights that combine the reader with the calculator."""
 
 import random
 from collections import Counter
@@ -26,7 +26,7 @@ _ROWS = 2000
 def joining_cases(
     reader: Reader, ranker: Ranker, examples: Sequence[LabelledHeadline]
 ) -> Iterator[Case]:
-    """What the calculator contradicts is left out, since the reader is not asked about it."""
+    """Yield the features and label of held-out headlines, except those that the rules refute."""
     sample = random.Random(0).sample(examples, min(_ROWS, len(examples)))
     for example in tqdm(sample, desc="Reading held-out pairs", disable=None):
         article, _ = take_article(example.article, example.date or None)

@@ -1,4 +1,4 @@
-"""Training the reader, and then the weights that join its opinion with the calculator's."""
+"""Training the reader, and then calibrating it together with the calculator."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,22 +10,22 @@ from mhnhg.folders.folder import ModelFolder, resolve
 from mhnhg.folders.manifest import Settings
 from mhnhg.training.entailment import EntailmentLearner
 from mhnhg.training.examples import LabelledHeadline
-from numhg.models import Model, shipped
+from numhg.model_choice import shipped
+from numhg.models import Model
 from numhg.ranking.ranker import Ranker
 from numhg.reader.passages import hypothesis, premise
 from numhg.reader.reader import Reader
 from numhg.training.networks.joining import fit_joining, joining_cases
 from numhg.training.runs import Run, Trained
-from numhg.training.splits import Split
-from numhg.training.tasks import Fields
+from numhg.training.tasks import Fields, Parts
 from numhg.verification.checker import Checker
 from numhg.verification.statements import statement_of
 
 _LABELS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
-def train_reader(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
-    """Until it has its own weights for joining, a reader keeps those of the one it continues."""
+def train_reader(run: Run, base: ModelFolder, parts: Parts) -> Trained:
+    """Train a reader. It keeps its base's calibration until it has finished and has its own."""
     options = run.options
     examples = {split: list(map(_example, rows)) for split, rows in parts.items()}
     trees = shipped("ranker", "base")
@@ -50,7 +50,7 @@ def _example(row: Fields) -> LabelledHeadline:
 
 
 def _pair(ranker: Ranker, example: LabelledHeadline) -> tuple[str, str]:
-    """As `verify` would show it."""
+    """Return an example's premise and hypothesis, as `verify` would build them."""
     article, _ = take_article(example.article, example.date or None)
     headline = spaced(example.headline).text
     statement = statement_of(article, headline, Checker(article, ranker).findings(headline))

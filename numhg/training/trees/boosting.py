@@ -30,7 +30,7 @@ Floats = NDArray[np.float64]
 
 
 class TreeLearner:
-    """Holds each row's derivations as features, and which give its answer. Perhaps none does."""
+    """Collects each row's derivations as features, and fits trees to them."""
 
     def __init__(self, seed: int) -> None:
         self.seed = seed
@@ -40,6 +40,7 @@ class TreeLearner:
         self._right: list[bool] = []
 
     def add(self, table: Table, right: Sequence[bool]) -> None:
+        """Add one row's derivations, and which of them give its answer. Perhaps none does."""
         self._names = list(table)
         self._tables.append(matrix(table, self._code))
         self._right += right
@@ -62,9 +63,9 @@ class TreeLearner:
 
         def objective(scores: Floats, _: object) -> tuple[Floats, Floats]:
             weights = np.exp(scores)
-            believed = weights / (1 + total(weights))
-            wanted = weights * right / np.maximum(total(weights * right), 1e-300)
-            return believed - wanted, np.maximum(believed * (1 - believed), 1e-6)
+            predicted = weights / (1 + total(weights))
+            target = weights * right / np.maximum(total(weights * right), 1e-300)
+            return predicted - target, np.maximum(predicted * (1 - predicted), 1e-6)
 
         table, categorical = np.vstack(self._tables), list(self._codes)
         data = lightgbm.Dataset(

@@ -23,13 +23,13 @@ from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
 from numhg.metrics.numerals import official_numerals
 from numhg.metrics.rouge import rouge
-from numhg.models import ModelStore, shipped
+from numhg.model_choice import shipped
+from numhg.models import ModelStore
 from numhg.options import Device, GenerateOptions, Style
 from numhg.ranking.features.salience import neighbours, salience
 from numhg.ranking.trees import Trees
 from numhg.training.runs import Run, Trained
-from numhg.training.splits import Split
-from numhg.training.tasks import Fields
+from numhg.training.tasks import Fields, Parts
 from numhg.training.trees.boosting import TreeLearner
 from numhg.training.trees.linear import Case, fit_expected_reward, fit_likelihood
 
@@ -62,12 +62,10 @@ class Published:
         return cls(Request(row["news"], article), row["headline"])
 
 
-def train_planner(
-    run: Run, base: ModelFolder, parts: dict[Split, list[Fields]], plain_rows: Sequence[Fields]
-) -> Trained:
+def train_planner(run: Run, base: ModelFolder, parts: Parts) -> Trained:
     """Train the trees on `fit`, the choice on `stack`, and then the trees again on both.
 
-    The choice for `--style sentence` is fitted on `plain_rows`, if there are any.
+    The choice for `--style sentence` is fitted on the rows of `--plain-voice`, if there are any.
     """
     fit, stack = (list(map(Published.of, parts[split])) for split in ("fit", "stack"))
     learner, known = TreeLearner(run.options.seed), _known_words(fit)
@@ -77,7 +75,7 @@ def train_planner(
         weights["title"] = _fit_style(run, base, trees, "title", stack)
         _add_rows(learner, stack, known)
         trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)
-    if plain := list(map(Published.of, plain_rows)):
+    if plain := list(map(Published.of, run.plain_rows)):
         weights["sentence"] = _fit_style(run, base, trees, "sentence", plain)
     trees.save(run.output)
     choice = {style: fitted._asdict() for style, fitted in weights.items()}
@@ -110,7 +108,7 @@ def _fit_style(
     if all(len(official_numerals(row.headline)) == 1 for row in rows):
         options = replace(options, numerals="one")
     folders = {"headline": base, "ranker": shipped("ranker", options.size)}
-    toolkit = Toolkit(options, folders, Planner(trees, {"title": PRIOR}), ModelStore())
+    toolkit = Toolkit(options, folders, ModelStore(), Planner(trees, {"title": PRIOR}))
     stories = [Story.plan(toolkit, row.request) for row in rows]
     with tqdm(total=len(rows), desc="Writing headlines", disable=None) as progress:
 

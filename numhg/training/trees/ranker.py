@@ -13,14 +13,14 @@ from calc.errors import ModelError
 from calc.intake import take_article
 from mhnhg.folders.folder import ModelFolder
 from mhnhg.folders.manifest import Settings
-from numhg.models import Model, named
+from numhg.model_choice import named
+from numhg.models import Model
 from numhg.ranking.features.slot_fit import features
 from numhg.ranking.proposals import Proposer
-from numhg.ranking.ranker import Ranker, judges_of, shortlist, shortlists
+from numhg.ranking.ranker import Ranker, model_scorers, shortlist, shortlists
 from numhg.ranking.scorer import Question
 from numhg.training.runs import Run, Trained
-from numhg.training.splits import Split
-from numhg.training.tasks import Fields, only_slot
+from numhg.training.tasks import Fields, Parts, only_slot
 from numhg.training.trees.boosting import TreeLearner
 from numhg.training.trees.linear import fit_likelihood
 from numhg.training.trees.variations import Labelled, varied
@@ -44,7 +44,9 @@ Floats = NDArray[np.float64]
 Case = tuple[dict[str, Floats], int]  # A shortlist's terms, and where in it the answer is.
 
 
-def train_ranker(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) -> Trained:
+def train_ranker(run: Run, base: ModelFolder, parts: Parts) -> Trained:
+    """Train the trees on `fit`, the blend on `stack`, and then the trees again on both."""
+
     def labelled(row: Fields) -> Labelled:
         slot = only_slot(row["masked headline"])
         article, _ = take_article(row["news"], row.get("date"))
@@ -56,20 +58,21 @@ def train_ranker(run: Run, base: ModelFolder, parts: dict[Split, list[Fields]]) 
     if folder.task not in (None, "formula"):
         raise ModelError(f"{folder.name} is a {folder.task} model, not a formula one")
     proposer = Proposer(Model("formula", folder, device))
-    judges = judges_of(Model("headline", base, device), proposer)
+    neural_scorers = model_scorers(Model("headline", base, device), proposer)
     learner = TreeLearner(run.options.seed)
-    teach(learner, fit)
+    add_rows(learner, fit)
     trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)
-    blends = fit_blends(Ranker(trees, judges), proposer, stack)
+    blends = fit_blends(Ranker(trees, neural_scorers), proposer, stack)
     if stack:  # The blend has had its unseen rows, so the trees may now learn from them too.
-        teach(learner, stack)
+        add_rows(learner, stack)
         trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)
     trees.save(run.output)
     run.write_manifest(base, len(fit) + len(stack), blends)
     return Trained(run.output, len(fit) + len(stack), None)
 
 
-def teach(learner: TreeLearner, rows: Sequence[Labelled]) -> None:
+def add_rows(learner: TreeLearner, rows: Sequence[Labelled]) -> None:
+    """Add the rows, and variations of them, to the learner."""
     for row in varied(rows, random.Random(learner.seed)):
         if listed := derivations(row.article):
             right = [derivation.text == row.answer for derivation in listed]
@@ -77,7 +80,7 @@ def teach(learner: TreeLearner, rows: Sequence[Labelled]) -> None:
 
 
 def fit_blends(ranker: Ranker, proposer: Proposer, rows: Sequence[Labelled]) -> Settings:
-    """The blend's weights, without the formula model and with it, from rows that are new to all."""
+    """Fit the blend without the formula model and with it, on rows that no model has seen."""
     alone: list[Case] = []
     joint: list[Case] = []
     sure = 0

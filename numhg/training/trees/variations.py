@@ -1,4 +1,4 @@
-"""Blanks that the NumHG folds lack and users have, made from those that they hold."""
+"""Data augmentation for the ranker: kinds of blank that users have and NumHG lacks."""
 
 import random
 import re
@@ -32,27 +32,29 @@ _WORDINGS: dict[str, dict[str, tuple[str, ...]]] = {
 
 @dataclass(frozen=True)
 class Labelled:
+    """A blank with its article and its answer."""
+
     article: Article
     slot: Slot
     answer: str
 
 
-def varied(rows: Sequence[Labelled], chance: random.Random) -> Iterator[Labelled]:
-    """The rows, of which some gain a second numeral, and some also meet the wrong article."""
+def varied(rows: Sequence[Labelled], rng: random.Random) -> Iterator[Labelled]:
+    """Yield the rows, of which some gain a second numeral, and some a wrong article."""
     for row in tqdm(rows, desc="Listing derivations", disable=None):
         slot = row.slot
-        if not slot.others and chance.random() < _WITH_SECOND_NUMERAL:
-            slot = _with_second_numeral(row, chance)
+        if not slot.others and rng.random() < _WITH_SECOND_NUMERAL:
+            slot = _with_second_numeral(row, rng)
         yield Labelled(row.article, slot, row.answer)
-        if chance.random() < _WITH_WRONG_ARTICLE and (other := chance.choice(rows)) is not row:
+        if rng.random() < _WITH_WRONG_ARTICLE and (other := rng.choice(rows)) is not row:
             yield Labelled(other.article, row.slot, "")
-        yield from other_fates(row, chance)
+        yield from other_fates(row, rng)
 
 
-def other_fates(row: Labelled, chance: random.Random) -> Iterator[Labelled]:
-    """A death toll's headline, reworded to count the injured or the missing, or them and the dead.
+def other_fates(row: Labelled, rng: random.Random) -> Iterator[Labelled]:
+    """Yield a death toll's headline, reworded to count the injured or the missing.
 
-    Editors lead with the dead, so real headlines alone teach that every count is of them.
+    Editors lead with the dead, so real headlines alone teach that every count is of the dead.
     """
     headline = row.slot.filled(BLANK)
     if not (word := _OF_THE_DEAD.search(headline)):
@@ -68,17 +70,17 @@ def other_fates(row: Labelled, chance: random.Random) -> Iterator[Labelled]:
         counts, wordings = counted.get(fate, []), forms.get(str(word.lastgroup))
         if not wordings or len({n.value for n in counts}) != 1 or row.slot.shape.scale != 1:
             continue
-        yield reworded(chance.choice(wordings), _written(counts[0]))
+        yield reworded(rng.choice(wordings), _written(counts[0]))
         if toll and fate in ("injured", "missing"):
             if article.sentence_of(toll) == article.sentence_of(counts[0]):
                 both = [f"{word[0]} or {other}" for other in wordings]
                 if fate == "injured" and word["state"]:
                     both += ["Casualties"] * 2
-                yield reworded(chance.choice(both), spell(toll.value + counts[0].value))
+                yield reworded(rng.choice(both), spell(toll.value + counts[0].value))
 
 
 def _counted(row: Labelled) -> dict[str | None, list[Numeral]]:
-    """The article's counts in figures or plain words, by the fate of those counted."""
+    """Group the article's counts by the fate of the people counted."""
     context = Context(row.article, row.slot)
     counted: dict[str | None, list[Numeral]] = {}
     for numeral in row.article.numerals:
@@ -92,7 +94,7 @@ def _written(numeral: Numeral) -> str:
     return numeral.digits or spell(numeral.value)
 
 
-def _with_second_numeral(row: Labelled, chance: random.Random) -> Slot:
+def _with_second_numeral(row: Labelled, rng: random.Random) -> Slot:
     slot = row.slot
     giving = [d for d in derivations(row.article) if d.text == row.answer]
     answers = {d.origin.value for d in giving if d.is_stated}
@@ -100,13 +102,13 @@ def _with_second_numeral(row: Labelled, chance: random.Random) -> Slot:
         numeral
         for numeral in row.article.numerals
         if numeral.kind in ("cardinal", "year", "name")
-        and (numeral.value not in answers or chance.random() < 0.05)  # `2 Dead, 2 Hurt`
+        and (numeral.value not in answers or rng.random() < 0.05)  # `2 Dead, 2 Hurt`
     ]
     if not others:
         return slot
-    numeral = chance.choice(others[:4])
+    numeral = rng.choice(others[:4])
     noun = re.match(r"(?:[- ][A-Za-z]{4,})?", row.article.after(numeral, 20))
     phrase = (numeral.text if numeral.digits else str(numeral.value)) + (noun[0] if noun else "")
-    if chance.random() < 0.5:
+    if rng.random() < 0.5:
         return Slot(f"{phrase}; {slot.before}", slot.after)
     return Slot(slot.before, f"{slot.after}; {phrase}")

@@ -70,10 +70,10 @@ class Opinion:
         return tuple(SourceEvidence(**asdict(span), source=self.source) for span in evidence)
 
 
-def opinions_on(sentence: str, judges: Mapping[str, Judge]) -> dict[str, list[Opinion]]:
+def opinions_on(sentence: str, neural_scorers: Mapping[str, Judge]) -> dict[str, list[Opinion]]:
     text = spaced(sentence).text
     by_source = {}
-    for name, judge in judges.items():
+    for name, judge in neural_scorers.items():
         checker = judge.checker
         checks = checker.check(sentence)
         by_source[name] = [

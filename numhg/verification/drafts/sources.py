@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from calc.arguments import expect
 from calc.article import Article
-from calc.errors import InputError, expect
+from calc.errors import InputError
 from calc.intake import take_document
 from calc.retrieval import Index
 from calc.text.terms import terms_in

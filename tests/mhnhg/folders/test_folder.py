@@ -13,7 +13,7 @@ from mhnhg.folders.folder import resolve
 from mhnhg.folders.manifest import Manifest, Settings
 from mhnhg.folders.transformers_models import load_tokenizer, load_trainable
 from mhnhg.runtime.from_folder import load_t5
-from numhg.models import shipped
+from numhg.model_choice import shipped
 
 CPU = torch.device("cpu")
 

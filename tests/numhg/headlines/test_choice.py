@@ -12,6 +12,7 @@ from numhg.headlines.pool import Pool
 from numhg.headlines.request import Request
 from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
+from numhg.model_choice import generate_models
 from numhg.training.trees.linear import fit_expected_reward, fit_likelihood
 from numhg.training.trees.planner import fit_choice
 
@@ -25,7 +26,8 @@ def pool_of(tiny_t5, monkeypatch):
         """Each sample is less likely than the one before it."""
         if weights:
             monkeypatch.setattr(Planner, "weights_for", lambda *_: weights)
-        toolkit = Toolkit.load(numhg.GenerateOptions(models=[tiny_t5]), numhg.ModelStore())
+        options = numhg.GenerateOptions(models=[tiny_t5])
+        toolkit = Toolkit(options, generate_models(options), numhg.ModelStore())
         story = Story.plan(toolkit, Request(article, take_article(article)[0]))
         hypotheses = [Hypothesis(text, -5.0 - i, 8, "sampling") for i, text in enumerate(samples)]
         return Pool(story).with_nodes([Node(text, "sampling", 1.0) for text in samples], hypotheses)

@@ -2,7 +2,7 @@ import lightgbm
 import numpy as np
 import pytest
 
-from numhg.models import shipped
+from numhg.model_choice import shipped
 from numhg.ranking.forest import Forest
 from numhg.ranking.trees import Trees
 

@@ -14,7 +14,8 @@ from mhnhg.folders.folder import resolve
 from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Hypothesis
 from mhnhg.search.scoring import log_likelihoods
-from numhg.models import Model, shipped
+from numhg.model_choice import shipped
+from numhg.models import Model
 from numhg.ranking import trees
 from numhg.ranking.features import slot_fit
 from numhg.ranking.likelihood import Likelihood
@@ -102,8 +103,8 @@ def test_any_scorer_joins_the_blend_under_its_weight(ranker):
 
     asked = question(FIRE, "Fire Kills ____")
     options = ranker.rank(asked)
-    judges = {"likelihood": Prefers("3"), "new": Prefers("11")}
-    judged = replace(ranker, judges=judges, weights={"new": math.log(3)})
+    neural_scorers = {"likelihood": Prefers("3"), "new": Prefers("11")}
+    judged = replace(ranker, neural_scorers=neural_scorers, weights={"new": math.log(3)})
     first, second, *rest = judged.blend([Shortlist(asked, options, options[:2])])[0]
     mass = options[0].probability + options[1].probability
     assert (first.text, second.text, rest) == ("11", "3", options[2:])

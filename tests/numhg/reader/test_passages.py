@@ -1,7 +1,7 @@
 import pytest
 
 from calc.article import read_article
-from numhg.models import shipped
+from numhg.model_choice import shipped
 from numhg.ranking.ranker import Ranker
 from numhg.reader.passages import LONG, SHORT, closest_sentence, hypothesis, premise
 from numhg.verification.checker import Checker

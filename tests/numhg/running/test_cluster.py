@@ -105,14 +105,14 @@ def test_a_row_that_kills_its_worker_fails_alone(ray, tmp_path):
 
 
 def test_a_worker_that_dies_on_every_row_stops_the_run(ray, tmp_path):
-    from numhg.running.worker import Ledger, Worker
+    from numhg.running.worker import AttemptCounter, Worker
 
-    class Lost(Ledger):
+    class Lost(AttemptCounter):
         def begin(self, work):
             return 99
 
     verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic"))
-    ledger = ray.remote(Lost).options(num_cpus=0).remote()
-    worker = Worker(numhg.Verifier, verifier.options, fingerprints(verifier), False, ledger)
+    attempts = ray.remote(Lost).options(num_cpus=0).remote()
+    worker = Worker(numhg.Verifier, verifier.options, fingerprints(verifier), False, attempts)
     with pytest.raises(numhg.NumhgError, match="row after row"):
         worker._run("0", [Record(number, {}, {}) for number in range(5)])

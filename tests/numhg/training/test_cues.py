@@ -8,7 +8,7 @@ import numhg
 from mhnhg.folders.folder import resolve
 from mhnhg.search.requests import Search
 from mhnhg.search.scoring import TextsToScore, log_likelihoods, score_texts
-from numhg.headlines.cues import cue_for
+from numhg.headlines.candidates.house_style import cue_for
 from numhg.models import Model
 
 PETS = "It has 15 cats and 65 hens."

@@ -8,9 +8,10 @@ import numhg
 from mhnhg.folders.folder import resolve
 from mhnhg.search.scoring import log_likelihoods
 from mhnhg.training.examples import PairWithBlank
-from numhg.models import Model, shipped
+from numhg.model_choice import shipped
+from numhg.models import Model
 from numhg.ranking.ranker import Ranker
-from numhg.training.networks.rivals import choices_for
+from numhg.training.networks.language_models import choices_for
 
 PETS = "It has 15 cats and 65 hens."
 

@@ -1,17 +1,22 @@
-"""A command's flags as query parameters. None of them names a file, a model or a URL."""
+"""Parsing a request's JSON body and its query parameters.
+
+The parameters are a command's flags, without any that names a file, a model or a URL.
+"""
 
 from dataclasses import fields
 from functools import cache
 from typing import Any, get_type_hints
 
+from fastapi import Request
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from starlette.datastructures import QueryParams
 
 from calc.errors import InputError
 from numhg.options import Default
 from numhg.records.fields import ReadOptions, columns_from
+from numhg.records.formats.json_text import from_json
 
-_THE_SERVICES = ("size", "models", "device", "int8")
+_SET_BY_SERVER = ("size", "models", "device", "int8")
 
 
 @cache
@@ -21,7 +26,7 @@ def flags_model(options: type, for_rows: bool = True) -> type[BaseModel]:
     declared: dict[str, Any] = {
         field.name: (types[field.name], _for_json(field.default))
         for field in fields(options)
-        if field.name not in _THE_SERVICES
+        if field.name not in _SET_BY_SERVER
     }
     if for_rows:
         declared |= {"column": (list[str], []), "explain": (bool, True)}
@@ -56,3 +61,21 @@ def read_flags(
     read = ReadOptions(columns=columns_from(flags.pop("column", [])))
     explain = flags.pop("explain", True)
     return flags, read, explain
+
+
+async def json_of(request: Request) -> Any:
+    """Return the request's body, parsed as JSON."""
+    body = await request.body()
+    try:
+        return from_json(body.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the body is not JSON in UTF-8: {error}") from None
+
+
+async def object_with(request: Request, *fields: str) -> dict[str, Any]:
+    """Return the body, which must be a JSON object with these fields."""
+    body = await json_of(request)
+    for field in fields:
+        if not isinstance(body, dict) or field not in body:
+            raise InputError(f"the body must be a JSON object that has {field!r}")
+    return dict(body)
