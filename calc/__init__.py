@@ -1,1 +1,1 @@
-"""Numerals, formulas, exact evaluation and derivations. No torch, no files."""
+"""The calculator: numerals, formulas and derivations. It needs no torch, and opens no files."""

@@ -26,14 +26,15 @@ class Article(Document):
     """A document with its numerals, of which it holds the first `MAX_NUMERALS`."""
 
     numerals: tuple[Numeral, ...]
-    """Those of the body. One in a table's label is here once, however many cells it heads."""
+    """The body's numerals. One in a table's label is listed once, however many cells it heads."""
     year: Numeral | None
-    """The year of publication. Its span is empty when the date was given apart."""
+    """The year of publication. Its span is empty if the date was given separately."""
     is_cut: bool = False
-    """`text` stops short, at the limit on numerals."""
+    """Whether `text` was cut short at the limit on numerals."""
     _quantities: dict[tuple[int, int, str], Quantity] = field(default_factory=dict, compare=False)
 
     def sentence_of(self, numeral: Numeral) -> int:
+        """Return the index of a numeral's sentence."""
         return max(0, bisect_right(self.sentences, (numeral.start, len(self.text))) - 1)
 
     def cell_of(self, numeral: Numeral) -> Cell | None:
@@ -48,14 +49,17 @@ class Article(Document):
         return numeral.end <= self.text.rfind(self.cells[at].value.text, *self.sentences[at])
 
     def before(self, numeral: Numeral, characters: int) -> str:
+        """Return up to so many characters of the numeral's sentence before it."""
         start = max(self.sentences[self.sentence_of(numeral)][0], numeral.start - characters)
         return self.text[start : numeral.start]
 
     def after(self, numeral: Numeral, characters: int) -> str:
+        """Return up to so many characters of the numeral's sentence after it."""
         end = min(self.sentences[self.sentence_of(numeral)][1], numeral.end + characters)
         return "" if numeral.kind == "dateline" else self.text[numeral.end : end]
 
     def quantity(self, numeral: Numeral) -> Quantity:
+        """Return what the article says about a numeral, such as its hedge and its direction."""
         key = (numeral.start, numeral.end, numeral.kind)
         if key not in self._quantities:
             read = read_quantity(numeral, self.before(numeral, 240), self.after(numeral, 160))
@@ -100,7 +104,7 @@ def _without_repeats(article: Article) -> Iterator[Numeral]:
 
 
 def _in_its_cell(quantity: Quantity, cell: Cell) -> Quantity:
-    """In a column of changes, a figure with no minus sign is a rise."""
+    """Read a cell's movement. In a column of changes, a figure with no minus sign is a rise."""
     movement = Movement()
     if _OF_A_CHANGE.search(cell.column_name) or cell.value.text.startswith("+"):
         direction: Direction = "down" if quantity.numeral.negative else "up"

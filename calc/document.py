@@ -13,17 +13,17 @@ from calc.tables.cells import Cell
 from calc.tables.sentences import as_sentences
 from calc.text.date_stamps import headed_day, says_published, stamped_day, without_updates
 from calc.text.dates import find_dateline
+from calc.text.normalizing import MappedText, collapse_spaces, normalize, visible_text
 from calc.text.sentences import sentence_spans
-from calc.text.spacing import Spaced, seen, spaced, squeezed
 from calc.text.terms import terms_in
 from calc.text.titles_and_teasers import without_first_line_title, without_teasers, without_title
 
 
 @dataclass(frozen=True)
 class Document:
-    """Every offset is into `text`. `source` turns them into the offsets of what the user gave."""
+    """A text in sentences. Offsets are into `text`, and `source` maps them to the user's own."""
 
-    source: Spaced
+    source: MappedText
     text: str
     sentences: tuple[Span, ...]
     cells: Mapping[int, Cell]
@@ -43,24 +43,24 @@ def read_document(text: str, date: datetime.date | None = None, title: str | Non
     With a `title` of None, both are kept.
     """
     check_size(text)
-    source = seen(text)
-    typed, date = _as_first_published(without_teasers(source.text), date)
-    kept = typed if title is None else _untitled(typed, title)
-    pieces, cells = as_sentences(typed, kept)
+    source = visible_text(text)
+    original, date = _as_first_published(without_teasers(source.text), date)
+    kept = original if title is None else _untitled(original, title)
+    pieces, cells = as_sentences(original, kept)
     if cells:
-        source = rewritten(typed, pieces, source)
+        source = rewritten(original, pieces, source)
         kept = source.text
-    source = squeezed(kept, _dateline_span(kept), source)
+    source = collapse_spaces(kept, _dateline_span(kept), source)
     dateline = find_dateline(source.text)
     sentences, placed = _sentences(source, dateline.end if dateline else 0, cells)
-    date = dateline.date if dateline else date or headed_day(typed)
+    date = dateline.date if dateline else date or headed_day(original)
     return Document(source, source.text, tuple(sentences), placed, date)
 
 
 def _sentences(
-    source: Spaced, start: int, cells: Mapping[Cell, Span]
+    source: MappedText, start: int, cells: Mapping[Cell, Span]
 ) -> tuple[list[Span], dict[int, Cell]]:
-    """Split the prose into sentences. Each cell's span in `source.typed` is one more."""
+    """Split the prose into sentences. Each cell's span in `source.original` is one more."""
     text = source.text
     spans: list[Span] = []
     placed = {}
@@ -78,7 +78,7 @@ def _sentences(
 
 def _untitled(text: str, title: str) -> str:
     _, end = _dateline_span(text)
-    untitled = without_title(text, spaced(title).text, end)
+    untitled = without_title(text, normalize(title).text, end)
     return untitled if untitled != text else without_first_line_title(text, end)
 
 
@@ -89,7 +89,7 @@ def _dateline_span(text: str) -> Span:
 
 
 def _as_first_published(text: str, given: datetime.date | None) -> tuple[str, datetime.date | None]:
-    """The day of an update counts only where no earlier day is known."""
+    """Blank out the stamps of updates, unless they are the only date. Return the text and date."""
     if says_published(text):
         return without_updates(text), stamped_day(text) or given
     updated = stamped_day(text, of_update=True)

@@ -1,4 +1,4 @@
-"""The one exception family of all three packages."""
+"""The exceptions of all three packages."""
 
 
 class NumhgError(Exception):

@@ -1,4 +1,4 @@
-"""An article as a job takes it in: checked, dated, and with what its user should be warned of."""
+"""Taking in a job's articles: checking them, dating them, and collecting warnings."""
 
 import datetime
 import re
@@ -18,14 +18,14 @@ _SAMPLE = 1000
 _ENGLISH = frozenset(
     "the and that with were said from have has been which they this their after would she".split()
 )
-_FEWEST_LETTERS = 30
-_MARGIN = 15  # In log probability: names and jargon alone make English lose by less.
+_MIN_LETTERS = 30
+_MARGIN = 15  # In log probability. Names and jargon alone put English less far behind.
 
 
 def take_article(
     text: str, date: Day = None, default: datetime.date | None = None, title: str | None = ""
 ) -> tuple[Article, tuple[str, ...]]:
-    """The article and its warnings. Its dateline beats `date`, which beats `default`."""
+    """Return the article and its warnings. A dateline overrides `date`, and that `default`."""
     document, warnings = take_document(text, date, default, title)
     article = article_of(document)
     cut = f"only the article's first {MAX_NUMERALS:,} numerals were read"
@@ -53,10 +53,10 @@ def take_document(
 
 
 def _is_english(sample: str) -> bool:
-    """The identifier takes a second to load, so it is spared what is plainly English."""
+    """Return whether a text is English. The slow identifier loads only if the words leave doubt."""
     words = re.findall(r"[^\W\d_]+", sample.lower())
     is_plain = len(_ENGLISH.intersection(words)) >= min(3, 1 + len(words) // 20)
-    is_too_short_to_tell = sample.isascii() and sum(map(len, words)) < _FEWEST_LETTERS
+    is_too_short_to_tell = sample.isascii() and sum(map(len, words)) < _MIN_LETTERS
     if is_plain or is_too_short_to_tell:
         return True
     import py3langid
@@ -66,11 +66,13 @@ def _is_english(sample: str) -> bool:
 
 
 def check_articles(articles: Sequence[str]) -> None:
+    """Refuse anything but a list of articles."""
     if isinstance(articles, str | bytes) or not isinstance(articles, Sized):
         raise InputError(f"articles must be a list of texts, not {type(articles).__name__}")
 
 
 def one_each(cells: Sequence[object] | None, name: str, articles: Sequence[str]) -> Sequence[Any]:
+    """Return one value for each article, or all None if no values were given."""
     if cells is None:
         return [None] * len(articles)
     if isinstance(cells, str):

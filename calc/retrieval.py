@@ -1,4 +1,4 @@
-"""Finding the part of a long document that bears on a claim, by the words that the two share."""
+"""Finding the parts of a long document that are relevant to a claim, by their shared words."""
 
 import math
 import re
@@ -14,7 +14,7 @@ from calc.text.dates import find_dateline
 from calc.text.terms import terms_in
 
 _DIGITS = re.compile(r"\d[\d,.]*")
-_MOST_FIGURES, _MOST_CHARACTERS = 600, 40_000  # A document within both limits is read whole.
+_MAX_FIGURES, _MAX_CHARACTERS = 600, 40_000  # A document within both limits is read whole.
 _LONGEST_PASSAGE = 600  # A sentence that runs on, as a list of figures does, is cut into parts.
 _PART = re.compile(
     rf"(?s).{{1,{_LONGEST_PASSAGE}}}(?:$|[\s,;](?=[^\W\d_])(?!\w+illion))|.{{1,900}}"
@@ -27,11 +27,11 @@ class Index:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        is_short = len(document.text) <= _MOST_CHARACTERS
-        self.is_short = is_short and len(_DIGITS.findall(document.text)) <= _MOST_FIGURES
+        is_short = len(document.text) <= _MAX_CHARACTERS
+        self.is_short = is_short and len(_DIGITS.findall(document.text)) <= _MAX_FIGURES
 
     def article_about(self, claim: str) -> Article:
-        """Return the whole of a short document, or the parts of a long one that bear on a claim."""
+        """Return all of a short document, or the parts of a long one relevant to a claim."""
         return self._whole if self.is_short else article_of(self._excerpt(self._chosen(claim)))
 
     def relevance(self, weights: Mapping[str, float]) -> float:

@@ -1,4 +1,4 @@
-"""A text that is put together from pieces of another, with the way back to that one's offsets."""
+"""A text that is assembled from pieces of another, with a map back to the other's offsets."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from calc.text.spacing import Spaced
+from calc.text.normalizing import MappedText
 
 Span = tuple[int, int]
 
@@ -20,8 +20,8 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rewritten(Spaced):
-    """`text` is the pieces joined. They may repeat parts of `typed`, in any order."""
+class Rewritten(MappedText):
+    """`text` is the pieces joined. They may repeat parts of `original`, in any order."""
 
     pieces: Sequence[Piece] = ()
     starts: Sequence[int] = ()
@@ -31,13 +31,15 @@ class Rewritten(Spaced):
         (first, after_first), (before_last, last) = self._origin(start), self._origin(end - 1)
         start, end = min(first, before_last), max(after_first, last)
         return (
-            self.earlier.span(start, end) if self.earlier else (self.typed[start:end], start, end)
+            self.earlier.span(start, end)
+            if self.earlier
+            else (self.original[start:end], start, end)
         )
 
     def _origin(self, at: int) -> tuple[int, int]:
         index = bisect_right(self.starts, at) - 1
         piece = self.pieces[index]
-        if len(piece.text) != piece.end - piece.start or not self.typed.startswith(
+        if len(piece.text) != piece.end - piece.start or not self.original.startswith(
             piece.text, piece.start
         ):
             return piece.start, piece.end
@@ -45,9 +47,9 @@ class Rewritten(Spaced):
         return offset, offset + 1
 
 
-def rewritten(typed: str, pieces: Sequence[Piece], earlier: Spaced) -> Rewritten:
-    """Join pieces of `typed`, which is the text of the step `earlier`."""
+def rewritten(original: str, pieces: Sequence[Piece], earlier: MappedText) -> Rewritten:
+    """Join pieces of `original`, which is the text of the step `earlier`."""
     pieces = [piece for piece in pieces if piece.text]
     starts = list(accumulate((len(piece.text) for piece in pieces[:-1]), initial=0))
     text = "".join(piece.text for piece in pieces)
-    return Rewritten(typed, text, earlier=earlier, pieces=pieces, starts=starts)
+    return Rewritten(original, text, earlier=earlier, pieces=pieces, starts=starts)

@@ -37,8 +37,8 @@ from numhg.running.submission import submit as submit
 from numhg.training.command import train as train
 from numhg.training.runs import Trained as Trained
 from numhg.verification.drafts.disagreements import Disagreement as Disagreement
-from numhg.verification.drafts.opinions import SourceEvidence as SourceEvidence
 from numhg.verification.drafts.sentences import SentenceVerification as SentenceVerification
+from numhg.verification.drafts.source_checks import SourceEvidence as SourceEvidence
 from numhg.verification.verdicts import NumeralCheck as NumeralCheck
 from numhg.verification.verdicts import Verification as Verification
 from numhg.verification.verdicts import Words as Words

@@ -30,8 +30,8 @@ UNCHECKED = ("fusion", "plain")
 """The methods of `generate` that print a model's best beam as it is."""
 MAX_HEADLINES = 32
 MAX_BEAMS = 64
-LEAST_SUPPORT = 0.5
-LEAST_PROBABILITY = 0.08  # For `symbolic`. It was chosen on slips made from `tune`.
+MIN_SUPPORT = 0.5
+MIN_PROBABILITY = 0.08  # For `symbolic`. It was chosen on slips made from `tune`.
 Options = TypeVar("Options")
 
 
@@ -39,7 +39,7 @@ class Default(float):
     """A default value that depends on the other options. A user's equal value is a plain float."""
 
 
-_BY_METHOD = {"ranked": Default(LEAST_SUPPORT), "symbolic": Default(LEAST_PROBABILITY)}
+_BY_METHOD = {"ranked": Default(MIN_SUPPORT), "symbolic": Default(MIN_PROBABILITY)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,7 +135,7 @@ class GenerateOptions(JobOptions):
         super().__post_init__()
         read_searches(self.searches)
         if self.numerals == "none" and self.number is not None:
-            raise InputError("a headline with no numerals cannot be built round a number")
+            raise InputError("a headline with no numerals cannot be built around a number")
         for name in ("numerals", "number", "style", "max_words", "max_chars"):
             if self.method in UNCHECKED and getattr(self, name) != getattr(GenerateOptions, name):
                 raise InputError(f"the {self.method} method enforces nothing: leave out {name}")

@@ -1,1 +1,3 @@
+"""The package's version."""
+
 __version__ = "0.2.0"

@@ -1,4 +1,4 @@
-"""Asks for a headline round each story's second likeliest figure, for a person to read.
+"""Asks for a headline around each story's second likeliest figure, for a person to read.
 
     python scripts/lesser_figures.py STORIES.jsonl -o ROWS.jsonl [--rows 40]
     numhg generate ROWS.jsonl --column number=number --style sentence -o headlines.jsonl

@@ -32,7 +32,7 @@ _COUPLE = re.compile(rf"\b({_THING}) and ({_THING})\b")
 
 
 def from_one_quantity(stated: Derivation) -> Iterator[Derivation]:
-    """The same amount in another unit."""
+    """Yield a value in the other units that headlines commonly use."""
     if stated.unit is None or stated.scale != 1 or stated.figure <= 0 or stated.origin.part:
         return
     source, figure, evidence = stated.as_operand(), stated.figure, stated.evidence
@@ -54,7 +54,7 @@ def from_one_quantity(stated: Derivation) -> Iterator[Derivation]:
 
 
 def converted(stated: Derivation, unit: str, is_a_change: bool = False) -> Derivation | None:
-    """The same amount in `unit`, whether or not a headline is likely to choose that one."""
+    """Convert a value to `unit`, or return None if the two units do not convert."""
     if {stated.unit, unit} <= TEMPERATURES:
         return _on_the_other_scale(stated, unit, is_a_change)
     if ratio := ratio_of(stated.unit, unit):
@@ -69,7 +69,7 @@ def converted(stated: Derivation, unit: str, is_a_change: bool = False) -> Deriv
 
 
 def _on_the_other_scale(stated: Derivation, unit: str, is_a_change: bool) -> Derivation | None:
-    """The two scales start from different points, which a change does not feel."""
+    """Convert between Celsius and Fahrenheit. A change of temperature has no offset of 32."""
     if stated.unit in ("degree", unit) or (stated.origin.negative and stated.figure > 0):
         return None
     source, start, ratio = stated.as_operand(), 0 if is_a_change else 32, Fraction("1.8")
@@ -84,7 +84,7 @@ def _on_the_other_scale(stated: Derivation, unit: str, is_a_change: bool) -> Der
 
 
 def measures(article: Article) -> Iterator[Derivation]:
-    """`4 years and 6 months` as 4.5 years, and as 54 months."""
+    """Yield a two-part measure in both units: `4 years and 6 months` as 4.5 years or 54 months."""
     for major, minor in pairwise(article.numerals):
         if major.part == "major" and (ratio := ratio_of(major.unit, minor.unit)):
             a, b, size, pair = operand(major), operand(minor), spell(ratio), (major, minor)
@@ -103,7 +103,7 @@ def _with_unit(numeral: Numeral, unit: str) -> str:
 
 
 def shares(numeral: Numeral) -> Iterator[Derivation]:
-    """A fraction as a percentage or as `1 in N`, and the rest of a percentage."""
+    """Yield a fraction as a percentage and as `1 in N`, and a percentage's complement."""
     source, figure, evidence = operand(numeral), numeral.figure, (numeral,)
     if numeral.kind == "fraction" and 0 < figure < 1 and numeral.unit is None:
         yield derived(
@@ -125,7 +125,7 @@ def shares(numeral: Numeral) -> Iterator[Derivation]:
 
 
 def counts(article: Article) -> Iterator[Derivation]:
-    """One or two things that the lead names, and small counts with one added or taken away."""
+    """Yield the one or two things that the lead names, and small counts plus or minus one."""
     if match := _SINGLE.search(article.text, *article.sentences[0]):
         single = Numeral(*match.span(), match[0], "implied", Fraction(1))
         yield derived(call("Span", match[0]), 1, rules.SPAN, (single,))
@@ -152,6 +152,7 @@ def _is_birthday_ahead(numeral: Numeral, article: Article) -> bool:
 
 
 def from_pairs(article: Article) -> Iterator[Derivation]:
+    """Yield the sums, differences, changes, shares and products of nearby numerals."""
     amounts = [n for n in article.numerals if n.kind == "cardinal" and n.figure and not n.negative]
     for index, one in enumerate(amounts):
         following = amounts[index + 1 : index + 1 + 2 * _NEIGHBOURS]
@@ -172,7 +173,10 @@ def from_pairs(article: Article) -> Iterator[Derivation]:
 
 
 def is_comparable(one: Numeral, other: Numeral) -> bool:
-    """A second figure often leaves its unit out: `4.6 billion dlrs, from 3.5 billion`."""
+    """Return whether two amounts are of one kind and of a similar size.
+
+    The second often leaves its unit out, as in `4.6 billion dlrs, from 3.5 billion`.
+    """
     is_implied = not other.unit and min(one.scale, other.scale) > 1
     sizes = float(one.value), float(other.value)
     return (one.unit == other.unit or is_implied) and max(sizes) <= 50 * min(sizes)
@@ -209,7 +213,7 @@ def _sum_and_difference(article: Article, one: Numeral, other: Numeral) -> Itera
 
 
 def earlier_of(one: Numeral, other: Numeral, article: Article) -> Numeral | None:
-    """Which of two figures the other has replaced. `one` stands first."""
+    """Return the older of two figures, if the article says which. `one` comes first in the text."""
     if article.cell_of(one) or article.cell_of(other):
         return earlier_cell_of(one, other, article)
     between = article.text[one.end : other.start]

@@ -1,4 +1,4 @@
-"""A reporter's sums: each operation, done on operands that may stand anywhere in an article."""
+"""The operations that reporters do, on operands that may be anywhere in an article."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Calculation:
     operands: tuple[Derivation, ...]
     result: Derivation
     is_over_time: bool = False
-    """The two amounts are one thing at two times, and not two things."""
+    """Whether the two amounts are one thing at two times, rather than two things."""
 
     @property
     def direction(self) -> Direction | None:

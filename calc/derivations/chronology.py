@@ -23,6 +23,7 @@ _AHEAD = re.compile(r"\b(?:in|within|next)\s$")
 
 
 def calendar_derivations(article: Article) -> Iterator[Derivation]:
+    """Yield what follows from the article's years and dates, and from its dateline."""
     years = [n for n in article.numerals if n.kind == "year" and len(n.digits) == 4]
     for year in years:
         yield from _ways_to_write(year)
@@ -44,7 +45,7 @@ def calendar_derivations(article: Article) -> Iterator[Derivation]:
 
 
 def _ways_to_write(year: Numeral) -> Iterator[Derivation]:
-    """1987 as '87, the 1980s, the '80s or the 20th century."""
+    """Yield the other names of a year: 1987 gives '87, the 1980s and the '80s."""
     value = int(year.figure)
     short = Fraction(value % 100)
     yield Derivation(
@@ -92,7 +93,7 @@ def _years_from_today(
 
 
 def _time_since(article: Article, today: Numeral, date: datetime.date) -> Iterator[Derivation]:
-    """Days and months between the dateline and a date that has no year of its own."""
+    """Yield the days or months between the dateline and each date that has no year."""
     for day in article.numerals:
         if day.kind != "day" or not day.month or re.match(r",? \d{4}", article.after(day, 6)):
             continue

@@ -12,14 +12,14 @@ from calc.article import Article
 from calc.derivations.arithmetic import earlier_cell_of, earlier_of, is_comparable
 from calc.derivations.derivation import Derivation
 from calc.derivations.matching import restated
-from calc.derivations.on_request import is_spread_over_years, portion_of
+from calc.derivations.portions import is_spread_over_years, portion_of
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.directions import Direction
 from calc.quantities.hedges import ABOVE
 from calc.quantities.movement import OPPOSITES, Movement, names_a_rate, says_growth_slowed, trends
 from calc.quantities.notations.decades import find_decades
 from calc.quantities.quantity import Quantity
-from calc.quantities.units import SHARES, TELLING, TEMPERATURES, read_unit, same_unit
+from calc.quantities.units import EXPLICIT_UNITS, SHARES, TEMPERATURES, read_unit, same_unit
 
 _SURELY_A_HEDGE = re.compile(
     r"(?i)(?:^|\b(?:than|costs?|at|to|of|by|for|worth|is|are|with|just|well|pays?|kills|raises)\s)"
@@ -42,13 +42,15 @@ _DATING = re.compile(r"(?i)\b(?:in|since|until|from|during) $")
 
 @dataclass(frozen=True)
 class Objection:
+    """A part of a quantity, such as its unit, on which a claim and the article disagree."""
+
     part: str
     """The name of the part that disagrees, as in `_PARTS`."""
     reason: str
 
 
 def quantity_of(source: Derivation, article: Article) -> Quantity:
-    """What the article says of a derivation's value."""
+    """Return what the article says about a derivation's value."""
     read = article.quantity(source.origin)
     if source.is_stated and read.unit == source.unit:
         return read
@@ -64,7 +66,7 @@ def quantity_of(source: Derivation, article: Article) -> Quantity:
 
 
 def objection(claim: Quantity, source: Derivation, article: Article) -> Objection | None:
-    """What keeps a value that is near from supporting the claim."""
+    """Return what keeps a value of the right size from supporting the claim, if anything does."""
     given = quantity_of(source, article)
     if claim.movement.role == "level" and not given.movement.role and source.is_stated:
         given = _beside_its_former(given, article)
@@ -75,7 +77,7 @@ def objection(claim: Quantity, source: Derivation, article: Article) -> Objectio
 
 
 def _beside_its_former(given: Quantity, article: Article) -> Quantity:
-    """In `143 against 120 last year`, the figures themselves give the direction."""
+    """Infer a direction from the figures themselves, as in `143 against 120 last year`."""
     new = given.numeral
     if given.is_in_a_table:
         return _beside_the_earlier_cell(given, article)
@@ -103,7 +105,7 @@ def _beside_the_earlier_cell(given: Quantity, article: Article) -> Quantity:
 
 
 def could_replace(claim: Quantity, source: Derivation, article: Article) -> bool:
-    """Whether a value is of the sort that the claim's place holds, whatever its size."""
+    """Return whether a value is of the right kind for the claim's place, whatever its size."""
     given = quantity_of(source, article)
     is_rank = source.is_stated and source.origin.is_rank
     if is_rank and not claim.numeral.is_rank and not re.search(r"(?i)(?:no\. ?|#)$", claim.before):
@@ -112,7 +114,7 @@ def could_replace(claim: Quantity, source: Derivation, article: Article) -> bool
 
 
 def affirms(claim: Quantity, source: Derivation, article: Article, part: str) -> bool:
-    """Whether a value that raises no objection agrees on `part` by more than its silence."""
+    """Return whether the article explicitly agrees on `part`, rather than being silent on it."""
     given = quantity_of(source, article)
     said = {
         "unit": given.unit if claim.unit else not given.unit,
@@ -138,7 +140,7 @@ def _kind(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     if origin.kind in ("year", "dateline") and not source.is_amount and claimed.kind != "year":
         is_grouped = "," in claimed.digits or claimed.scale > 1
         is_counted = claim.noun and source.is_stated and not _is_named_alike(claim, given)
-        if is_grouped or claimed.ceiling or claim.unit in TELLING or is_counted:
+        if is_grouped or claimed.ceiling or claim.unit in EXPLICIT_UNITS or is_counted:
             return f"{origin.text} is a year in the article, and no quantity"
     if (
         claimed.kind == "year"
@@ -163,7 +165,7 @@ def _is_a_decade(given: Quantity) -> bool:
 
 
 def _is_named_alike(claim: Quantity, given: Quantity) -> bool:
-    """`World War Two` for `World War II`, `Covid 19` for `COVID-19`."""
+    """Return whether both are in the same name, as in `World War Two` and `World War II`."""
     name = re.findall(r"[a-z]+", given.before.lower())[-1:]
     name = re.findall(r"^[A-Za-z]+(?=-?\d)", given.numeral.text) or name
     word_before = re.findall(r"[a-z]+(?= $)", claim.before.lower())
@@ -176,7 +178,7 @@ def _is_named_alike(claim: Quantity, given: Quantity) -> bool:
 
 def _unit(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
     claimed, sourced, origin = claim.unit, given.unit, source.origin
-    if claimed in TELLING and not sourced and origin.kind in ("ordinal", "implied", "year"):
+    if claimed in EXPLICIT_UNITS and not sourced and origin.kind in ("ordinal", "implied", "year"):
         return f"the article's {origin.text!r} is not in the unit {claimed}"
     if claimed == "meter" and claim.numeral.may_be_meters and not sourced:
         return f"the article's {origin.text} is no length"
@@ -186,11 +188,11 @@ def _unit(claim: Quantity, given: Quantity, source: Derivation) -> str | None:
         return f"the article's unit is {sourced}, not {claimed}"
     if claimed in SHARES and given.is_in_a_table and not _MAY_BE_A_SHARE.search(given.before):
         return f"the table's {origin.text} is no percentage"
-    if claimed in TELLING and given.noun:
+    if claimed in EXPLICIT_UNITS and given.noun:
         return f"the article's figure is a count, not in the unit {claimed}"
     if claimed in SHARES and source.is_stated and origin.scale > 1:
         return f"the article's {origin.text} is no percentage"
-    if sourced in TELLING and claim.noun:
+    if sourced in EXPLICIT_UNITS and claim.noun:
         return f"the article's figure is in the unit {sourced}, and is no count"
     # `Leaves Millions` is money, but `Dozens Detained` is a count, and `48 hours` is none.
     is_vague_count = claim.numeral.ceiling and "digit" not in claim.numeral.text.lower()

@@ -14,7 +14,7 @@ Rounding = Literal["exact", "round", "truncate"]
 
 @dataclass(frozen=True, slots=True)
 class Derivation:
-    """A value that a headline could state. For `$65,400` as `$65K`, the examples below."""
+    """A value that a headline could state. The examples below are for `$65,400` as `$65K`."""
 
     formula: Formula
     """Round(Paraphrase(65,400,K),0)"""
@@ -33,17 +33,18 @@ class Derivation:
 
     @property
     def size(self) -> float:
-        """The quantity without its sign, for tests that need no exactness. Fractions are slow."""
+        """The quantity's absolute value as a float, for fast tests that need not be exact."""
         top, bottom = self.quantity.as_integer_ratio()
         return abs(top / bottom)
 
     @property
     def origin(self) -> Numeral:
-        """The numeral that it starts from."""
+        """The first numeral that the derivation uses."""
         return self.evidence[0]
 
     @property
     def is_stated(self) -> bool:
+        """Whether the article gives the value itself, with no arithmetic."""
         return self.rule.is_stated
 
     @property
@@ -53,11 +54,12 @@ class Derivation:
 
     @property
     def is_stated_cardinal(self) -> bool:
-        """`14` or `fourteen`, as the article has it: no rank, fraction, date or name."""
+        """Whether it is a stated number like `14` or `fourteen`, and no rank, date or name."""
         return self.is_stated and self.origin.kind == "cardinal"
 
     @property
     def is_amount(self) -> bool:
+        """Whether the value can be rounded and scaled."""
         return self.origin.is_amount if self.is_stated else self.rule.is_amount
 
     @property
@@ -69,10 +71,12 @@ class Derivation:
 
     @property
     def is_year(self) -> bool:
+        """Whether the value is a year."""
         is_named = not self.is_amount and self.origin.kind in ("year", "dateline")
         return is_named or self.rule.shifts_year
 
     def in_scale(self, scale: int) -> "Derivation":
+        """Return the same value in thousands, millions or another scale."""
         if scale == self.scale:
             return self
         if self.scale == 1 and scale in LETTER_OF:
@@ -86,6 +90,7 @@ class Derivation:
         return self._restated(formula, self.figure * self.scale / scale, scale, self.rounding)
 
     def to_places(self, places: int, truncate: bool = False) -> "Derivation":
+        """Return the value rounded, or truncated, to so many decimal places."""
         figure = rounded(self.figure, places, truncate)
         if figure == self.figure:
             return self
@@ -93,7 +98,7 @@ class Derivation:
         return self._restated(formula, figure, self.scale, "truncate" if truncate else "round")
 
     def as_operand(self) -> Formula | str:
-        """Inside another operation, NumHG writes a copied figure bare."""
+        """Return it as an argument of another operation, where NumHG leaves out `Copy`."""
         is_copy = self.is_stated and self.rule.is_verbatim and str(self.formula)[:4] == "Copy"
         return self.text if is_copy else self.formula
 
@@ -112,13 +117,14 @@ def derived(
     unit: str | None = None,
     scale: int = 1,
 ) -> Derivation:
+    """Make a derivation whose text and quantity follow from its figure."""
     value = figure if isinstance(figure, Fraction) else Fraction(figure)
     quantity = value if scale == 1 else value * scale
     return Derivation(formula, value, spell(value), rule, evidence, quantity, scale, unit)
 
 
 def operand(numeral: Numeral) -> Formula | str:
-    """The numeral's unsigned figure, without its scale word, as an argument in a formula."""
+    """Return a numeral's unsigned figure, without its scale, as an argument in a formula."""
     if numeral.digits:
         return numeral.digits
     words = numeral.text.removeprefix("WW")
@@ -133,7 +139,7 @@ def operand(numeral: Numeral) -> Formula | str:
 
 
 def quoted(*evidence: Numeral) -> Derivation:
-    """Points at numerals that a claim repeats or sums up, where no arithmetic is at stake."""
+    """Make a derivation that only points at numerals, for a claim that needs no arithmetic."""
     first = evidence[0]
     if first.digits:
         figure = first.figure

@@ -1,5 +1,7 @@
-"""Tracing a formula that a model wrote back to its article."""
+"""Keeping a model's formulas to their article: while they are written, and afterwards."""
 
+import re
+from collections.abc import Iterable
 from fractions import Fraction
 
 from calc.article import Article
@@ -15,7 +17,7 @@ _CONSTANTS = {1, 100, 1000, 1900, 2000}
 
 
 def traced(formula: Formula, value: str, article: Article) -> Derivation | None:
-    """For a formula that no rule of the calculator lists."""
+    """Return the derivation of a formula that the calculator does not list, if it is grounded."""
     numerals = find_numerals(value)
     if not numerals or not is_grounded(formula, article):
         return None
@@ -29,7 +31,7 @@ def traced(formula: Formula, value: str, article: Article) -> Derivation | None:
 
 
 def is_grounded(formula: Formula, article: Article) -> bool:
-    """Whether each operand is in the article, or is a constant of arithmetic such as 100."""
+    """Return whether each operand is in the article, or is a constant such as 100."""
     figures = {n.figure for n in (*article.numerals, article.year) if n}
     text = " ".join(article.text.lower().split())
     for node in calls(formula):
@@ -45,3 +47,48 @@ def is_grounded(formula: Formula, article: Article) -> bool:
                 if not (is_arithmetic and (figure in _CONSTANTS or figure in usual_ratios())):
                     return False
     return bool(calls(formula))
+
+
+_LEAF = re.compile(r"(?i)(copy|trans|span) ?\(([^()]*)(?:\)|$)")
+_FIGURES = re.compile(r"\d[\d,./]*")
+_DECIMALS = {"0", "1", "2", "3"}
+
+
+class Operands:
+    """The operands that a constrained search may write for one article.
+
+    Words must be quoted from the article. Figures must be among those that its derivations use,
+    which include the constants of arithmetic, but they may be combined in any way.
+    """
+
+    def __init__(self, article: Article, listed: Iterable[Derivation]) -> None:
+        self._text = " ".join(article.text.lower().split())
+        self._used: dict[str, set[str]] = {"copy": set(), "trans": set(), "span": set()}
+        self._figures = set(_DECIMALS)
+        for node in (node for derivation in listed for node in calls(derivation.formula)):
+            for text in (a.text for a in node.arguments if isinstance(a, Operand)):
+                self._used.get(node.operation.lower(), set()).add(text.lower())
+                self._figures.update(_FIGURES.findall(text))
+
+    def allow(self, prefix: str) -> bool:
+        """Return whether a formula may start with `prefix`. Its last operand may be unfinished."""
+        for leaf in _LEAF.finditer(prefix):
+            operation, text = leaf[1].lower(), leaf[2].strip().lower()
+            is_quoted = operation != "copy" and text in self._text
+            if not (is_quoted or _is_among(text, self._used[operation], leaf[0][-1] != ")")):
+                return False
+        rest = _LEAF.sub("_", prefix)
+        return all(self._splits(run[0], run.end() == len(rest)) for run in _FIGURES.finditer(rest))
+
+    def _splits(self, run: str, is_open: bool) -> bool:
+        """Return whether digits and commas can be read as one known figure, or as several."""
+        if not run or _is_among(run, self._figures, is_open):
+            return True
+        commas = (at for at, character in enumerate(run) if character == ",")
+        return any(
+            run[:at] in self._figures and self._splits(run[at + 1 :], is_open) for at in commas
+        )
+
+
+def _is_among(text: str, known: set[str], is_open: bool) -> bool:
+    return text in known or (is_open and any(whole.startswith(text) for whole in known))

@@ -1,4 +1,4 @@
-"""Listing what an article lets a headline state."""
+"""Listing every value that a headline could state about an article."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,12 +14,12 @@ from calc.formulas.formula import Call, call
 from calc.quantities.numerals import MAX_DIGITS, SCALE_LETTERS, Numeral
 from calc.quantities.units import YEARS_IN
 
-# What is left when arithmetic on a numeral is still within the formula language's limit.
+# Arithmetic on values below this stays within the formula language's limit on digits.
 _LARGEST = 10 ** (MAX_DIGITS // 2)
 
 
 def exact_values(article: Article) -> list[Derivation]:
-    """Every amount that the article states or implies, exact, and in the article's own scale."""
+    """Return every amount that the article states or implies, unrounded and in its own scale."""
     numerals = (*filter(None, [article.year]), *article.numerals)
     stated = [derivation for numeral in numerals for derivation in _stated(numeral)]
     dated = list(calendar_derivations(article))
@@ -36,7 +36,7 @@ def exact_values(article: Article) -> list[Derivation]:
 
 
 def derivations(article: Article) -> list[Derivation]:
-    """The exact values, each in the scales and roundings that headlines use."""
+    """Return the exact values, each in the scales and roundings that headlines use."""
     return [form for quantity in exact_values(article) for form in forms(quantity)]
 
 
@@ -69,7 +69,7 @@ def _stated(numeral: Numeral) -> Iterator[Derivation]:
 
 
 def forms(quantity: Derivation) -> Iterator[Derivation]:
-    """`$65,400` as 65,400, 65.4 (K) and 65 (K)."""
+    """Yield a value's written forms: `$65,400` gives 65,400, 65.4 (K) and 65 (K)."""
     if not quantity.is_amount:
         yield quantity
         return

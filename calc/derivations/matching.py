@@ -17,7 +17,7 @@ _SHARE_REACH, _SHARE_POINTS = 0.12, 4  # `A quarter` is 22% to 28%, and `half` 4
 
 
 def restated(claim: Quantity, source: Derivation) -> Derivation | None:
-    """`source`, scaled and rounded into the claim's own figure, if that can be done."""
+    """Return `source` scaled and rounded to the claim's own figure, if that is possible."""
     numeral = claim.numeral
     if not source.is_amount or numeral.kind == "year" or claim.amount != abs(numeral.value):
         return source if abs(source.quantity) == claim.amount else None
@@ -47,7 +47,7 @@ def _zeros(figure: Fraction) -> int:
 
 
 def is_near(claim: Quantity, source: Derivation) -> bool:
-    """Whether the figure could be meant for this value, whatever else is wrong with it."""
+    """Return whether the claimed figure could stand for this value, by its size alone."""
     numeral, origin = claim.numeral, source.origin
     top, bottom = claim.amount.as_integer_ratio()
     claimed, size = top / bottom, source.size
@@ -82,7 +82,7 @@ def _is_near_vague(claim: Quantity, least: float, ceiling: int) -> bool:
 
 
 def _is_rounder(bound: Fraction, value: Fraction) -> bool:
-    """A writer bounds 65 by 70, and never by 66."""
+    """Return whether a bound is a rounder number than its value: 65 is `under 70`, not 66."""
     steps = [Fraction(10) ** power * digit for power in range(13, -3, -1) for digit in (5, 1)]
     step = next((step for step in steps if bound % step == 0), None)
     return bool(step and value % step) or bound <= 5

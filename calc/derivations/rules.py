@@ -1,12 +1,14 @@
-"""The kinds of derivation, and what each means. Readers of a derivation ask only these."""
+"""The kinds of derivation. Other modules test a kind's properties, and seldom its name."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
+    """A way to derive a value, with the properties of the values that it gives."""
+
     name: str
-    """Trained rankers know a rule by this, so it never changes."""
+    """Trained rankers identify the rule by this name, so it must never change."""
     is_stated: bool = False
     """The article gives the value itself, with no arithmetic."""
     is_verbatim: bool = False

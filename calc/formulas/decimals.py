@@ -6,7 +6,7 @@ _PLACES_WHEN_ENDLESS = 6
 
 
 def rounded(value: Fraction, places: int, truncate: bool = False) -> Fraction:
-    """Halves go away from zero (814.5 is 815), unlike Python's `round`."""
+    """Round or truncate a value. Unlike Python's `round`, halves go away from zero."""
     up, down = 10 ** max(places, 0), 10 ** max(-places, 0)
     top, bottom = abs(value.numerator) * up, value.denominator * down
     steps = top // bottom if truncate else (2 * top + bottom) // (2 * bottom)
@@ -14,13 +14,13 @@ def rounded(value: Fraction, places: int, truncate: bool = False) -> Fraction:
 
 
 def decimal_places(value: Fraction) -> int | None:
-    """How many decimals `value` has, or None if they never end."""
+    """Return how many decimals `value` has, or None if they never end."""
     places = range(value.denominator.bit_length())
     return next((p for p in places if 10**p % value.denominator == 0), None)
 
 
 def spell(value: Fraction) -> str:
-    """Plain decimals, with no digit groups and no trailing zeros; six if they never end."""
+    """Write a value in plain decimals. One whose decimals never end gets six."""
     if value.denominator == 1:
         return str(value.numerator)
     if (places := decimal_places(value)) is None:

@@ -1,4 +1,4 @@
-"""When two formulas are the same but for how they are written."""
+"""Comparing formulas that differ only in how they are written."""
 
 from calc.errors import FormulaError
 from calc.formulas.evaluation import evaluate, plain
@@ -6,12 +6,12 @@ from calc.formulas.formula import Call, Formula
 
 
 def equivalent(one: Formula, other: Formula) -> bool:
-    """Order and nesting of addends or factors do not count, nor does an operand's spelling."""
+    """Return whether two formulas match, ignoring spelling and the order of addends or factors."""
     return _canonical(plain(one), outermost=True) == _canonical(plain(other), outermost=True)
 
 
 def operand_values(formula: Formula) -> list[str]:
-    """The numbers that a formula starts from, sorted. A scale or a count of decimals is none."""
+    """Return a formula's input numbers, sorted, without any scale or count of decimals."""
     if not isinstance(formula, Call) or formula.operation in ("Copy", "Trans", "Span"):
         return [_leaf(formula)]
     is_presentation = formula.operation in ("Round", "SRound", "Paraphrase")

@@ -32,14 +32,14 @@ _COMMON_YEAR = 2001
 
 @dataclass(frozen=True)
 class Value:
-    """`text` is the answer as a headline would spell it."""
+    """A formula's exact value, and its `text` as a headline would spell it."""
 
     exact: Fraction
     text: str
 
 
 def evaluate(formula: Formula | str, article: str = "") -> Value:
-    """Raises `FormulaError`, with a position, for a formula that has no value."""
+    """Evaluate a formula. One that has no value raises a `FormulaError` with a position."""
     tree = parse(formula, article) if isinstance(formula, str) else formula
     if isinstance(tree, Call) and tree.operation in ("Copy", "Trans"):
         operand = tree.arguments[0]
@@ -55,14 +55,14 @@ def evaluate(formula: Formula | str, article: str = "") -> Value:
 
 
 def calculate(formula: str, article: str = "") -> str:
-    """A formula's value, as a headline would spell it. `article` settles ambiguous commas."""
+    """Return a formula's value as a headline would spell it. `article` settles ambiguous commas."""
     expect("the formula", formula, str)
     expect("the article", article, str)
     return evaluate(formula, article).text
 
 
 def gives(formula: str, answer: str, article: str = "") -> bool:
-    """Whether a formula has a value, and spells it as `answer`."""
+    """Return whether a formula has a value, and spells it as `answer`."""
     try:
         return evaluate(formula, article).text == answer
     except FormulaError:
@@ -110,7 +110,7 @@ def _apply(node: Call) -> sympy.Rational:
 
 
 def plain(formula: Formula) -> Formula:
-    """With `Subtract` wherever NumHG steps back by `Add(2011,Span(last year))`."""
+    """Rewrite NumHG's `Add(2011,Span(last year))`, which steps back, as a `Subtract`."""
     if not isinstance(formula, Call):
         return formula
     *others, last = arguments = tuple(map(plain, formula.arguments))
@@ -130,7 +130,7 @@ def _steps_back(node: Call) -> bool:
 
 
 def _stated(operand: Operand, operation: str) -> sympy.Rational:
-    """Copy takes a figure without its scale word. Trans takes it all: `two decades` is 20."""
+    """Evaluate `Copy`, which drops a scale word, or `Trans`, for which `two decades` is 20."""
     if re.fullmatch(MONTH, operand.text, re.IGNORECASE):
         return sympy.Integer(month_number(operand.text))
     numeral = _numeral(operand)

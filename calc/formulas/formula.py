@@ -38,6 +38,8 @@ _GRAMMAR = r"""
 
 @dataclass(frozen=True, slots=True)
 class Operand:
+    """A leaf of a formula: a number or some words."""
+
     text: str
     position: int = field(default=0, compare=False)
 
@@ -47,12 +49,14 @@ class Operand:
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """An operation applied to its arguments."""
+
     operation: str
     arguments: tuple["Formula", ...]
     position: int = field(default=0, compare=False)
 
     def __str__(self) -> str:
-        """SemEval's form, with a space after each separator that could be read as a digit group."""
+        """Print SemEval's form, with a space after a comma that might look like digit grouping."""
         parts = [str(argument) for argument in self.arguments]
         risky = self.operation in ARITHMETIC and any(
             isinstance(argument, Operand) and ("," in argument.text or len(parts) > 2)
@@ -65,6 +69,7 @@ Formula = Operand | Call
 
 
 def call(operation: str, *arguments: Formula | str | int) -> Call:
+    """Make a call, with each argument that is no formula as an operand."""
     return Call(
         operation,
         tuple(a if isinstance(a, Call | Operand) else Operand(str(a)) for a in arguments),
@@ -90,13 +95,14 @@ def parse(text: str, article: str = "") -> Formula:
 
 
 def calls(formula: Formula) -> list[Call]:
-    """Every operation in a formula, the outermost first."""
+    """Return every operation in a formula, the outermost first."""
     if isinstance(formula, Operand):
         return []
     return [formula, *(inner for argument in formula.arguments for inner in calls(argument))]
 
 
 def depth(formula: Formula) -> int:
+    """Return how deeply a formula's operations are nested."""
     return 0 if isinstance(formula, Operand) else 1 + max(map(depth, formula.arguments))
 
 

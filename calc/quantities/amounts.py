@@ -1,4 +1,4 @@
-"""What stands round a figure: sign and currency before it, and scale and unit after it."""
+"""Reading what is around a figure: sign and currency before it, and scale and unit after it."""
 
 import re
 from fractions import Fraction
@@ -23,7 +23,7 @@ _SCALES = SCALE_WORDS | {
 _SCALE = re.compile(
     rf"(?i)(-|\s*)({'|'.join(_SCALES)})(?:(?<=[dn])th)?(?![\w&]|-shirt|-bill)", re.ASCII
 )
-# Apart from the figure these are a scale only in money; joined to it, all but `mm` and `t` are.
+# In money these are always a scale. Otherwise they must touch the figure, and not be `mm` or `t`.
 _TERSE = frozenset("k m b t mm cr".split())
 _WORDS_TOO = frozenset({"mill", "bill"})
 _SIGN = re.compile(
@@ -51,7 +51,7 @@ _OPEN_QUOTATION = {
 
 
 def read_scale(text: str, end: int, is_money: bool) -> tuple[int, int] | None:
-    """The scale after a figure that ends at `end`, and where it ends."""
+    """Return the scale after a figure that ends at `end`, and where that scale ends."""
     if not (match := _SCALE.match(text, end)):
         return None
     gap, word = match[1], match[2].lower()
@@ -75,7 +75,7 @@ def read_scale(text: str, end: int, is_money: bool) -> tuple[int, int] | None:
 def read_amount(
     text: str, start: int, end: int, kind: Kind, figure: Fraction, digits: str = ""
 ) -> Numeral:
-    """The numeral whose figure, in digits or words, is `text[start:end]`."""
+    """Return the whole numeral whose figure, in digits or words, is `text[start:end]`."""
     is_in_words = text[start].isalpha()
     is_bracketed = text[start - 1 : start] == "(" and text[end : end + 1] == ")"
     is_signed = text[start - 1 : start] in ("-", "−") or is_bracketed  # `$-37`, `$(4.2) million`
@@ -135,7 +135,7 @@ def _search(pattern: re.Pattern[str], text: str, end: int, reach: int = 24) -> r
 
 
 def _unit(text: str, start: int, end: int, kind: Kind) -> tuple[str | None, int]:
-    """The unit, and the numeral's end, which takes in a `%` or an inch mark."""
+    """Return the unit and the numeral's end, which includes a `%` or an inch mark."""
     if kind == "implied" and (period := read_unit(text, start)):  # `decade`
         return period[0], end
     link = _OF_A.match(text, end) if kind == "fraction" else None  # `half a mile`
@@ -151,7 +151,7 @@ def _unit(text: str, start: int, end: int, kind: Kind) -> tuple[str | None, int]
 
 
 def _and_a_half(text: str, end: int, kind: Kind) -> int | None:
-    """Where `a year and a half` ends, given where its `a` does."""
+    """Return where `a year and a half` ends, given where its `a` does."""
     unit = read_unit(text, end) if kind in ("cardinal", "implied") else None
     half = _AND_A_HALF.match(text, unit[1]) if unit else None
     return half.end() if half and not re.match(r" an?\b", text[half.end() :][:4]) else None

@@ -47,7 +47,8 @@ _RARELY_MEASURED: list[Pair] = [
 ]  # fmt: skip
 
 USUAL = [*_BY_CUSTOM, *_MEASURED]
-"""Worked out for every article. The others are only for a headline that has chosen them."""
+"""The conversions that are listed for every article. Others are made only when a claim needs
+them."""
 _CUSTOMS = _BY_CUSTOM | _RARELY_BY_CUSTOM
 _ALL = {*_CUSTOMS, *_MEASURED, *_RARELY_MEASURED}
 _PINT_NAMES = {"acre": "international_acre", "kph": "km/h"}
@@ -55,12 +56,13 @@ _DIGITS = 5  # A ratio is printed in formulas.
 
 
 def converts(larger: str | None, smaller: str | None) -> bool:
+    """Return whether news converts between the two units."""
     return (larger, smaller) in _ALL
 
 
 @cache
 def ratio_of(larger: str | None, smaller: str | None) -> Fraction | None:
-    """How many of the smaller make one of the larger, if news converts between the two."""
+    """Return how many of the smaller unit make one of the larger, if the two convert."""
     if not (larger and smaller and converts(larger, smaller)):
         return None
     if (larger, smaller) in _CUSTOMS:
@@ -70,12 +72,13 @@ def ratio_of(larger: str | None, smaller: str | None) -> Fraction | None:
 
 
 def usual_ratios() -> set[Fraction | None]:
+    """Return the ratios of the usual conversions, which a formula may use as constants."""
     return {ratio_of(*pair) for pair in USUAL}
 
 
 @cache
 def _registry() -> Any:
-    """It takes half a second to load, and most articles never need it."""
+    """Load pint's units. That takes half a second, and most articles never need them."""
     import pint
 
     registry: Any = pint.UnitRegistry()

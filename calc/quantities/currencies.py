@@ -8,6 +8,8 @@ from babel.numbers import get_currency_name
 
 
 class Money(NamedTuple):
+    """A currency's unit, and its code where the text gives the nation."""
+
     unit: str
     """`dollar`"""
     code: str | None = None
@@ -15,7 +17,7 @@ class Money(NamedTuple):
 
 
 def _pairs(text: str) -> dict[str, str]:
-    """`a,b=X c=Y` as a table."""
+    """Parse `a,b=X c=Y` into a dictionary."""
     entries = (entry.replace("_", " ").split("=") for entry in text.split())
     return {key: value for keys, value in entries for key in keys.split(",")}
 
@@ -58,7 +60,7 @@ _OF_SEVERAL_NATIONS = {
 
 
 def _read_cldr() -> tuple[dict[str, str], dict[str, Money], dict[tuple[str, str], Money]]:
-    """Each name's unit, and the money that each code, and each nation and unit, stands for."""
+    """Return tables of each name's unit, each code's money, and each nation's money by unit."""
     units, codes, nations = dict(_OTHER_NAMES), {}, {}
     english = Locale("en")
     for code in map(str, english.currencies):
@@ -101,7 +103,7 @@ _AFTER_A_MILESTONE = re.compile(r"(?i)\W*$|[,.;:]| (?:for|in|on|as|at|with|after
 
 
 def money_before(text: str, start: int, scaled: bool) -> tuple[Money, int] | None:
-    """The sign or code before a figure, and where it starts. `scaled`: as `20bn` is."""
+    """Return the sign or code before a figure, and its start. `scaled` is true for `20bn`."""
     if not (match := _BEFORE.search(text, max(0, start - 6), start)):
         return None
     sign, nation, letters = match["sign"], match["nation"], match["letters"]
@@ -126,7 +128,7 @@ def money_before(text: str, start: int, scaled: bool) -> tuple[Money, int] | Non
 
 
 def money_after(text: str, end: int, scaled: bool) -> tuple[Money, int] | None:
-    """The name or code after a figure, and where it ends: `euros`, `Canadian dlrs`, `CHF`."""
+    """Return the name or code after a figure, such as `euros` or `CHF`, and its end."""
     if sign := _SIGN_AFTER.match(text, end):
         return (_CODES[_SIGNS[sign[1]]] if sign[1] in _SIGNS else Money("dollar")), sign.end()
     if not (match := _WORDS.match(text, end)):
@@ -155,11 +157,11 @@ def money_after(text: str, end: int, scaled: bool) -> tuple[Money, int] | None:
 
 
 def with_nation(money: Money, text: str, end: int) -> Money:
-    """`$75 million Canadian`; but not `a $75 million Canadian mine`."""
+    """Add the nation in `$75 million Canadian`, but not in `a $75 million Canadian mine`."""
     nation = match[1].lower().replace(".", "") if (match := _NATION.match(text, end)) else ""
     return _NATIONS.get((_OTHER_NATIONS.get(nation, nation), money.unit), money)
 
 
 def dollar_sign(code: str | None) -> str:
-    """`C$` for CAD."""
+    """Return a dollar's sign, such as `C$` for CAD."""
     return next((letters for letters, its in _DOLLARS.items() if its == code), "") + "$"

@@ -6,7 +6,7 @@ Direction = Literal["up", "down"]
 
 
 def _directions(up: str, down: str) -> dict[str, Direction]:
-    """A word with `+` stands for its regular forms too."""
+    """Make a table from two word lists. A word with `+` also stands for its regular forms."""
     table: dict[str, Direction] = {}
     sides: tuple[tuple[Direction, str], ...] = (("up", up), ("down", down))
     for direction, words in sides:
@@ -20,7 +20,7 @@ def _directions(up: str, down: str) -> dict[str, Direction]:
     return table
 
 
-# Things do these by themselves, and a figure straight after one is the size of the move.
+# Intransitive verbs of movement. A figure directly after one is the size of the move.
 MOVES = _directions(
     "up rise+ rose risen climb+ jump+ soar+ surge+ grow+ grew grown increase+ gain+ leap+ leapt "
     "rally rallies rallied spike+ swell+ rocket+ skyrocket+ expand+ widen+ advance+ accelerate+ "

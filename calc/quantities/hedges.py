@@ -51,7 +51,7 @@ _LOOK_BACK = 32
 
 
 def read_hedge(text: str, start: int, end: int) -> Hedge | None:
-    """The hedge round the amount at `text[start:end]`."""
+    """Return the hedge around the amount at `text[start:end]`."""
     if text[end : end + 1] == "+":
         return "at least"
     if words := _AFTER.match(text, end):

@@ -25,7 +25,7 @@ _UNIT_WORD = re.compile(r"(?i) (?:dollars?|euros?)")
 
 
 def joined(text: str, first: Numeral, second: Numeral) -> Pair:
-    """The two, with whatever each learns from standing beside the other."""
+    """Return two adjacent numerals, each updated with what the other implies about it."""
     if not first.end <= second.start <= first.end + 16:
         return first, second
     return (
@@ -37,7 +37,7 @@ def joined(text: str, first: Numeral, second: Numeral) -> Pair:
 
 
 def _dates(text: str, first: Numeral, second: Numeral) -> Pair | None:
-    """`2018-19`, `1987/88`, `March 15 to 17`."""
+    """Read the second half of `2018-19`, `1987/88` or `March 15 to 17` as a date."""
     link = text[first.end : second.start]
     if second.kind != "cardinal" or second.text != second.digits or len(second.digits) > 2:
         return None
@@ -52,7 +52,7 @@ def _dates(text: str, first: Numeral, second: Numeral) -> Pair | None:
 
 
 def _measure(text: str, first: Numeral, second: Numeral) -> Pair | None:
-    """`4 years and 6 months`, `6-foot-9`."""
+    """Mark the two parts of a measure such as `4 years and 6 months` or `6-foot-9`."""
     if not (first.unit and first.kind in ("cardinal", "implied") and second.kind == "cardinal"):
         return None
     word = _UNIT_WORD.match(text, first.end)
@@ -68,7 +68,7 @@ def _measure(text: str, first: Numeral, second: Numeral) -> Pair | None:
 
 
 def _range(text: str, low: Numeral, high: Numeral) -> Pair | None:
-    """In `$5 to 7 million`, each end lends the other what it leaves out."""
+    """Mark the ends of a range such as `$5 to 7 million`, and share its unit and scale."""
     link = _RANGE_LINK.fullmatch(text, low.end, high.start)
     if not link or not low.kind == high.kind == "cardinal" or low.range_end:
         return None
@@ -92,7 +92,7 @@ def _range(text: str, low: Numeral, high: Numeral) -> Pair | None:
 
 
 def _is_payment(text: str, amount: Numeral, count: Numeral) -> bool:
-    """`$120 to 800,000 families` is no range, but `$5 to 7 million fines` is one."""
+    """Return whether the words are like `$120 to 800,000 families`, which is no range."""
     noun = counted(text[count.end : count.end + 40])
     if amount.unit not in CURRENCIES or count.unit or not noun:
         return False

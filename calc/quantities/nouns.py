@@ -20,14 +20,15 @@ _OF_PEOPLE = re.compile(r"(?:ists|ians|ans|men|ees|ers|ents|ants|is|ese)$")
 
 
 def counted(after: str) -> str | None:
-    """The plural that the text after a figure begins with: `jobs`, for ` new jobs`."""
+    """Return the plural noun that the text after a figure starts with: `jobs`, for ` new jobs`."""
     return match[1].lower() if (match := _COUNTED.match(after)) else None
 
 
 def is_people(noun: str) -> bool:
-    """Whether counting these is counting people, as counting jobs or deaths is."""
+    """Return whether a count of this noun is a count of people, as one of jobs or deaths is."""
     return noun in _PEOPLE
 
 
 def may_be_people(noun: str) -> bool:
+    """Return whether a noun is one for people, or has an ending that such nouns have."""
     return noun in _PEOPLE or noun == "more" or bool(_OF_PEOPLE.search(noun))

@@ -18,7 +18,7 @@ Kind = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Numeral:
-    """A number in a text. For `nearly $9.7 million`, the examples below."""
+    """A number in a text. The examples below are for `nearly $9.7 million`."""
 
     start: int
     end: int
@@ -39,11 +39,11 @@ class Numeral:
     currency: str | None = None
     """`USD`, only where the text says whose dollar it is."""
     ceiling: int | None = None
-    """What a vague amount stays below. Its figure is the least that it can mean."""
+    """The upper bound of a vague amount. Its `figure` is the lower bound."""
     part: Literal["major", "minor"] | None = None
     """Its place in a measure such as `4 years and 6 months`."""
     may_be_meters: bool = False
-    """It is read as millions, but nothing round its `m` says so."""
+    """Whether its `m` was read as millions, though nothing around it rules out meters."""
 
     @property
     def is_amount(self) -> bool:
@@ -57,15 +57,17 @@ class Numeral:
 
     @property
     def is_rank(self) -> bool:
+        """Whether it is an ordinal."""
         return self.kind == "ordinal"
 
     @property
     def counts(self) -> bool:
-        """Whether it says how many, or which in a row."""
+        """Whether it is a cardinal or an ordinal."""
         return self.kind in ("cardinal", "ordinal")
 
     @property
     def value(self) -> Fraction:
+        """The figure with its sign and its scale."""
         if self.scale == 1 and not self.negative:
             return self.figure  # The usual case, and fractions are slow.
         return self.figure * (-self.scale if self.negative else self.scale)

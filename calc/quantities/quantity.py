@@ -40,7 +40,10 @@ _PREPOSITION = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    """A part that the text leaves unsaid is None. For `pay fell to under $15 an hour`:"""
+    """A numeral with what its sentence says about it. Anything left unsaid is None.
+
+    The examples below are for `pay fell to under $15 an hour`.
+    """
 
     numeral: Numeral
     """Where it is read from, with its kind and its spelling."""
@@ -65,6 +68,7 @@ class Quantity:
 
 
 def read_quantity(numeral: Numeral, before: str, after: str, in_headline: bool = False) -> Quantity:
+    """Read a numeral's quantity from the rest of its sentence."""
     unit, amount = numeral.unit, abs(numeral.value)
     lead = _LOW_END.sub("", before[-200:]) if numeral.range_end == "high" else before
     lead = lead.removesuffix("between ")

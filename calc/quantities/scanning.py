@@ -17,7 +17,7 @@ from calc.quantities.numerals import MAX_DIGITS, Kind, Numeral
 from calc.quantities.units import read_unit
 from calc.text import words
 from calc.text.dates import MONTH, find_dateline, month_number
-from calc.text.spacing import plain_spaces
+from calc.text.normalizing import plain_spaces
 
 MAX_CHARACTERS = 1_000_000
 
@@ -77,9 +77,9 @@ _OFTEN_NUMBERED = re.compile(r"(?i)\b(?:war|part|phase|chapter|title|bowl|divisi
 
 
 def find_numerals(text: str, limit: int | None = None) -> list[Numeral]:
-    """Every numeral in order, or the first `limit`.
+    """Return every numeral in order, or the first `limit`.
 
-    A dateline gives its year alone: its clock time is no evidence.
+    A dateline gives only its year, since its time of day is no evidence.
     """
     check_size(text)
     text, position = plain_spaces(text), 0
@@ -122,11 +122,13 @@ def find_numerals(text: str, limit: int | None = None) -> list[Numeral]:
 
 
 def check_size(text: str) -> None:
+    """Refuse a text that is too long to read."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
 
 
 def roman_value(letters: str) -> int | None:
+    """Return a Roman numeral's value, or None if the letters are not one."""
     if not (letters and _ROMAN.fullmatch(letters)):
         return None
     values = [_ROMAN_VALUES[letter] for letter in letters]
@@ -145,7 +147,7 @@ def _mixed_value(text: str) -> Fraction:
 
 
 def _power_of_ten(text: str, token: re.Match[str]) -> Numeral:
-    """`10⁶`, `10^6` and `2.5 × 10⁻³`. Its digits are those of its value, written out."""
+    """Read `10⁶`, `10^6` or `2.5 × 10⁻³`. The numeral's digits are its value, written out."""
     exponent = unicodedata.normalize("NFKC", token["exponent"]).lstrip("^").replace("−", "-")
     if abs(int(exponent)) > _LARGEST_EXPONENT:
         return Numeral(*token.span(), token[0], "name", Fraction(0))
@@ -154,7 +156,7 @@ def _power_of_ten(text: str, token: re.Match[str]) -> Numeral:
 
 
 def _with_decimal_comma(text: str, start: int) -> Numeral | None:
-    """`3,5%` and `€1.234,50`. With no unit or scale, `3,5` may be a list."""
+    """Read `3,5%` or `€1.234,50`. Without a unit or a scale, `3,5` may be a list instead."""
     if not (match := _DECIMAL_COMMA.match(text, start)) or len(match[0]) > MAX_DIGITS:
         return None
     digits = re.sub(r"[. ]", "", match[0]).replace(",", ".")
@@ -186,7 +188,7 @@ def _in_words(text: str, token: re.Match[str]) -> Numeral | None:
 
 
 def _in_roman(text: str, token: re.Match[str]) -> Numeral | None:
-    """`World War II`, `WWII`; but not the `X` of `Malcolm X`."""
+    """Read the numeral in `World War II` or `WWII`, but not the `X` of `Malcolm X`."""
     letters = token[0].removeprefix("WW")
     if not (value := roman_value(letters)):
         return None
@@ -249,14 +251,14 @@ def _in_digits(text: str, token: re.Match[str]) -> Numeral:
 
 
 def _is_measured(text: str, end: int, is_money: bool) -> bool:
-    """Whether the letters joined to a figure are a scale or a unit."""
+    """Return whether the letters joined to a figure are a scale or a unit."""
     return bool(
         read_scale(text, end, is_money) or read_unit(text, end) or money_after(text, end, False)
     )
 
 
 def _day(text: str, start: int, end: int) -> tuple[int, int, int] | None:
-    """The span of the date that a figure is the day of, and its month."""
+    """Return the span and the month of the date that a figure is the day of."""
     if month := _MONTH_BEFORE.search(text, max(0, start - 12), start):
         is_count = counted(text[end : end + 40]) and _IN_A_MONTH.search(
             text, *_before(month.start())
@@ -269,7 +271,7 @@ def _day(text: str, start: int, end: int) -> tuple[int, int, int] | None:
 
 
 def _is_year(text: str, numeral: Numeral) -> bool:
-    """`the 2016 elections`, but not `lay off 1500 workers`."""
+    """Return whether a numeral is a year, as in `the 2016 elections` but not `1500 workers`."""
     if not 1000 < numeral.figure <= 2100:
         return False
     noun = counted("".join(_NEXT_NOUN.findall(text[numeral.end : numeral.end + 40])))

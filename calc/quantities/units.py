@@ -112,7 +112,7 @@ METRIC_FAMILIES = [
 ]
 SHARES = frozenset({"percent", "percentage point", "basis point"})
 # A figure in one of these counts nothing else, and writers seldom leave the unit out.
-TELLING = SHARES | CURRENCIES
+EXPLICIT_UNITS = SHARES | CURRENCIES
 
 _PLURALS = {"foot": "feet", "inch": "inches", "century": "centuries", "penny": "pence"}
 _PLURALS |= {"square foot": "square feet", "millennium": "millennia"}
@@ -137,14 +137,16 @@ _ALIKE = {
 
 
 def read_unit(text: str, start: int) -> tuple[str, int] | None:
-    """The unit that follows a number ending at `start`, and where it ends."""
+    """Return the unit that follows a number ending at `start`, and where the unit ends."""
     match = _UNIT.match(text, start)
     return (_NAMES[match.lastindex - 1], match.end()) if match and match.lastindex else None
 
 
 def same_unit(one: str | None, other: str | None) -> bool:
+    """Return whether two units are equal, or may mean the same, as `ton` and `tonne` may."""
     return one == other or (one, other) in _ALIKE or (other, one) in _ALIKE
 
 
 def plural(unit: str) -> str:
+    """Return a unit's plural."""
     return _PLURALS.get(unit, unit.removesuffix("s") + "s")

@@ -23,12 +23,12 @@ FIRST_WORDS = frozenset(
 
 
 def ceiling_of(size: int) -> int:
-    """`Hundreds` stop at two thousand, where a writer would say `thousands`."""
+    """Return a vague amount's upper bound. `Hundreds` stop at 2,000, where `thousands` start."""
     return 200 if size < 100 else 2000 if size == 100 else 1000 * size
 
 
 def read_vague(text: str, start: int) -> tuple[int, int, int] | None:
-    """The least that the words at `start` can mean, what they stay below, and where they end."""
+    """Return the lower bound, the upper bound and the end of a vague amount at `start`."""
     if not (match := _VAGUE.match(text, start)):
         return None
     if match["digits"]:

@@ -10,7 +10,7 @@ from calc.tables.labels import Period, is_a_total, period_in, without_period
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """A figure in a table. `table`, `row` and `column` are numbers that tell its place."""
+    """A figure in a table. The numbers `table`, `row` and `column` identify its place."""
 
     table: int
     row: int
@@ -63,7 +63,7 @@ class Cell:
         return without_period(self.name)
 
     def sentence(self) -> Iterator[Piece]:
-        """Yield the pieces of a sentence such as `Police for fiscal 2026 was $49,720 thousand.`"""
+        """Yield the pieces of a sentence such as `Police for fiscal 2026 was $49,720 thousand`."""
         glue = self.value._replace
         for at, label in enumerate(self.row_labels):
             yield from (glue(text=", " if at else ""), label)

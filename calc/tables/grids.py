@@ -1,6 +1,6 @@
 """Finding the tables in a text, as grids of cells that keep their offsets.
 
-A row is a line whose cells are parted by bars, tabs, commas or semicolons. Every file reader
+A row is a line whose cells are separated by bars, tabs, commas or semicolons. Every file reader
 writes its tables with bars, so this one module serves all formats.
 """
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from calc.preemption import preemption_point
 from calc.rewriting import Piece
-from calc.text.spacing import squeezed
+from calc.text.normalizing import collapse_spaces
 
 Row = list[Piece]
 
@@ -83,6 +83,6 @@ def _cells(line: re.Match[str], delimiter: str) -> Row:
     while at <= end and (field := _FIELDS[delimiter].match(text, at, end)):
         inner = _PADDING.fullmatch(text, *field.span())
         assert inner, "the pattern matches any text"
-        row.append(Piece(squeezed(inner[1].replace('""', '"')).text.strip(), *inner.span(1)))
+        row.append(Piece(collapse_spaces(inner[1].replace('""', '"')).text.strip(), *inner.span(1)))
         at = field.end() + 1
     return row

@@ -30,7 +30,7 @@ class _Part:
 def read_table(grid: Grid, notes: Sequence[str]) -> list[Cell | Piece]:
     """Return the table's cells in order, with its titles and notes as plain pieces of text.
 
-    `notes` are the paragraphs round the table, which may give its scale. A grid that has no
+    `notes` are the paragraphs around the table, which may give its scale. A grid that has no
     figures gives an empty list.
     """
     titles, parts, footnotes = _parts_of(in_english_notation(grid.rows))
@@ -206,7 +206,7 @@ class _PartReader:
                 yield cell
 
     def _usual_in(self, at: int) -> Figure:
-        """Accounts show a currency or a `%` only in a column's first row and in its totals."""
+        """Return a column's currency or `%`, which accounts show only at its top and bottom."""
         figures = [figure for row in self.data if (figure := read_figure(row[at].text))]
         currencies = {figure.currency for figure in figures if figure.currency}
         ends = {figure.unit for figure in (*figures[:1], *figures[-1:])}

@@ -32,7 +32,7 @@ def as_sentences(text: str, kept: str) -> tuple[list[Piece], dict[Cell, Span]]:
     pieces: list[Piece] = []
     ranges, done = {}, 0
     for grid in find_grids(text):
-        if not (items := read_table(grid, list(_notes_round(grid, text, done)))):
+        if not (items := read_table(grid, list(_notes_around(grid, text, done)))):
             continue
         pieces.append(Piece(kept[done : grid.start], done, grid.start))
         for item in items:
@@ -52,7 +52,7 @@ def as_sentences(text: str, kept: str) -> tuple[list[Piece], dict[Cell, Span]]:
     return pieces, {cell: (starts[first], starts[last]) for cell, (first, last) in ranges.items()}
 
 
-def _notes_round(grid: Grid, text: str, earliest: int) -> Iterator[str]:
+def _notes_around(grid: Grid, text: str, earliest: int) -> Iterator[str]:
     """Yield the caption above a table, and then the lines near it that name a scale."""
     above = _BREAK.split(text[max(earliest, grid.start - _REACH) : grid.start].strip())[::-1]
     below = _BREAK.split(text[grid.end : grid.end + _REACH].strip())

@@ -29,7 +29,7 @@ _STAMP = re.compile(
 
 
 def _stamps(text: str) -> list[re.Match[str]]:
-    """Not `a report published May 3, 2010`, which is prose."""
+    """Return the stamps at either end of a story, without prose like `a report published May 3`."""
     foot = max(_HEAD, len(text) - _FOOT)
     return [
         stamp
@@ -47,7 +47,7 @@ def _is_set_off(before: str) -> bool:
 
 
 def stamped_day(text: str, of_update: bool = False) -> datetime.date | None:
-    """The earliest whole day that a stamp of publication gives, or one of an update."""
+    """Return the earliest day in a stamp of publication or, with `of_update`, of an update."""
     days = []
     for stamp in _stamps(text):
         try:
@@ -58,11 +58,12 @@ def stamped_day(text: str, of_update: bool = False) -> datetime.date | None:
 
 
 def says_published(text: str) -> bool:
+    """Return whether the text has a stamp of publication."""
     return any(not stamp["update"] for stamp in _stamps(text))
 
 
 def without_updates(text: str) -> str:
-    """With spaces in their place, since no year is counted from one."""
+    """Replace the stamps of updates with spaces, so that no year is counted from one."""
     for stamp in _stamps(text):
         if stamp["update"]:
             text = blanked(text, *stamp.span())
@@ -70,7 +71,7 @@ def without_updates(text: str) -> str:
 
 
 def bare_day(line: str) -> datetime.date | None:
-    """The day of a line that gives one, and nothing else but any update."""
+    """Return a line's date, if the line has nothing else but perhaps an update."""
     rest = without_updates(line).strip(" ()|•·,.")
     return stamped_day(f"Published {rest}") if _STAMP.fullmatch(f"Published {rest}") else None
 

@@ -27,7 +27,7 @@ _DATELINE = re.compile(
 
 @dataclass(frozen=True)
 class Dateline:
-    """The day of publication. It takes up `article[:end]`, which is empty for a given date."""
+    """The day of publication, which `article[:end]` states."""
 
     date: datetime.date
     end: int = 0
@@ -35,10 +35,12 @@ class Dateline:
 
 
 def month_number(name: str) -> int:
+    """Return a month's number, from 1 to 12."""
     return _MONTHS.index(name[:3].casefold()) + 1
 
 
 def find_dateline(article: str) -> Dateline | None:
+    """Return the dateline that opens an article, if there is one."""
     match = _DATELINE.match(article)
     if not match:
         return None
@@ -54,7 +56,7 @@ def find_dateline(article: str) -> Dateline | None:
 
 
 def read_date(given: object) -> datetime.date | None:
-    """None for an empty cell. A text must name its year, month and day beyond doubt."""
+    """Parse a date, or return None for an empty cell. An ambiguous date is an error."""
     if isinstance(given, datetime.date):
         return given.date() if isinstance(given, datetime.datetime) else given
     if given is None or given != given or not (text := str(given).strip()):  # NaN

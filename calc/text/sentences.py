@@ -13,7 +13,7 @@ _OPENING = re.compile(r"""(?<=\s)["'“‘(]?[A-Z0-9$£€]""")
 
 
 def sentence_spans(text: str, start: int = 0) -> list[tuple[int, int]]:
-    """Adjacent (start, end) spans that cover `text[start:]`. A paragraph ends a sentence."""
+    """Return adjacent spans that cover `text[start:]`. A paragraph's end also ends a sentence."""
     breaks = [blank.end() for blank in _BLANK_LINE.finditer(text, start)]
     paragraphs = pairwise([start, *breaks, len(text)])
     starts = [at for paragraph in paragraphs for at in _sentence_starts(text, *paragraph)]

@@ -1,8 +1,16 @@
-"""The content words of a text, for telling what it is about."""
+"""Stems, and the content words of a text."""
 
 import re
+from functools import lru_cache
 
-from calc.text.stems import stem
+from Stemmer import Stemmer
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """Return a lower-case word's Snowball stem. A stemmer is made each time, to be thread-safe."""
+    return str(Stemmer("english", 0).stemWord(word))
+
 
 _TERM = re.compile(r"[^\W\d_]{2,}|\d[\d,.]*\d|\d")
 _STOP_WORDS = frozenset(

@@ -1,4 +1,4 @@
-"""What is printed with a story, and is no evidence: its title, and teasers for other stories.
+"""Removing what is printed with a story but is no evidence: its title, and teasers.
 
 Each is overwritten with spaces, so that no offset moves.
 """
@@ -21,7 +21,7 @@ _LONGEST_TEASER = 300
 _FIRST_LINE = re.compile(
     r"\s*+(?P<line>[^\r\n]{1,200}?)(?P<gap>[^\S\r\n]*+[\r\n]\s*+)(?P<following>[^\sa-z][^\r\n]*)"
 )
-_MOST_TITLE_WORDS = 20
+_MAX_TITLE_WORDS = 20
 _SHORTEST_WRAPPED = 60  # Characters in a line that an editor has broken to fit.
 _SENTENCE_END = re.compile(r"(?:[a-z]{3}|[\d%)]|\d[a-z]+)[.][\"'”’]?(?:\s|$)")
 # A line that runs on, a list's item, or a table's row.
@@ -32,11 +32,12 @@ _ENDS_A_PART = re.compile(r"""[%!?]?\s*(?:$|[|>»›•·/"”’(\[]|[-–—]\
 
 
 def blanked(text: str, start: int, end: int) -> str:
+    """Return the text with a span overwritten by spaces."""
     return text[:start] + " " * (end - start) + text[end:]
 
 
 def without_teasers(text: str) -> str:
-    """Lines such as `Read more: Council Cuts 40 Jobs`."""
+    """Blank out lines such as `Read more: Council Cuts 40 Jobs`."""
 
     def unless_teaser(line: re.Match[str]) -> str:
         label = TEASER_LABEL.match(line[0].lstrip(" [(*•►>-"))
@@ -48,10 +49,10 @@ def without_teasers(text: str) -> str:
 
 
 def without_echoes(text: str, title: str, may_have_stop: bool = False) -> str:
-    """Wherever `title` is set off from the words round it, as in a trail or a link to share it.
+    """Blank out `title` wherever it is set off from other words, as in a link to share it.
 
-    A sentence that holds the same words is the story's own. With `may_have_stop`, one that ends
-    its paragraph, and holds no others, is an echo too.
+    A sentence with the same words is the story's own. With `may_have_stop`, a paragraph that has
+    only those words and a full stop is blanked out too.
     """
     pattern = _spelling_of(title)
 
@@ -66,7 +67,7 @@ def without_echoes(text: str, title: str, may_have_stop: bool = False) -> str:
 
 
 def without_title(text: str, title: str, start: int = 0) -> str:
-    """`title`, where it heads the text. `start` is the end of any dateline."""
+    """Blank out `title` where it heads the text. `start` is the end of any dateline."""
     if not (pattern := _spelling_of(title)):
         return text
     opening = pattern.search(text, start, start + 2 * len(title) + 40)
@@ -94,7 +95,7 @@ def without_first_line_title(text: str, start: int = 0) -> str:
     `start` is the end of any dateline.
     """
     match = _FIRST_LINE.match(text, start)
-    if not match or not 3 <= len(words := match["line"].split()) <= _MOST_TITLE_WORDS:
+    if not match or not 3 <= len(words := match["line"].split()) <= _MAX_TITLE_WORDS:
         return text
     line, following = match["line"], match["following"]
     is_wrapped = match["gap"].count("\n") < 2 and len(following) < 1.5 * len(line)
@@ -107,7 +108,7 @@ def without_first_line_title(text: str, start: int = 0) -> str:
 
 
 def _spelling_of(title: str) -> re.Pattern[str] | None:
-    """The same words in any case, whatever stands between them."""
+    """Return a pattern for the title's words, in any case and with any punctuation."""
     if len(words := _WORD.findall(title)) < 2:
         return None
     return re.compile(r"(?i)(?<!\w)" + r"[\W_]{0,8}".join(map(re.escape, words)) + r"(?!\w)")

@@ -71,13 +71,15 @@ WordKind = Literal["cardinal", "ordinal", "fraction", "implied"]
 
 @dataclass(frozen=True)
 class NumberWords:
+    """A number that is written in words, and the offset where it ends."""
+
     value: Fraction
     end: int
     kind: WordKind
 
 
 def read_words(text: str, start: int) -> NumberWords | None:
-    """The longest number that begins at `text[start]`."""
+    """Read the longest number that begins at `text[start]`."""
     run = _RUN.match(text, start)
     if not run or _MERE_ARTICLE.match(text, start):
         return None
@@ -85,15 +87,18 @@ def read_words(text: str, start: int) -> NumberWords | None:
     opening = {
         i for i, m in enumerate(matches) if i and _OPENS_A_COMPOUND.match(text, m.start() - 1)
     }
-    reader = _Reader([match[0].lower() for match in matches], opening)
-    reading = reader.fraction() or reader.whole() or reader.implied()
+    parser = _Parser([match[0].lower() for match in matches], opening)
+    reading = parser.fraction() or parser.whole() or parser.implied()
     if reading is None:
         return None
-    return NumberWords(reading[0], matches[reader.at - 1].end(), reading[1])
+    return NumberWords(reading[0], matches[parser.at - 1].end(), reading[1])
 
 
-class _Reader:
-    """Each method reads one form and moves past it, or gives None and stays."""
+class _Parser:
+    """A recursive-descent parser.
+
+    A method consumes one form, or returns None and consumes nothing.
+    """
 
     def __init__(self, words: list[str], opening: set[int]) -> None:
         self.words = words
@@ -105,7 +110,7 @@ class _Reader:
         return self.words[self.at + ahead] if self.at + ahead < len(self.words) else ""
 
     def fraction(self) -> tuple[Fraction, WordKind] | None:
-        """`half a million`, `two-thirds`, `a fifth of`; but not `a fifth man`."""
+        """Parse `half a million`, `two-thirds` or `a fifth of`, but not `a fifth man`."""
         first, second = self.peek(), self.peek(1)
         count = 1 if first in ("a", "an") else CARDINALS.get(first, 0)
         part = _PARTS.get(second.removesuffix("s"), 0)
@@ -128,7 +133,7 @@ class _Reader:
         return value, "fraction"
 
     def whole(self) -> tuple[Fraction, WordKind] | None:
-        """Groups with falling scales: `three million two thousand and five`."""
+        """Parse groups with falling scales: `three million two thousand and five`."""
         total, ceiling = Fraction(0), 10**15
         while True:
             before = self.at
@@ -154,7 +159,7 @@ class _Reader:
         return total, "ordinal" if last in _ORDINALS or last.endswith("th") else "cardinal"
 
     def group(self, opening: bool) -> Fraction | None:
-        """Up to the next scale word: `a`, `four hundred and six`, `two and a half`."""
+        """Parse up to the next scale word: `a`, `four hundred and six`, `two and a half`."""
         value: int | None
         if opening and (couple := self.couple()):
             value, self.at = 2, couple
@@ -180,13 +185,13 @@ class _Reader:
         return Fraction(f"{value}.{digits}0")
 
     def couple(self) -> int:
-        """How many words come before the scale in `a couple of hundred`. 0 for anything else."""
+        """Count the words before the scale in `a couple of hundred`, or return 0."""
         at = int(self.peek() == "a")
         scale = at + 1 + (self.peek(at + 1) == "of")
         return scale if self.peek(at) == "couple" and self.peek(scale) in SCALE_WORDS else 0
 
     def and_a_part(self) -> Fraction | None:
-        """`and a half`, `and three-quarters`."""
+        """Parse `and a half` or `and three-quarters`."""
         count = {"a": 1, "one": 1, "three": 3}.get(self.peek(1))
         part = {"half": 2, "quarter": 4}.get(self.peek(2).removesuffix("s"))
         if self.peek() != "and" or not count or not part:
@@ -206,7 +211,7 @@ class _Reader:
         return value
 
     def implied(self) -> tuple[Fraction, WordKind] | None:
-        """`both`, `a pair`, and the one in `a year` or in a bare `decade`."""
+        """Parse `both`, `a pair`, or the one that `a year` or a bare `decade` implies."""
         article = self.peek() in ("a", "an")
         word = self.peek(article)
         is_a_measure = article and word in _MEASURES and self.words[2:5] == ["and", "a", "half"]

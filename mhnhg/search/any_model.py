@@ -21,7 +21,7 @@ class AnySearcher:
 
     def __init__(self, folder: ModelFolder, device: torch.device) -> None:
         with reporting_load_errors(folder):
-            config = transformers.AutoConfig.from_pretrained(folder.prefix, trust_remote_code=False)
+            config = transformers.AutoConfig.from_pretrained(folder.path, trust_remote_code=False)
             if not config.is_encoder_decoder:
                 raise ModelError(
                     f"{folder.name} is a {config.model_type} model, "

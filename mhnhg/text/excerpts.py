@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from calc.text.dates import find_dateline
+from calc.text.normalizing import visible_text
 from calc.text.sentences import sentence_spans
-from calc.text.spacing import seen
-from calc.text.stems import stem
+from calc.text.terms import stem
 from calc.text.titles_and_teasers import without_teasers
 from mhnhg.text.spelling import fold
 from mhnhg.text.tokenizer import Tokenizer
@@ -27,7 +27,7 @@ def excerpt(
     The lead is chosen first, then the sentences at the offsets `anchors`, then those that add the
     most words of `about` (by default, of the lead), and then the earliest.
     """
-    article = without_teasers(seen(article).text)
+    article = without_teasers(visible_text(article).text)
     dateline = find_dateline(article)
     date = f"({dateline.date:%b} {dateline.date.day}, {dateline.date.year}) " if dateline else ""
     spans = sentence_spans(article, dateline.end if dateline else 0)

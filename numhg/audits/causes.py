@@ -1,4 +1,4 @@
-"""The cause of one wrong number."""
+"""Finding the cause of one wrong number."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from calc.formulas.evaluation import evaluate, gives
 from calc.formulas.formula import ARITHMETIC, Call, Formula, calls, parse
 from calc.quantities.numerals import Numeral
 from calc.quantities.scanning import find_numerals
-from calc.quantities.units import TELLING, same_unit
+from calc.quantities.units import EXPLICIT_UNITS, same_unit
 from numhg.metrics.gold import GoldRow
 from numhg.metrics.numerals import official_numerals, same_value, value_of
 
@@ -51,6 +51,7 @@ _SLIP = Fraction(1, 10)
 
 
 def parsed(text: str, article: str) -> Formula | None:
+    """Parse a formula, or return None if it is malformed or has no operation."""
     try:
         formula = parse(text, article)
     except FormulaError:
@@ -59,12 +60,13 @@ def parsed(text: str, article: str) -> Formula | None:
 
 
 def numeral_in(headline: str, number: str) -> Numeral | None:
+    """Return the headline's numeral that has these digits."""
     return next((n for n in find_numerals(headline) if n.digits == number), None)
 
 
 def _may_be_alike(one: str | None, other: str | None) -> bool:
-    """A headline may leave out a unit, but not a currency or a percent sign."""
-    return same_unit(one, other) or (not (one and other) and (one or other) not in TELLING)
+    """Return whether two units may be the same. Only money and percentages must be marked."""
+    return same_unit(one, other) or (not (one and other) and (one or other) not in EXPLICIT_UNITS)
 
 
 def _says_the_same(one: Numeral, other: Numeral) -> bool:
@@ -81,12 +83,13 @@ def _sources(listed: Sequence[Derivation]) -> set[tuple[int, Fraction]]:
 
 @dataclass
 class Case:
-    """A gold row, with what the calculator makes of it."""
+    """A gold row, with the calculator's view of it."""
 
     gold: GoldRow
 
     @cached_property
     def formula(self) -> Formula | None:
+        """The gold formula, if it can be parsed."""
         return parsed(self.gold.formula, self.gold.article)
 
     @cached_property
@@ -102,19 +105,21 @@ class Case:
 
     @cached_property
     def article(self) -> Article:
+        """The parsed article."""
         return read_article(self.gold.article)
 
     @cached_property
     def derivations(self) -> list[Derivation]:
+        """Every value that the calculator lists for the article."""
         return derivations(self.article)
 
     @property
     def needs_arithmetic(self) -> bool:
-        """By its text, so that a gold formula with a bracket missing still counts."""
+        """Whether the gold formula does arithmetic, even if it is malformed."""
         return any(operation in self.gold.formula for operation in ARITHMETIC)
 
     def giving(self, number: str, headline: str = "") -> list[Derivation]:
-        """With a `headline`, those in the unit and the scale that it gives the number."""
+        """Return the derivations of a number, in the unit and scale that any `headline` gives it."""
         value, numeral = value_of(number), numeral_in(headline, number)
         equal = [d for d in self.derivations if d.figure == value]
         if numeral is None:
@@ -124,7 +129,7 @@ class Case:
         ]
 
     def mentions_as_read(self, number: str, headline: str = "") -> list[Numeral]:
-        """Of what a person reads where the scorer sees only digits: `'82`, or `.22`."""
+        """Return the mentions of `'82` or `.22`, where the scorer sees only the digits."""
         text = headline or self.gold.masked_headline.replace("____", number)
         numerals = [*filter(None, [self.article.year]), *self.article.numerals]
         mentions = [n for n in numerals if n.digits == f".{number}"]

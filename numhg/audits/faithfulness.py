@@ -26,10 +26,10 @@ class FaithfulnessAudit:
     by_operation: dict[str, Estimate]
     """The share of numerals that are supported, for `all` and for each operation."""
     errors: dict[str, dict[str, int]]
-    """Operation, to `doubtful` or `unsupported`, to the number of numerals."""
+    """For each operation, how many numerals are `doubtful` and how many `unsupported`."""
     checked: list[CheckedHeadline]
     operations: list[list[str]]
-    """For each numeral of each row."""
+    """The operation of each numeral of each row."""
 
 
 def audit_faithfulness(system: Predictions, faithfulness: Faithfulness) -> FaithfulnessAudit:

@@ -17,7 +17,7 @@ GROUPINGS = {"kind": "Kind", "operation": "Operation", "depth": "Depth"}
 
 
 @dataclass(frozen=True)
-class Finding:
+class RowAudit:
     """One system's result on one row."""
 
     prediction: str
@@ -30,11 +30,14 @@ class Finding:
 
     @property
     def right(self) -> bool:
+        """Whether the prediction is right."""
         return self.cause is None
 
 
 @dataclass(frozen=True)
 class SystemAudit:
+    """One system's accuracy, broken down, and the causes of its errors."""
+
     name: str
     """The name that was given, or else its file's stem."""
     accuracy: Estimate
@@ -45,8 +48,8 @@ class SystemAudit:
     formulas: dict[str, Estimate]
     """The hinoki paper's three figures. Empty when the predictions have no formulas."""
     confusion: dict[str, dict[str, int]]
-    """Gold operation, to predicted operation, to rows."""
-    findings: list[Finding]
+    """The number of rows for each gold operation and each predicted operation."""
+    findings: list[RowAudit]
     per_row: RowScores
     verification: dict[str, Estimate]
     """The shares that `verify` flagged. Empty unless the predictions are its output."""
@@ -54,12 +57,13 @@ class SystemAudit:
     """The first system's accuracy minus this one's, for each group of each of `GROUPINGS`."""
 
     def accuracy_by(self, grouping: str) -> dict[str, Estimate]:
+        """Return the accuracy of each group of one of `GROUPINGS`."""
         kinds = {"all": self.accuracy} | self.by_group
         return {"kind": kinds, "operation": self.by_operation, "depth": self.by_depth}[grouping]
 
 
 def operation_of(case: Case) -> str:
-    """The gold formula's outermost operation."""
+    """Return the gold formula's outermost operation."""
     return operation_name(case.formula, case.gold.formula) or "unknown"
 
 
@@ -69,7 +73,7 @@ def operation_name(formula: Formula | None, text: str) -> str | None:
 
 
 def groups_of(case: Case) -> dict[str, str]:
-    """For each of `GROUPINGS`."""
+    """Return a row's group in each of `GROUPINGS`."""
     steps = str(depth(case.formula)) if case.formula else "unknown"
     return {"kind": _kind(case), "operation": operation_of(case), "depth": steps}
 
@@ -80,19 +84,20 @@ def _kind(case: Case) -> str:
     return "arithmetic" if case.needs_arithmetic else "copied" if case.gold.is_copy else "restated"
 
 
-def _finding(case: Case, text: str, written: str, task: ScoredTask) -> Finding:
+def _finding(case: Case, text: str, written: str, task: ScoredTask) -> RowAudit:
     numbers = official_numerals(text) if task == "generate" else [text] if text else []
     formula = parsed(written, case.gold.article) if written else None
     same = bool(formula and case.formula and equivalent(formula, case.formula))
     headline = text if task == "generate" else ""
     cause = None if numbers == [case.gold.numeral] else case.cause(numbers, formula, headline)
     is_right = same if case.gold.formula else None
-    return Finding(text, numbers, written, operation_name(formula, written), is_right, cause)
+    return RowAudit(text, numbers, written, operation_name(formula, written), is_right, cause)
 
 
 def audit_system(
     system: Predictions, scores: RowScores, cases: list[Case], task: ScoredTask
 ) -> SystemAudit:
+    """Audit one system's predictions against the gold."""
     findings = [
         _finding(*row, task) for row in zip(cases, system.texts, system.formulas, strict=True)
     ]
@@ -133,6 +138,7 @@ def audit_system(
 
 
 def compared(system: SystemAudit, first: SystemAudit, cases: list[Case]) -> SystemAudit:
+    """Add the first system's paired differences from this one."""
     rows = list(zip(map(groups_of, cases), first.findings, system.findings, strict=True))
 
     def gap(grouping: str, name: str) -> Difference:

@@ -1,4 +1,4 @@
-"""Where in its article each operand of a formula stands."""
+"""Finding where each operand of a formula is in its article."""
 
 import re
 from collections.abc import Iterator
@@ -9,26 +9,27 @@ from calc.formulas.formula import ARITHMETIC, Call, Formula, Operand, calls
 from calc.quantities.conversions import usual_ratios
 from calc.quantities.numerals import Numeral
 from calc.quantities.scanning import find_numerals
+from calc.rewriting import Span
 from numhg.audits.causes import Case
 from numhg.ranking.features.context import stems
 from numhg.ranking.topics import words_of
-
-Span = tuple[int, int]
 
 _BARE_OPERAND = re.compile(r"(?<=[(,])\s*(\d{1,3}(?:,\d{3})+(?!\d)|[^(),]{2,}+(?!\()|\d(?!\d))")
 
 
 @dataclass
 class Located:
+    """The spans of a formula's operands, and the operands that the article lacks."""
+
     spans: list[Span] = field(default_factory=list)
-    """In the article as it was given."""
+    """Offsets into the article as it was given."""
     missing: list[str] = field(default_factory=list)
 
 
 def locate(case: Case, number: str, formula: Formula | None, headline: str) -> Located:
-    """Of an operand's mentions, the one nearest to the headline's words and the other operands.
+    """Find each operand's mention: the one nearest to the headline's words and other operands.
 
-    With no formula, the number stands for the article's own figure, in whatever scale.
+    With no formula, the number itself is looked for, in any scale.
     """
     article, wanted, located = case.article, set(stems(words_of(headline))), Located()
     chosen: list[Span] = []
@@ -69,14 +70,14 @@ def locate(case: Case, number: str, formula: Formula | None, headline: str) -> L
 
 
 def locate_malformed(case: Case, headline: str) -> Located:
-    """The operands that can be made out in a gold formula that does not parse."""
+    """Find the operands that can be recognised in a gold formula that does not parse."""
     texts = (text.strip() for text in _BARE_OPERAND.findall(case.gold.formula))
     copies = [Call("Copy", (Operand(text),)) for text in texts]
     return locate(case, "", Call("Add", tuple(copies)), headline)
 
 
 def _operands(formula: Formula, headline: str) -> Iterator[tuple[str, bool]]:
-    """Each with whether it may be a constant. A scale, or a count of decimals, is no operand."""
+    """Yield each operand, with whether it may be a constant. Scales and decimals are left out."""
     for node in calls(formula):
         is_arithmetic = node.operation in ARITHMETIC
         constants = {"1"}
@@ -102,7 +103,7 @@ def _likeliest_stated(constants: list[str], article: Article, headline: str) -> 
 
 
 def _beside(others: list[Span], constant: str, article: Article) -> list[Span]:
-    """A constant is the article's own only as a plain count, in another operand's sentence."""
+    """Return a constant's mentions as a plain count in another operand's sentence."""
     sentences = [(a, b) for a, b in article.sentences if any(a <= at < b for at, _ in others)]
     return [
         (n.start, n.end)
@@ -113,7 +114,7 @@ def _beside(others: list[Span], constant: str, article: Article) -> list[Span]:
 
 
 def _mentions(text: str, article: Article, headline: str) -> list[Span]:
-    """As it is spelled; or else as the same figure or day, spelled otherwise."""
+    """Return an operand's mentions as it is spelled or, failing that, with the same value."""
     numerals = [*filter(None, [article.year]), *article.numerals]
     if quoted := [(n.start, n.end) for n in numerals if n.kind == "clock" and n.text == text]:
         return quoted
@@ -132,12 +133,12 @@ def _mentions(text: str, article: Article, headline: str) -> list[Span]:
 
 
 def _spans(numerals: list[Numeral], headline: str) -> list[Span]:
-    """A clock time is evidence only for a headline that tells the time."""
+    """Return the numerals' spans. A clock time counts only for a headline that tells the time."""
     tells_time = any(n.kind == "clock" for n in find_numerals(headline.replace("____", "10")))
     return [(n.start, n.end) for n in numerals if tells_time or n.kind != "clock"]
 
 
 def _is_the_same(one: Numeral, other: Numeral) -> bool:
-    """`1` is more often a constant than the article's `one`."""
+    """Return whether two numerals are equal. `1` is more often a constant than a mention."""
     is_alike = one.month == other.month and one.value in (other.figure, other.value)
     return is_alike and other.kind != "implied" and one.figure != 1

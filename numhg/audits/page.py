@@ -11,10 +11,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from calc.quantities.scanning import find_numerals
-from calc.quantities.units import TELLING
+from calc.quantities.units import EXPLICIT_UNITS
+from calc.rewriting import Span
 from numhg.audits.causes import Case, parsed
-from numhg.audits.findings import GROUPINGS, Finding, SystemAudit, groups_of
-from numhg.audits.operands import Located, Span, locate, locate_malformed
+from numhg.audits.findings import GROUPINGS, RowAudit, SystemAudit, groups_of
+from numhg.audits.operands import Located, locate, locate_malformed
 from numhg.audits.tables import confusion
 from numhg.metrics.gold import Gold
 from numhg.metrics.numerals import value_of
@@ -25,6 +26,7 @@ _ERROR_SIZES = {"exact": 0, "≤1%": 0.01, "≤10%": 0.1, "≤50%": 0.5, "≤100
 
 
 def render(gold: Gold, cases: Sequence[Case], systems: Sequence[SystemAudit]) -> str:
+    """Return the page's HTML."""
     templates = Environment(
         loader=PackageLoader("numhg.audits", "."),
         autoescape=True,
@@ -48,10 +50,10 @@ def render(gold: Gold, cases: Sequence[Case], systems: Sequence[SystemAudit]) ->
     )
 
 
-def _row(case: Case, findings: Sequence[Finding], gold: Gold) -> dict[str, Any]:
+def _row(case: Case, findings: Sequence[RowAudit], gold: Gold) -> dict[str, Any]:
     row, is_blank = case.gold, gold.task == "blank"
 
-    def located(finding: Finding) -> list[Located]:
+    def located(finding: RowAudit) -> list[Located]:
         formula = parsed(finding.formula, row.article)
         headline = row.masked_headline if is_blank else finding.prediction
         return [locate(case, number, formula, headline) for number in finding.numbers]
@@ -76,18 +78,18 @@ def _row(case: Case, findings: Sequence[Finding], gold: Gold) -> dict[str, Any]:
     }
 
 
-def _figures_in(finding: Finding) -> tuple[object, ...]:
+def _figures_in(finding: RowAudit) -> tuple[object, ...]:
     """Return a prediction's numbers in a fixed order, with their scales and signs."""
     marks = (
-        (numeral.digits, numeral.scale, numeral.unit if numeral.unit in TELLING else "")
+        (numeral.digits, numeral.scale, numeral.unit if numeral.unit in EXPLICIT_UNITS else "")
         for numeral in find_numerals(finding.prediction)
-        if numeral.digits and (numeral.scale != 1 or numeral.unit in TELLING)
+        if numeral.digits and (numeral.scale != 1 or numeral.unit in EXPLICIT_UNITS)
     )
     return *sorted(finding.numbers), *sorted(marks)
 
 
 def _pieces(text: str, spans: Sequence[Sequence[Span]]) -> Iterator[tuple[str, str]]:
-    """The article, each piece with whose evidence it is. The first `spans` are the gold's."""
+    """Split the article at the evidence, and mark each piece as the gold's or a system's."""
     edges = sorted(
         {0, len(text), *(edge for of_system in spans for span in of_system for edge in span)}
     )
@@ -111,7 +113,7 @@ def _histograms(cases: Sequence[Case], systems: Sequence[SystemAudit]) -> Iterat
     yield {"title": "Distance from the gold number", "labels": labels, "counts": counts}
 
 
-def _error_size(case: Case, finding: Finding) -> str:
+def _error_size(case: Case, finding: RowAudit) -> str:
     values = [value for value in map(value_of, finding.numbers) if value is not None]
     if not values or (wanted := value_of(case.gold.numeral)) is None:
         return "none"

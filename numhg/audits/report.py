@@ -27,7 +27,10 @@ FigureFormat = Literal["pdf", "svg", "png"]
 
 @dataclass(frozen=True)
 class Audit:
-    """`systems` is empty without gold, and `faithfulness` without articles."""
+    """The result of `audit`.
+
+    `systems` is empty without gold, and `faithfulness` without articles.
+    """
 
     gold: Gold | None = None
     cases: list[Case] = field(default_factory=list)

@@ -54,6 +54,7 @@ def faithfulness_tables(systems: Sequence[FaithfulnessAudit]) -> Iterator[Table]
 
 
 def confusion(system: SystemAudit) -> Table:
+    """Return a system's confusion matrix of operations."""
     matrix = system.confusion
     predicted = list(dict.fromkeys([*matrix, *(name for row in matrix.values() for name in row)]))
     rows = [[gold, *(str(row.get(name, "")) for name in predicted)] for gold, row in matrix.items()]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from calc.article import Article
-from calc.derivations.focus import Values
+from calc.derivations.values import Values
 from calc.intake import Day, check_articles, one_each, take_article
 from numhg.blanks.methods import METHODS, Answer, Tools
 from numhg.model_choice import blank_models

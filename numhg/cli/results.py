@@ -12,7 +12,7 @@ from numhg.evidence import Evidence
 from numhg.headlines.hypotheses import Hypotheses
 from numhg.headlines.request import WrittenHeadline
 from numhg.running.chunks import RowResult
-from numhg.verification.drafts.opinions import SourceEvidence
+from numhg.verification.drafts.source_checks import SourceEvidence
 from numhg.verification.verdicts import NumeralCheck, Verification
 
 _COLOURS = {"supported": "green", "doubtful": "yellow", "unsupported": "red", "no-numerals": "dim"}
@@ -34,7 +34,7 @@ def show(done: RowResult, explain: bool) -> None:
             headline.stylize(f"underline {_COLOURS['doubtful']}", words.start, words.end)
         lines = [
             headline + _text(f"  [{result.verdict}]", _COLOURS[result.verdict]),
-            *_checks(result.numerals),
+            *_checks(result.numerals, explain),
         ]
         if result.support is not None and (explain or result.verdict == "doubtful"):
             lines.append(_text(f"  support {result.support:.0%}, {result.reason}", "dim"))
@@ -68,7 +68,7 @@ def _written(result: WrittenHeadline, explain: bool) -> Iterator[Text]:
     yield _coloured(result.headline, result.numerals)
     yield from (_text(f"  or: {other}") for other in result.alternatives)
     if explain:
-        yield from _checks(result.numerals)
+        yield from _checks(result.numerals, explain)
         for plan in result.plans:
             yield _text(f"  {plan.probability:6.0%}  plan: {plan.figure} = {plan.formula}", "dim")
         yield from _nodes(result.nodes)
@@ -92,12 +92,14 @@ def _coloured(headline: str, checks: Iterable[NumeralCheck]) -> Text:
     return text
 
 
-def _checks(checks: Iterable[NumeralCheck]) -> Iterator[Text]:
+def _checks(checks: Iterable[NumeralCheck], explain: bool) -> Iterator[Text]:
     for check in checks:
         label = _text(f"  {check.text}: {check.verdict}", _COLOURS[check.verdict])
         how = f"computed: {check.working or check.formula}" if check.computed else check.formula
         yield label + _text(f", {check.reason or how}")
         yield from _quotes(check.evidence)
+        if explain and check.rule:
+            yield _text(f"    decided by: {check.rule}", "dim")
         if check.corrected_headline:
             yield _text(f"    suggestion: {check.corrected_headline}")
 

@@ -36,7 +36,6 @@ from numhg.verification.verifier import Verifier
 
 def run(tool: Tool, request: Request, read: ReadOptions) -> None:
     """Run a job on a draft, one article, a pipe or a file, and exit with the right code."""
-
     job, source, predictions = job_of(tool), request.source, request.predictions
     ending = "" if predictions or Path(source or "").is_dir() else ending_of(source or "", read)
     if request.draft:
@@ -74,14 +73,12 @@ def _results(tool: Tool, records: Iterable[Record], request: Request) -> Iterato
 
 def _live(tool: Tool, request: Request, read: ReadOptions) -> Iterator[RowResult]:
     """Yield each piped row's result before reading the next row."""
-
     for record in job_of(tool).live_records(piped_rows(sys.stdin.buffer, read), read):
         yield from _results(tool, [record], request)
 
 
 def _run_one(tool: Tool, request: Request, read: ReadOptions) -> Summary:
     """Run a job on one article, with each `--headline` if the job needs one."""
-
     job, inputs = job_of(tool), []
     article: dict[str, Any] = {"news": request.text}
     warnings: tuple[str, ...] = ()
@@ -145,7 +142,6 @@ def _deliver(
     inputs: list[Path],
 ) -> Summary:
     """Print or write a few rows. The output file is checked and locked before the work starts."""
-
     if request.output is None:
         return _print(work(), total, request)
     with claimed(request.output, inputs, suffixes_for(job)):

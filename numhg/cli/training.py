@@ -38,7 +38,7 @@ from numhg.records.fields import ReadOptions
     pause_after="Write the model and stop after so many minutes. The same command goes on.",
     rivals="For a headline model: also learn each row's blank, against the ranker's next best.",
     rank="For a headline model: also learn to prefer the better of each row's hypotheses.",
-    figures="For a headline model: also learn to write round a given figure.",
+    figures="For a headline model: also learn to write around a given figure.",
 )
 @expand(ReadOptions, without="lines")
 def train(

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calc.article import Article
-from calc.text.stems import stem
+from calc.text.terms import stem
 from mhnhg.search.requests import Node
 from numhg.headlines.candidates.candidate import Figures
 from numhg.headlines.settings import SETTINGS

@@ -13,7 +13,7 @@ from mhnhg.text.spelling import article_case, fold, is_title_case
 from numhg.model_choice import named, shipped, writes_headlines
 from numhg.models import Model, ModelStore, store_of
 from numhg.options import GenerateOptions, HypothesisOptions, options_of
-from numhg.records.hypotheses_column import listed_hypotheses
+from numhg.records.headline_columns import listed_hypotheses
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from numhg.headlines.candidates.candidate import Candidate, Faults, Figures
 from numhg.headlines.pool import Pool
 from numhg.headlines.settings import SETTINGS
 from numhg.headlines.story import Story
-from numhg.verification.joining import SURE
 from numhg.verification.judge import Judge
+from numhg.verification.settings import SETTINGS as VERIFY_SETTINGS
 
 _MIN_SUPPORT = 1e-6  # Keeps the logarithm finite.
 
@@ -74,7 +74,9 @@ class Review:
     def _verify(self, candidate: Candidate) -> Candidate:
         printed, figures = self.as_printed(candidate), frozenset(candidate.figures)
         result = self.judge.verify(printed.text, in_full=False)
-        needed = SETTINGS.strict_support if self._doubts[figures] else SURE
+        needed = (
+            SETTINGS.strict_support if self._doubts[figures] else VERIFY_SETTINGS.support_to_publish
+        )
         is_doubted = (result.support or 0) < needed
         faults = candidate.faults._replace(is_flagged=result.flagged, is_doubted=is_doubted)
         verified = self._verified[candidate] = replace(printed, faults=faults, verification=result)

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from calc.text.spacing import spaced
+from calc.text.normalizing import normalize
 from mhnhg.search.requests import GIVEN, Hypothesis, Search
 from mhnhg.text.spelling import unfold
 from numhg.headlines.candidates.candidate import Candidate, Faults, with_digits
@@ -36,7 +36,7 @@ def candidates_from(
 
 def _as_printed(story: Story, headline: str) -> str:
     """Apply the house style, mend garbled figures, and apply the style to the mended text."""
-    text, keeps_figure = spaced(_styled(story, headline)).text, story.wanted is not None
+    text, keeps_figure = normalize(_styled(story, headline)).text, story.wanted is not None
     return text and _styled(story, mended(text, story.checker.findings(text), keeps_figure))
 
 

@@ -62,7 +62,7 @@ def _search_for(options: GenerateOptions) -> Search:
 
 def _refuse_numbers(method: str, requests: Sequence[Request]) -> None:
     if any(RequestedNumber.read(request.number) for request in requests):
-        raise InputError(f"the {method} method cannot build a headline round a number")
+        raise InputError(f"the {method} method cannot build a headline around a number")
 
 
 def _prompted(model: Model, requests: Sequence[Request]) -> list[str]:

@@ -12,7 +12,7 @@ from calc.formulas.decimals import spell
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.numerals import Numeral
 from calc.quantities.units import same_unit
-from calc.text.spacing import spaced
+from calc.text.normalizing import normalize
 from mhnhg.text.spelling import fold
 from numhg.evidence import Evidence, evidence_of
 from numhg.headlines.candidates.candidate import with_digits
@@ -35,12 +35,12 @@ class RequestedNumber:
     """The offset of the intended mention in the article, as in `12@340`."""
 
     @classmethod
-    def read(cls, number: Number) -> "Wanted | None":
+    def read(cls, number: Number) -> "RequestedNumber | None":
         """Parse a requested number. An empty cell gives None."""
         expect("the number", number, Number)
         if isinstance(number, float) and number.is_integer():
             number = int(number)
-        if not (text := "" if number is None else spaced(str(number)).text.strip()):
+        if not (text := "" if number is None else normalize(str(number)).text.strip()):
             return None
         offset = None
         if placed := _AT_AN_OFFSET.fullmatch(text):

@@ -17,6 +17,7 @@ _BATCH = 64
 
 
 def open_scorer(device: str) -> Any:
+    """Load bert-score's scorer, with the shared task's settings."""
     folder, chosen = resolve(MODEL), choose_device(device)
     # bert-score looks for its baseline by the model's name, and finds none for a path.
     baseline = files("bert_score") / "rescale_baseline" / "en" / "roberta-large.tsv"
@@ -40,10 +41,10 @@ def open_scorer(device: str) -> Any:
 def bertscore(
     systems: Sequence[Sequence[str]], references: Sequence[str], device: str
 ) -> list[dict[str, list[float]]]:
-    """Each system's P, R and F1 for each row.
+    """Return each system's precision, recall and F1 for each row.
 
-    All go in one call, because bert-score encodes each distinct text of a call once. Empty
-    predictions are kept from it, as it mishandles them, and score zero.
+    All systems go in one call, because bert-score encodes each distinct text of a call once. It
+    mishandles empty predictions, so those are left out and score zero.
     """
     filled = [
         (system, row)

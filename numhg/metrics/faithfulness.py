@@ -25,14 +25,17 @@ class CheckedHeadline:
 
     @property
     def passes(self) -> bool:
+        """Whether the headline is not empty and not flagged."""
         return self.verification is not None and not self.verification.flagged
 
     @property
     def numerals(self) -> tuple[NumeralCheck, ...]:
+        """The check of each numeral."""
         return self.verification.numerals if self.verification else ()
 
     @property
     def supported_numerals(self) -> int:
+        """How many of the numerals are supported."""
         return sum(check.verdict == "supported" for check in self.numerals)
 
 

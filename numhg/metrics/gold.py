@@ -20,6 +20,8 @@ RESULT = {"blank": "ans", "generate": "headline"}
 
 @dataclass(frozen=True)
 class GoldRow:
+    """One row's gold result, with its article and its formula where those are known."""
+
     text: str
     """The gold answer, or the gold headline."""
     numeral: str
@@ -32,15 +34,19 @@ class GoldRow:
 
 @dataclass(frozen=True)
 class Gold:
+    """The gold rows of one task, and where their numerals came from."""
+
     name: str
     task: ScoredTask
     rows: list[GoldRow]
     numerals_from: str
 
     def digest(self) -> str:
+        """Return a digest of the gold results, for a score's signature."""
         return _digest([(row.text, row.numeral, row.is_copy) for row in self.rows])
 
     def digest_of_articles(self) -> str:
+        """Return a digest of the articles and their dates."""
         return _digest([(row.article, str(row.date or "")) for row in self.rows])
 
 
@@ -54,6 +60,7 @@ def read_gold(
     operations: Rows | None = None,
     read: ReadOptions | None = None,
 ) -> Gold:
+    """Read the gold. For headlines, `operations` is the blank task's file, with gold numerals."""
     if task is not None:
         check_choice("task", task, get_args(ScoredTask))
     with open_rows_of(gold, "the gold", read) as source:
@@ -152,6 +159,7 @@ def _joined(rows: list[GoldRow], blanks: Gold) -> list[GoldRow]:
 
 
 def lines_for(gold: Gold, rows: Rows, name: str, read: ReadOptions | None) -> list[str]:
+    """Read a file or list that has one line for each gold row."""
     with open_rows_of(rows, name, read) as source:
         lines = [line.strip() for line in source.lines(len(gold.rows))]
     check_count(source.name, len(lines), gold)
@@ -159,5 +167,6 @@ def lines_for(gold: Gold, rows: Rows, name: str, read: ReadOptions | None) -> li
 
 
 def check_count(name: str, count: int, gold: Gold) -> None:
+    """Refuse a file whose number of rows is not the gold's."""
     if count != len(gold.rows):
         raise InputError(f"{name} has {count} rows, but {gold.name} has {len(gold.rows)}")

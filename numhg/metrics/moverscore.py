@@ -27,6 +27,7 @@ Floats = NDArray[np.float64]
 def moverscore(
     systems: Sequence[Sequence[str]], references: Sequence[str], device: str
 ) -> list[dict[str, list[float]]]:
+    """Return each system's MoverScore for each row."""
     folder = resolve(MODEL)
     tokenizer = load_tokenizer(folder)
     with reporting_load_errors(folder):
@@ -52,7 +53,7 @@ def moverscore(
 def _vectors(
     network: Network, tokenizer: FullTokenizer, tokens: dict[str, list[int]]
 ) -> dict[str, torch.Tensor]:
-    """Each text's last-layer vectors, of unit length."""
+    """Return each text's last-layer vectors, normalized to unit length."""
 
     def embed(batch: Sequence[str]) -> list[torch.Tensor]:
         inputs = tokenizer(list(batch), truncation=True, padding=True)
@@ -66,7 +67,7 @@ def _vectors(
 
 
 def _weights(corpus: list[list[int]], tokenizer: FullTokenizer) -> list[Floats]:
-    """IDF within `corpus`, summing to 1 in each text. Punctuation and `##` pieces weigh nothing."""
+    """Return each text's normalized IDF weights. Punctuation and `##` pieces weigh nothing."""
     spread = Counter(token for text in corpus for token in set(text))
     idf = {
         token: 0.0

@@ -10,18 +10,20 @@ from numhg.metrics.gold import RESULT, Gold, check_count, lines_for
 from numhg.metrics.systems import System
 from numhg.records.fields import ReadOptions, Record
 from numhg.records.python_lists import Rows, open_rows_of
-from numhg.records.system_names import short_names
+from numhg.records.with_headlines import short_names
 
 
 @dataclass(frozen=True)
 class Predictions:
+    """One system's output for every row."""
+
     name: str
     """The name that was given, or else the file's stem."""
     texts: list[str]
     formulas: list[str]
-    """Empty where a row has none."""
+    """Each row's formula, which is empty if the row has none."""
     confidences: list[float]
-    """Those that `--explain` wrote, if it was used."""
+    """The confidences that `--explain` wrote, if it was used."""
     verdicts: list[list[str]]
     """Each row's numerals' verdicts, if the file is one that `verify` wrote."""
 
@@ -33,7 +35,7 @@ def read_systems(
     names: Sequence[str] = (),
     formulas: Sequence[Rows] = (),
 ) -> list[Predictions]:
-    """Each of `formulas` goes with the next system of bare texts, which can hold none."""
+    """Read each system's predictions. `formulas` go, in turn, with the systems of bare texts."""
     names = [names] if isinstance(names, str) else list(names)
     names = names or [system.label for system in systems if system.label is not None]
     if not systems:
@@ -82,7 +84,7 @@ def _read(
 
 
 def _text(record: Record, field: str, file: str) -> str:
-    """Several blanks in a headline give a list."""
+    """Return a record's field as text. The answers for several blanks are joined by bars."""
     value = record.value(field)
     try:
         if record.error:
@@ -93,7 +95,7 @@ def _text(record: Record, field: str, file: str) -> str:
 
 
 def _verdicts(record: Record) -> list[str]:
-    """None for a row that `verify` failed on, or whose columns are not its."""
+    """Return the verdicts of a row's numerals, or none if `verify` did not write them."""
     checks = record.columns.get("numerals") or []
     try:
         return [c["verdict"] for c in (json.loads(checks) if isinstance(checks, str) else checks)]

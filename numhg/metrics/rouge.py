@@ -18,7 +18,7 @@ _WORDS = NLTKWordTokenizer()
 def rouge(
     systems: Sequence[Sequence[str]], references: Sequence[str], _device: str
 ) -> list[dict[str, list[float]]]:
-    """Each system's stemmed F1 for each row."""
+    """Return each system's stemmed ROUGE F1 for each row."""
     score = RougeScorer(list(_KINDS.values()), use_stemmer=True).score
     gold = list(map(_prepared, references))
     scored = (list(map(score, gold, map(_prepared, texts))) for texts in systems)

@@ -54,13 +54,14 @@ class Scores:
     """The first system minus this one. Empty for the first."""
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        """Each row's scores, on a 0-100 scale."""
+        """Yield each row's scores, on a scale from 0 to 100."""
         for number, values in enumerate(zip(*self.per_row.values(), strict=True), 1):
             scaled = (None if value is None else round(100 * value, 4) for value in values)
             scores = dict(zip(self.per_row, scaled, strict=True))
             yield {"row": number, "system": self.name} | scores
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the scores, intervals and differences, as `--json` prints them."""
         result: dict[str, Any] = {"system": self.name}
         result["rows"] = len(next(iter(self.per_row.values())))
         result |= _nested({name: round(e.value, 4) for name, e in self.metrics.items()})
@@ -171,6 +172,7 @@ def _applicable(scores: RowScores) -> dict[str, list[float]]:
 def score_rows(
     systems: Sequence[Predictions], gold: Gold, metrics: Sequence[str], device: Device
 ) -> list[RowScores]:
+    """Return each system's score on each metric for each row."""
     if not metrics:
         raise InputError(f"choose at least one metric of {', '.join(METRICS)}")
     for metric in metrics:

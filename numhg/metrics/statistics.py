@@ -27,11 +27,13 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Difference(Estimate):
+    """A paired difference between two systems, with its p-value."""
+
     p_value: float
 
 
 def estimate(scores: Sequence[float], seed: int = 0) -> Estimate:
-    """A percentile bootstrap."""
+    """Return the mean, with a percentile bootstrap interval."""
     values = 100 * np.array(scores, float)
     return _bootstrapped([values], np.mean, seed)
 
@@ -53,14 +55,13 @@ def _bootstrapped(columns: Sequence[Floats], statistic: Callable[..., Any], seed
 
 
 def proportion(right: int, rows: int) -> Estimate:
-    """Wilson's interval, which holds for small groups where a bootstrap has no width."""
-
+    """Return a share with Wilson's interval, which is sound even for small groups."""
     low, high = binomtest(right, rows).proportion_ci(method="wilson")
     return Estimate(100 * right / rows, 100 * float(low), 100 * float(high), rows)
 
 
 def difference(one: Sequence[float], other: Sequence[float], seed: int = 0) -> Difference:
-    """`one` minus `other`, with a paired bootstrap interval and a two-sided sign-flip test."""
+    """Return `one` minus `other`, with a paired bootstrap interval and a sign-flip test."""
     gaps = np.array(one, float) - np.array(other, float)
     mean = estimate(gaps.tolist(), seed)
     return Difference(mean.value, mean.low, mean.high, mean.rows, _p_value(gaps, np.sum, seed))
@@ -104,14 +105,13 @@ def difference_of_ratios(one: Counts, other: Counts, seed: int = 0) -> Differenc
 
 
 def _percentage(*counts: Floats, axis: int) -> Floats:
-    """A sample that has no items has none that fails."""
+    """Return the percentage of items that pass, which is 100 for a sample that has none."""
     passed, items = (column.sum(axis) for column in counts)
     return np.asarray(100 - 100 * (items - passed) / np.maximum(items, 1))
 
 
 def difference_of_shares(one: Sequence[bool], other: Sequence[bool]) -> Difference:
-    """Paired, for groups too small to resample: Bonett and Price's interval, McNemar's test."""
-
+    """Compare paired outcomes in a small group: Bonett and Price's interval, and McNemar's test."""
     rows, pairs = len(one), list(zip(one, other, strict=True))
     won, lost = pairs.count((True, False)), pairs.count((False, True))
     middle, discordant = (won - lost) / (rows + 2), (won + lost + 2) / (rows + 2)

@@ -1,4 +1,4 @@
-"""What `score` and `audit` are given, as files or lists, and which columns are whose."""
+"""Sorting out the arguments of `score` and `audit`: files or lists, and whose column is whose."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -28,13 +28,14 @@ class System:
 
     @property
     def is_text(self) -> bool:
+        """Whether the predictions are bare texts, and not rows with columns."""
         if isinstance(self.rows, Path):
             return ending_of(self.rows) == ".txt"
         return are_texts(self.rows)
 
 
 def systems_of(predictions: Systems) -> list[System]:
-    """A flat list is one system's predictions, unless it is of files' names."""
+    """Split the argument into systems. A flat list is one system, unless it has files' names."""
     if isinstance(predictions, Mapping):
         return [system_of(rows, str(name), str(name)) for name, rows in predictions.items()]
     if is_name(predictions):
@@ -47,14 +48,14 @@ def systems_of(predictions: Systems) -> list[System]:
 
 
 def system_of(rows: Any, unnamed: str, label: str | None = None) -> System:
-    """`unnamed` is what messages call a list."""
+    """Describe one file or list. `unnamed` is what messages call a list."""
     if is_name(rows):
         return System(path_of(rows), str(rows), label)
     return System(as_list(rows, unnamed), unnamed, label)
 
 
 def _are_files(items: Sequence[object]) -> bool:
-    """A misspelt name must be missed, and not scored as a headline."""
+    """Return whether texts are files' names, so that a misspelt one is not scored as a headline."""
     if any(isinstance(item, PathLike) for item in items):
         return True
     texts = [item for item in items if isinstance(item, str)]
@@ -67,7 +68,7 @@ def _are_files(items: Sequence[object]) -> bool:
 def options_for_gold(
     gold: System, systems: Sequence[System], read: ReadOptions | None
 ) -> ReadOptions | None:
-    """`--column ans=prediction` is for the predictions alone, where the gold has its own `ans`."""
+    """Return the gold's read options. `--column ans=prediction` may apply to predictions alone."""
     read = read and options_of(ReadOptions, read)
     named = {name: column for name in RESULT.values() if (column := read and read.column_for(name))}
     if not (read and named and (header := _header(gold, read))):

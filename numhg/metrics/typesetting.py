@@ -21,6 +21,8 @@ _BEYOND_LATEX = re.compile(r"[^ -~À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ]")  # With no
 
 @dataclass(frozen=True)
 class Table:
+    """A table of texts and estimates, ready to be printed in any form."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_MOST_LEAVES = 32
-_ALL = 2**_MOST_LEAVES - 1
+_MAX_LEAVES = 32
+_ALL = 2**_MAX_LEAVES - 1
 _ROWS_AT_ONCE = 256
 # The bits of a split's decision_type.
 _CATEGORICAL, _MISSING_GOES_LEFT, _KNOWS_MISSING = 1, 2, 8
@@ -41,7 +41,7 @@ class Forest:
         body, _ = text.split("\nend of trees", 1)
         head, *trees = map(_fields, body.split("\nTree="))
         self.text, self.features = text, head["feature_names"].split()
-        self._values = np.zeros((len(trees), _MOST_LEAVES))
+        self._values = np.zeros((len(trees), _MAX_LEAVES))
         self._every = np.zeros(len(trees), np.uint32)
         splits: defaultdict[int, list[_Split]] = defaultdict(list)
         for at, tree in enumerate(trees):
@@ -84,7 +84,7 @@ def _splits(tree: Fields, at: int) -> Iterator[tuple[int, _Split]]:
         ).split()
     )
     thresholds = list(map(float, tree["threshold"].split()))
-    beneath = {~leaf: 1 << leaf for leaf in range(_MOST_LEAVES)}
+    beneath = {~leaf: 1 << leaf for leaf in range(_MAX_LEAVES)}
     for node in reversed(range(len(features))):
         left, right, categories = beneath[lefts[node]], beneath[rights[node]], 0
         beneath[node] = left | right

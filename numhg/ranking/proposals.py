@@ -8,8 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from calc.derivations.derivation import Derivation
-from calc.derivations.formula_prefixes import Operands
-from calc.derivations.grounding import traced
+from calc.derivations.grounding import Operands, traced
 from calc.errors import FormulaError
 from calc.formulas.formula import parse
 from mhnhg.search.requests import Search

@@ -1,4 +1,4 @@
-"""A blank in a headline, and what the characters round it say about the missing number."""
+"""A blank in a headline, and what the characters around it say about the missing number."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from calc.quantities.nouns import counted
 from calc.quantities.numerals import Numeral
 from calc.quantities.quantity import Quantity, read_quantity
 from calc.quantities.scanning import find_numerals
-from calc.text.spacing import spaced
+from calc.text.normalizing import normalize
 
 BLANK = "____"
 MAX_HEADLINE = 1000
@@ -78,7 +78,7 @@ class Slot:
 def split_at_blanks(masked_headline: str) -> list[str]:
     """Return the text before, between and after the blanks."""
     check_length(masked_headline, MAX_HEADLINE)
-    parts = _BLANKS.split(spaced(masked_headline).text.strip())
+    parts = _BLANKS.split(normalize(masked_headline).text.strip())
     if len(parts) == 1:
         raise InputError(f"the headline {masked_headline!r} has no blank: mark one with {BLANK}")
     if len(parts) > MAX_BLANKS + 1:

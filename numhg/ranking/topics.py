@@ -1,4 +1,4 @@
-"""What a number counts, from the words round it: the dead, the injured, a price, a sentence."""
+"""What a number counts, from the words around it: the dead, the injured, a price, a sentence."""
 
 import re
 

@@ -9,13 +9,13 @@ from calc.article import Article
 from calc.derivations.derivation import Derivation
 from calc.derivations.rules import SPAN
 from calc.quantities.numerals import Numeral
-from calc.text.stems import stem
+from calc.text.terms import stem
 from mhnhg.text.spelling import SMALL_WORDS, article_case, fold
 from numhg.reader.results_in_words import aside, conclusion
 
 SHORT, LONG = 440, 1100  # In characters: about 100 tokens, and 250.
 _LONGEST_SENTENCE = 400
-_MOST_SENTENCES = 20  # No passage has room for more.
+_MAX_SENTENCES = 20  # No passage has room for more.
 _SEVERAL_WORDS = 3
 _TERM = re.compile(r"[a-z]{3,}|\d[\d,.]*\d|\d")
 _CAPITALS = re.compile(r"\b[A-Z]{2,}(?:'S)?\b")
@@ -136,7 +136,7 @@ def _by_relevance(statement: Statement, least: float = 0) -> Iterator[int]:
             place += _NEIGHBOUR_BONUS
         return len(shared[index] & wanted) + len(shared[index]) / 3 + place, -index
 
-    for _ in range(min(len(shared), _MOST_SENTENCES)):
+    for _ in range(min(len(shared), _MAX_SENTENCES)):
         best = max(shared, key=relevance)
         if relevance(best)[0] < least:
             return

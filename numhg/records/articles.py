@@ -43,7 +43,7 @@ def _document_in(content: bytes, ending: str, whole: bool) -> Row | WarnedRow:
 
 
 def without_nul(text: str) -> str:
-    """UTF-16 with no byte-order mark is valid UTF-8, but for these."""
+    """Refuse text that has NUL characters, which is how UTF-16 looks when it is read as UTF-8."""
     if "\0" in text:
         raise UnicodeError("it holds NUL characters")
     return text

@@ -39,16 +39,19 @@ _FIELD_OF = {_key(name): known for known, names in _ALIASES.items() for name in 
 
 
 def is_column(column: str, name: str) -> bool:
+    """Return whether two column names match, ignoring case, spaces and punctuation."""
     return _key(column) == _key(name)
 
 
 def field_of(column: str) -> str | None:
-    """The field that a column holds by its name alone."""
+    """Return the field that a column holds, judging by its name alone."""
     return None if (name := _FIELD_OF.get(_key(column))) in _ONLY_BY_NAME else name
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
+    """How to read an input file."""
+
     encoding: str = "utf-8"
     columns: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
     """Field to column, for columns with unusual names: `{"news": "body_text"}`.
@@ -78,10 +81,11 @@ class ReadOptions:
 
     @property
     def ending(self) -> str | None:
+        """The file ending that `format` stands for, such as `.jsonl`."""
         return self.format and "." + self.format.lower().removeprefix(".")
 
     def column_for(self, name: str) -> str | None:
-        """The one column that `columns` names for a field."""
+        """Return the column that `columns` names for a field, and refuse several."""
         if len(named := self.columns_named(name)) > 1:
             raise InputError(
                 f"the columns {named[0]!r} and {named[1]!r} are both named for {name!r}: give one. "
@@ -90,17 +94,19 @@ class ReadOptions:
         return named[0] if named else None
 
     def columns_named(self, name: str) -> list[str]:
+        """Return every column that `columns` names for a field."""
         named = (c for given, c in self.columns.items() if _FIELD_OF[_key(given)] == name)
         flat = (column for c in named for column in ([c] if isinstance(c, str) else c))
         return list({_key(column): column for column in flat}.values())
 
     def with_column(self, name: str, column: str) -> "ReadOptions":
+        """Return these options with one column named for a field."""
         others = {given: c for given, c in self.columns.items() if _FIELD_OF[_key(given)] != name}
         return replace(self, columns=others | {name: column})
 
 
 def columns_from(typed: list[str]) -> dict[str, str | list[str]]:
-    """`ReadOptions.columns`, from what was typed after each `--column`."""
+    """Parse the values of `--column` into `ReadOptions.columns`."""
     if bad := [column for column in typed if "=" not in column]:
         raise InputError(f"--column takes FIELD=NAME, such as news=body, not {bad[0]!r}")
     named: dict[str, list[str]] = {}
@@ -116,17 +122,18 @@ class Record:
     number: int
     columns: dict[str, Any]
     names: Mapping[str, str]
-    """Field to column, for the fields that were asked for and are present."""
+    """The column of each field that was asked for and is present."""
     error: str | None = None
     warnings: tuple[str, ...] = ()
     """What the user should know of how the row's file was read."""
 
     def value(self, name: str) -> Any:
+        """Return a field's value, or None if the row lacks it."""
         value = self.columns.get(self.names[name]) if name in self.names else None
         return str(value) if isinstance(value, SpelledNumber) else value
 
     def get(self, name: str) -> str:
-        """A field as text. An answer that a spreadsheet made into 3.0 is `3` again."""
+        """Return a field as text. An answer that a spreadsheet made into 3.0 becomes `3` again."""
         value = self.value(name)
         if isinstance(value, list | dict):
             raise InputError(
@@ -137,6 +144,7 @@ class Record:
         return "" if value is None else str(value)
 
     def require(self, name: str) -> str:
+        """Return a field as text, and refuse a bad row or an empty value."""
         if self.error:
             raise InputError(self.error)
         if not (text := self.get(name)).strip():
@@ -147,7 +155,7 @@ class Record:
 def columns_for(
     header: Iterable[str], fields: Sequence[str], options: ReadOptions
 ) -> dict[str, list[str]]:
-    """The columns that could hold each of `fields`. A named column outranks every alias."""
+    """Return the columns that could hold each field. A named column overrides every alias."""
     named = {name: _key(column) for name in _ALIASES if (column := options.column_for(name))}
     holds = {k: f for k, f in _FIELD_OF.items() if f not in named and field_of(k)}
     holds |= {k: f for f, k in named.items()}
@@ -161,6 +169,7 @@ def columns_for(
 def field_names(
     header: Iterable[str], fields: Sequence[str], options: ReadOptions
 ) -> dict[str, str]:
+    """Return the one column of each field, and refuse a field that two columns hold."""
     by_field = columns_for(header, fields, options)
     for name, columns in by_field.items():
         if len(columns) > 1:

@@ -1,4 +1,4 @@
-"""The rows that a run has finished so far, kept beside its output so that it can be resumed."""
+"""The `.partial` file, which holds a run's finished rows so that the run can be resumed."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,19 +20,21 @@ Entry = dict[str, Any]
 
 @dataclass(frozen=True)
 class RunDescription:
+    """What must be the same for a run to be resumed."""
+
     input: str
-    """A digest of it."""
+    """A digest of the input."""
     job: Sequence[str]
     """The fields that it writes."""
     options: Mapping[str, Any]
-    """Those that differ from the defaults, so that a later release's new one spoils no journal."""
+    """The options that are not defaults, so that a later release's new option spoils no journal."""
     models: Mapping[str, str]
     """By task, the name of each model that the user chose."""
     weights: Mapping[str, str]
     """By task, the fingerprint of every model."""
 
     def differences(self, other: "RunDescription") -> list[str]:
-        """What makes `other` another run. A model may move, or change, but not both."""
+        """List the ways in which `other` differs. A model may move, or change, but not both."""
         has_another_model = any(
             self.models.get(task) != other.models.get(task)
             and self.weights.get(task) != other.weights.get(task)
@@ -55,6 +57,7 @@ class Journal:
         self._header = to_json({"format_version": FORMAT_VERSION, **asdict(run)}) + "\n"
 
     def start(self, resume: bool) -> None:
+        """Reopen the journal if resuming, and otherwise begin a new one."""
         if not (resume and self._reopen()):
             create_like(self.output, self.path)
             self.path.write_text(self._header, encoding="utf-8")
@@ -86,10 +89,12 @@ class Journal:
             return RunDescription(**header)
 
     def append(self, entries: Iterable[Entry]) -> None:
+        """Add a chunk of finished rows."""
         with self.path.open("a", encoding="utf-8", newline="") as file:
             file.write(to_json({"entries": list(entries)}) + "\n")
 
     def entries(self) -> Iterator[Entry]:
+        """Yield every finished row."""
         with self.path.open("rb") as file:
             next(file)
             for line in file:

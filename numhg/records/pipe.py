@@ -15,7 +15,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def piped_rows(pipe: BinaryIO, options: ReadOptions) -> Iterator[Row]:
-    """JSON Lines, each given as it comes."""
+    """Yield each row of JSON Lines as soon as it arrives."""
     lines = io.TextIOWrapper(pipe, codec_of(options), "surrogateescape", newline="\n")
     for number, line in enumerate(filter(str.strip, lines), 1):
         if _UNDECODED.search(line):
@@ -28,6 +28,7 @@ def piped_rows(pipe: BinaryIO, options: ReadOptions) -> Iterator[Row]:
 
 
 def record_of(number: int, row: Row, fields: Sequence[str], options: ReadOptions) -> Record:
+    """Make a row's record. A fault in its columns fails only that row."""
     columns, error = (row, None) if isinstance(row, dict) else (row.columns, row.reason)
     try:
         return Record(number, columns, field_names(columns, fields, options), error)

@@ -28,7 +28,7 @@ class _Listed(InputFile):
         return are_texts(self.items)
 
     def lines(self, expected: int | None = None) -> list[str]:
-        """An empty text at the end is a row, where a file's last empty line is none."""
+        """Return the items as texts. Unlike a file's last line, an empty last item is a row."""
         for number, item in enumerate(self.items, 1):
             if not isinstance(item, str | Real | None):
                 raise InputError(f"row {number} of {self.name} must be text, not {item!r:.60}")
@@ -42,14 +42,17 @@ class _Listed(InputFile):
 
 
 def are_texts(items: Iterable[object]) -> bool:
+    """Return whether a list stands for lines, and not for rows with columns."""
     return not any(isinstance(item, Mapping) for item in items)
 
 
 def is_name(rows: object) -> bool:
+    """Return whether an argument is a file's name."""
     return isinstance(rows, str | bytes | PathLike)
 
 
 def as_list(rows: Any, name: str) -> list[Any]:
+    """Convert an argument to a list, and refuse one that has no order."""
     if isinstance(rows, Mapping | set | frozenset) or not isinstance(rows, Iterable):
         raise InputError(f"{name} must be a file's name or a list, not {rows!r:.60}")
     return list(rows)
@@ -58,7 +61,7 @@ def as_list(rows: Any, name: str) -> list[Any]:
 def open_rows_of(
     rows: Any, name: str, read: ReadOptions | None
 ) -> AbstractContextManager[InputFile]:
-    """`name` is what messages call a list."""
+    """Open a file or a list for reading. `name` is what messages call a list."""
     if is_name(rows):
         return open_source(rows, read)
     return nullcontext(_Listed(Path(), name, options_of(ReadOptions, read), as_list(rows, name)))

@@ -1,4 +1,4 @@
-"""The one reader: a file, a folder or standard input, as a stream of records."""
+"""Reading a file, a folder or standard input as a stream of records."""
 
 import codecs
 import hashlib
@@ -41,19 +41,22 @@ _DATASET_MARKS = ("state.json", "dataset_dict.json")
 
 
 def ending_of(path: str | Path, options: ReadOptions | None = None) -> str:
-    """Line-aligned corpora, such as Gigaword, are text under endings of their own."""
+    """Return the ending that gives a file's format.
+
+    A corpus's `.src` or `.tgt` counts as `.txt`.
+    """
     ending = (options and options.ending) or Path(path).suffix.lower()
     return ".txt" if ending in (".src", ".tgt", ".source", ".target") else ending
 
 
 def codec_of(options: ReadOptions) -> str:
-    """UTF-8 may have a byte-order mark."""
+    """Return the codec to read with. For UTF-8, it skips any byte-order mark."""
     return "utf-8-sig" if codecs.lookup(options.encoding).name == "utf-8" else options.encoding
 
 
 @dataclass(frozen=True)
 class InputFile:
-    """Something to read rows from, as often as needed. `name` is what messages call it."""
+    """A file or folder whose rows can be read any number of times. Messages call it `name`."""
 
     path: Path
     name: str
@@ -62,19 +65,23 @@ class InputFile:
     """The warnings so far. Each is given once, however often the rows are read."""
 
     def read_as(self, options: ReadOptions) -> "InputFile":
+        """Return the same input with other read options."""
         return replace(self, options=options)
 
     def warn(self, message: str) -> None:
+        """Log a warning, unless it has been given already."""
         if message not in self.told:
             self.told.add(message)
             log.warning("%s", message)
 
     @property
     def is_text(self) -> bool:
+        """Whether this is a plain text file."""
         return ending_of(self.path, self.options) == ".txt" and not self.path.is_dir()
 
     @property
     def is_page(self) -> bool:
+        """Whether this is a page or a document, which holds one article."""
         return ending_of(self.path, self.options) in PAGES and not self.path.is_dir()
 
     @property
@@ -83,11 +90,12 @@ class InputFile:
 
     @property
     def is_dataset(self) -> bool:
+        """Whether this is a folder saved by Hugging Face's `datasets`."""
         return any((self.path / mark).exists() for mark in _DATASET_MARKS)
 
     @cached_property
     def files(self) -> list[Path]:
-        """The files whose rows are read. Tables and pages do not have the same columns."""
+        """The files whose rows are read. A folder that has tables is read without its pages."""
         endings = {path: ending_of(path, self.options) for path in self.readable_files}
         kinds = set(endings.values())
         if self.is_dataset or not (kinds & set(TABLES) and kinds & set(PAGES)):
@@ -97,6 +105,7 @@ class InputFile:
 
     @cached_property
     def readable_files(self) -> list[Path]:
+        """Every file of a known format."""
         if not self.path.is_dir():
             return [self.path]
         if self.is_dataset:
@@ -109,6 +118,7 @@ class InputFile:
         return [path for path, ending in endings.items() if ending in SUFFIXES]
 
     def digest(self) -> str:
+        """Return the SHA-256 of the files' contents."""
         digest = hashlib.sha256()
         for path in self.files:
             with path.open("rb") as file:
@@ -117,7 +127,7 @@ class InputFile:
         return digest.hexdigest()
 
     def records(self, needs: Sequence[str], others: Sequence[str] = ()) -> Iterator[Record]:
-        """Some row must have the fields `needs`. The fields `others` are found if present."""
+        """Yield the rows. Some row must have the fields `needs`, and `others` are optional."""
         fields = (*needs, *others)
 
         @lru_cache(maxsize=64)
@@ -154,9 +164,9 @@ class InputFile:
                 raise InputError(f"no column is called {named!r}, which was to hold the number")
 
     def lines(self, expected: int | None = None) -> list[str]:
-        """Every line, empty ones too, but for those at the end beyond the `expected` count.
+        """Return every line, except empty ones at the end beyond the `expected` count.
 
-        Only a line feed or a carriage return ends one.
+        Only a line feed or a carriage return ends a line.
         """
         with self.named_errors(), self._open() as file:
             lines = [without_nul(line).rstrip("\r\n") for line in file]
@@ -165,7 +175,7 @@ class InputFile:
         return lines
 
     def guessed_ending(self) -> str:
-        """JSON opens with a bracket, a page with a tag, and a table with a known column."""
+        """Guess a pipe's format from how it starts: a bracket, a tag, or a known column's name."""
         with self.named_errors(), self._open() as file:
             top = [line.strip() for line in itertools.islice(filter(str.strip, file), 2)]
         first, opening = top[0] if top else "", "".join("".join(top).split())[:2]
@@ -264,14 +274,14 @@ class InputFile:
 
 
 def _is_ignored(path: Path) -> bool:
-    """A folder's README, and what programs leave there."""
+    """Return whether a file is a folder's README, or a hidden or temporary file."""
     is_readme = path.stem.lower() == "readme" and path.suffix.lower() in PAGES
     return is_readme or path.name.startswith((".", "~$")) or path.suffix == ".partial"
 
 
 @contextmanager
 def open_source(name: str | Path, options: ReadOptions | None = None) -> Iterator[InputFile]:
-    """`-` is standard input. It and pipes are kept in a temporary file, to be read twice."""
+    """Open an input. Standard input (`-`) and pipes are copied to a file, to be read twice."""
     options, path, is_stdin = options_of(ReadOptions, options), path_of(name), str(name) == "-"
     if not is_stdin and not path.exists():
         raise InputError(f"there is no file {name}")

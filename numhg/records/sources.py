@@ -67,9 +67,9 @@ def spreadsheet_sources(
 
     def score(cells: Sequence[str]) -> int:
         nonlocal has_column
-        found = columns_for((cell for cell in cells if len(cell) < 200), _FIELDS, options)
-        has_column |= "news" in found
-        return 2 * ("news" in found) + ("date" in found)
+        columns = columns_for((cell for cell in cells if len(cell) < 200), _FIELDS, options)
+        has_column |= "news" in columns
+        return 2 * ("news" in columns) + ("date" in columns)
 
     if is_a_workbook:
         from numhg.records.formats.workbooks import excel_rows

@@ -9,9 +9,8 @@ from typing import Any
 
 from calc.errors import InputError
 from numhg.records.fields import ReadOptions, Record
-from numhg.records.hypotheses_column import listed_hypotheses
+from numhg.records.headline_columns import listed_hypotheses
 from numhg.records.reading import InputFile, open_source
-from numhg.records.system_names import short_names
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class _Joined(InputFile):
 
 
 def _with_hypothesis(system: str, earlier: Any, line: str) -> list[Any]:
-    """An empty line, as a system leaves for a row that it failed on, adds nothing."""
+    """Add a system's line to a row's hypotheses. An empty line adds nothing."""
     new = [{"text": line.strip(), "model": system}] if line.strip() else []
     listed = listed_hypotheses(earlier)
     return listed + [item for item in new if item not in listed]
@@ -58,7 +57,7 @@ def open_rows(
     predictions: str | Path | None,
     hypotheses: Sequence[str | Path],
 ) -> Iterator[InputFile]:
-    """`predictions` replace the rows' headlines, and `hypotheses` are added to the rows' own."""
+    """Open an input, with `predictions` as its headlines and `hypotheses` added to its own."""
     with ExitStack() as stack:
         source = stack.enter_context(open_source(name, options))
 
@@ -77,3 +76,10 @@ def open_rows(
         for file, system in zip(hypotheses, short_names(list(map(str, hypotheses))), strict=True):
             source = joined(file, "hypotheses", partial(_with_hypothesis, system))
         yield source
+
+
+def short_names(paths: Sequence[str]) -> list[str]:
+    """Return the files' stems or, if two are the same, the shortest names that tell them apart."""
+    ways = [(p.stem, p.name, f"{p.parent.name}/{p.stem}", str(p)) for p in map(Path, paths)]
+    distinct = (list(way) for way in zip(*ways, strict=True) if len(set(way)) == len(paths))
+    return next(distinct, [f"{way[0]} {number}" for number, way in enumerate(ways, 1)])

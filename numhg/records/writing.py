@@ -1,4 +1,4 @@
-"""The one writer. A file appears under its name whole, or not at all."""
+"""Writing output files. A file appears under its name complete, or not at all."""
 
 import csv
 import itertools
@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from calc.errors import InputError
-from numhg.records.formats.cells import to_cell
-from numhg.records.formats.delimited import could_be_misread
+from numhg.records.formats.delimited import could_be_misread, to_cell
 from numhg.records.formats.json_text import to_json
 
 Row = dict[str, Any]
@@ -20,13 +19,13 @@ OUTPUT_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".txt")
 
 
 @contextmanager
-def alone_at(output: Path, lock: Path) -> Iterator[None]:
+def locking_output(output: Path, lock: Path) -> Iterator[None]:
     """Keep other runs from an output."""
     from mhnhg.folders.locks import Timeout, locked
 
-    with ExitStack() as held:
+    with ExitStack() as stack:
         try:
-            held.enter_context(locked(lock, waits=False))
+            stack.enter_context(locked(lock, waits=False))
         except Timeout:
             raise InputError(
                 f"another run is writing {output}: wait for it, or choose another output"
@@ -50,12 +49,12 @@ def claimed(
     if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
         raise InputError(f"the output {path} is an input too: choose another name")
     path.parent.mkdir(parents=True, exist_ok=True)
-    with alone_at(path, path.with_name(f".{path.name}.lock")):
+    with locking_output(path, path.with_name(f".{path.name}.lock")):
         yield
 
 
 def create_like(output: Path, path: Path) -> None:
-    """Make an empty file for what is bound for `output`, and let no more people read it."""
+    """Create an empty file that has the same permissions as `output`, if that exists."""
     path.unlink(missing_ok=True)
     if not output.exists():
         path.touch()
@@ -70,23 +69,24 @@ def create_like(output: Path, path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
+    """Open a temporary file that replaces `path` once it has been written."""
     path = path.resolve()  # A link stays a link.
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        create_like(path, draft)
-        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        create_like(path, temporary)
+        with temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         with suppress(OSError):
-            shutil.copymode(path, draft)
-        draft.replace(path)
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
 def write_rows(path: Path, rows: Callable[[], Iterable[Row]]) -> None:
-    """`rows` is called twice for a table, whose columns must be known before its first row."""
+    """Write rows in the format of the path's ending. For a table, `rows` is called twice."""
     suffix = path.suffix.lower()
     with replacing(path) as file:
         if suffix == ".jsonl":
@@ -102,7 +102,7 @@ def write_rows(path: Path, rows: Callable[[], Iterable[Row]]) -> None:
 
 
 def _write_table(file: TextIO, grid: Iterable[list[Any]], delimiter: str) -> None:
-    """A row that could be taken for several is quoted throughout."""
+    """Write CSV. A row that could be misread as several has all its cells quoted."""
     plain = csv.writer(file, delimiter=delimiter)
     quoted = csv.writer(file, delimiter=delimiter, quoting=csv.QUOTE_ALL)
     for row in grid:
@@ -111,5 +111,6 @@ def _write_table(file: TextIO, grid: Iterable[list[Any]], delimiter: str) -> Non
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
+    """Write each text as one line."""
     with replacing(path) as file:
         file.writelines(" ".join(line.split()) + "\n" for line in lines)

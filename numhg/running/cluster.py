@@ -14,7 +14,7 @@ from numhg.running.jobs import Tool, fingerprints, job_of
 
 _CORES_A_WORKER = 2
 _ROWS_A_TASK = 16  # Fewer would spend more time in Ray than in the job.
-_MOST_BLOCKS = 100_000
+_MAX_BLOCKS = 100_000
 
 
 def run_on_ray(
@@ -46,7 +46,7 @@ def run_on_ray(
         except (ConnectionError, ValueError) as error:
             raise InputError(f"no Ray cluster answers at {address}: {error}") from None
     try:
-        data = ray.data.from_items(tasks, override_num_blocks=min(len(tasks), _MOST_BLOCKS))
+        data = ray.data.from_items(tasks, override_num_blocks=min(len(tasks), _MAX_BLOCKS))
         data.context.execution_options.preserve_order = True
         data.context.enable_progress_bars = False
         logging.getLogger("ray.data").setLevel(logging.ERROR)

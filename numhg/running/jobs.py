@@ -117,6 +117,8 @@ def fields_of(result: Result, explain: bool) -> dict[str, Any]:
     fields: dict[str, Any]
     if isinstance(result, Verification):
         fields = {"verdict": result.verdict, "numerals": [_plain(n) for n in result.numerals]}
+        for numeral in () if explain else fields["numerals"]:
+            del numeral["rule"]
         fields |= {"support": _rounded(result.support), "reason": result.reason}
         if result.doubted_words:
             fields["doubted_words"] = [_plain(words) for words in result.doubted_words]

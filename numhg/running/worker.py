@@ -15,7 +15,7 @@ from numhg.running.chunks import RowResult, chunks_of, failed, run_chunk
 from numhg.running.jobs import JobSpec, Tool, fingerprints, job_of
 
 _ATTEMPTS = 2  # The first loss may be the machine's fault.
-_MOST_FATAL_ROWS = 3
+_MAX_FATAL_ROWS = 3
 
 
 class AttemptCounter:
@@ -36,7 +36,7 @@ class AttemptCounter:
 
 @dataclass
 class Worker:
-    """Runs chunks with a job object of its own, since each machine loads its own copy of a model."""
+    """Runs chunks with its own job object, since each machine loads its own copy of a model."""
 
     kind: Any
     options: Any
@@ -45,6 +45,7 @@ class Worker:
     attempts: Any
 
     def __call__(self, task: dict[str, Any]) -> dict[str, bytes]:
+        """Run one task, and return its pickled results."""
         try:
             result: object = self._run(str(task["number"]), pickle.loads(task["records"]))
         except NumhgError as error:  # As a value, so that the user gets it without Ray's wrapping.
@@ -59,7 +60,7 @@ class Worker:
         for at, record in enumerate(records):
             alone = self._attempt(f"{task} {at}", [record])
             done += alone or [failed(self._job, record, "this row killed its Ray worker")]
-            if (fatal := fatal + (alone is None)) == _MOST_FATAL_ROWS:
+            if (fatal := fatal + (alone is None)) == _MAX_FATAL_ROWS:
                 raise NumhgError("row after row kills its Ray worker, which may lack memory")
         return done
 

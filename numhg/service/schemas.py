@@ -12,7 +12,7 @@ from numhg.evidence import Evidence
 from numhg.headlines.planner import Plan
 from numhg.service.parsing import flags_model
 from numhg.verification.drafts.disagreements import Disagreement
-from numhg.verification.drafts.opinions import SourceEvidence
+from numhg.verification.drafts.source_checks import SourceEvidence
 from numhg.verification.verdicts import HeadlineVerdict, NumeralCheck, Words
 
 JSON_LINES = "application/x-ndjson"

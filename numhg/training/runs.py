@@ -16,7 +16,7 @@ from calc.errors import InputError, NumhgError
 from mhnhg.folders.folder import CHECKPOINT, LOSSES, ModelFolder, resolve
 from mhnhg.folders.manifest import MANIFEST, Bookmark, Manifest, Progress, Settings
 from mhnhg.training.options import TrainOptions
-from numhg.records.writing import alone_at
+from numhg.records.writing import locking_output
 from numhg.training.card import write_card
 from numhg.training.tasks import Fields
 
@@ -80,7 +80,7 @@ class Run:
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def _chosen(self) -> dict[str, object]:
-        """Return the options that differ from the defaults, so that new options spoil no bookmark."""
+        """Return the options that are not defaults, so that a new option spoils no bookmark."""
         recipe, defaults = self.options.recipe(), TrainOptions().recipe()
         chosen = {name: value for name, value in recipe.items() if value != defaults[name]}
         chosen |= {"validation": self.validation_sha256} if self.validation_sha256 else {}
@@ -179,7 +179,7 @@ def holding(output: Path) -> Iterator[None]:
     is_new, is_first = not output.exists(), os.environ.get("RANK", "0") == "0"
     output.mkdir(parents=True, exist_ok=True)
     try:
-        with alone_at(output, output / _LOCK) if is_first else nullcontext():
+        with locking_output(output, output / _LOCK) if is_first else nullcontext():
             yield
     except NumhgError:
         if is_new and not any(output.iterdir()):

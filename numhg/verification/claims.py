@@ -56,13 +56,14 @@ _VERBS_TOO = ("may", "march")
 
 @dataclass(frozen=True)
 class Claim:
-    """A numeral in a headline, with the words round it."""
+    """A numeral in a headline, with the words around it."""
 
     headline: str
     numeral: Numeral
     sentence: tuple[int, int]
     is_tentative: bool = False
-    """It may be a mere word, as `first` may. It counts only if the article gives another figure."""
+    """Whether it may be just a word, like `first`. It then counts only if the article contradicts
+    it."""
     otherwise: tuple["Claim", ...] = ()
     """Another reading of the same characters."""
     score: Score | None = None
@@ -71,15 +72,17 @@ class Claim:
 
     @property
     def before(self) -> str:
+        """The sentence up to the numeral."""
         return self.headline[self.sentence[0] : self.numeral.start]
 
     @property
     def after(self) -> str:
+        """The sentence after the numeral."""
         return self.headline[self.numeral.end : self.sentence[1]]
 
     @property
     def is_share(self) -> bool:
-        """`half` or `1 in 3`, which the article may give as a percentage."""
+        """Whether it is a share like `half` or `1 in 3`, which an article may give in percent."""
         return self.numeral.kind == "fraction" and self.numeral.value < 1 and not self.numeral.unit
 
     @property
@@ -89,17 +92,19 @@ class Claim:
 
     @property
     def is_figure(self) -> bool:
-        """Whether it could fill a blank, so that the ranker has an opinion on it."""
+        """Whether it could fill a blank, so that the ranker can score it."""
         numeral = self.numeral
         return numeral.kind in ("cardinal", "ordinal", "year") and numeral.part != "major"
 
     @cached_property
     def quantity(self) -> Quantity:
+        """What the headline says about the numeral. A share is converted to percent."""
         read = read_quantity(self.numeral, self.before, self.after, in_headline=True)
         return replace(read, amount=100 * read.amount, unit="percent") if self.is_share else read
 
     @cached_property
     def slot(self) -> Slot:
+        """The sentence with this numeral blanked out."""
         return slot_for(self.before, self.numeral, self.after)
 
 
@@ -110,7 +115,7 @@ def statement_spans(headline: str) -> list[tuple[int, int]]:
 
 
 def claims(headline: str) -> list[Claim]:
-    """Every numeral but the pronoun `one`, idioms like `second chance`, and hints like `both`."""
+    """Return the headline's claims: its numerals, except the pronoun `one`, idioms and the like."""
     starting = groupby(find_numerals(headline), key=lambda numeral: numeral.start)
     numerals = [max(alike, key=lambda numeral: bool(numeral.digits)) for _, alike in starting]
     clocks = [numeral for numeral in numerals if numeral.kind == "clock"]
@@ -189,7 +194,7 @@ def _read_words(claim: Claim) -> Claim | None:
 
 
 def _in_pairs(singles: list[Claim], scores: list[Score]) -> Iterator[Claim]:
-    """`3-1`, `1 in 3` and `6 Feet 9 Inches` are one claim each, unless they pass only as two."""
+    """Join the numerals of `3-1`, `1 in 3` and `6 Feet 9 Inches` into one claim each."""
     starts = {score.span[0]: score for score in scores if len(score.numerals) == 2}
     at = 0
     while at < len(singles):

@@ -1,17 +1,17 @@
-"""The verdict on a whole headline, and the reader's check of each correction."""
+"""The verdict on a whole headline, which combines the rules with the reader."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from calc.text.spacing import Spaced, spaced
-from numhg.options import LEAST_SUPPORT
+from calc.text.normalizing import MappedText, normalize
+from numhg.options import MIN_SUPPORT
 from numhg.reader.passages import Statement
-from numhg.reader.reader import Reader, probability
-from numhg.verification import joining
+from numhg.reader.reader import Reader
 from numhg.verification.checker import Checker
 from numhg.verification.claims import statement_spans
 from numhg.verification.ruling import CheckedNumeral, Ruling, Sentence, rule_on
+from numhg.verification.settings import SETTINGS
 from numhg.verification.statements import statement_of
 from numhg.verification.verdicts import NumeralCheck, Verification, Words, worst
 from numhg.verification.vetting import with_best_derivations, with_right_values
@@ -21,7 +21,7 @@ class Judge:
     """Judges any number of headlines against one article. With no reader, the rules decide."""
 
     def __init__(
-        self, checker: Checker, reader: Reader | None, threshold: float = LEAST_SUPPORT
+        self, checker: Checker, reader: Reader | None, threshold: float = MIN_SUPPORT
     ) -> None:
         self.checker, self.reader, self.threshold = checker, reader, threshold
 
@@ -29,23 +29,23 @@ class Judge:
         """Judge the headline. Without `in_full`, skip the corrections and the words in doubt."""
         if not (reader := self.reader):
             return _by_the_rules(self.checker.check(headline))
-        rulings, typed = [], spaced(headline)
+        rulings, mapped = [], normalize(headline)
         for sentence in self.sentences(headline):
             sentence = with_best_derivations(sentence, reader, self.threshold)
             if not (in_full and self._has_a_true_correction(reader, sentence)):
                 sentence = replace(sentence, numerals=list(map(_uncorrected, sentence.numerals)))
-            rulings.append(self._ruling(reader, sentence, typed.text, in_full))
-        return _by_the_weakest(rulings, typed)
+            rulings.append(self._ruling(reader, sentence, mapped.text, in_full))
+        return _by_the_weakest(rulings, mapped)
 
     def verify_across(self, sentence: str, numerals: Sequence[CheckedNumeral]) -> Verification:
         """Judge one sentence whose numerals were checked in different articles."""
         if not (reader := self.reader):
             return _by_the_rules(tuple(numeral.check for numeral in numerals))
-        # No one article could bear out a correction of the rules'.
-        typed, uncorrected = spaced(sentence), list(map(_uncorrected, numerals))
-        whole = Sentence(typed.text, 0, self.checker.article, uncorrected)
+        # No single article could confirm a correction, so none is offered.
+        mapped, uncorrected = normalize(sentence), list(map(_uncorrected, numerals))
+        whole = Sentence(mapped.text, 0, self.checker.article, uncorrected)
         whole = with_best_derivations(whole, reader, self.threshold)
-        return _by_the_weakest([self._ruling(reader, whole, typed.text, in_full=True)], typed)
+        return _by_the_weakest([self._ruling(reader, whole, mapped.text, in_full=True)], mapped)
 
     def _ruling(self, reader: Reader, sentence: Sentence, whole: str, in_full: bool) -> Ruling:
         ruling = rule_on(sentence, reader, self.threshold, in_full)
@@ -61,7 +61,7 @@ class Judge:
 
     def sentences(self, headline: str) -> Iterator[Sentence]:
         """Yield the parts of a headline that are judged apart, each with its checked numerals."""
-        checks, text = self.checker.check(headline), spaced(headline).text
+        checks, text = self.checker.check(headline), normalize(headline).text
         article = self.checker.article
         numerals = [
             CheckedNumeral(article, finding, check, self.checker.worksheet(finding.claim))
@@ -77,10 +77,7 @@ class Judge:
             return False
         headline = corrected[0].check.corrected_headline or ""
         mended = [other for other in self.sentences(headline) if other.start <= sentence.start][-1]
-        log_odds = joining.log_odds(
-            reader.read(*mended.statements), mended.findings, reader.weights
-        )
-        if probability(log_odds) < max(joining.SURE, self.threshold):
+        if mended.support(reader) < max(SETTINGS.support_to_publish, self.threshold):
             return False
         if all(numeral.finding.is_rescaled for numeral in corrected):
             return True  # The calculator judges scales, and the reader does not.
@@ -100,13 +97,13 @@ def _by_the_rules(checks: tuple[NumeralCheck, ...]) -> Verification:
     return Verification(worst(check.verdict for check in checks), checks, reason=reason)
 
 
-def _by_the_weakest(rulings: Sequence[Ruling], typed: Spaced) -> Verification:
+def _by_the_weakest(rulings: Sequence[Ruling], mapped: MappedText) -> Verification:
     weakest = min(rulings, key=lambda ruling: (not ruling.is_flagged, ruling.support))
     checks = tuple(check for ruling in rulings for check in ruling.checks)
     verdict = worst(check.verdict for check in checks)
     if weakest.is_flagged and verdict != "unsupported":
         verdict = "doubtful"
-    words = tuple(Words(*typed.span(*span)) for ruling in rulings for span in ruling.doubted)
+    words = tuple(Words(*mapped.span(*span)) for ruling in rulings for span in ruling.doubted)
     return Verification(verdict, checks, (), weakest.support, weakest.reason, words)
 
 

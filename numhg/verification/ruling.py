@@ -1,4 +1,4 @@
-"""The ruling on one sentence: the calculator's findings, joined with the reader's opinion."""
+"""Judging one sentence: its support, its reason, and the words in doubt."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from calc.article import Article
+from calc.rewriting import Span
 from numhg.reader.passages import Grounding, Statement, closest_sentence
 from numhg.reader.reader import Reader, probability
-from numhg.verification import joining
+from numhg.verification import calibration
 from numhg.verification.arithmetic.worksheet import Worksheet
-from numhg.verification.doubts import Span, candidate_spans, most_doubted, without
-from numhg.verification.findings import Finding
+from numhg.verification.doubts import candidate_spans, most_doubted, without
+from numhg.verification.findings import Finding, Verdict
 from numhg.verification.statements import statement_of
 from numhg.verification.verdicts import NumeralCheck
 
@@ -19,6 +20,8 @@ _NOT_SAID_OF_IT = "the article gives this figure, but does not seem to say this 
 
 
 class CheckedNumeral(NamedTuple):
+    """A numeral after the rules have checked it, with the article that it was checked in."""
+
     article: Article
     finding: Finding
     check: NumeralCheck
@@ -37,6 +40,7 @@ class Sentence:
 
     @property
     def findings(self) -> list[Finding]:
+        """The rules' finding on each numeral."""
         return [numeral.finding for numeral in self.numerals]
 
     @cached_property
@@ -48,12 +52,20 @@ class Sentence:
             for one in articles
         ]
 
+    def support(self, reader: Reader) -> float:
+        """Return the probability that the sentence is true, by the reader and the ranker."""
+        log_odds = reader.read(*self.statements)
+        return probability(calibration.log_odds(log_odds, self.findings, reader.weights))
+
     def span_of(self, finding: Finding) -> Span:
+        """Return a numeral's offsets within the sentence."""
         return finding.claim.numeral.start - self.start, finding.claim.numeral.end - self.start
 
 
 @dataclass(frozen=True)
 class Ruling:
+    """The verdict on one sentence."""
+
     support: float
     is_flagged: bool
     reason: str
@@ -69,8 +81,7 @@ def rule_on(sentence: Sentence, reader: Reader, threshold: float, in_full: bool 
         if in_full and len(wrong) < len(checks):
             checks = _beside_the_wrong(sentence, reader, threshold)
         return Ruling(0.0, True, _reason_against(sentence, wrong[0]), checks)
-    log_odds = reader.read(*sentence.statements)
-    support = probability(joining.log_odds(log_odds, sentence.findings, reader.weights))
+    support = sentence.support(reader)
     if support >= threshold:
         reason = _quoting("the article says", sentence.statements, "the article bears this out")
         return Ruling(support, False, reason, list(map(_passed, checks)))
@@ -96,12 +107,12 @@ def _locate_doubts(
     numerals = {sentence.span_of(n.finding): n for n in sentence.numerals}
 
     def joined(reader_log_odds: float, omitted: Sequence[Span]) -> float:
-        """Join the two opinions, ignoring the ranker's doubt of any omitted numeral."""
+        """Return the calibrated log odds, ignoring the ranker's doubt of any omitted numeral."""
         findings = [
             replace(numeral.finding, probability=1.0) if span in omitted else numeral.finding
             for span, numeral in numerals.items()
         ]
-        return joining.log_odds(reader_log_odds, findings, reader.weights)
+        return calibration.log_odds(reader_log_odds, findings, reader.weights)
 
     def read(omissions: Sequence[Sequence[Span]]) -> list[float]:
         texts = [without(sentence.text, *omitted) for omitted in omissions]
@@ -148,10 +159,13 @@ def _quoting(reason: str, statements: Sequence[Statement], unquoted: str = "") -
 
 
 def _passed(check: NumeralCheck) -> NumeralCheck:
-    return replace(
-        check, verdict="supported", reason=None, suggestion=None, corrected_headline=None
-    )
+    uncorrected = replace(check, reason=None, suggestion=None, corrected_headline=None)
+    return _by_the_reader(uncorrected, "supported")
 
 
 def _doubted(check: NumeralCheck) -> NumeralCheck:
-    return replace(check, verdict="doubtful", reason=check.reason or _NOT_SAID_OF_IT)
+    return _by_the_reader(replace(check, reason=check.reason or _NOT_SAID_OF_IT), "doubtful")
+
+
+def _by_the_reader(check: NumeralCheck, verdict: Verdict) -> NumeralCheck:
+    return check if check.verdict == verdict else replace(check, verdict=verdict, rule="reader")

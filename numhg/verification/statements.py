@@ -1,4 +1,4 @@
-"""From the calculator's findings to what the reader is asked."""
+"""Turning the rules' findings into the reader's input."""
 
 import re
 from collections.abc import Sequence, Set
@@ -27,7 +27,7 @@ def statement_of(article: Article, sentence: str, findings: Sequence[Finding]) -
 
 
 def _source(finding: Finding, derivation: Derivation, said: Set[Numeral]) -> Grounding:
-    """A calculation's operands take the figure's place, so that the reader can doubt them.
+    """Return how to show the reader one numeral. A calculation's operands replace its figure.
 
     `said` has the article's figures that the sentence already gives, which are not repeated.
     """

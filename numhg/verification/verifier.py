@@ -10,7 +10,7 @@ from calc.article import Article
 from calc.intake import Day, check_articles, one_each, take_document
 from calc.retrieval import Index
 from calc.rewriting import Span
-from calc.text.spacing import spaced
+from calc.text.normalizing import normalize
 from numhg.model_choice import verify_models
 from numhg.models import ModelStore, store_of
 from numhg.options import VerifyOptions, options_of
@@ -18,7 +18,7 @@ from numhg.ranking.ranker import Ranker
 from numhg.reader.reader import Reader
 from numhg.verification.checker import Checker
 from numhg.verification.drafts.sentences import SentenceVerification, verify_sentences
-from numhg.verification.drafts.sources import Library, Sources
+from numhg.verification.drafts.sources import Sources, SourceSet
 from numhg.verification.drafts.splitting import sentence_spans_of
 from numhg.verification.judge import Judge, read_ahead
 from numhg.verification.verdicts import Verification
@@ -39,13 +39,13 @@ class Verifier:
         self._reader = Reader(models["reader"]) if "reader" in models else None
 
     def verify(self, article: str, headline: str, date: Day = None) -> Verification:
-        """`date` is the day of publication, for an article that has no dateline."""
+        """Check one headline. `date` is the day of publication, for an article with no dateline."""
         return self.verify_many([article], [headline], [date])[0]
 
     def verify_many(
         self, articles: Sequence[str], headlines: Sequence[str], dates: Sequence[Day] | None = None
     ) -> list[Verification]:
-        """Faster than `verify` in a loop, because the reader takes the headlines in batches."""
+        """Check many headlines in batches, which is faster than calling `verify` in a loop."""
         check_articles(articles)
         headlines = one_each(headlines, "headlines", articles)
         rows = list(zip(articles, headlines, one_each(dates, "dates", articles), strict=True))
@@ -68,7 +68,7 @@ class Verifier:
     def _judge(
         self, article: Article, ranker: Ranker, preceding: Mapping[str, str] | None = None
     ) -> Judge:
-        """The threshold applies to the reader's support or, with no reader, to each numeral."""
+        """Return an article's judge. With no reader, the threshold applies to each numeral."""
         threshold = self.options.threshold
         if self._reader:
             return Judge(Checker(article, ranker, preceding=preceding), self._reader, threshold)
@@ -90,12 +90,11 @@ class Verifier:
         A sentence whose start and end are in `skipped` is left out.
         """
         expect("the draft", draft, str)
-        trees = replace(
-            self._ranker, neural_scorers={}
-        )  # The headline model knows no running prose.
+        # The headline model is left out, because it cannot score running prose.
+        trees = replace(self._ranker, neural_scorers={})
         spans = sentence_spans_of(draft)
-        texts = [spaced(draft[start:end]).text for start, end in spans]
+        texts = [normalize(draft[start:end]).text for start, end in spans]
         preceding = {later: earlier for earlier, later in pairwise(texts)}
         judge_of = partial(self._judge, ranker=trees, preceding=preceding)
-        library = Library(sources, self.options.date, judge_of)
-        return verify_sentences(draft, spans, skipped, library, self._reader)
+        source_set = SourceSet(sources, self.options.date, judge_of)
+        return verify_sentences(draft, spans, skipped, source_set, self._reader)

@@ -1,4 +1,7 @@
-"""The reader's choice among calculations and cells: for a true claim, and for a wrong one."""
+"""Having the reader choose among calculations and cells.
+
+For a true claim it finds the derivation that is meant, and for a wrong one the right value.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,17 +10,13 @@ from typing import NamedTuple
 from calc.derivations.matching import is_near
 from numhg.evidence import evidence_of
 from numhg.reader.reader import Reader, probability
-from numhg.verification import joining
+from numhg.verification import calibration
 from numhg.verification.arithmetic.wording import in_words, readable, working
-from numhg.verification.checks import with_finding
 from numhg.verification.findings import Finding
 from numhg.verification.rules.corrections import correction, with_numerals
 from numhg.verification.ruling import CheckedNumeral, Ruling, Sentence
-from numhg.verification.verdicts import NumeralCheck
-
-_MOST_NUMERALS = 3  # In one sentence, for which the right value is looked for.
-_SURELY_FALSE = 0.05  # Above this support, a figure that the article can give may well be right.
-_CLEARLY_BETTER = 1.5  # In log odds.
+from numhg.verification.settings import SETTINGS
+from numhg.verification.verdicts import NumeralCheck, with_finding
 
 
 class Reading(NamedTuple):
@@ -33,7 +32,7 @@ def with_best_derivations(sentence: Sentence, reader: Reader, threshold: float) 
         return sentence
     options = [_options(numeral) for numeral in sentence.numerals]
     is_settled = all(
-        found == [n.finding] for found, n in zip(options, sentence.numerals, strict=True)
+        choices == [n.finding] for choices, n in zip(options, sentence.numerals, strict=True)
     )
     if is_settled or not all(options):
         return sentence
@@ -51,26 +50,29 @@ def readings_of(
 ) -> list[Reading]:
     """Read the sentence with each finding for one of its numerals. The likeliest comes first."""
     trials = [_with(sentence, at, finding) for finding in findings]
-    opinions = reader.read_short_each([trial.statements for trial in trials])
+    scores = reader.read_short_each([trial.statements for trial in trials])
     readings = (
-        Reading(finding, joining.log_odds(opinion, trial.findings, reader.weights))
-        for finding, trial, opinion in zip(findings, trials, opinions, strict=True)
+        Reading(finding, calibration.log_odds(score, trial.findings, reader.weights))
+        for finding, trial, score in zip(findings, trials, scores, strict=True)
     )
     return sorted(readings, key=lambda reading: -reading.log_odds)
 
 
 def with_right_values(ruling: Ruling, sentence: Sentence, reader: Reader, whole: str) -> Ruling:
-    """Tell what the article gives in place of each wrong figure that is a sum or a cell.
+    """Add the right value to the check of each wrong figure that is a sum or a cell.
 
-    `whole` is the text that the sentence stands in, which a correction repeats.
+    `whole` is the full text that contains the sentence, which a correction repeats.
     """
     checks, reason = list(ruling.checks), ruling.reason
     wrong = [at for at, check in enumerate(checks) if check.verdict != "supported"]
-    for at in wrong[:_MOST_NUMERALS]:
+    for at in wrong[: SETTINGS.numerals_corrected]:
         numeral = sentence.numerals[at]
         if checks[at].suggestion or (numeral.finding.calculation and not checks[at].formula):
             continue  # It is mended already, or only its direction is wrong.
-        if numeral.finding.verdict != "unsupported" and ruling.support > _SURELY_FALSE:
+        if (
+            numeral.finding.verdict != "unsupported"
+            and ruling.support > SETTINGS.max_support_to_correct
+        ):
             continue
         readings = readings_of(sentence, at, as_guesses(numeral.worksheet.guesses), reader)
         if right := _with_right_value(checks[at], numeral, readings, whole):
@@ -87,7 +89,7 @@ def _with_right_value(
     check: NumeralCheck, numeral: CheckedNumeral, readings: Sequence[Reading], whole: str
 ) -> NumeralCheck | None:
     claim, article = numeral.finding.claim, numeral.article
-    if not readings or probability(readings[0].log_odds) < joining.SURE:
+    if not readings or probability(readings[0].log_odds) < SETTINGS.support_to_publish:
         return None
     (best, log_odds), *others = readings
     exact = best.calculation.result if best.calculation else best.source
@@ -106,9 +108,9 @@ def _with_right_value(
     rivals = [
         r for r in others if r.finding.source and abs(r.finding.source.size / exact.size - 1) > 0.02
     ]
-    if rivals and rivals[0].log_odds > log_odds - _CLEARLY_BETTER:
+    if rivals and rivals[0].log_odds > log_odds - SETTINGS.correction_margin:
         return replace(told, formula=None)
-    told = replace(told, verdict="unsupported", formula=None, computed=False)
+    told = replace(told, verdict="unsupported", formula=None, computed=False, rule="right value")
     mended = correction(replace(best, right=right, is_clear=True), article)
     if not mended or claim.quantity.hedge not in (None, "about"):
         return told
@@ -117,24 +119,24 @@ def _with_right_value(
 
 
 def _passes(sentence: Sentence, reader: Reader, threshold: float) -> bool:
-    if any(finding.verdict == "unsupported" for finding in sentence.findings):
-        return False
-    log_odds = joining.log_odds(
-        reader.read(*sentence.statements), sentence.findings, reader.weights
-    )
-    return probability(log_odds) >= threshold
+    is_refuted = any(finding.verdict == "unsupported" for finding in sentence.findings)
+    return not is_refuted and sentence.support(reader) >= threshold
 
 
 def _options(numeral: CheckedNumeral) -> list[Finding]:
     """Return the numeral's own finding and its alternatives, without any that is unsupported."""
-    own = numeral.finding
-    used = set(own.source.evidence) if own.source and own.verdict != "unsupported" else set()
+    current = numeral.finding
+    used = (
+        set(current.source.evidence)
+        if current.source and current.verdict != "unsupported"
+        else set()
+    )
     others = [
         other
-        for other in (*own.alternatives, *numeral.worksheet.fitting)
+        for other in (*current.alternatives, *numeral.worksheet.fitting)
         if other.source and set(other.source.evidence) != used
     ]
-    return [finding for finding in (own, *others) if finding.verdict != "unsupported"]
+    return [finding for finding in (current, *others) if finding.verdict != "unsupported"]
 
 
 def _with(sentence: Sentence, at: int, finding: Finding) -> Sentence:

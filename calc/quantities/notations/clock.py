@@ -27,12 +27,15 @@ _DAY = 24 * 60
 
 @dataclass(frozen=True)
 class Time:
+    """A time of day in a text."""
+
     numeral: Numeral
     minutes: frozenset[int]
-    """Since midnight. There are two where the text does not say which half of the day."""
+    """The minutes since midnight. There are two values if the half of the day is not given."""
 
 
 def find_times(text: str) -> Iterator[Time]:
+    """Yield each time of day in a text."""
     for match in _TIME.finditer(text):
         if minutes := _minutes(match):
             digits = "".join(re.findall(r"^\d+", match[0]))
@@ -42,7 +45,7 @@ def find_times(text: str) -> Iterator[Time]:
 
 
 def _minutes(match: re.Match[str]) -> list[int]:
-    """Nothing, for a figure that is no time."""
+    """Return a match's possible minutes since midnight, or none if it is not a time."""
     if match["named"]:
         return [0 if match["named"].lower() == "midnight" else _DAY // 2]
     if match["military"]:

@@ -25,6 +25,8 @@ _SEASON = re.compile(
 
 @dataclass(frozen=True)
 class Decade:
+    """A decade of the calendar, or of someone's age."""
+
     numeral: Numeral
     """Its figure is the decade's first year, as it is written: 1930, or 30."""
     kind: Literal["age", "calendar"] | None
@@ -32,7 +34,7 @@ class Decade:
     part: str = ""
 
     def holds(self, figure: Fraction) -> bool:
-        """`The 1800s` may be a century, and `the '30s` is in any."""
+        """Return whether a year or age is in the decade. `The 1800s` may also be a century."""
         first = int(self.numeral.figure)
         if first < 100 and figure >= 1000:
             return int(figure) % 100 - first in _PARTS[self.part]
@@ -40,6 +42,7 @@ class Decade:
         return is_in_century or int(figure) - first in _PARTS[self.part]
 
     def agrees_with(self, other: "Decade") -> bool:
+        """Return whether this decade may name the same span as another, or contain it."""
         one, two = sorted((self.numeral.figure, other.numeral.figure))
         is_same = one == two or (one < 100 and one == two % 100)
         is_within = self.numeral.figure == one and one % 100 == 0 and two - one < 100
@@ -54,10 +57,11 @@ class Season:
 
     numeral: Numeral
     years: tuple[int, int]
-    """The last two digits of each."""
+    """The last two digits of each year."""
 
 
 def find_decades(text: str) -> Iterator[Decade]:
+    """Yield each decade that a text names."""
     for match in _DECADE.finditer(text):
         start, digits = match.start("text"), match["digits"] or ""
         if digits == "1000" or _A_BOUND.search(text, max(0, start - 6), start):
@@ -74,6 +78,7 @@ def find_decades(text: str) -> Iterator[Decade]:
 
 
 def find_seasons(text: str) -> Iterator[Season]:
+    """Yield each season or span of years that a text names."""
     for match in _SEASON.finditer(text):
         first, last = filter(None, match.groups())
         years = int(first) % 100, int(last) % 100

@@ -25,19 +25,23 @@ _CLAUSE_END = re.compile(r"[,;:]| (?:to (?=[a-z])|as|after|while|but|and|with|th
 
 @dataclass(frozen=True)
 class Score:
+    """A score or a vote, with the numerals that state it."""
+
     numerals: tuple[Numeral, ...]
     figures: tuple[Fraction, Fraction]
 
     @property
     def span(self) -> tuple[int, int]:
+        """The score's offsets in its text."""
         return self.numerals[0].start, self.numerals[-1].end
 
     def is_same(self, other: "Score") -> bool:
+        """Return whether two scores have the same figures, in either order."""
         return sorted(self.figures) == sorted(other.figures)
 
 
 def find_scores(text: str, numerals: Sequence[Numeral]) -> Iterator[Score]:
-    """Some are ranges, if they ascend."""
+    """Yield each possible score. One whose figures ascend may instead be a range."""
     small = [n for n in numerals if n.kind == "cardinal" and n.value < 1000]
     for first, second in pairwise(small):
         is_plain = second.unit in (None, "point") and "." not in first.digits + second.digits
@@ -52,7 +56,7 @@ def find_scores(text: str, numerals: Sequence[Numeral]) -> Iterator[Score]:
 
 
 def sides(score: Score, before: str, after: str) -> tuple[set[str], set[str]]:
-    """The capitalised words on the winner's side and on the loser's. Empty where that is unsaid."""
+    """Return the capitalised words on the winner's side and on the loser's, if the text says."""
     if score.figures[0] == score.figures[1]:
         return set(), set()
     sentence = f"{before}#{after}"

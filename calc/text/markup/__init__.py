@@ -1,4 +1,4 @@
-"""Markup, as the text that a person sees. Plain text is spared the parser's import."""
+"""Turning markup into the text that a person sees. Plain text does not import the parser."""
 
 import re
 
@@ -12,8 +12,10 @@ _SHORTCODE = re.compile(
 
 
 def may_hold_markup(text: str) -> bool:
+    """Return whether a text needs to be parsed as HTML."""
     return "<" in text or bool(ENTITY.search(text) or _SHORTCODE.search(text))
 
 
 def without_shortcodes(source: str) -> str:
+    """Overwrite a publishing system's own tags with spaces."""
     return _SHORTCODE.sub(lambda match: " " * len(match[0]), source)

@@ -6,7 +6,7 @@ from calc.text.markup import ENTITY, without_shortcodes
 from calc.text.markup.story import everything_in, story_in
 from calc.text.markup.tree import OFFSET, offset_mark, parse, words_in
 
-Piece = tuple[int, str]
+Fragment = tuple[int, str]
 """The offset in the field where some text starts, and that text."""
 
 _TAG = re.compile(
@@ -24,7 +24,7 @@ _LESS_THAN, _AMPERSAND = "\ufdd2", "\ufdd3"  # In the place of those that are te
 _RESERVED = re.compile("[\ufdd0-\ufdd3]")
 
 
-def pieces_of(field: str, whole: bool = False) -> list[Piece] | None:
+def pieces_of(field: str, whole: bool = False) -> list[Fragment] | None:
     """Return the visible text, or None if there is no markup. `whole` keeps titles and teasers.
 
     A `<` or a `&` that opens no markup is text: `<IBM>`, `AT&T`.
@@ -53,7 +53,7 @@ def pieces_of(field: str, whole: bool = False) -> list[Piece] | None:
 
 
 def _tag_starts(source: str) -> set[int]:
-    """A wire story's `<S>` is a ticker, and no tag: it is never closed, and has no attribute."""
+    """Return the offsets of real tags. A ticker like `<S>` is never closed and has no attribute."""
     tags = list(_TAG.finditer(source))
     closed = {tag["name"].lower() for tag in tags if tag["closing"]}
 

@@ -24,7 +24,7 @@ def everything_in(root: Element) -> list[Paragraph]:
 
 
 def story_in(root: Element, titles: Sequence[str] = ()) -> list[Paragraph]:
-    """What a person reads as the story, which its titles are no part of. The tree is changed."""
+    """Return what a person reads as the story, without its titles. The tree is changed."""
     remove_unseen(root)
     remove_teasers(root)
     headings = [words_in(heading) for heading in root.iter("h1")]
@@ -41,12 +41,12 @@ def story_in(root: Element, titles: Sequence[str] = ()) -> list[Paragraph]:
     ]
 
 
-def _without(titles: Sequence[str], text: str, has_company: bool) -> str:
-    """An echo may have offsets in its midst, which stay."""
+def _without(titles: Sequence[str], text: str, has_other_paragraphs: bool) -> str:
+    """Blank out the titles' echoes, and keep the offset marks inside them."""
     parts = OFFSET.split(text)
     plain = "".join(parts[::2])
     for title in titles:
-        plain = without_echoes(plain, title, may_have_stop=has_company)
+        plain = without_echoes(plain, title, may_have_stop=has_other_paragraphs)
     start = 0
     for at in range(0, len(parts), 2):
         parts[at], start = plain[start : start + len(parts[at])], start + len(parts[at])

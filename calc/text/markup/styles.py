@@ -12,7 +12,7 @@ from lxml.etree import XPathError
 from calc.text.markup.tree import OFFSET, Element
 
 Style = dict[str, str]
-_TELLING = frozenset(
+_VISIBILITY_PROPERTIES = frozenset(
     "display visibility opacity font-size text-decoration text-decoration-line "
     "vertical-align left text-indent".split()
 )
@@ -20,7 +20,7 @@ _SHOWING = frozenset("block flex grid inline inline-block table visible".split()
 
 
 def styles_of(root: Element) -> dict[Element, Style]:
-    """Only what bears on whether text is seen. No linked sheet is fetched."""
+    """Return the style properties that affect visibility. No linked sheet is fetched."""
     styles: defaultdict[Element, Style] = defaultdict(dict)
     translator = cssselect.HTMLTranslator()
     sheets = "\n".join(OFFSET.sub("", sheet.text or "") for sheet in root.iter("style"))
@@ -34,7 +34,7 @@ def styles_of(root: Element) -> dict[Element, Style]:
 
 
 def _rules(sheet: Any, is_conditional: bool = False) -> Iterator[tuple[cssselect.Selector, Style]]:
-    """What some screens show is seen, and what only some hide is seen too."""
+    """Yield a sheet's rules. A media query may show an element, but may not hide one."""
     for rule in tinycss2.parse_stylesheet(sheet):
         if rule.type == "at-rule" and rule.content and not is_conditional:
             yield from _rules(rule.content, is_conditional=True)
@@ -51,5 +51,5 @@ def _style(declarations: Any) -> Style:
     return {
         part.lower_name: tinycss2.serialize(part.value).strip().lower()
         for part in tinycss2.parse_blocks_contents(declarations)
-        if part.type == "declaration" and part.lower_name in _TELLING
+        if part.type == "declaration" and part.lower_name in _VISIBILITY_PROPERTIES
     }

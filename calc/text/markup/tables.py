@@ -7,14 +7,14 @@ from calc.errors import InputError
 from calc.text.markup.tree import CELLS, OFFSET, Element, offset_mark, paragraphs
 from calc.text.table_rows import cell_text
 
-Grid = list[dict[int, Element]]
+CellGrid = list[dict[int, Element]]
 """For each row, the cell that covers each column."""
 
-_MOST_CELLS = 1_000_000
-_MOST_CHARACTERS = 20_000_000  # With the marks of offsets.
+_MAX_CELLS = 1_000_000
+_MAX_CHARACTERS = 20_000_000  # With the marks of offsets.
 _WIDEST_SPAN = 1000  # As in HTML's standard.
 _SENTENCE, _PASSAGE = 80, 200  # In characters.
-_FEWEST_DATA_ROWS = 3
+_MIN_DATA_ROWS = 3
 
 
 def table_rows(root: Element) -> dict[Element, str]:
@@ -25,17 +25,17 @@ def table_rows(root: Element) -> dict[Element, str]:
         rows = list(_parts(table, ("tr",)))
         if not rows or any(row in lines for row in table.iterancestors("tr")):
             continue
-        own = [list(_parts(row, CELLS)) for row in rows]
-        texts = {cell: _text_of(cell) for row in own for cell in row}
-        if _is_layout(own, texts):
+        row_cells = [list(_parts(row, CELLS)) for row in rows]
+        texts = {cell: _text_of(cell) for row in row_cells for cell in row}
+        if _is_layout(row_cells, texts):
             continue
-        grid = _grid(rows, own)
+        grid = _grid(rows, row_cells)
         width = 1 + max(column for row in grid for column in row)
         cells += width * len(grid)
         characters += sum(len(texts[cell]) for row in grid for cell in row.values())
-        if cells > _MOST_CELLS or characters > _MOST_CHARACTERS:
+        if cells > _MAX_CELLS or characters > _MAX_CHARACTERS:
             raise _too_large()
-        for row, its_cells, covering in zip(rows, own, grid, strict=True):
+        for row, its_cells, covering in zip(rows, row_cells, grid, strict=True):
             line = [texts.get(covering.get(column), "") for column in range(width)]
             if len(covering) == width and len(set(covering.values())) == 1:
                 line[1:] = [""] * (width - 1)
@@ -68,24 +68,24 @@ def _is_layout(rows: list[list[Element]], texts: dict[Element, str]) -> bool:
         return True
     if any(cell.tag == "th" for cell in texts):
         return False
-    is_small = side_by_side < _FEWEST_DATA_ROWS
+    is_small = side_by_side < _MIN_DATA_ROWS
     frames = ".//h1 | .//h2 | .//h3 | .//table" if is_small else ".//h1 | .//table[.//tr[3]]"
     longest = max(len(" ".join(_plain(text).split())) for text in texts.values())
     has_prose = is_small and longest > (_SENTENCE if side_by_side == 1 else _PASSAGE)
     return has_prose or any(cell.xpath(frames) for cell in texts)
 
 
-def _grid(rows: list[Element], own: list[list[Element]]) -> Grid:
-    grid: Grid = [{} for _ in rows]
+def _grid(rows: list[Element], row_cells: list[list[Element]]) -> CellGrid:
+    grid: CellGrid = [{} for _ in rows]
     count = 0
-    for at, cells in enumerate(own):
+    for at, cells in enumerate(row_cells):
         column = 0
         for cell in cells:
             while column in grid[at]:
                 column += 1
             width = min(_span(cell, "colspan") or 1, _WIDEST_SPAN)
             end = min(len(rows), at + (_span(cell, "rowspan") or len(rows)))  # 0 means all.
-            if (count := count + width * (end - at)) > _MOST_CELLS:
+            if (count := count + width * (end - at)) > _MAX_CELLS:
                 raise _too_large()
             for below in range(at, end):
                 grid[below] |= dict.fromkeys(range(column, column + width), cell)
@@ -109,4 +109,4 @@ def _line(cells: list[str], own_text: str) -> str:
 
 
 def _too_large() -> InputError:
-    return InputError(f"its tables are too large: the limit is {_MOST_CELLS:,} cells")
+    return InputError(f"its tables are too large: the limit is {_MAX_CELLS:,} cells")

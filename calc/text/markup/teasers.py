@@ -1,4 +1,4 @@
-"""Taking from a tree what is there to sell other stories."""
+"""Removing from a tree the teasers for other stories."""
 
 import re
 from collections import Counter
@@ -25,7 +25,7 @@ _MOSTLY = 0.8
 
 
 def remove_teasers(root: Element) -> None:
-    """What holds the story's heading or its lead is never taken for one."""
+    """Empty each teaser, but never an element that contains the story's heading or its lead."""
     heading = root.xpath("(//article//h1 | //main//h1)[1]") or root.xpath("(//h1)[1]")
     if (lead := _lead(root, heading)) is None:
         return
@@ -36,7 +36,7 @@ def remove_teasers(root: Element) -> None:
 
 
 def _lead(root: Element, heading: list[Element]) -> Element | None:
-    """The first sentence outside any teaser. A wrapper of the story may have a teaser's name."""
+    """Return the first prose outside any teaser. A story's wrapper may have a teaser's name."""
     everything = list(paragraphs(root))
     after = next((at for at, p in enumerate(everything) if p.block in heading), 0)
     prose = [p for p in everything[after:] if _is_prose(OFFSET.sub("", p.text).strip())]
@@ -65,7 +65,7 @@ def _teasers(root: Element, story: set[Element]) -> Iterator[Element]:
 
 
 def _from_line(line: Element, story: set[Element]) -> Iterator[Element]:
-    """A label goes with what it introduces, and another story's linked title with its card."""
+    """Yield a label with what it introduces, or another story's linked title with its card."""
     text, parent = words_in(line), line.getparent()
     is_label = len(text) < _LONGEST_LABEL and TEASER_LABEL.fullmatch(text.strip(" :.…»>"))
     if not (is_label or _is_a_link(line)):
@@ -79,7 +79,7 @@ def _from_line(line: Element, story: set[Element]) -> Iterator[Element]:
 
 
 def _introduced_by(label: Element) -> list[Element]:
-    """The links after it. Where there are none, the story does not go on until the next heading."""
+    """Return the links after a label or, if it has none, everything up to the next heading."""
     following = [element for element in label.itersiblings("*") if words_in(element)]
     links = list(takewhile(lambda block: block.tag in _LISTS or _is_a_link(block), following))
     if label.tag not in _HEADINGS or (links and links[0].tag not in _HEADINGS):
@@ -95,7 +95,7 @@ def _is_named(element: Element) -> bool:
 
 
 def _is_labelled(link: Element) -> bool:
-    """`Read more: …` within it, or just before it."""
+    """Return whether a link has a label such as `Read more:` in it, or just before it."""
     text = words_in(link)
     texts = link.xpath("preceding-sibling::node()[position() < 4]/descendant-or-self::text()")
     before = OFFSET.sub("", " ".join(texts)).rpartition(". ")[2].strip()
@@ -105,7 +105,7 @@ def _is_labelled(link: Element) -> bool:
 
 
 def _is_a_link(block: Element) -> bool:
-    """To another page, and worded as a title is. A table's row may link all its cells."""
+    """Return whether a block is a link to another page, and is worded like a title."""
     links = block.xpath("(.//a | parent::a)[@href and not(starts-with(@href, '#'))]")
     if not links or block.tag == "tr":
         return False

@@ -9,7 +9,7 @@ from lxml import etree, html
 from calc.errors import InputError
 
 Element = Any
-"""One of lxml's, which has no types."""
+"""An lxml element. lxml has no type annotations."""
 
 MAX_DEPTH = 1000
 # The parser reports no offsets, so they are written into the text, between two of the characters
@@ -26,16 +26,19 @@ _PARTINGS = {"br": "\n", "td": " | ", "th": " | ", "img": " "}
 
 
 class Paragraph(NamedTuple):
+    """A run of text, and the block that contains it."""
+
     block: Element
     text: str
 
 
 def offset_mark(offset: int) -> str:
+    """Return the mark by which an offset is written into a text."""
     return f"\ufdd0{offset}\ufdd1"
 
 
 def parse(source: str) -> Element:
-    """A page, or a fragment of one."""
+    """Parse a page, or a fragment of one."""
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     # The parser would close the document at these, where a browser reads on.
     source = re.sub(r"(?i)</(?:body|html)\s*>", "", source)
@@ -51,7 +54,7 @@ def parse(source: str) -> Element:
 
 
 def words_in(element: Element) -> str:
-    """Its text, for a rule to read: on one line, and with no offsets."""
+    """Return an element's text on one line, without offset marks."""
     return " ".join(OFFSET.sub("", " ".join(p.text for p in paragraphs(element))).split())
 
 

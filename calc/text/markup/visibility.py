@@ -1,4 +1,4 @@
-"""Taking from a tree what a person would not read as its words."""
+"""Removing from a tree what a person would not read as its words."""
 
 import re
 
@@ -25,7 +25,7 @@ _LENGTH = re.compile(r"(?:\b|\d)(?:[kcm]?m|ft|mi|yd|in)$")
 
 
 def remove_unseen(root: Element) -> None:
-    """Hidden and struck-out text, and the marks of footnotes."""
+    """Empty hidden and struck-out elements, and footnote marks."""
     styles = styles_of(root)
     # A page that hides its whole story shows it again by a script.
     frames = set(root.xpath("//body | //main/ancestor-or-self::* | /html"))
@@ -59,7 +59,7 @@ def _is_hidden(element: Element, style: Style) -> bool:
 
 
 def _keeps_its_place(cell: Element, style: Style) -> bool:
-    """Tell whether an unseen cell leaves a gap in its row, as one that is struck out does."""
+    """Return whether an unseen cell leaves a gap in its row, as one that is struck out does."""
     classes = set(cell.get("class", "").split()) - {"invisible", "line-through"}
     is_removed = cell.get("hidden") is not None or not _HIDING_CLASSES.isdisjoint(classes)
     return not is_removed and style.get("display") != "none"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from calc.formulas.decimals import spell
-from calc.text.stems import stem
+from calc.text.terms import stem
 from calc.text.words import SCALE_WORDS
 from mhnhg.search.requests import Hypothesis
 from mhnhg.text.spelling import SMALL_WORDS

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from calc.article import Article
 from calc.quantities.units import SHARES
-from calc.text.stems import stem
+from calc.text.terms import stem
 from numhg.verification.findings import Finding
 
 Edit = tuple[int, int, str]  # A span of the headline, and what belongs there.

@@ -195,7 +195,7 @@ def stems(words: list[str]) -> list[str]:
 def _stem(word: str) -> str:
     """Return a crude stem, by which `dead` matches `killed` and `kids` matches `children`.
 
-    Stored trees depend on this function, so it must not follow changes to `calc.text.words.stem`.
+    Stored trees depend on this function, so it must not follow changes to `calc.text.terms.stem`.
     """
     if word in _COMMON:
         return ""

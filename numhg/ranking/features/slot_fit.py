@@ -249,7 +249,7 @@ class _Fit:
         return "value only" if unit else "slot only" if self.shape.unit else "neither"
 
     def _hedge_fit(self, stated: Hedge | None, error: float) -> float:
-        """Return 1 if the true amount is on the side that the headline's hedge says, or -1 if not."""
+        """Return 1 if the true amount lies where the headline's hedge says, and -1 if not."""
         side = {"nearly": -1, "under": -1, "up to": -1, "over": 1, "at least": 1}
         actual = -math.copysign(1, error) if error else side.get(stated or "", 0)
         return side[self.shape.hedge] * actual if self.shape.hedge in side else math.nan

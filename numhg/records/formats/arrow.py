@@ -11,6 +11,7 @@ from numhg.records.formats.rows import HeaderScore, Row
 
 
 def parquet_rows(path: Path, score: HeaderScore, encoding: str) -> Iterator[Row]:
+    """Yield a Parquet file's rows."""
     import pyarrow.parquet
 
     try:
@@ -21,6 +22,7 @@ def parquet_rows(path: Path, score: HeaderScore, encoding: str) -> Iterator[Row]
 
 
 def dataset_rows(path: Path, score: HeaderScore, encoding: str) -> Iterator[Row]:
+    """Yield the rows of a dataset that was saved to disk."""
     import datasets
 
     saved = datasets.load_from_disk(str(path))
@@ -33,7 +35,7 @@ def dataset_rows(path: Path, score: HeaderScore, encoding: str) -> Iterator[Row]
 
 
 def _shortest(value: float, kind: str) -> float:
-    """4.7 in 32 bits is 4.699999809 in 64. Arrow's `float` has 32, and its `double` 64."""
+    """Return a narrow float's shortest decimal: 4.7 in 32 bits would otherwise be 4.699999809."""
     import numpy as np
 
     narrow = np.float16 if "halffloat" in kind else np.float32 if "float" in kind else float
@@ -42,7 +44,7 @@ def _shortest(value: float, kind: str) -> float:
 
 
 def _rows(batch: Any, score: HeaderScore, encoding: str) -> Iterator[Row]:
-    """Bytes are text. Those that are not, such as a picture's, pass through in Base64."""
+    """Yield a batch's rows. Bytes are decoded as text or, like a picture's, kept in Base64."""
     kinds = {field.name: str(field.type) for field in batch.schema}
 
     def plain(column: str, value: Any) -> Any:

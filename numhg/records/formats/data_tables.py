@@ -35,6 +35,8 @@ _DIGITS_SHOWN = 11  # By the format General.
 
 @dataclass(frozen=True)
 class Sheet:
+    """One sheet of a workbook, as text."""
+
     name: str
     text: str
     """The sheet's name as a paragraph, and then its table."""

@@ -1,4 +1,4 @@
-"""CSV and TSV, as a stream of rows."""
+"""Reading CSV and TSV as a stream of rows, and keeping a cell's text from becoming a formula."""
 
 import csv
 import io
@@ -6,10 +6,10 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TextIO
+from typing import Any, TextIO
 
 from calc.errors import InputError
-from numhg.records.formats.cells import from_cell
+from numhg.records.formats.json_text import to_json
 from numhg.records.formats.rows import TITLE_ROWS, HeaderScore, Row, Warn, under_header
 
 _DELIMITERS = ",;\t|"
@@ -24,7 +24,7 @@ _REMEDY = "put that cell in quotation marks, and double those inside it"
 
 
 def delimited_rows(file: TextIO, score: HeaderScore, warn: Warn, usual: str) -> Iterator[Row]:
-    """`usual` is the delimiter to assume where the header has none."""
+    """Yield the rows. `usual` is the delimiter to assume if the header has none."""
     csv.field_size_limit(2**31 - 1)
     top = list(itertools.islice(file, TITLE_ROWS))
 
@@ -76,27 +76,27 @@ def data_grid(text: str, usual: str, warn: Warn) -> list[list[str]]:
 def _grid(
     lines: Iterable[str], delimiter: str, width: int, is_spaced: bool, warn: Warn
 ) -> Iterator[list[str]]:
-    held: list[str] = []  # The lines of the row being read.
+    row_lines: list[str] = []  # The lines of the row being read.
 
-    def holding() -> Iterator[str]:
+    def recording() -> Iterator[str]:
         for line in lines:
-            held.append(line)
+            row_lines.append(line)
             yield line
 
-    reader = csv.reader(holding(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+    reader = csv.reader(recording(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
     first = 1
     try:
         for row in reader:
-            if len(held) > 1 and width == 1:
-                warn(f"The cell that begins {row[0][:30]!r} spans {len(held)} lines.")
-            elif len(held) > 1 and _may_be_rows(held, row, delimiter, width, is_spaced):
+            if len(row_lines) > 1 and width == 1:
+                warn(f"The cell that begins {row[0][:30]!r} spans {len(row_lines)} lines.")
+            elif len(row_lines) > 1 and _may_be_rows(row_lines, row, delimiter, width, is_spaced):
                 raise InputError(
                     f"a quotation mark that opens on line {first} closes on line "
                     f"{reader.line_num}, and would make one row of several: {_REMEDY}"
                 )
             yield [from_cell(cell) for cell in row]
-            first += len(held)
-            held.clear()
+            first += len(row_lines)
+            row_lines.clear()
     except csv.Error as error:
         raise InputError(
             f"line {first} has a stray or unclosed quotation mark ({error}): {_REMEDY}"
@@ -104,7 +104,7 @@ def _grid(
 
 
 def could_be_misread(cells: Sequence[str], delimiter: str) -> bool:
-    """Whether a row has a line break, and a delimiter in a cell such as prose would not have."""
+    """Return whether a row has a line break, and a delimiter such as prose would not have."""
     has_break = any("\n" in cell or "\r" in cell for cell in cells)
     return has_break and any(re.search(_UNLIKE_PROSE[delimiter], cell) for cell in cells)
 
@@ -112,9 +112,9 @@ def could_be_misread(cells: Sequence[str], delimiter: str) -> bool:
 def _may_be_rows(
     lines: list[str], row: list[str], delimiter: str, width: int, is_spaced: bool
 ) -> bool:
-    """Whether lines that read as one row also read as several, with their quotation marks as text.
+    """Return whether lines that parse as one row would be several if the quotes were text.
 
-    Our own writer quotes all of such a row.
+    numhg's own writer quotes every cell of such a row, which settles the question.
     """
     quoted = delimiter.join('"' + cell.replace('"', '""') + '"' for cell in row)
     if len(row) == width and quoted == "".join(lines).rstrip("\r\n"):
@@ -129,3 +129,24 @@ def _may_be_rows(
     if (is_spaced or len(row) != width) and is_inside and len(rows) == len(filled) > 1:
         return True
     return could_be_misread(row, delimiter) and len(rows) > max(1, len(filled) / 2)
+
+
+_ACTIVE = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+_NUMBER = re.compile(r"'*[-+]?\d[\d,]*(?:\.\d+)?")
+
+
+def to_cell(value: Any) -> str:
+    """Convert a value to a cell, with an apostrophe before anything a spreadsheet would run."""
+    if isinstance(value, list | tuple | dict):
+        value = to_json(value)
+    text = "" if value is None else str(value)
+    return "'" + text if _needs_guard(text) else text
+
+
+def from_cell(text: str) -> str:
+    """Remove the apostrophe that `to_cell` adds."""
+    return text[1:] if text.startswith("'") and _needs_guard(text) else text
+
+
+def _needs_guard(text: str) -> bool:
+    return bool(_ACTIVE.match(text)) and not _NUMBER.fullmatch(text)

@@ -17,7 +17,7 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 class SpelledNumber(simplejson.RawJSON):
-    """One that a float would rewrite: `2.50`, or `0.12345678901234567890`."""
+    """A number whose spelling a float would change, such as `2.50`."""
 
     def __str__(self) -> str:
         return self.encoded_json
@@ -40,7 +40,7 @@ from_json = json.JSONDecoder(
 
 
 def to_json(value: Any, indent: int | None = None) -> str:
-    """NaN becomes null. Dates and the like, which Excel and Parquet can hold, become text."""
+    """Serialize a value. NaN becomes null, and dates and other such values become text."""
     text = simplejson.dumps(
         value,
         indent=indent,
@@ -53,6 +53,7 @@ def to_json(value: Any, indent: int | None = None) -> str:
 
 
 def json_rows(file: TextIO) -> Iterator[Row]:
+    """Return the rows of a JSON file, which holds a list of objects or one object."""
     try:
         document = from_json(file.read())
     except (json.JSONDecodeError, RecursionError) as error:
@@ -64,6 +65,7 @@ def json_rows(file: TextIO) -> Iterator[Row]:
 
 
 def json_lines_rows(file: Iterable[str], first: int = 1) -> Iterator[Row]:
+    """Yield the rows of JSON Lines. `first` is the number of the first line."""
     for number, line in enumerate(file, first):
         try:
             if line.strip():

@@ -50,7 +50,7 @@ def markdown_row(source: str, whole: bool = False) -> Row:
 
 
 def _front_matter(source: str) -> tuple[dict[Any, Any], str]:
-    """The settings, and the body. Prose between two rules is part of the body."""
+    """Split the front matter from the body. Prose between two rules is part of the body."""
     try:
         if braced := _BRACED.match(source):
             return json.loads(braced["block"]), source[braced.end() :]
@@ -65,7 +65,7 @@ def _front_matter(source: str) -> tuple[dict[Any, Any], str]:
 
 
 def _yaml_settings(block: str) -> dict[Any, Any] | None:
-    """None for prose, even where YAML can read it: `Update: The ferry rescued 17 people.`"""
+    """Parse YAML settings, or return None for prose like `Update: The ferry rescued 17.`."""
     is_usual = _USUAL_SETTING.search(block)
     try:
         settings = yaml.safe_load(block)

@@ -11,7 +11,7 @@ from calc.errors import InputError
 from calc.text.date_stamps import bare_day, says_published, stamped_day, without_updates
 from calc.text.markup.story import everything_in, story_in
 from calc.text.markup.tree import Element, Paragraph, empty, paragraphs, parse, words_in
-from calc.text.spacing import mended, plain_spaces, squeezed
+from calc.text.normalizing import collapse_spaces, plain_spaces, repair_words
 from numhg.records.formats.rows import BadRow, Row
 
 with warnings.catch_warnings(action="ignore"):  # Of a package that only its downloads need.
@@ -72,7 +72,7 @@ def document_row(
 
 def story_text(story: Sequence[Paragraph]) -> str:
     """Join paragraphs with blank lines, with their spaces made plain and their words whole."""
-    texts = (squeezed(mended(paragraph.text).text).text for paragraph in story)
+    texts = (collapse_spaces(repair_words(paragraph.text).text).text for paragraph in story)
     return "\n\n".join(filter(None, (plain_spaces(text).strip() for text in texts)))
 
 
@@ -99,7 +99,7 @@ def _without_title(story: list[Paragraph], title: str) -> list[Paragraph]:
 
 
 def _titles(root: Element) -> list[str]:
-    """The headline comes first. The title of a tab often adds the site's name to the heading."""
+    """List the page's titles, with the headline first. A tab's title often adds the site's name."""
     stated = [*root.xpath("//meta[@property='og:title' or @name='twitter:title']/@content")]
     stated += map(words_in, root.xpath("//title[not(ancestor::svg)]"))
     headings = [text for text in map(words_in, root.iter("h1")) if len(text.split()) > 2]
@@ -110,7 +110,7 @@ def _titles(root: Element) -> list[str]:
 
 
 def _published(root: Element, text: str) -> object:
-    """As the page shows it, or else as it tells search engines. An update's day comes last."""
+    """Return the date that the page shows, or else its metadata's. An update's date comes last."""
     if day := stamped_day(text):
         return day
 
@@ -132,8 +132,11 @@ def _published(root: Element, text: str) -> object:
 
 
 def _main(seen: Sequence[Paragraph], root: Element) -> list[Paragraph]:
-    """Without menus, comments and the like. The extractor chooses the paragraphs, and no more:
-    its own text runs cells together, and drops what is nested deeply."""
+    """Return the story's paragraphs, without menus, comments and the like.
+
+    trafilatura only chooses the paragraphs. Its own text would run cells together, and would drop
+    deeply nested parts.
+    """
     extracted = trafilatura.extract(root, include_comments=False) or ""
     words = _words(extracted)
     phrases = {phrase for size in range(1, _PHRASE + 1) for phrase in _phrases(words, size)}
@@ -160,7 +163,7 @@ def _table_of(paragraph: Paragraph) -> Element | None:
 
 
 def _is_inset(paragraph: Paragraph, homes: set[Element]) -> bool:
-    """Whether it is deeply nested, or in a plain block that stands among the story's paragraphs."""
+    """Return whether a paragraph is deeply nested, or in a plain block within the story."""
     if _is_furniture(paragraph):
         return False
     lineage = [paragraph.block, *paragraph.block.iterancestors()]

@@ -12,6 +12,8 @@ TITLE_ROWS = 20
 
 @dataclass(frozen=True)
 class BadRow:
+    """A row that could not be read, with the reason."""
+
     columns: dict[str, Any]
     reason: str
 
@@ -33,7 +35,7 @@ Warn = Callable[[str], None]
 
 
 def under_header(table: Iterable[Sequence[Any]], score: HeaderScore) -> Iterator[Row]:
-    """Rows as dictionaries. Titles above the header, and empty rows, are passed over."""
+    """Yield rows as dictionaries, skipping empty rows and any titles above the header."""
     filled = (row for row in table if any(_is_filled(cell) for cell in row))
     top = list(itertools.islice(filled, TITLE_ROWS))
     if not top:

@@ -24,6 +24,8 @@ _LARGEST_CELL = 4  # In megabytes, which is room for the longest article.
 
 @dataclass(frozen=True)
 class Number:
+    """A cell's number, with the format that shows it."""
+
     value: float
     number_format: str
 
@@ -33,6 +35,8 @@ class Number:
 
 @dataclass(frozen=True)
 class Day:
+    """A cell's date, with the format that shows it."""
+
     value: datetime.datetime
     number_format: str
 
@@ -120,7 +124,7 @@ def _value(cell: Any, as_typed: Any) -> Any:
 
 
 def _check_cell_sizes(file: BinaryIO) -> None:
-    """A small file can unpack to one huge cell, of which the parser would make several copies."""
+    """Refuse a huge cell, which a small file can unpack to and the parser would copy repeatedly."""
     with workbook_errors(), zipfile.ZipFile(file) as archive:
         for part in (name for name in archive.namelist() if name.endswith(".xml")):
             with archive.open(part) as xml:

@@ -5,7 +5,7 @@ from functools import partial
 
 from calc.errors import InputError
 from calc.intake import take_article
-from calc.text.spacing import spaced
+from calc.text.normalizing import normalize
 from mhnhg.folders.folder import ModelFolder, resolve
 from mhnhg.folders.manifest import Settings
 from mhnhg.training.entailment import EntailmentLearner
@@ -15,7 +15,7 @@ from numhg.models import Model
 from numhg.ranking.ranker import Ranker
 from numhg.reader.passages import hypothesis, premise
 from numhg.reader.reader import Reader
-from numhg.training.networks.joining import fit_joining, joining_cases
+from numhg.training.networks.calibration import calibration_cases, fit_calibration
 from numhg.training.runs import Run, Trained
 from numhg.training.tasks import Fields, Parts
 from numhg.verification.checker import Checker
@@ -38,7 +38,9 @@ def train_reader(run: Run, base: ModelFolder, parts: Parts) -> Trained:
         folder = resolve(run.output)
         assert folder.manifest
         reader = Reader(Model("reader", folder, options.device))
-        weights = fit_joining(list(joining_cases(reader, Ranker.load(trees), examples["stack"])))
+        weights = fit_calibration(
+            list(calibration_cases(reader, Ranker.load(trees), examples["stack"]))
+        )
         replace(folder.manifest, settings=replace(folder.settings, blend=weights)).write(run.output)
     return trained
 
@@ -52,6 +54,6 @@ def _example(row: Fields) -> LabelledHeadline:
 def _pair(ranker: Ranker, example: LabelledHeadline) -> tuple[str, str]:
     """Return an example's premise and hypothesis, as `verify` would build them."""
     article, _ = take_article(example.article, example.date or None)
-    headline = spaced(example.headline).text
+    headline = normalize(example.headline).text
     statement = statement_of(article, headline, Checker(article, ranker).findings(headline))
     return premise(statement), hypothesis(statement)

@@ -1,4 +1,4 @@
-"""The finding on an amount in an article that has tables.
+"""Checking an amount against an article that has tables.
 
 A cell is judged by its labels, and a figure in prose by the ranker. Either may give the amount.
 """
@@ -9,9 +9,9 @@ from dataclasses import replace
 
 from calc.article import Article
 from calc.derivations.derivation import Derivation
-from calc.derivations.focus import Forms
+from calc.derivations.values import Forms
 from numhg.verification.arithmetic.worksheet import Worksheet
-from numhg.verification.findings import Finding, supported
+from numhg.verification.findings import Finding, named, supported
 from numhg.verification.rules.agreement import Agreement
 
 _A_QUARTER = re.compile(r"(?i)[- ](?:fiscal )?quarter\b")
@@ -31,15 +31,16 @@ def check_with_tables(
     if claim.numeral.is_rank:
         cells = [d for d in cells if _OF_A_RANK.search(article.before(d.origin, 60))]
         if not (cells or labels) and (rank := worksheet.stated.on_a_rank()):
-            return rank
+            return named("table: rank", rank)
         if not (cells or agreement.given) and _A_QUARTER.match(claim.after):
             # `Three months ended June 30` does not tell which quarter of the firm's year that is.
             return as_prose(Agreement(replace(claim, is_tentative=True), article, forms))
     if claim.is_tentative or not (labels or cells):
         return as_prose(agreement)
-    findings = [worksheet.stated.on_a_cell(cells)] if cells else []
+    findings = [named("table: cell", worksheet.stated.on_a_cell(cells))] if cells else []
     if labels and not (cells and claim.quantity.unit):
-        findings.insert(0 if labels[0].is_year else len(findings), supported(claim, labels[0]))
+        in_a_label = named("table: label", supported(claim, labels[0]))
+        findings.insert(0 if labels[0].is_year else len(findings), in_a_label)
     if cells and any(_is_in_prose(source, article) for source in agreement.given):
         prose = [pair for pair in forms if _is_in_prose(pair[0], article)]
         findings += filter(None, [as_prose(Agreement(claim, article, prose))])

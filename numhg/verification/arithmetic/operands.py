@@ -11,25 +11,24 @@ from calc.derivations import calculations, rules
 from calc.derivations.arithmetic import earlier_of
 from calc.derivations.calculations import COMPARISONS, Calculation, Operation
 from calc.derivations.derivation import Derivation
-from calc.derivations.on_request import portion_of
+from calc.derivations.portions import portion_of
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.units import PERIODS, SHARES
+from numhg.verification.arithmetic.operations import Operations
 from numhg.verification.arithmetic.relevance import Relevance
-from numhg.verification.arithmetic.requests import Request
 from numhg.verification.claims import Claim
-from numhg.verification.rules.operations import may_count_to
+from numhg.verification.rules.coincidences import may_count_to
 from numhg.verification.rules.periods import clause_of
+from numhg.verification.settings import SETTINGS
 
-# Only the figures that fit the claim's words best are combined, so time does not grow with length.
-_MOST_OPERANDS, _MOST_PARTS_CHOSEN, _MOST_PARTS = 28, 9, 5
-_MOST_TIMES_LARGER = 200
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _A_SPAN = re.compile(r"(?i)\b(?:years|quarters|months|decade|period|since)\b")
-# Added to the relevance: for operands that the article sets side by side, and so on.
+# Bonuses on a calculation's relevance: its operands are in one sentence or table, their order in
+# time is known, its whole is a total, or it uses the latest period.
 _SIDE_BY_SIDE, _IN_KNOWN_ORDER, _OF_A_TOTAL, _OF_THE_LATEST = 1.0, 1.0, 1.0, 0.3
 
 
-class Candidate(NamedTuple):
+class ScoredCalculation(NamedTuple):
     """A calculation, and how well its operands fit the claim's words."""
 
     calculation: Calculation
@@ -42,24 +41,26 @@ class OperandSearch:
     def __init__(
         self,
         claim: Claim,
-        request: Request,
+        wanted: Operations,
         article: Article,
         values: Sequence[Derivation],
         relevance: Relevance,
     ) -> None:
-        self.claim, self.request, self.article, self.relevance = claim, request, article, relevance
+        self.claim, self.wanted, self.article, self.relevance = claim, wanted, article, relevance
         self.years = [d for d in values if d.is_stated and d.is_year and len(d.text) == 4]
         self._stated_shares = {d.evidence for d in values if d.rule is rules.PERCENTAGE}
         self.amounts = [d for d in values if self._is_an_operand(d) and self._is_of_use(d)]
         ranked = sorted(self.amounts, key=lambda amount: -relevance.of(amount.origin))
         totals = [d for d in ranked if (cell := article.cell_of(d.origin)) and cell.is_total]
-        chosen = {id(d) for d in (*ranked[:_MOST_OPERANDS], *totals[:_MOST_PARTS_CHOSEN])}
+        chosen = {id(d) for d in (*ranked[: SETTINGS.operands], *totals[: SETTINGS.chosen_parts])}
         self.ranked = [d for d in ranked if id(d) in chosen]
 
-    def candidates(self) -> list[Candidate]:
+    def candidates(self) -> list[ScoredCalculation]:
         """Return the candidates, the likeliest first."""
-        found = (c for operation in self.request.operations for c in self._calculations(operation))
-        return sorted((Candidate(c, self._score(c)) for c in found), key=lambda c: -c.score)
+        calculated = (c for operation in self.wanted.kinds for c in self._calculations(operation))
+        return sorted(
+            (ScoredCalculation(c, self._score(c)) for c in calculated), key=lambda c: -c.score
+        )
 
     def _is_an_operand(self, value: Derivation) -> bool:
         origin = value.origin
@@ -70,7 +71,7 @@ class OperandSearch:
             or (bool(origin.unit) and origin.is_amount and not origin.is_rank)
         )
         # What reads as a range is often a move, as in `from 70,000 to 100,000`.
-        is_in_a_range = origin.range_end and self.request.operations[0] not in COMPARISONS
+        is_in_a_range = origin.range_end and self.wanted.kinds[0] not in COMPARISONS
         is_plain = is_a_number and not (is_in_a_range or origin.part)
         is_read_once = value.figure > 0 and value.unit == origin.unit
         return is_plain and is_read_once and not self.article.is_in_a_label(origin)
@@ -141,14 +142,14 @@ class OperandSearch:
         return None
 
     def _compared(self, operation: Operation, one: Derivation, other: Derivation) -> Calculation:
-        """The earlier figure is the base. With no known order, the claim's direction decides."""
+        """Compare two figures. The base is the earlier, or follows from the claim's direction."""
         base = self._earlier(one, other)
         is_over_time = bool(base) or (
-            self.request.is_over_time and not self.article.cell_of(one.origin)
+            self.wanted.is_over_time and not self.article.cell_of(one.origin)
         )
         if not base:
             smaller, larger = sorted((one, other), key=lambda operand: operand.size)
-            base = larger if self.request.direction == "down" else smaller
+            base = larger if self.wanted.direction == "down" else smaller
         return calculations.compared(operation, base, other if base is one else one, is_over_time)
 
     def _is_a_part_of(self, part: Derivation, whole: Derivation) -> bool:
@@ -159,7 +160,7 @@ class OperandSearch:
         """Yield any two or three of the best figures, and up to five that follow one another."""
         article, seen = self.article, set()
         current = [d for d in self.amounts if article.quantity(d.origin).movement.role != "former"]
-        best = {id(d) for d in self.ranked[:_MOST_PARTS_CHOSEN]}
+        best = {id(d) for d in self.ranked[: SETTINGS.chosen_parts]}
         chosen = [d for d in current if id(d) in best]
         sets = [parts for size in (2, 3) for parts in combinations(chosen, size)]
 
@@ -169,7 +170,7 @@ class OperandSearch:
 
         for _, alike in groupby(sorted(current, key=kind), key=kind):
             run = list(alike)
-            for size in range(2, _MOST_PARTS + 1):
+            for size in range(2, SETTINGS.consecutive_parts + 1):
                 sets += [tuple(run[at : at + size]) for at in range(len(run) - size + 1)]
         for parts in sets:
             key = tuple(map(id, parts))
@@ -185,15 +186,15 @@ class OperandSearch:
         sizes, cells = [d.size for d in parts], [self.article.cell_of(d.origin) for d in parts]
         if any(cell and cell.is_total for cell in cells) and not self._earlier(*parts[:2]):
             return False
-        if all(cells) and not (self.request.is_surely_a_total or self._are_each_named(parts)):
+        if all(cells) and not (self.wanted.is_surely_a_total or self._are_each_named(parts)):
             return False
-        is_in_proportion = max(sizes) <= _MOST_TIMES_LARGER * min(sizes)
+        is_in_proportion = max(sizes) <= SETTINGS.max_part_ratio * min(sizes)
         return is_in_proportion and all(self._are_alike(*pair) for pair in combinations(parts, 2))
 
     def _are_each_named(self, parts: Sequence[Derivation]) -> bool:
         """Return whether the claim has a word for each part that does not fit all the others."""
         words = [set(self.relevance.matches(part.origin)) for part in parts]
-        return all(own - set.intersection(*words) for own in words)
+        return all(its_words - set.intersection(*words) for its_words in words)
 
     def _by_a_count(self, operation: Operation) -> Iterator[Calculation]:
         """Multiply an amount for each by a count, or divide a whole amount by one."""
@@ -221,7 +222,7 @@ class OperandSearch:
     def _years_between(self) -> Iterator[Calculation]:
         """Count from any year to the year of writing, or between two years that stand together."""
         years = list({(d.text, self.article.sentence_of(d.origin)): d for d in self.years}.values())
-        years = sorted(years, key=lambda year: -self.relevance.of(year.origin))[:_MOST_OPERANDS]
+        years = sorted(years, key=lambda year: -self.relevance.of(year.origin))[: SETTINGS.operands]
         today = next((d for d in self.years if d.origin is self.article.year), None)
         for earlier, later in permutations(years, 2):
             if not may_count_to(later.figure, self.claim, self.article):
@@ -242,7 +243,7 @@ class OperandSearch:
         cells = [cell for d in operands if (cell := self.article.cell_of(d.origin))]
         score += _SIDE_BY_SIDE * self._are_side_by_side(*operands)
         if calculation.direction and self._earlier(*operands):
-            score += _IN_KNOWN_ORDER if self.request.is_over_time else -_IN_KNOWN_ORDER
+            score += _IN_KNOWN_ORDER if self.wanted.is_over_time else -_IN_KNOWN_ORDER
         if calculation.operation == "share" and len(cells) == 2 and cells[1].is_total:
             score += _OF_A_TOTAL
         if calculation.operation == "share" and calculation.result.evidence in self._stated_shares:

@@ -33,12 +33,15 @@ class Relevance:
         if self._names.isdisjoint(counts):
             claimed |= terms_in(preceding)
         self._meaning = {
-            term: own for own in sorted(claimed) for term in counts if _meets(own, term)
+            term: claim_term
+            for claim_term in sorted(claimed)
+            for term in counts
+            if _is_prefix_match(claim_term, term)
         }
         self._meaning |= {term: term for term in claimed}
         self._weights = {
-            own: min(2.0, 0.5 + math.log(len(sentences) / counts[term]) / 2)
-            for term, own in self._meaning.items()
+            claim_term: min(2.0, 0.5 + math.log(len(sentences) / counts[term]) / 2)
+            for term, claim_term in self._meaning.items()
             if counts[term]
         }
         self._matches: dict[Numeral, dict[str, float]] = {}
@@ -69,7 +72,7 @@ class Relevance:
         return bool(named) and (len(named) > 1 or len(self._names) <= _FEW_WORDS)
 
     def _surroundings(self, numeral: Numeral) -> list[tuple[set[str], float]]:
-        """Return the terms round a numeral, the nearest last. A cell has only its labels."""
+        """Return the terms around a numeral, the nearest last. A cell has only its labels."""
         article = self._article
         if not numeral.end:
             return []
@@ -90,7 +93,7 @@ def is_a_name(term: str) -> bool:
     return term.isalpha() and not _OF_A_DATE.match(term)
 
 
-def _meets(one: str, other: str) -> bool:
+def _is_prefix_match(one: str, other: str) -> bool:
     """Return whether one stem begins the other, as `hydro` begins `hydroelectr`."""
     shorter, longer = sorted((one, other), key=len)
     return len(shorter) >= _SHORTEST_PREFIX and shorter.isalpha() and longer.startswith(shorter)

@@ -1,4 +1,4 @@
-"""The figures that an article states, as rivals for a claim's place.
+"""Comparing a claim with the figures that an article states, in prose or in tables.
 
 A table's figure is right only in the row and the column that the claim names.
 """
@@ -12,22 +12,19 @@ from calc.derivations.derivation import Derivation, derived
 from calc.derivations.matching import is_near
 from calc.derivations.rules import RANK
 from calc.formulas.formula import call
-from calc.quantities.units import SHARES, TELLING, same_unit
+from calc.quantities.units import EXPLICIT_UNITS, SHARES, same_unit
 from calc.tables.cells import Cell
 from calc.tables.labels import Period
 from numhg.verification.arithmetic.relevance import Relevance, is_a_name
 from numhg.verification.claims import Claim, claims
 from numhg.verification.findings import Finding, supported
+from numhg.verification.settings import SETTINGS
 
-# The probability that a claim is true when another cell has all its cell's words and more, and
-# when it names no time but takes an earlier period's cell. The reader can overrule either.
-_IF_ANOTHER_FITS_BETTER, _IF_IN_SOME_DOUBT = 0.001, 0.01
 _OF_THE_PAST = re.compile(
     r"(?i)\b(?:earlier|before|previous\w*|prior|ago|last|from|compared|versus|against|than)\b"
 )
 _OF_TODAY = re.compile(r"(?i)\b(?:now|current\w*|today|latest)\b")
 _NO_BRACKETS = re.compile(r"[(),]")
-_MOST_READ = 3
 
 
 class StatedFigures:
@@ -54,7 +51,7 @@ class StatedFigures:
 
     def best(self) -> list[Derivation]:
         """Return the few figures that the claim most likely means."""
-        return self._ranked[:_MOST_READ]
+        return self._ranked[: SETTINGS.alternatives_read]
 
     def of_its_kind(self) -> list[Derivation]:
         """Return the figures that are in the claim's own unit, the best first."""
@@ -62,7 +59,7 @@ class StatedFigures:
         return [
             value
             for value in self._ranked
-            if same_unit(value.unit, unit) or not (value.unit or unit in TELLING)
+            if same_unit(value.unit, unit) or not (value.unit or unit in EXPLICIT_UNITS)
         ]
 
     def on_a_rank(self) -> Finding | None:
@@ -76,9 +73,8 @@ class StatedFigures:
             and not cell.is_total
             and value.quantity == value.origin.value
         ]
-        for cell, value in sorted(cells, key=lambda pair: self._score(pair[1]), reverse=True)[
-            :_MOST_READ
-        ]:
+        ranked = sorted(cells, key=lambda pair: self._score(pair[1]), reverse=True)
+        for cell, value in ranked[: SETTINGS.alternatives_read]:
             above = [
                 other
                 for other, rival in cells
@@ -86,13 +82,8 @@ class StatedFigures:
                 and rival.quantity >= value.quantity
             ]
             if len(above) == place > 1 and self.relevance.of(value.origin):
-                formula = call(
-                    "Add",
-                    *(
-                        call("Span", _NO_BRACKETS.sub("", other.row_labels[0].text))
-                        for other in above
-                    ),
-                )
+                rows = (_NO_BRACKETS.sub("", other.row_labels[0].text) for other in above)
+                formula = call("Add", *(call("Span", row) for row in rows))
                 return supported(self.claim, derived(formula, len(above), RANK, value.evidence))
         return None
 
@@ -133,14 +124,20 @@ class StatedFigures:
             # A total goes by the name of its whole table, and a date alone names no row.
             is_weak = cell.is_total or not any(map(is_a_name, also - matched))
             return (
-                _IF_IN_SOME_DOUBT if is_weak and cell.row != other.row else _IF_ANOTHER_FITS_BETTER
+                SETTINGS.doubtful_cell_probability
+                if is_weak and cell.row != other.row
+                else SETTINGS.wrong_cell_probability
             )
         is_later = self._score(rival)[1] > self._score(source)[1]
         if is_later and self._looks_back():
             return 1
         if also > matched or (is_later and _OF_TODAY.search(self.claim.headline)):
-            return _IF_ANOTHER_FITS_BETTER
-        return _IF_IN_SOME_DOUBT if is_later and also == matched and not self._names_a_year() else 1
+            return SETTINGS.wrong_cell_probability
+        return (
+            SETTINGS.doubtful_cell_probability
+            if is_later and also == matched and not self._names_a_year()
+            else 1
+        )
 
     def _looks_back(self) -> bool:
         """Return whether the figure is what a later one is compared with."""

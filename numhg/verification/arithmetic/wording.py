@@ -21,8 +21,8 @@ _UNIT = re.compile(
     r"(?i)[- ]?(?:(?:percentage|basis)[- ])?(?:per ?cent|pct|pc|points?|times|fold)\b"
 )
 _SCALE_NAMES = {size: word for word, size in SCALE_WORDS.items() if size >= 10**6}
-_LINKS = {"share": " of ", "total": " and ", "average": " and ", "product": " times "}
-_LINKS |= {"quotient": " across "}
+_CONNECTIVES = {"share": " of ", "total": " and ", "average": " and ", "product": " times "}
+_CONNECTIVES |= {"quotient": " across "}
 _OPERATORS = {
     "Add": " plus ",
     "Subtract": " minus ",
@@ -39,11 +39,12 @@ def figure_phrase(claim: Claim) -> str:
 
 
 def operands_phrase(calculation: Calculation, said: Set[Numeral]) -> str | None:
-    """Return the words that take the figure's place, so that the reader can vet the operands.
+    """Return the words that replace the figure, so that the reader can check the operands.
 
-    They are `from 8.0 million to 9.2 million`, or `$24 million of $96 million`. The reader learned
-    these forms. An operation that has none is told to it as a conclusion instead. So is a change
-    between two figures that the sentence has `said` already.
+    Examples are `from 8.0 million to 9.2 million` and `$24 million of $96 million`, which the
+    reader was trained on. None means that the result is given to the reader as a conclusion
+    instead. That happens for other operations, and for a change between two figures that the
+    sentence has `said` already.
     """
     figures = list(map(as_stated, calculation.operands))
     if calculation.direction:
@@ -54,7 +55,7 @@ def operands_phrase(calculation: Calculation, said: Set[Numeral]) -> str | None:
         if calculation.is_over_time and (is_base_said or is_value_said):
             return f"to {value}" if is_base_said else f"from {base}"
         return f"from {base} to {value}" if calculation.is_over_time else f"{value} against {base}"
-    link = _LINKS.get(calculation.operation)
+    link = _CONNECTIVES.get(calculation.operation)
     return link.join(figures) if link else None
 
 
@@ -75,7 +76,7 @@ def working(calculation: Calculation) -> str:
         return f"{figures[0]} over {IN_A_YEAR[period]} {period}s is {result} a {period}"
     if operation == "average":
         return f"the mean of {' and '.join(figures)} is {result}"
-    link = {"total": " plus ", "quotient": " divided by "}.get(operation) or _LINKS[operation]
+    link = {"total": " plus ", "quotient": " divided by "}.get(operation) or _CONNECTIVES[operation]
     return f"{link.join(figures)} is {result}"
 
 

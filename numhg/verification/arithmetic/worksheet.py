@@ -11,21 +11,16 @@ from calc.derivations.calculations import Calculation, compared
 from calc.derivations.derivation import Derivation
 from calc.derivations.matching import is_near, restated
 from calc.quantities.hedges import ABOVE
-from calc.quantities.units import TELLING, same_unit
-from numhg.verification.arithmetic.operands import Candidate, OperandSearch
+from calc.quantities.units import EXPLICIT_UNITS, same_unit
+from numhg.verification.arithmetic.operands import OperandSearch, ScoredCalculation
+from numhg.verification.arithmetic.operations import Operations, operations_of
 from numhg.verification.arithmetic.relevance import Relevance
-from numhg.verification.arithmetic.requests import Request, request_of
 from numhg.verification.arithmetic.stated import StatedFigures
 from numhg.verification.arithmetic.wording import working
 from numhg.verification.claims import Claim
-from numhg.verification.findings import Finding, unsupported
+from numhg.verification.findings import Finding, named, supported, unsupported
 from numhg.verification.rules.multiples import fits_multiple
-
-_LIKELY = 0.5  # The least probability at which the operands' words alone support a claim.
-_LEAST_PROBABILITY = 0.01
-_COARSEST_ROUNDING = 0.06  # Of an unhedged total, as a share of it.
-_FAR_APART = 1000  # A wrong figure is not taken to stand for one so many times its size.
-_MOST_READ = 3  # Each calculation that is offered costs one pass of the reader.
+from numhg.verification.settings import SETTINGS
 
 
 class Worksheet:
@@ -46,24 +41,29 @@ class Worksheet:
         is_stated = bool(source and source.is_given and len(source.evidence) == 1)
         if finding and finding.verdict == "supported" and source:
             if is_stated and (doubt := self._objection_to_a_copy(finding, source)):
-                finding = doubt
-            elif is_stated or not self._needs_vetting(source):
+                finding = named("match by chance", doubt)
+            elif is_stated or not self._needs_the_reader(source):
                 return finding
         best = next(iter(self.fitting), None)
-        if best and (best.probability >= _LIKELY or (source and not is_stated) or not finding):
+        if best and (
+            best.probability >= SETTINGS.likely_calculation
+            or (source and not is_stated)
+            or not finding
+        ):
             return replace(best, alternatives=(finding,) if finding and is_stated else ())
         if best and finding and best.verdict == finding.verdict == "unsupported":
             # The working of such a calculation shows that the claim's direction is wrong.
             is_meant = best.source and self._relevance.is_the_subject(*best.source.evidence)
             return best if is_meant and not finding.source else finding
         if not finding and self.claim.is_multiple and any(c.score for c in self._candidates):
-            return Finding(self.claim, "doubtful", reason=working(self._candidates[0].calculation))
+            reason = working(self._candidates[0].calculation)
+            return Finding(self.claim, "doubtful", reason=reason, rule="calculation: multiple")
         return finding
 
     def _objection_to_a_copy(self, finding: Finding, source: Derivation) -> Finding | None:
-        """Return an objection if a stated figure matches a computed claim only by chance."""
+        """Return an objection if a stated figure equals a computed claim only by chance."""
         role = self.article.quantity(source.origin).movement.role
-        if self._request.is_a_gap and role in ("former", "level"):
+        if self._wanted.is_a_gap and role in ("former", "level"):
             reason = f"{source.origin.text} is an amount in the article, and no difference"
             return unsupported(self.claim, reason, source)
         if not self.claim.is_share or self.article.cell_of(source.origin):
@@ -74,15 +74,15 @@ class Worksheet:
         if is_the_subject(source.origin) or not any(map(is_the_subject, rivals)):
             return None
         reason = f"{source.origin.text} seems to be a share of something else"
-        return replace(finding, verdict="doubtful", probability=0.0, reason=reason)
+        return replace(finding, verdict="doubtful", probability=0.0, rule="", reason=reason)
 
-    def _needs_vetting(self, source: Derivation) -> bool:
+    def _needs_the_reader(self, source: Derivation) -> bool:
         """Return whether the reader must check the operands of a value that the rules derived.
 
         Most totals and spans of years need no check, since the ranker was trained on them.
         """
         if source.rule.is_total:
-            return self._request.is_surely_a_total
+            return self._wanted.is_surely_a_total
         return source.rule.compares or source.is_given
 
     @cached_property
@@ -96,8 +96,15 @@ class Worksheet:
         fitting = [candidate for candidate in self._candidates if self._fits(candidate.calculation)]
         amount = self.claim.quantity.amount
         # A result that needs no rounding is less often a coincidence, so it is read too.
-        exact = [c for c in fitting[_MOST_READ:] if c.calculation.result.quantity == amount]
-        return [self._finding(candidate) for candidate in fitting[:_MOST_READ] + exact[:1]]
+        exact = [
+            c
+            for c in fitting[SETTINGS.alternatives_read :]
+            if c.calculation.result.quantity == amount
+        ]
+        return [
+            self._finding(candidate)
+            for candidate in fitting[: SETTINGS.alternatives_read] + exact[:1]
+        ]
 
     @cached_property
     def guesses(self) -> list[Finding]:
@@ -107,9 +114,9 @@ class Worksheet:
             _in_points(candidate)
             for candidate in self._candidates
             if self._relevance.is_the_subject(*candidate.calculation.result.evidence)
-            if self._request.is_surely_a_total
+            if self._wanted.is_surely_a_total
             or candidate.calculation.operation not in ("total", "product")
-            if self._request.direction in (None, candidate.calculation.direction)
+            if self._wanted.direction in (None, candidate.calculation.direction)
             or not candidate.calculation.direction
         ]
         if not ((claim.numeral.is_amount or claim.is_multiple) and (meant or self.article.cells)):
@@ -118,27 +125,29 @@ class Worksheet:
             Finding(claim, "supported", value, probability=1)
             for value in self.stated.best()
             if self._relevance.is_the_subject(value.origin) and not claim.is_multiple
-            if value.size / _FAR_APART < claim.quantity.amount < value.size * _FAR_APART
+            if value.size / SETTINGS.max_correction_ratio
+            < claim.quantity.amount
+            < value.size * SETTINGS.max_correction_ratio
         ]
-        return [*map(self._finding, meant[: _MOST_READ + 1]), *stated]
+        return [*map(self._finding, meant[: SETTINGS.alternatives_read + 1]), *stated]
 
     @cached_property
-    def _request(self) -> Request:
-        return request_of(self.claim)
+    def _wanted(self) -> Operations:
+        return operations_of(self.claim)
 
     @cached_property
     def _relevance(self) -> Relevance:
         return Relevance(self.claim, self.article)
 
     @cached_property
-    def _candidates(self) -> list[Candidate]:
+    def _candidates(self) -> list[ScoredCalculation]:
         """Return the calculations whose results are in the claim's unit, the likeliest first."""
-        if not self._request.operations:
+        if not self._wanted.kinds:
             return []
         relevance = Relevance(self.claim, self.article, self._preceding)
-        search = OperandSearch(self.claim, self._request, self.article, self._values, relevance)
+        search = OperandSearch(self.claim, self._wanted, self.article, self._values, relevance)
         return [
-            Candidate(replace(calculation, result=result), score)
+            ScoredCalculation(replace(calculation, result=result), score)
             for calculation, score in search.candidates()
             if (result := self._in_the_claims_unit(calculation.result))
         ]
@@ -153,9 +162,11 @@ class Worksheet:
             return converted(result, unit)
         is_in_a_table = self.article.cell_of(result.origin)  # It may leave the unit unsaid.
         if not unit:
-            is_implied = result.unit == "year" or not (result.unit in TELLING or claimed.noun)
+            is_implied = result.unit == "year" or not (
+                result.unit in EXPLICIT_UNITS or claimed.noun
+            )
             return result if not result.unit or is_implied else None
-        return result if result.unit or is_in_a_table or unit not in TELLING else None
+        return result if result.unit or is_in_a_table or unit not in EXPLICIT_UNITS else None
 
     def _fits(self, calculation: Calculation) -> bool:
         claimed, result = self.claim.quantity, calculation.result
@@ -163,33 +174,34 @@ class Worksheet:
             return fits_multiple(self.claim, result.quantity)
         if not is_near(claimed, result):
             return False
-        is_coarse = abs(result.size - claimed.amount) > _COARSEST_ROUNDING * claimed.amount
+        is_coarse = (
+            abs(result.size - claimed.amount) > SETTINGS.max_rounding_of_a_total * claimed.amount
+        )
         if is_coarse and calculation.operation == "total" and not claimed.hedge:
             return False  # Among many figures, some sum always rounds to a small whole number.
         is_a_bound = claimed.hedge not in (None, "about") and result.quantity != claimed.amount
         return not is_a_bound or (result.quantity > claimed.amount) == (claimed.hedge in ABOVE)
 
-    def _finding(self, candidate: Candidate) -> Finding:
+    def _finding(self, candidate: ScoredCalculation) -> Finding:
         """Return a candidate's finding, whose probability falls as its score trails the best."""
         calculation, score = candidate
         nearness = math.exp(score - self._candidates[0].score) if score else 0.0
-        probability = max(_LEAST_PROBABILITY, nearness)
+        probability = max(SETTINGS.min_calculation_probability, nearness)
         source = restated(self.claim.quantity, calculation.result) or calculation.result
-        finding = Finding(
-            self.claim, "supported", source, None, probability, calculation=calculation
-        )
-        if {self._request.direction, calculation.direction} == {"up", "down"}:
+        finding = replace(supported(self.claim, source, probability), calculation=calculation)
+        finding = named(f"calculation: {calculation.operation}", finding)
+        if {self._wanted.direction, calculation.direction} == {"up", "down"}:
             return replace(finding, verdict="unsupported", reason=working(calculation))
-        if probability < _LIKELY:
+        if probability < SETTINGS.likely_calculation:
             reason = f"{working(calculation)}, but those figures seem to be of something else"
             return replace(finding, verdict="doubtful", reason=reason)
         return finding
 
 
-def _in_points(candidate: Candidate) -> Candidate:
+def _in_points(candidate: ScoredCalculation) -> ScoredCalculation:
     """Give a change between two percentages in points, as a reporter would."""
     calculation, score = candidate
     if calculation.operation != "percent change" or calculation.operands[0].unit != "percent":
         return candidate
     base, value = calculation.operands
-    return Candidate(compared("difference", base, value, calculation.is_over_time), score)
+    return ScoredCalculation(compared("difference", base, value, calculation.is_over_time), score)

@@ -1,1 +1,1 @@
-"""A whole story, checked sentence by sentence against its sources."""
+"""Checking a whole story, sentence by sentence, against its sources."""

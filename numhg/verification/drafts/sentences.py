@@ -1,4 +1,4 @@
-"""Each of a draft's sentences, with every numeral checked in the source that suits it best."""
+"""Checking each of a draft's sentences, with each numeral in the source that suits it best."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,23 +8,30 @@ from calc.errors import InputError
 from calc.rewriting import Span
 from calc.text.date_stamps import is_a_credit
 from calc.text.dates import find_dateline
-from calc.text.spacing import spaced
+from calc.text.normalizing import normalize
 from numhg.reader.reader import Reader
 from numhg.verification.claims import claims
 from numhg.verification.drafts.disagreements import Disagreement, Dispute, disputes
-from numhg.verification.drafts.opinions import Opinion, best_for_each_numeral, opinions_on
-from numhg.verification.drafts.sources import Library
+from numhg.verification.drafts.source_checks import (
+    SourceCheck,
+    best_for_each_numeral,
+    checks_by_source,
+)
+from numhg.verification.drafts.sources import SourceSet
 from numhg.verification.judge import Judge, read_ahead
+from numhg.verification.settings import SETTINGS
 from numhg.verification.verdicts import Verification
 
 _NO_SUCH = "the article gives no "
 _AT_ONCE = 8  # Sentences that share the reader's batches.
-_MOST_READINGS = 3  # Among enough sources, one would get a false sentence past the reader.
 
 
 @dataclass(frozen=True, kw_only=True)
 class SentenceVerification(Verification):
-    """`draft[start:end]` is `headline`, and its numerals' offsets count from `start`."""
+    """The verdict on one sentence of a draft.
+
+    `draft[start:end]` is `headline`, and its numerals' offsets count from `start`.
+    """
 
     headline: str
     start: int
@@ -36,48 +43,50 @@ def verify_sentences(
     draft: str,
     sentences: Sequence[Span],
     skipped: Container[Span],
-    library: Library,
+    sources: SourceSet,
     reader: Reader | None,
 ) -> Iterator[SentenceVerification]:
     """Check each of the draft's sentences that claims a figure, and yield it when it is done."""
     claiming = (one for one in _with_numerals(draft, sentences) if one[1:] not in skipped)
     while spans := list(islice(claiming, _AT_ONCE)):
-        yield from _verify_together(spans, library, reader)
+        yield from _verify_together(spans, sources, reader)
 
 
 def _verify_together(
-    spans: Sequence[tuple[str, int, int]], library: Library, reader: Reader | None
+    spans: Sequence[tuple[str, int, int]], sources: SourceSet, reader: Reader | None
 ) -> Iterator[SentenceVerification]:
-    opinions: dict[str, Mapping[str, Sequence[Opinion]]] = {}
+    source_checks: dict[str, Mapping[str, Sequence[SourceCheck]]] = {}
     refusals: dict[str, str] = {}
     for sentence, _, _ in spans:
         try:
-            opinions[sentence] = opinions_on(sentence, library.judges_for(sentence))
+            source_checks[sentence] = checks_by_source(sentence, sources.judges_for(sentence))
         except InputError as error:  # It is too long. The other sentences are still checked.
             refusals[sentence] = str(error).replace("the headline", "the sentence")
-    read_ahead(reader, _first_readings(opinions))
+    read_ahead(reader, _first_readings(source_checks))
     for sentence, start, end in spans:
         if sentence in refusals:
             reason = f"this was not checked: {refusals[sentence]}"
             result, disputed = Verification("doubtful", (), reason=reason), []
-        elif any((by_source := opinions[sentence]).values()):
+        elif any((by_source := source_checks[sentence]).values()):
             result, chosen = _verify(sentence, by_source)
             passed = {
                 at: o for at, o in enumerate(chosen) if result.numerals[at].verdict == "supported"
             }
             disputed = list(disputes(passed, by_source))
-            result = _as_updated(_naming_sources(result, chosen, len(library)), disputed)
+            result = _as_updated(_naming_sources(result, chosen, len(sources)), disputed)
         else:
             continue
-        found = tuple(dispute.disagreement for dispute in disputed)
-        notes = (f"the sources disagree on {d.numeral}: {d.reason}" for d in found)
-        fields = vars(replace(result, warnings=(*library.warnings, *notes)))
+        disagreements = tuple(dispute.disagreement for dispute in disputed)
+        notes = (f"the sources disagree on {d.numeral}: {d.reason}" for d in disagreements)
+        fields = vars(replace(result, warnings=(*sources.warnings, *notes)))
         yield SentenceVerification(
-            **fields, headline=sentence, start=start, end=end, disagreements=found
+            **fields, headline=sentence, start=start, end=end, disagreements=disagreements
         )
 
 
-def _naming_sources(result: Verification, chosen: Sequence[Opinion], count: int) -> Verification:
+def _naming_sources(
+    result: Verification, chosen: Sequence[SourceCheck], count: int
+) -> Verification:
     """Put each source's name in the place of `the article`."""
 
     def named(reason: str | None, name: str) -> str | None:
@@ -85,11 +94,11 @@ def _naming_sources(result: Verification, chosen: Sequence[Opinion], count: int)
             return None
         if count > 1 and reason.startswith(_NO_SUCH):
             return f"no source gives {reason.removeprefix(_NO_SUCH)}"
-        own, mark, quoted = reason.partition(": “")
-        own = own.replace("the article", name).replace("the table", f"the table in {name}")
-        return f"{own if name in own else f'in {name}, {own}'}{mark}{quoted}"
+        words, mark, quoted = reason.partition(": “")
+        words = words.replace("the article", name).replace("the table", f"the table in {name}")
+        return f"{words if name in words else f'in {name}, {words}'}{mark}{quoted}"
 
-    pairs = list(zip(result.numerals, (opinion.source for opinion in chosen), strict=True))
+    pairs = list(zip(result.numerals, (checked.source for checked in chosen), strict=True))
     blamed = [name for check, name in pairs if check.verdict == result.verdict]
     checks = tuple(replace(check, reason=named(check.reason, name)) for check, name in pairs)
     return replace(
@@ -101,7 +110,9 @@ def _as_updated(result: Verification, disputed: Sequence[Dispute]) -> Verificati
     """Doubt each figure that a later source replaces, and show the newer one."""
     for at, newer, support in (d for d in disputed if d.disagreement.is_newer):
         checks = list(result.numerals)
-        checks[at] = replace(checks[at], verdict="doubtful", reason=newer.reason)
+        checks[at] = replace(
+            checks[at], verdict="doubtful", reason=newer.reason, rule="newer source"
+        )
         if not result.flagged:
             left = result.support and min(result.support, 1 - support)
             result = replace(result, verdict="doubtful", support=left, reason=newer.reason)
@@ -110,12 +121,12 @@ def _as_updated(result: Verification, disputed: Sequence[Dispute]) -> Verificati
 
 
 def _first_readings(
-    opinions: Mapping[str, Mapping[str, Sequence[Opinion]]],
+    source_checks: Mapping[str, Mapping[str, Sequence[SourceCheck]]],
 ) -> Iterator[tuple[Judge, str]]:
-    """The sentences whose numerals all have one best source."""
-    for sentence, by_source in opinions.items():
+    """Yield each sentence whose numerals share one best source, with that source's judge."""
+    for sentence, by_source in source_checks.items():
         chosen = best_for_each_numeral(by_source)
-        if len({opinion.source for opinion in chosen}) == 1:
+        if len({checked.source for checked in chosen}) == 1:
             yield chosen[0].judge, sentence
 
 
@@ -123,25 +134,25 @@ def _with_numerals(draft: str, sentences: Sequence[Span]) -> Iterator[tuple[str,
     for start, end in sentences:
         if dateline := find_dateline(draft[start:end]):
             start += dateline.end
-        text = spaced(draft[start:end]).text
+        text = normalize(draft[start:end]).text
         if claims(text) and not is_a_credit(text):
             yield draft[start:end], start, end
 
 
 def _verify(
     sentence: str,
-    by_source: Mapping[str, Sequence[Opinion]],
-) -> tuple[Verification, Sequence[Opinion]]:
-    """The first choice of sources that passes, or else the likeliest."""
+    by_source: Mapping[str, Sequence[SourceCheck]],
+) -> tuple[Verification, Sequence[SourceCheck]]:
+    """Return the result for the first choice of sources that passes, or else for the likeliest."""
     tried = []
-    for chosen in _choices(by_source)[:_MOST_READINGS]:
-        if len({opinion.source for opinion in chosen}) == 1:
+    for chosen in _choices(by_source)[: SETTINGS.source_choices_read]:
+        if len({checked.source for checked in chosen}) == 1:
             result = chosen[0].judge.verify(sentence)
         else:
             result = chosen[0].judge.verify_across(sentence, [o.checked for o in chosen])
         named = tuple(
-            replace(check, evidence=opinion.named(check.evidence))
-            for check, opinion in zip(result.numerals, chosen, strict=True)
+            replace(check, evidence=checked.named(check.evidence))
+            for check, checked in zip(result.numerals, chosen, strict=True)
         )
         tried.append((replace(result, numerals=named), chosen))
         if not result.flagged:
@@ -149,12 +160,17 @@ def _verify(
     return tried[0]
 
 
-def _choices(by_source: Mapping[str, Sequence[Opinion]]) -> list[Sequence[Opinion]]:
-    """Each numeral's best source, and then each other source that gives all of the numerals."""
+def _choices(by_source: Mapping[str, Sequence[SourceCheck]]) -> list[Sequence[SourceCheck]]:
+    """List each numeral's best source, and then each other source that gives all the numerals."""
     best = best_for_each_numeral(by_source)
     whole = [
-        opinions
-        for opinions in by_source.values()
-        if opinions and opinions != best and all(opinion.is_given for opinion in opinions)
+        source_checks
+        for source_checks in by_source.values()
+        if source_checks
+        and source_checks != best
+        and all(checked.is_given for checked in source_checks)
     ]
-    return [best, *sorted(whole, key=lambda opinions: -sum(o.nearness for o in opinions))]
+    return [
+        best,
+        *sorted(whole, key=lambda source_checks: -sum(o.word_overlap for o in source_checks)),
+    ]

@@ -1,4 +1,4 @@
-"""A draft's sources: reading each once, and choosing those that bear on a sentence."""
+"""A draft's sources: reading each once, and choosing those that are relevant to a sentence."""
 
 import datetime
 import math
@@ -14,16 +14,16 @@ from calc.retrieval import Index
 from calc.text.terms import terms_in
 from numhg.records.sources import read_source
 from numhg.verification.judge import Judge
+from numhg.verification.settings import SETTINGS
 
 Source = str | Path | Mapping[str, Any]
 Sources = Source | Sequence[Source] | Mapping[str, Source]
 
 MAX_SOURCES = 100
-_MOST_CONSULTED = 5  # For one sentence, so that time does not grow as sentences times sources.
 _FIELDS = {"news", "name", "date", "warnings"}
 
 
-class Library:
+class SourceSet:
     """The sources of one draft, each by its name. `warnings` are from reading them."""
 
     def __init__(
@@ -54,11 +54,11 @@ class Library:
         return len(self._indexes)
 
     def judges_for(self, sentence: str) -> dict[str, Judge]:
-        """Return a judge for each of the sources that bear most on a sentence, the best first."""
+        """Return a judge for each of the sources most relevant to a sentence, the best first."""
         return {name: self._judge(name, sentence) for name in self._most_relevant(sentence)}
 
     def _most_relevant(self, sentence: str) -> list[str]:
-        """A term counts for more the fewer sources have it."""
+        """Return the best sources' names. A term counts for more the fewer sources have it."""
         indexes = self._indexes
         if len(indexes) == 1:
             return list(indexes)
@@ -67,7 +67,9 @@ class Library:
             for term in terms_in(sentence)
         }
         weights = {term: math.log(1 + len(indexes) / n) for term, n in holders.items() if n}
-        return sorted(indexes, key=lambda name: -indexes[name].relevance(weights))[:_MOST_CONSULTED]
+        return sorted(indexes, key=lambda name: -indexes[name].relevance(weights))[
+            : SETTINGS.sources_consulted
+        ]
 
     def _judge(self, name: str, sentence: str) -> Judge:
         index = self._indexes[name]

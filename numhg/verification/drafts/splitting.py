@@ -6,8 +6,8 @@ from itertools import pairwise
 from calc.errors import InputError
 from calc.quantities.scanning import check_size
 from calc.text.dates import find_dateline
+from calc.text.normalizing import MappedText, collapse_spaces, visible_text
 from calc.text.sentences import sentence_spans
-from calc.text.spacing import Spaced, seen, squeezed
 
 _BETWEEN_BARS = re.compile(r"\| (?=\|)")
 
@@ -19,7 +19,7 @@ def sentence_spans_of(draft: str) -> list[tuple[int, int]]:
     """
     try:
         check_size(draft)
-        visible = seen(draft, whole=True)
+        visible = visible_text(draft, whole=True)
     except InputError as error:
         raise InputError(f"'draft': {error}") from None
     if not visible.text.strip():
@@ -27,7 +27,7 @@ def sentence_spans_of(draft: str) -> list[tuple[int, int]]:
     opening = len(visible.text) - len(visible.text.lstrip())
     dateline = find_dateline(visible.text[opening:])
     start = opening + dateline.end if dateline else 0
-    source = squeezed(visible.text, (0, start), visible)
+    source = collapse_spaces(visible.text, (0, start), visible)
     starts = {at for at, _ in sentence_spans(source.text, start)} | _row_starts(source)
     spans = []
     for first, last in pairwise([*sorted(starts), len(source.text)]):
@@ -38,10 +38,10 @@ def sentence_spans_of(draft: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _row_starts(source: Spaced) -> set[int]:
+def _row_starts(source: MappedText) -> set[int]:
     """Find the rows of a table that only one line break parts from the row above."""
     return {
         bars.end()
         for bars in _BETWEEN_BARS.finditer(source.text)
-        if "\n" in source.typed[source.offset(bars.start()) : source.offset(bars.end())]
+        if "\n" in source.original[source.offset(bars.start()) : source.offset(bars.end())]
     }

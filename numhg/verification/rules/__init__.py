@@ -1,1 +1,1 @@
-"""The calculator's check on one claim. Each kind of numeral has its rules."""
+"""The rules that check one claim. Each kind of numeral has its own."""

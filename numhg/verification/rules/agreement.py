@@ -1,4 +1,4 @@
-"""Which of an article's derivations agree with a claim, and which would but for one part."""
+"""Finding the derivations that agree with a claim, and those that differ in one part."""
 
 import re
 from collections.abc import Iterator
@@ -8,13 +8,13 @@ from calc.article import Article
 from calc.derivations.arithmetic import converted
 from calc.derivations.comparison import Objection, objection, quantity_of
 from calc.derivations.derivation import Derivation
-from calc.derivations.focus import Forms
 from calc.derivations.matching import is_near, restated
-from calc.derivations.on_request import lists
+from calc.derivations.portions import lists
+from calc.derivations.values import Forms
 from calc.quantities.units import TEMPERATURES
 from numhg.ranking.topics import fate
 from numhg.verification.claims import Claim
-from numhg.verification.rules.operations import is_coincidence
+from numhg.verification.rules.coincidences import is_coincidence
 
 _WARMED = re.compile(r"(?i)\b(?:by|(?:warm|cool)(?:s|ed|ing)(?: \w+){0,2}) $")
 _WARMER = re.compile(
@@ -23,21 +23,25 @@ _WARMER = re.compile(
 
 
 class NearMiss(NamedTuple):
+    """A derivation with the claim's amount, and the part that differs, such as its unit."""
+
     source: Derivation
     objection: Objection
 
     @property
     def is_a_mere_word(self) -> bool:
-        """`first`, for `1 Point`."""
+        """Whether it is only a word such as `first`, matched with a figure such as `1 Point`."""
         is_figure = self.source.origin.kind not in ("ordinal", "implied")
         return self.objection.part == "unit" and not (is_figure or self.source.unit)
 
 
 class Agreement:
+    """Sorts an article's derivations into the `sources` of a claim and its near `misses`."""
+
     def __init__(self, claim: Claim, article: Article, forms: Forms) -> None:
         self.claim, self.article, self.forms = claim, article, forms
         self.listed: list[Derivation] = []
-        """Every form, and each source as the claim writes it."""
+        """The ranker's candidates: every form, and each source as the claim writes it."""
         self.sources: list[Derivation] = []
         self.misses: list[NearMiss] = []
         self._source_of: dict[int, Derivation] = {}
@@ -52,10 +56,11 @@ class Agreement:
         self.stated = [source for source in self.sources if source.is_stated]
 
     def backs(self, form: Derivation) -> bool:
-        """Each form of an agreeing value counts for the claim: 9.7 and 10 alike for `$10M`."""
+        """Return whether a form rounds an agreeing value, as 9.7 and 10 both do for `$10M`."""
         return id(form) in self._source_of
 
     def source_of(self, form: Derivation) -> Derivation:
+        """Return the agreeing value of a form, as the claim writes it."""
         return self._source_of[id(form)]
 
     def _consider(self, exact: Derivation, written: tuple[Derivation, ...]) -> None:
@@ -79,7 +84,7 @@ class Agreement:
         self._source_of |= {id(form): source for form in (*written, source)}
 
     def _asked_for(self) -> Iterator[Derivation]:
-        """What no article lists, because only a claim in these terms has any use for it."""
+        """Yield the conversions and list counts that are derived only when a claim needs them."""
         claim, article = self.claim, self.article
         if unit := claim.numeral.unit:
             for exact, _ in self.forms:
@@ -92,7 +97,7 @@ class Agreement:
 
 
 def _is_warming(temperature: Derivation, article: Article) -> bool:
-    """Whether it is a change of temperature, in either direction."""
+    """Return whether a temperature is a change, in either direction."""
     said = quantity_of(temperature, article)
     is_worded = _WARMED.search(said.before[-40:]) or _WARMER.match(said.after)
     return bool(is_worded) or said.movement.role == "change" or not temperature.is_stated

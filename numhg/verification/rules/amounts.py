@@ -1,28 +1,42 @@
-"""The finding on an amount: the comparison first, then attribution, then its rivals."""
+"""Checking an amount: against its derivations, then their attribution, and then its rivals."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
+from calc.article import Article
 from calc.derivations.comparison import affirms, quantity_of
 from calc.derivations.derivation import Derivation
 from calc.derivations.matching import restated
+from numhg.ranking.features.context import Context
 from numhg.ranking.ranker import Ranker
 from numhg.ranking.topics import words_of
-from numhg.verification.findings import Finding, supported, unsupported
+from numhg.verification.claims import Claim
+from numhg.verification.findings import Finding, named, supported, unsupported
 from numhg.verification.rules.agreement import Agreement, NearMiss
-from numhg.verification.rules.attribution import adds_other_things, is_explicit, misattribution
-from numhg.verification.rules.closeness import Closeness
+from numhg.verification.rules.attribution import adds_other_things, explicit_tie, misattribution
 from numhg.verification.rules.corrections import as_stated, in_another_scale
 from numhg.verification.rules.rival_figures import RivalFigures
-
-_WORTH_GUESSING, _LEANING, _SURE = 0.3, 0.6, 0.8  # The ranker's belief in a rival.
-_CLEARLY_CLOSER = 0.5
-_MISSES_WEIGHED = 8
+from numhg.verification.settings import SETTINGS
 
 
-class Amount:
+class Closeness:
+    """Measures how close the headline's words are to each of the article's figures."""
+
+    def __init__(self, claim: Claim, article: Article) -> None:
+        self._context = Context(article, claim.slot)
+
+    def of(self, source: Derivation) -> float:
+        """Return the weight of the headline's words beside a figure. Nearer words count more."""
+        near = self._context.mention(source.origin).features
+        beside = near["own_left"] + near["own_right"]
+        return beside + near["near"] + near["next_match"] + near["previous_match"] / 2
+
+
+class AmountCheck:
+    """The check of one claim that is an amount."""
+
     def __init__(self, agreement: Agreement, ranker: Ranker) -> None:
         self.agreement, self.ranker = agreement, ranker
         self.claim, self.article = agreement.claim, agreement.article
@@ -36,41 +50,45 @@ class Amount:
         return RivalFigures(self.agreement, self.ranker)
 
     def finding(self, threshold: float) -> Finding | None:
-        """None for a tentative claim that the article does not contradict."""
+        """Return the finding, or None for a tentative claim that nothing contradicts."""
         claim, agreement = self.claim, self.agreement
         if claim.is_tentative:
-            return None if agreement.given else self._on_tentative()
+            return None if agreement.given else named("word for a number", self._on_tentative())
         if not agreement.sources:
             return self._unsupported()
         if contradiction := next(
-            filter(self._contradicts, agreement.misses[:_MISSES_WEIGHED]), None
+            filter(self._contradicts, agreement.misses[: SETTINGS.near_misses]), None
         ):
             return self._on_miss(contradiction)
         source = self._rivals.likeliest_source() if claim.is_figure else self._plainest()
         if mistake := misattribution(claim, agreement.stated or [source], self.article):
             is_a_sum = not agreement.stated and (source.rule.is_total or source.rule.adds_one)
             # The reader may settle a doubt, but it cannot count.
-            finding = Finding(
-                claim, "unsupported" if is_a_sum else "doubtful", source, mistake.reason
+            return Finding(
+                claim,
+                "unsupported" if is_a_sum else "doubtful",
+                source,
+                mistake.reason,
+                right=as_stated(mistake.rival, claim, agreement.forms),
+                is_clear=not claim.numeral.is_rank,
+                rule=f"attribution: {mistake.rule}",
             )
-            right = as_stated(mistake.rival, claim, agreement.forms)
-            return replace(finding, right=right, is_clear=not claim.numeral.is_rank)
         for explicit in agreement.sources:
-            if is_explicit(claim, explicit, self.article):
-                return supported(claim, explicit)
-        probability = self._rivals.settle() if claim.is_figure else float(bool(self._plain()))
+            if rule := explicit_tie(claim, explicit, self.article):
+                return named(f"attribution: {rule}", supported(claim, explicit))
+        probability = self._rivals.probability() if claim.is_figure else float(bool(self._plain()))
         is_mixed = not agreement.stated and adds_other_things(claim, source, self.article)
         if probability and probability >= threshold and not is_mixed:
-            return supported(claim, source, probability)
+            return named("ranker", supported(claim, source, probability))
         if not agreement.given and any(miss.source.is_given for miss in agreement.misses):
-            return self._unsupported()  # The plainer fault.
-        guess = self._guessing(Finding(claim, "doubtful", source, probability=probability))
+            return self._unsupported()  # A near miss is the clearer reason.
+        guess = self._with_guess(Finding(claim, "doubtful", source, probability=probability))
         but = guess.right and f"the article points to {guess.right.text}"
         reason = f"it can be derived, but {but or 'nothing ties it to the headline'}"
-        return replace(guess, reason=reason)
+        return replace(guess, reason=reason, rule="mixed total" if is_mixed else "ranker")
 
     def _plainest(self) -> Derivation:
-        """For `half`, `6 in 10` or `thousands`, on which the ranker has no opinion."""
+        """Return the source for `half`, `6 in 10` or `thousands`, which the ranker cannot score."""
         return max(self._plain() or self.agreement.sources[:1], key=self._closeness.of)
 
     def _plain(self) -> Sequence[Derivation]:
@@ -79,7 +97,7 @@ class Amount:
         return self.agreement.given or simple
 
     def _on_tentative(self) -> Finding | None:
-        """Such a word is wrong only beside the article's own figure for the same thing."""
+        """Fault a word like `first` only if the article has another figure for that thing."""
         claim, article = self.claim, self.article
         noun = set(words_of(claim.after)[:1]) if claim.numeral.is_rank else set()
         for other in (exact for exact, _ in self.agreement.forms if exact.is_stated):
@@ -94,23 +112,23 @@ class Amount:
         return None
 
     def _contradicts(self, miss: NearMiss) -> bool:
-        """Whether the claim is this very figure with a part wrong, though others agree with it."""
+        """Return whether the claim means this near miss, although other figures agree with it."""
         claimed, given = self.claim.quantity, self.agreement.given
         wrong, part = miss.source, miss.objection.part
         if not (wrong.is_stated and restated(claimed, wrong)):
             return False
         if part == "kind" or miss.is_a_mere_word:
             return False
-        # One that says what the headline does loses only to an earlier and clearly better fit.
+        # A figure that agrees with the headline loses only to an earlier and clearly better fit.
         affirming = [d for d in given if affirms(claimed, d, self.article, part)]
         if any(
             part in ("unit", "currency") or d.origin.start < wrong.origin.start for d in affirming
         ):
             return False
         best = max(map(self._closeness.of, given), default=0)
-        margin = _CLEARLY_CLOSER if affirming else 0
+        margin = SETTINGS.closeness_margin if affirming else 0
         if part == "direction" and self.article.sentence_of(wrong.origin) == 0:
-            margin = -4 * margin  # The lead has the news, and the headline's verb ties the other.
+            margin = -4 * margin  # Favour the lead: the headline's verb inflates the other's fit.
         return self._closeness.of(wrong) >= best + margin
 
     def _unsupported(self) -> Finding:
@@ -127,32 +145,48 @@ class Amount:
             return self._on_miss(closest)
         if rescaled:
             reason = f"the scale is wrong: the article gives {rescaled.origin.text}"
-            finding = unsupported(claim, reason, rescaled)
+            finding = named("scale", unsupported(claim, reason, rescaled))
             return replace(finding, right=rescaled, is_clear=True, is_rescaled=True)
-        return self._guessing(unsupported(claim, f"the article gives no {claim.numeral.text}"))
+        reason = f"the article gives no {claim.numeral.text}"
+        return self._with_guess(named("no derivation", unsupported(claim, reason)))
 
     def _on_miss(self, miss: NearMiss) -> Finding:
         claim, source, part = self.claim, miss.source, miss.objection.part
-        finding = unsupported(claim, miss.objection.reason, source)
+        finding = named(
+            self._mismatch_name(miss), unsupported(claim, miss.objection.reason, source)
+        )
         if part in ("kind", "role"):
-            return self._guessing(finding)
+            return self._with_guess(finding)
         if part == "sign" and abs(source.quantity) == abs(claim.quantity.amount):
             return replace(finding, right=source, is_clear=True)
         return finding  # A word is wrong, and the figure is right.
 
-    def _guessing(self, finding: Finding) -> Finding:
-        """With the ranker's choice, if that is likely. A year replaces only a year."""
-        right, belief = self._rivals.favourite() or (None, 0)
-        if not right or belief < _WORTH_GUESSING:
+    def _mismatch_name(self, miss: NearMiss) -> str:
+        """Name the part that differs and, for a movement, the rules that read its two sides."""
+        name = f"mismatch: {miss.objection.part}"
+        if miss.objection.part not in ("role", "direction"):
+            return name
+        sides = {"headline": self.claim.quantity, "article": quantity_of(miss.source, self.article)}
+        read = (f"{side}: {q.movement.rule}" for side, q in sides.items() if q.movement.rule)
+        return f"{name} ({'; '.join(read)})"
+
+    def _with_guess(self, finding: Finding) -> Finding:
+        """Add the ranker's choice to a finding, if it is likely. A year replaces only a year."""
+        right, probability = self._rivals.likeliest_rival() or (None, 0)
+        if not right or probability < SETTINGS.guess_probability:
             return finding
         if right.is_year != (self.claim.numeral.kind == "year"):
             return finding
-        return replace(finding, right=right, is_clear=self._is_clear(right, belief))
+        return replace(finding, right=right, is_clear=self._is_clear(right, probability))
 
-    def _is_clear(self, right: Derivation, belief: float) -> bool:
-        """The ranker is sure, or it leans to a figure that alone stands by the claim's words."""
-        if not right.is_stated or belief < _LEANING:
+    def _is_clear(self, right: Derivation, probability: float) -> bool:
+        """Return whether the ranker is decisive, or prefers the only figure near the words."""
+        if not right.is_stated or probability < SETTINGS.correction_probability:
             return False
         others = (d for d, _ in self._rivals.rivals() if d.is_stated and d.text != right.text)
-        closest = 0 if belief >= _SURE else max(map(self._closeness.of, others), default=0) + 1
+        closest = (
+            0
+            if probability >= SETTINGS.decisive_probability
+            else max(map(self._closeness.of, others), default=0) + 1
+        )
         return self._closeness.of(right) >= closest + 1

@@ -1,17 +1,19 @@
-"""Whether a number belongs to the thing that the headline gives it to.
+"""Rules on whether a number belongs to the thing that the headline gives it to.
 
 The ranker weighs this too, but only as a tendency. These rules act where the article is explicit.
 """
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from calc.article import Article
 from calc.derivations.arithmetic import earlier_of
 from calc.derivations.derivation import Derivation
-from calc.derivations.on_request import portion_of
+from calc.derivations.portions import portion_of
 from calc.derivations.rules import PRODUCT, SUM
 from calc.quantities.nouns import counted, is_people, may_be_people
 from calc.quantities.numerals import Numeral
@@ -36,58 +38,88 @@ _FROM = re.compile(rf"(?i)\bfrom{_ROUGHLY}")
 _LOOKS_BACK = re.compile(r"(?i)\b(?:from|was|were|had|once|old|previous|former|last|past|ago)\b")
 
 
-@dataclass(frozen=True)
-class Misattribution:
+class Misattribution(NamedTuple):
+    """The reason why a figure is about something other than the claim's subject."""
+
     reason: str
     rival: Numeral | None
     """The numeral that is about the right thing."""
+    rule: str = ""
+
+
+@dataclass(frozen=True)
+class _Case:
+    """A claim and a derivation that gives its figure, with what several rules need to know."""
+
+    claim: Claim
+    source: Derivation
+    article: Article
+
+    @property
+    def origin(self) -> Numeral:
+        return self.source.origin
+
+    @cached_property
+    def claimed_fate(self) -> str | None:
+        return fate(self.claim.slot.before, self.claim.slot.after)
+
+    @cached_property
+    def stated_fate(self) -> str | None:
+        return _fate(self.origin, self.article)
+
+    @cached_property
+    def claimed_period(self) -> str | None:
+        return claimed_period(self.claim, self.article)
+
+    @cached_property
+    def stated_period(self) -> str | None:
+        return period_in(clause_of(self.origin, self.article), self.article)
+
+    @cached_property
+    def rivals(self) -> list[Numeral]:
+        """Other amounts in the same unit, in this sentence or one beside it, the nearest first."""
+        origin, article = self.origin, self.article
+        at = bisect_left(article.numerals, origin.start, key=lambda numeral: numeral.start)
+        rivals = [
+            numeral
+            for numeral in article.numerals[max(0, at - 2 * _NEIGHBOURS) : at + 2 * _NEIGHBOURS]
+            if (numeral.kind, numeral.unit) == ("cardinal", origin.unit)
+            and numeral.value != origin.value
+            and abs(article.sentence_of(numeral) - article.sentence_of(origin)) <= 1
+        ]
+        return sorted(rivals, key=lambda numeral: abs(numeral.start - origin.start))[:_NEIGHBOURS]
 
 
 def misattribution(
     claim: Claim, sources: Iterable[Derivation], article: Article
 ) -> Misattribution | None:
-    """Why each of `sources` is about something else, if each is."""
+    """Return why the first of `sources` is about something else, if every one of them is."""
     first = None
     for source in sources:
-        if not (mistake := next(_misattributions(claim, source, article), None)):
+        if not (mistake := next(_misattributions(_Case(claim, source, article)), None)):
             return None
         first = first or mistake
     return first
 
 
-def is_explicit(claim: Claim, source: Derivation, article: Article) -> bool:
-    """Whether the article ties `source` to this very claim, rare as such claims may be."""
-    first, last, claimed = source.origin, source.evidence[-1], claim.quantity
-    if portion_of(claim.before, claim.after) == "in all" and source.rule in (PRODUCT, SUM):
-        return True  # `$60,000 in All`, from $5,000 each.
-    if source.rule.is_total:  # `14 Killed or Hurt`, from three killed and eleven injured.
-        if len(fates := _joint_fates(claim)) > 1:
-            return fates == _fates(source, article)
-        # `9 Buildings`, from `six houses and three barns`.
-        nouns = [claimed.noun, *(article.quantity(numeral).noun for numeral in source.evidence)]
-        is_listed = re.fullmatch(r"(?: \w+){1,2} and ", article.text[first.end : last.start])
-        return bool(is_listed and all(nouns) and len(set(stems(list(filter(None, nouns))))) == 3)
-    if source.rule.is_change:  # `210 More`, from `820, up from 610`.
-        return claimed.movement.role == "change" and earlier_of(first, last, article) is not None
-    if source.rule.shifts_year and first.kind == "implied":  # `610 in 2019`, from `610 last year`.
-        figures = {numeral.value for numeral in claim.slot.others}
-        beside = (n for n in article.numerals if n.value in figures)
-        return any(first.text in clause_of(numeral, article) for numeral in beside)
-    if source.rule.is_an_age:
-        return claim.slot.is_age
-    length = claimed_length(claim)
-    if source.is_stated and length and length_of(first, article) == length:
-        if any(length_of(n, article) not in (None, length) for n in _rivals(first, article)):
-            return True
-    said = claimed_period(claim, article)
-    if not (said and source.is_stated and period_in(clause_of(first, article), article) == said):
-        return False
-    rivals = _rivals(first, article)
-    return any(_is_former(first, n, article) or _is_former(n, first, article) for n in rivals)
+def _misattributions(case: _Case) -> Iterator[Misattribution]:
+    for name, rule in SOURCE_RULES.items():
+        if mistake := rule(case):
+            yield mistake._replace(rule=name)
+    for rival in case.rivals if case.source.is_stated_cardinal else ():
+        for name, rival_rule in RIVAL_RULES.items():
+            if reason := rival_rule(case, rival):
+                yield Misattribution(reason, rival, name)
+
+
+def explicit_tie(claim: Claim, source: Derivation, article: Article) -> str | None:
+    """Return the name of a rule by which the article ties `source` to this very claim, if any."""
+    case = _Case(claim, source, article)
+    return next((name for name, rule in TIE_RULES.items() if rule(case)), None)
 
 
 def adds_other_things(claim: Claim, source: Derivation, article: Article) -> bool:
-    """`9 Houses`, from `six houses and three barns`. Anyone may count among `people`."""
+    """Return whether a total adds unlike things: `9 Houses`, from `six houses and three barns`."""
     claimed = claim.quantity.noun
     if not source.rule.is_total or claimed in (None, "people"):
         return False
@@ -96,100 +128,183 @@ def adds_other_things(claim: Claim, source: Derivation, article: Article) -> boo
     return len(parts) > 1 and not parts.isdisjoint(stems([str(claimed)]))
 
 
-def _misattributions(
-    claim: Claim, source: Derivation, article: Article
-) -> Iterator[Misattribution]:
-    origin, slot = source.origin, claim.slot
-    wanted = fate(slot.before, slot.after)
-    if source.rule.is_total and wanted and len(_joint_fates(claim)) < 2:
-        if len(fates := _fates(source, article) - {None}) > 1:
-            right = next((n for n in source.evidence if _fate(n, article) == wanted), None)
-            yield Misattribution(f"it adds the {' to the '.join(sorted(map(str, fates)))}", right)
-    if claim.numeral.is_rank and (rival := _rank_of_the_thing(claim, article)):
-        yield Misattribution(f"the article says {rival.text}", rival)
-    if source.rule.adds_one and wanted and wanted == _fate(origin, article):
-        # In `3 died and 11 others were hurt`, the others are other than the dead.
-        earlier = (n for n in _rivals(origin, article) if n.start < origin.start)
-        if any(_fate(n, article) not in (None, wanted) for n in earlier):
-            yield Misattribution(f"the article's count of the {wanted} is {origin.text}", origin)
-    if not source.is_stated_cardinal:
-        return
-    if noun := _other_thing(claim, origin, article):
-        yield Misattribution(f"{origin.text} counts {noun} in the article", None)
-
-    stated_fate, stated_noun = _fate(origin, article), _noun(article.after(origin, 40))
-    noun = None if wanted and wanted == stated_fate else _noun(slot.after)
-    said, then = claimed_period(claim, article), period_in(clause_of(origin, article), article)
-    is_present = not (slot.others or _LOOKS_BACK.search(slot.filled("")) or (said and said == then))
-    for rival in _rivals(origin, article):
-        if wanted and stated_fate and stated_fate != wanted == _fate(rival, article):
-            reason = (
-                f"{origin.text} is the article's count of the {stated_fate}, not of the {wanted}"
-            )
-            yield Misattribution(reason, rival)
-        if noun and stated_noun and noun == _noun(article.after(rival, 40)):
-            beside = stems(words_of(CLAUSE_BREAK.split(article.after(origin, 60))[0]))
-            is_apart = noun not in beside and stated_noun not in stems(words_of(slot.filled(" ")))
-            if is_apart and article.sentence_of(rival) == article.sentence_of(origin):
-                yield Misattribution(f"{origin.text} counts something else in the article", rival)
-        if said and then and said != then:
-            if period_in(clause_of(rival, article), article) in (said, None):
-                reason = f"the article gives {origin.text} for {then}, not for {said}"
-                yield Misattribution(reason, rival)
-        if (length := claimed_length(claim)) and length_of(rival, article) == length:
-            if (stated_length := length_of(origin, article)) not in (None, length):
-                yield Misattribution(f"the article gives {origin.text} for {stated_length}", rival)
-        if is_present and _is_former(origin, rival, article):
-            if claim.quantity.movement.role == "level" or _COMPARED_WITH.search(
-                article.before(origin, 40)
-            ):
-                yield Misattribution(f"{origin.text} is the article's earlier figure", rival)
+def _mixed_fates(case: _Case) -> Misattribution | None:
+    if not (case.source.rule.is_total and case.claimed_fate) or len(_joint_fates(case.claim)) > 1:
+        return None
+    if len(fates := _fates(case.source, case.article) - {None}) < 2:
+        return None
+    right = (n for n in case.source.evidence if _fate(n, case.article) == case.claimed_fate)
+    reason = f"it adds the {' to the '.join(sorted(map(str, fates)))}"
+    return Misattribution(reason, next(right, None))
 
 
-def _rank_of_the_thing(claim: Claim, article: Article) -> Numeral | None:
-    """The article's `third title`, for `1st Title`, unless it has that figure too."""
+def _other_rank(case: _Case) -> Misattribution | None:
+    claim, article = case.claim, case.article
+    if not claim.numeral.is_rank:
+        return None
     if any(n.counts and n.figure == claim.numeral.figure for n in article.numerals):
         return None
     verb, noun = stems(words_of(claim.before)[-1:]), set(stems(words_of(claim.after))[:1])
     for rank in (numeral for numeral in article.numerals if numeral.is_rank):
         follows = verb and verb == stems(words_of(article.before(rank, 24))[-1:])
         if follows or noun.intersection(stems(words_of(article.after(rank, 40))[:2])):
-            return rank
+            return Misattribution(f"the article says {rank.text}", rank)
     return None
 
 
-def _other_thing(claim: Claim, origin: Numeral, article: Article) -> str | None:
-    """What the article counts, if the headline counts people of whom it says nothing."""
-    claimed, sourced = claim.quantity.noun, article.quantity(origin).noun
-    if (
-        not (claimed and sourced and is_people(claimed))
-        or claimed in ("people", "dead")
-        or may_be_people(sourced)
-    ):
+def _others_are_not_one_more(case: _Case) -> Misattribution | None:
+    wanted, origin = case.claimed_fate, case.origin
+    if not (case.source.rule.adds_one and wanted and wanted == case.stated_fate):
         return None
-    told = set(stems(words_of(article.text[max(0, origin.start - 3000) : origin.end + 3000])))
-    beside = stems([*words_of(claim.before)[-1:], claimed])
-    is_apart = told.isdisjoint(beside) and not set(stems([sourced])) & set(
-        stems(words_of(claim.after))
+    earlier = (n for n in case.rivals if n.start < origin.start)
+    if any(_fate(n, case.article) not in (None, wanted) for n in earlier):
+        return Misattribution(f"the article's count of the {wanted} is {origin.text}", origin)
+    return None
+
+
+def _things_for_people(case: _Case) -> Misattribution | None:
+    claim, origin, article = case.claim, case.origin, case.article
+    if not case.source.is_stated_cardinal:
+        return None
+    claimed, sourced = claim.quantity.noun, article.quantity(origin).noun
+    counts_people = claimed and is_people(claimed) and claimed not in ("people", "dead")
+    if not (claimed and counts_people and sourced) or may_be_people(sourced):
+        return None
+    nearby = set(stems(words_of(article.text[max(0, origin.start - 3000) : origin.end + 3000])))
+    mentions_them = not nearby.isdisjoint(stems([*words_of(claim.before)[-1:], claimed]))
+    if mentions_them or set(stems([sourced])) & set(stems(words_of(claim.after))):
+        return None
+    return Misattribution(f"{origin.text} counts {sourced} in the article", None)
+
+
+def _other_fate(case: _Case, rival: Numeral) -> str | None:
+    wanted, stated = case.claimed_fate, case.stated_fate
+    if wanted and stated and stated != wanted == _fate(rival, case.article):
+        return f"{case.origin.text} is the article's count of the {stated}, not of the {wanted}"
+    return None
+
+
+def _other_noun(case: _Case, rival: Numeral) -> str | None:
+    origin, article, slot = case.origin, case.article, case.claim.slot
+    if case.claimed_fate and case.claimed_fate == case.stated_fate:
+        return None
+    noun, stated_noun = _noun(slot.after), _noun(article.after(origin, 40))
+    if not (noun and stated_noun and noun == _noun(article.after(rival, 40))):
+        return None
+    beside = stems(words_of(CLAUSE_BREAK.split(article.after(origin, 60))[0]))
+    is_apart = noun not in beside and stated_noun not in stems(words_of(slot.filled(" ")))
+    if is_apart and article.sentence_of(rival) == article.sentence_of(origin):
+        return f"{origin.text} counts something else in the article"
+    return None
+
+
+def _other_period(case: _Case, rival: Numeral) -> str | None:
+    claimed, stated = case.claimed_period, case.stated_period
+    if claimed and stated and claimed != stated:
+        if period_in(clause_of(rival, case.article), case.article) in (claimed, None):
+            return f"the article gives {case.origin.text} for {stated}, not for {claimed}"
+    return None
+
+
+def _other_length(case: _Case, rival: Numeral) -> str | None:
+    if (length := claimed_length(case.claim)) and length_of(rival, case.article) == length:
+        if (stated := length_of(case.origin, case.article)) not in (None, length):
+            return f"the article gives {case.origin.text} for {stated}"
+    return None
+
+
+def _earlier_figure(case: _Case, rival: Numeral) -> str | None:
+    claim, origin, article = case.claim, case.origin, case.article
+    if not _is_former(origin, rival, article):
+        return None
+    names_its_period = case.claimed_period and case.claimed_period == case.stated_period
+    if claim.slot.others or names_its_period or _LOOKS_BACK.search(claim.slot.filled("")):
+        return None
+    if claim.quantity.movement.role == "level" or _COMPARED_WITH.search(article.before(origin, 40)):
+        return f"{origin.text} is the article's earlier figure"
+    return None
+
+
+def _in_all(case: _Case) -> bool:
+    is_in_all = portion_of(case.claim.before, case.claim.after) == "in all"
+    return is_in_all and case.source.rule in (PRODUCT, SUM)
+
+
+def _named_parts(case: _Case) -> bool:
+    source, article = case.source, case.article
+    if not source.rule.is_total:
+        return False
+    if len(fates := _joint_fates(case.claim)) > 1:
+        return fates == _fates(source, article)
+    nouns = [case.claim.quantity.noun, *(article.quantity(n).noun for n in source.evidence)]
+    between = article.text[case.origin.end : source.evidence[-1].start]
+    is_listed = re.fullmatch(r"(?: \w+){1,2} and ", between)
+    return bool(is_listed and all(nouns) and len(set(stems(list(filter(None, nouns))))) == 3)
+
+
+def _stated_change(case: _Case) -> bool:
+    is_a_change = case.source.rule.is_change and case.claim.quantity.movement.role == "change"
+    return is_a_change and bool(earlier_of(case.origin, case.source.evidence[-1], case.article))
+
+
+def _year_of_a_figure(case: _Case) -> bool:
+    if not (case.source.rule.shifts_year and case.origin.kind == "implied"):
+        return False
+    figures = {numeral.value for numeral in case.claim.slot.others}
+    beside = (n for n in case.article.numerals if n.value in figures)
+    return any(case.origin.text in clause_of(numeral, case.article) for numeral in beside)
+
+
+def _age(case: _Case) -> bool:
+    return case.source.rule.is_an_age and case.claim.slot.is_age
+
+
+def _same_length(case: _Case) -> bool:
+    length, article = claimed_length(case.claim), case.article
+    if not (case.source.is_stated and length and length_of(case.origin, article) == length):
+        return False
+    return any(length_of(rival, article) not in (None, length) for rival in case.rivals)
+
+
+def _same_period(case: _Case) -> bool:
+    period, origin, article = case.claimed_period, case.origin, case.article
+    if not (period and case.source.is_stated and case.stated_period == period):
+        return False
+    return any(
+        _is_former(origin, n, article) or _is_former(n, origin, article) for n in case.rivals
     )
-    return sourced if is_apart else None
 
 
-def _rivals(origin: Numeral, article: Article) -> list[Numeral]:
-    """Other amounts in the same unit, in this sentence or one beside it, the nearest first."""
-    at = bisect_left(article.numerals, origin.start, key=lambda numeral: numeral.start)
-    rivals = [
-        numeral
-        for numeral in article.numerals[max(0, at - 2 * _NEIGHBOURS) : at + 2 * _NEIGHBOURS]
-        if (numeral.kind, numeral.unit) == ("cardinal", origin.unit)
-        and numeral.value != origin.value
-        and abs(article.sentence_of(numeral) - article.sentence_of(origin)) <= 1
-    ]
-    return sorted(rivals, key=lambda numeral: abs(numeral.start - origin.start))[:_NEIGHBOURS]
+# Each table is tried in order. A comment gives a headline, and then what its article says.
+SOURCE_RULES: dict[str, Callable[[_Case], Misattribution | None]] = {
+    "mixed fates": _mixed_fates,  # `14 Dead`: 3 died and 11 were hurt.
+    "other rank": _other_rank,  # `1st Title`: her third title.
+    "others are not one more": _others_are_not_one_more,  # `12 Hurt`: 3 died, 11 others were hurt.
+    "things for people": _things_for_people,  # `40 Children`: 40 houses.
+}
+"""The rules that fault a derivation by itself."""
+RIVAL_RULES: dict[str, Callable[[_Case, Numeral], str | None]] = {
+    "other fate": _other_fate,  # `11 Dead`: 3 died and 11 were hurt.
+    "other noun": _other_noun,  # `3 Houses`: six houses and three barns.
+    "other period": _other_period,  # `610 This Year`: 820 this year, and 610 last year.
+    "other length": _other_length,  # `$2M in 2020`: $2M for the quarter, and $9M for the year.
+    "earlier figure": _earlier_figure,  # `Cases Rise to 610`: 820, up from 610.
+}
+"""The rules that find a nearby figure which the claim should have used."""
+TIE_RULES: dict[str, Callable[[_Case], bool]] = {
+    "in all": _in_all,  # `$60,000 in All`: twelve got $5,000 each.
+    "named parts": _named_parts,  # `14 Killed or Hurt`: 3 died and 11 were hurt.
+    "stated change": _stated_change,  # `210 More`: 820, up from 610.
+    "year of a figure": _year_of_a_figure,  # `610 in 2019`: 610 last year.
+    "age": _age,  # `Dies at 80`: born in 1940.
+    "same length": _same_length,  # `$9M in 2020`: $2M for the quarter, and $9M for the year.
+    "same period": _same_period,  # `610 Last Year`: 820, up from 610 last year.
+}
+"""The rules that support a claim which the ranker would find unusual."""
 
 
 def _is_former(old: Numeral, new: Numeral, article: Article) -> bool:
-    """`new, up from old`; `to new from old`; `from old to new`."""
+    """Return whether `old` is the earlier figure, as in `new, up from old` or `from old to new`."""
     if article.sentence_of(old) != article.sentence_of(new):
         return False
     before, follows_to = article.before(old, 40), article.before(new, 4).endswith(" to ")
@@ -199,7 +314,7 @@ def _is_former(old: Numeral, new: Numeral, article: Article) -> bool:
 
 
 def _noun(after: str) -> str | None:
-    """The stem of the plural that comes straight after a number."""
+    """Return the stem of the plural noun that directly follows a number."""
     word = re.match(r"[KMBT]? [A-Za-z]+\b", after)
     if not (word and counted(word[0].lstrip("KMBT"))):
         return None

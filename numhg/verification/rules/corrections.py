@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from calc.article import Article
 from calc.derivations.derivation import Derivation
-from calc.derivations.focus import Forms
-from calc.derivations.on_request import portion_of
+from calc.derivations.portions import portion_of
+from calc.derivations.values import Forms
 from calc.quantities.conversions import converts
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.numerals import LETTER_OF, Numeral
@@ -30,7 +30,7 @@ _SAID_WITH_A_VOWEL = re.compile(r"8|1[18](?:\d\d)?(?!\d)")
 
 
 def as_stated(numeral: Numeral | None, claim: Claim, forms: Forms) -> Derivation | None:
-    """The article's `numeral`, in the claim's scale if a headline would write it so."""
+    """Return the article's `numeral`, in the claim's scale if a headline would write it so."""
     for quantity, written in forms:
         if quantity.is_stated and quantity.origin is numeral:
             return next((d for d in written if d.scale == claim.numeral.scale), quantity)
@@ -38,7 +38,7 @@ def as_stated(numeral: Numeral | None, claim: Claim, forms: Forms) -> Derivation
 
 
 def in_another_scale(claim: Claim, forms: Forms) -> Derivation | None:
-    """A stated figure with the claim's digits, and its point or its scale word elsewhere."""
+    """Return a stated figure that has the claim's digits, with another point or scale word."""
     numeral = claim.numeral
     for quantity, written in forms:
         is_a_count = claim.quantity.noun and quantity.unit in CURRENCIES  # `12 jobs` is no money.
@@ -83,13 +83,14 @@ def correction(finding: Finding, article: Article) -> str | None:
 
 
 def with_numerals(headline: str, replacements: Mapping[Numeral, str]) -> str:
+    """Return the headline with some numerals replaced."""
     for old in sorted(replacements, key=lambda numeral: -numeral.start):
         headline = headline[: old.start] + replacements[old] + headline[old.end :]
     return headline
 
 
 def _may_hide_a_scale(right: Derivation, claim: Claim, article: Article) -> bool:
-    """Whether the article's figure may have a scale that was not read, as under `(in millions)`."""
+    """Return whether the article's figure may have an unread scale, such as `(in millions)`."""
     origin = right.origin
     if _UNREAD_SCALE.match(article.text, origin.end):
         return True
@@ -117,7 +118,7 @@ def _is_of_its_kind(claim: Claim, right: Derivation) -> bool:
 
 
 def _reads_well(claim: Claim, right: Derivation) -> bool:
-    """Not `1 Years`, `a 8-Year Wait`, `Her 47s` or `Grows -2%`."""
+    """Return False if the result would be like `1 Years`, `a 8-Year Wait` or `Grows -2%`."""
     claimed = claim.numeral
     if right.origin.negative and claim.quantity.movement.role == "change":
         return False
@@ -135,7 +136,7 @@ def _reads_well(claim: Claim, right: Derivation) -> bool:
 
 
 def _spelled(numeral: Numeral, right: Derivation, is_title: bool) -> str:
-    """With the headline's own currency sign, and its own `%` or inch mark."""
+    """Spell the right value with the headline's own currency sign, `%` or inch mark."""
     if numeral.kind == "year":
         return re.sub(r"\d+", right.text, numeral.text, count=1)
     if numeral.scale == 1 and right.scale == 1000 <= right.figure:
@@ -156,7 +157,7 @@ def _spelled(numeral: Numeral, right: Derivation, is_title: bool) -> str:
 
 
 def _scale(numeral: Numeral, right: Derivation) -> str:
-    """In the headline's own manner: `million` for its `billion`, and `m` for its `bn`."""
+    """Spell a scale as the headline does: `million` for its `billion`, and `m` for its `bn`."""
     suffix = re.search(r"(?i)(?<=\d)[- ]?[a-z]+$|[- ][mb]illion$", numeral.text)
     if right.scale == 1 or not suffix or numeral.scale == 1:
         return LETTER_OF.get(right.scale, "")

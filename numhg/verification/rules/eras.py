@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from calc.article import Article
 from calc.derivations.derivation import Derivation, quoted
-from calc.derivations.focus import Forms
+from calc.derivations.values import Forms
 from calc.quantities.notations.decades import Decade, Season, find_decades, find_seasons
 from calc.quantities.numerals import Numeral
 from calc.quantities.units import TEMPERATURES
@@ -23,6 +23,7 @@ _BESIDE = {
 
 
 def check_decade(claim: Claim, claimed: Decade, article: Article, forms: Forms) -> Finding:
+    """Support a decade that the article names, or within which it has a year or an age."""
     named = list(find_decades(article.text))
     if same := next(filter(claimed.agrees_with, named), None):
         return supported(claim, quoted(same.numeral))
@@ -38,7 +39,7 @@ def check_decade(claim: Claim, claimed: Decade, article: Article, forms: Forms) 
 
 
 def _points(claimed: Decade, article: Article, forms: Forms) -> Iterator[Derivation]:
-    """The article's years, ages or temperatures, whichever the decade could hold."""
+    """Yield the article's years, ages or temperatures, whichever the decade could hold."""
     for exact, _ in forms:
         origin = exact.origin
         if exact.is_year and exact.figure >= 1000:
@@ -53,7 +54,7 @@ def _points(claimed: Decade, article: Article, forms: Forms) -> Iterator[Derivat
 
 
 def check_season(claim: Claim, claimed: Season, article: Article) -> Finding | None:
-    """None, where the two years are to be checked apart, as when the article names no season."""
+    """Check a season such as `2019-20`. Return None if its years must be checked separately."""
     named = list(find_seasons(article.text))
     if same := next((season for season in named if season.years == claimed.years), None):
         return supported(claim, quoted(same.numeral))

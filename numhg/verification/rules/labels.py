@@ -3,6 +3,7 @@
 import calendar
 import datetime
 import re
+from collections.abc import Callable
 
 from calc.article import Article
 from calc.derivations import rules
@@ -14,7 +15,7 @@ from calc.text.dates import MONTH
 from mhnhg.text.spelling import SMALL_WORDS
 from numhg.ranking.topics import words_of
 from numhg.verification.claims import Claim
-from numhg.verification.findings import Finding, supported, unsupported
+from numhg.verification.findings import Finding, named, supported, unsupported
 
 _FISCAL_YEAR = re.compile(r"(?i)[FC]Y-?(?:\d\d)?(\d\d)")
 _GROUP = re.compile(r"(?: \w+){0,2} (?:nations|countries|economies|powers)\b")
@@ -23,26 +24,27 @@ _PERIODS = {"q": "quarter", "h": "half"}
 
 
 def check_label(claim: Claim, article: Article) -> Finding | None:
-    """None for a Roman numeral, unless the article numbers the same name."""
+    """Check a name, time or date. Return None for a Roman numeral that the article cannot check."""
     claimed = claim.numeral
     if claimed.kind == "roman":
-        return _check_roman(claim, article)
+        return named("Roman numeral", _check_roman(claim, article))
     if claimed.kind == "clock" and (finding := _check_time(claim, article)):
-        return finding
-    wanted = _plain(claimed.text)
+        return named("time of day", finding)
     for numeral in article.numerals:
-        if _plain(numeral.text) == wanted or _is_same(claimed, numeral, article):
-            return supported(claim, quoted(numeral))
-    source = (
-        _from_dateline(claimed, article) if claimed.kind == "day" else _from_words(claimed, article)
-    )
-    if source:
-        return supported(claim, source)
+        for name, rule in MATCH_RULES.items():
+            if is_same := rule(claimed, numeral, article):
+                return named(name, supported(claim, quoted(numeral)))
+            if is_same is not None:
+                break
+    if claimed.kind == "day" and (source := _from_dateline(claimed, article)):
+        return named("day of publication", supported(claim, source))
+    if claimed.kind != "day" and (source := _from_words(claimed, article)):
+        return named("label in words", supported(claim, source))
     return unsupported(claim, f"{claimed.text} does not occur in the article")
 
 
 def _check_time(claim: Claim, article: Article) -> Finding | None:
-    """None, where either side has no time of day: `2:41` may be how long a race took."""
+    """Check a time of day. Return None if either side has none: `2:41` may be a duration."""
     claimed = next(find_times(claim.numeral.text + claim.after), None)
     times = [t for t in find_times(article.text) if t.numeral.start >= article.sentences[0][0]]
     if not (claimed and claimed.numeral.start == 0 and times):
@@ -83,46 +85,91 @@ def _plain(text: str) -> str:
     return re.sub(r"[-\s.]|:00|(?<=\d)s$", "", text.lower())
 
 
-def _is_same(claim: Numeral, numeral: Numeral, article: Article) -> bool:
-    if numeral.kind == "day" and numeral.month:
-        date = (numeral.month, numeral.figure)
-        return (claim.month, claim.figure) == date or claim.text == "{}/{}".format(*date)
-    if year := _FISCAL_YEAR.fullmatch(claim.text):
-        is_year = numeral.kind == "year" or _FISCAL_YEAR.fullmatch(numeral.text)
-        return bool(is_year) and numeral.figure % 100 == int(year[1])
-    if claim.kind == "clock" and numeral.part == "major":  # `2:41` for 2 hours 41 minutes.
-        minor = article.numerals[article.numerals.index(numeral) + 1]
-        return claim.text.startswith(f"{numeral.figure}:{int(minor.figure):02}")
-    if numeral.figure != claim.figure or not claim.digits:
-        return False
+def _same_text(claimed: Numeral, numeral: Numeral, _: Article) -> bool | None:
+    return _plain(numeral.text) == _plain(claimed.text) or None
+
+
+def _same_date(claimed: Numeral, numeral: Numeral, _: Article) -> bool | None:
+    if not (numeral.kind == "day" and numeral.month):
+        return None
+    date = (numeral.month, numeral.figure)
+    return (claimed.month, claimed.figure) == date or claimed.text == "{}/{}".format(*date)
+
+
+def _same_fiscal_year(claimed: Numeral, numeral: Numeral, _: Article) -> bool | None:
+    if not (year := _FISCAL_YEAR.fullmatch(claimed.text)):
+        return None
+    is_year = numeral.kind == "year" or _FISCAL_YEAR.fullmatch(numeral.text)
+    return bool(is_year) and numeral.figure % 100 == int(year[1])
+
+
+def _same_duration(claimed: Numeral, numeral: Numeral, article: Article) -> bool | None:
+    if not (claimed.kind == "clock" and numeral.part == "major"):
+        return None
+    minor = article.numerals[article.numerals.index(numeral) + 1]
+    return claimed.text.startswith(f"{numeral.figure}:{int(minor.figure):02}")
+
+
+def _other_figure(claimed: Numeral, numeral: Numeral, _: Article) -> bool | None:
+    return False if numeral.figure != claimed.figure or not claimed.digits else None
+
+
+def _same_day_of_month(claimed: Numeral, numeral: Numeral, article: Article) -> bool | None:
+    if not claimed.month:
+        return None
+    after = article.after(numeral, 50)
+    month = re.match(rf"(?: of| (?:and|to) \d\d?|[-–]\d\d?)? ({MONTH})", after)
+    return bool(month and month[1][:3].title() == calendar.month_abbr[claimed.month])
+
+
+def _same_hour(claimed: Numeral, numeral: Numeral, article: Article) -> bool | None:
+    if claimed.kind != "clock":
+        return None
     before, after = article.before(numeral, 30), article.after(numeral, 50)
-    if claim.month:  # `the Fourth of July`, `7 and 8 March`
-        month = re.match(rf"(?: of| (?:and|to) \d\d?|[-–]\d\d?)? ({MONTH})", after)
-        return bool(month and month[1][:3].title() == calendar.month_abbr[claim.month])
-    claimed, sourced = _plain(claim.text), _plain(numeral.text)
-    if claim.kind == "clock":  # `5am` for `5 in the morning`, but not for `5pm`.
-        is_time = numeral.kind == "clock" or before.endswith(" at ") or _TIME_OF_DAY.match(after)
-        return bool(is_time) and not numeral.unit and sourced in (claimed, claimed.rstrip("apm"))
-    if numeral.kind == "name":  # `Post-9/11` will do for `9/11`, but not `iPhone4` for `iPhone 4S`.
-        is_a_variant = "-" in claim.text and sourced.startswith(claimed) and sourced[-1].isalpha()
-        return (
-            is_a_variant
-            or _ends_with_name(claim.text, numeral.text)
-            or _ends_with_name(numeral.text, claim.text)
-            or sourced.startswith(claimed + "/")
-        )
-    return "/" not in claimed and _is_short_for(
-        re.sub(r"[^a-z]", "", claimed), numeral, before, after
+    is_time = numeral.kind == "clock" or before.endswith(" at ") or _TIME_OF_DAY.match(after)
+    is_its_hour = _plain(numeral.text) == _plain(claimed.text).rstrip("apm")
+    return bool(is_time) and not numeral.unit and is_its_hour
+
+
+def _same_name(claimed: Numeral, numeral: Numeral, _: Article) -> bool | None:
+    if numeral.kind != "name":
+        return None
+    ours, theirs = _plain(claimed.text), _plain(numeral.text)
+    return (
+        ("-" in claimed.text and theirs.startswith(ours) and theirs[-1].isalpha())
+        or _ends_with_name(claimed.text, numeral.text)
+        or _ends_with_name(numeral.text, claimed.text)
+        or theirs.startswith(ours + "/")
     )
 
 
+def _abbreviation(claimed: Numeral, numeral: Numeral, article: Article) -> bool:
+    letters = re.sub(r"[^a-z]", "", _plain(claimed.text))
+    around = article.before(numeral, 30), article.after(numeral, 50)
+    return "/" not in claimed.text and _is_short_for(letters, numeral, *around)
+
+
+MATCH_RULES: dict[str, Callable[[Numeral, Numeral, Article], bool | None]] = {
+    "same text": _same_text,
+    "same date": _same_date,  # `7/4` for `July 4`
+    "same fiscal year": _same_fiscal_year,  # `FY25` for `2025`
+    "same duration": _same_duration,  # `2:41` for `2 hours 41 minutes`
+    "other figure": _other_figure,  # The rules below need the same figure.
+    "same day of the month": _same_day_of_month,  # `July 4` for `the Fourth of July`
+    "same hour": _same_hour,  # `5am` for `5 in the morning`, but not for `5pm`
+    "same name": _same_name,  # `9/11` for `Post-9/11`, but not `iPhone4` for `iPhone 4S`
+    "abbreviation": _abbreviation,  # `Q3` for `third quarter`
+}
+"""Whether a label matches an article's numeral. The first rule that returns a bool decides."""
+
+
 def _ends_with_name(longer: str, name: str) -> bool:
-    """`Post-9/11` ends with `9/11`, but `PS5` does not end with the name `S5`."""
+    """Return whether a name ends with another, as `Post-9/11` does. `PS5` does not end in `S5`."""
     return any(_plain(longer[gap.end() :]) == _plain(name) for gap in re.finditer("[- ]", longer))
 
 
 def _is_short_for(letters: str, numeral: Numeral, before: str, after: str) -> bool:
-    """`Q3` for `third quarter`, `G20` for `Group of 20`, `3D` for `three-dimensional`."""
+    """Return whether the letters abbreviate words near the numeral, as in `Q3`, `G20` or `3D`."""
     if letters == "g" and _GROUP.match(after):
         return True
     if letters and before.endswith(" Flight "):  # `MH370`
@@ -139,7 +186,7 @@ def _is_short_for(letters: str, numeral: Numeral, before: str, after: str) -> bo
 
 
 def _from_words(claim: Numeral, article: Article) -> Derivation | None:
-    """`H1` for `first half`, whose words the article's numerals leave out, and the like."""
+    """Find a label that the article gives only in words, such as `first half` for `H1`."""
     letters, number = re.sub(r"[^a-z]", "", claim.text.lower()), int(claim.figure)
     if (letters, number) == ("covid", 19) and (
         virus := re.search(r"(?i)\b(?:covid|coronavirus)\b", article.text)
@@ -161,7 +208,7 @@ def _from_words(claim: Numeral, article: Article) -> Derivation | None:
 
 
 def _from_dateline(claim: Numeral, article: Article) -> Derivation | None:
-    """The day of publication, or a day in the week round it whose weekday the article names."""
+    """Derive the day of publication, or a day within a week of it whose weekday is named."""
     if not (article.date and article.year and 1 < article.date.year < 9999):
         return None
     for offset in range(-7, 8):

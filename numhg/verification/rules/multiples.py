@@ -1,4 +1,4 @@
-"""`Doubles`, `Halves`, `Threefold`: the article must give a change of about that size."""
+"""Checking `Doubles`, `Halves` and `Threefold` against the changes that the article gives."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from calc.quantities.numerals import Numeral
 from calc.text.terms import terms_in
 from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding, supported, unsupported
-from numhg.verification.rules.operations import shares_a_subject
+from numhg.verification.rules.coincidences import shares_a_subject
 
 # How far the article's change may lie from the claimed one, as a ratio of the two.
 _UNHEDGED, _MORE_THAN, _NEARLY = (0.87, 1.3), (1.0, 2.0), (0.8, 1.0)
@@ -24,6 +24,8 @@ _HALF = re.compile(r"(?i)\b(?:(?<=by )|(?<=in )|(?<=to ))half\b|\bhalf(?= (?:as|
 
 
 class Change(NamedTuple):
+    """A change that the article gives, as a ratio."""
+
     ratio: Fraction
     """The new amount over the old one."""
     evidence: tuple[Numeral, ...]

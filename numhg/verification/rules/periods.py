@@ -22,13 +22,14 @@ _WHOLE_YEAR = re.compile(
 
 
 def clause_of(numeral: Numeral, article: Article) -> str:
+    """Return the words of a numeral's clause, those after it first."""
     after = CLAUSE_BREAK.split(article.after(numeral, 80))[0]
     before = re.sub(r"(?i)^((?:this|last|next) \w+|in \d{4}),", r"\1", article.before(numeral, 80))
     return f"{after} {CLAUSE_BREAK.split(before)[-1]}"
 
 
 def claimed_length(claim: Claim) -> str | None:
-    """A headline that names a year, and no part of one, speaks of the whole."""
+    """Return whether a claim is about a quarter or a whole year. A bare year means the whole."""
     words = claim.slot.filled("")
     if _QUARTER.search(words):
         return "a quarter"
@@ -39,6 +40,7 @@ def claimed_length(claim: Claim) -> str | None:
 
 
 def length_of(numeral: Numeral, article: Article) -> str | None:
+    """Return whether an article's figure is for a quarter or a whole year, if its clause says."""
     clause = clause_of(numeral, article)
     lengths = {"a quarter": _QUARTER, "the whole year": _WHOLE_YEAR}
     named = [length for length, words in lengths.items() if words.search(clause)]
@@ -46,13 +48,13 @@ def length_of(numeral: Numeral, article: Article) -> str | None:
 
 
 def claimed_period(claim: Claim, article: Article) -> str | None:
-    """With two figures in a headline, its `last year` may belong to either."""
+    """Return the claim's period, unless another figure in the headline could own it."""
     is_alone = all(numeral.kind == "year" for numeral in claim.slot.others)
     return period_in(claim.slot.filled(""), article) if is_alone else None
 
 
 def period_in(text: str, article: Article) -> str | None:
-    """`this year`, `last year`, `next year` or a year further off. A month or week counts alike."""
+    """Return the period that a text names, such as `last year`, `this month` or `2015`."""
     if not (match := _PERIOD.search(text)):
         return None
     if not match[2]:

@@ -1,7 +1,7 @@
-"""A claim against the other figures that could stand in its place.
+"""Weighing a claim against the other figures that could stand in its place.
 
-Enough arithmetic derives any number, so agreement alone proves little. The figure is blanked
-out, and the ranker says how much of its belief the agreeing derivations get.
+Enough arithmetic derives any number, so agreement alone proves little. The figure is blanked out,
+and the ranker says how much probability the agreeing derivations get.
 """
 
 import math
@@ -15,14 +15,12 @@ from calc.quantities.units import same_unit
 from numhg.ranking.ranker import Option, Ranker, Shortlist, shortlist
 from numhg.ranking.scorer import Question
 from numhg.verification.rules.agreement import Agreement
-
-_UNDECIDED = (0.004, 0.6)  # Outside these, T5's opinion seldom changes the verdict.
-_USUAL_FIGURES = 7
-_RIVALS = 8
-_NEGLIGIBLE = 0.0005
+from numhg.verification.settings import SETTINGS
 
 
 class RivalFigures:
+    """The ranker's options for a claim's place."""
+
     def __init__(self, agreement: Agreement, ranker: Ranker) -> None:
         self._agreement, self._ranker = agreement, ranker
         claim, unit = agreement.claim, agreement.claim.numeral.unit
@@ -40,13 +38,14 @@ class RivalFigures:
         self._options = ranker.rank(self._question) if claim.is_figure else []
 
     def likeliest_source(self) -> Derivation:
+        """Return the agreeing derivation that the trees find likeliest."""
         backs = self._agreement.backs
         return self._agreement.source_of(next(d for d, _ in self._best.shares if backs(d)))
 
-    def settle(self) -> float:
-        """The claim's probability. It is slow where T5 must be asked."""
+    def probability(self) -> float:
+        """Return the claim's probability. A close case is rescored by T5, if there is one."""
         options, best = self._options, self._best
-        if _UNDECIDED[0] < (probability := self._probability()) < _UNDECIDED[1]:
+        if SETTINGS.undecided[0] < (probability := self._probability()) < SETTINGS.undecided[1]:
             contenders = [o for o in shortlist(options) or options[:1] if o is not best] + [best]
             (self._options,) = self._ranker.blend([Shortlist(self._question, options, contenders)])
             probability = self._probability()
@@ -62,22 +61,27 @@ class RivalFigures:
         backed = sum(option.probability_of(agreement.backs) for option in self._options)
         if not (agreement.given or self._is_a_known_year):
             return min(backed, 1)  # A computed figure must beat "none of these" as well.
-        # Belief is spread thinner over an article with many figures, and a slip is no likelier.
+        # Many figures spread the probability thinner, but do not make a mistake likelier.
         backed *= (
-            math.sqrt(len({n.figure for n in agreement.article.numerals}) / _USUAL_FIGURES) or 1
+            math.sqrt(
+                len({n.figure for n in agreement.article.numerals}) / SETTINGS.typical_figures
+            )
+            or 1
         )
-        return backed / (backed + sum(belief for _, belief in self.rivals()) or 1)
+        return backed / (backed + sum(weight for _, weight in self.rivals()) or 1)
 
     def rivals(self) -> Iterator[tuple[Derivation, float]]:
-        """The likeliest other derivations, each with its belief."""
-        least = _NEGLIGIBLE * max((option.probability for option in self._options), default=0)
-        for option in self._options[:_RIVALS]:
+        """Yield the likeliest other derivations, each with its probability."""
+        least = SETTINGS.min_rival_ratio * max(
+            (option.probability for option in self._options), default=0
+        )
+        for option in self._options[: SETTINGS.rivals]:
             for derivation, share in option.shares:
-                if (belief := option.probability * share) >= least and self._is_rival(derivation):
-                    yield derivation, belief
+                if (weight := option.probability * share) >= least and self._is_rival(derivation):
+                    yield derivation, weight
 
-    def favourite(self) -> tuple[Derivation, float] | None:
-        """The likeliest rival, and the belief in its value."""
+    def likeliest_rival(self) -> tuple[Derivation, float] | None:
+        """Return the likeliest rival, and the probability of its value."""
         best, _ = max(self.rivals(), key=lambda pair: pair[1], default=(None, 0))
         if best is None:
             return None

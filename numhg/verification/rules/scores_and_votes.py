@@ -13,7 +13,7 @@ from numhg.verification.findings import Finding, supported, unsupported
 
 
 def check_score(claim: Claim, claimed: Score, article: Article) -> Finding | None:
-    """None, if the figures may be a range or two amounts, for which the article has no score."""
+    """Check a score. Return None if the figures may instead be a range or two amounts."""
     scores = list(find_scores(article.text, article.numerals))
     same = [score for score in scores if score.is_same(claimed)]
     winners, losers = sides(claimed, claim.before, claim.after)
@@ -35,7 +35,7 @@ def check_score(claim: Claim, claimed: Score, article: Article) -> Finding | Non
 
 
 def _tallies(claim: Claim, claimed: Score, article: Article) -> tuple[Numeral, Numeral] | None:
-    """Each figure after its side's name, as in `Wales (8) 11`, or both in one sentence."""
+    """Find both figures after their sides' names, as in `Wales (8) 11`, or in one sentence."""
     first, second = (
         [n for n in article.numerals if n.counts and n.value == f] for f in claimed.figures
     )

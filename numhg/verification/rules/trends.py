@@ -1,4 +1,4 @@
-"""A headline's one rise or fall, against the sentence of its numeral, or else the lead."""
+"""Checking a headline's rise or fall against its numeral's sentence, or else the lead."""
 
 import re
 
@@ -12,7 +12,7 @@ _BREAK = re.compile(r"(?i)[,;:] | (?:as|after|but|while|despite|and|amid|-) ")
 
 
 def opposite_trend(claim: Claim, source: Derivation, article: Article) -> str | None:
-    """The article's word, if all that the sentence says of the same subject goes the other way."""
+    """Return the article's word for a move of the same subject the other way, if it has one."""
     clause = _BREAK.split(claim.before)[-1] + claim.numeral.text + _BREAK.split(claim.after)[0]
     claimed = list(trends(clause))
     if len(claimed) != 1 or not source.is_given:

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from calc.article import read_article
-from calc.derivations.formula_prefixes import Operands
-from calc.derivations.grounding import is_grounded
+from calc.derivations.grounding import Operands, is_grounded
 from calc.derivations.listing import derivations
 from calc.formulas.formula import parse
 

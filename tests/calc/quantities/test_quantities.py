@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from calc.article import read_article
 from calc.errors import InputError
 from calc.text.dates import read_date
-from calc.text.spacing import spaced
+from calc.text.normalizing import normalize
 
 
 def last_quantity(text):
@@ -63,7 +63,7 @@ def test_money_and_rates(text, amount, unit, currency, per):
     st.lists(st.sampled_from(["a", "7", " ", "\n", "\r\n", "\t", "&nbsp;", "\xa0"])).map("".join)
 )
 def test_spacing_keeps_every_other_character_and_its_place(typed):
-    plain = spaced(typed)
+    plain = normalize(typed)
     kept = [(at, character) for at, character in enumerate(plain.text) if not character.isspace()]
     assert [c for _, c in kept] == [c for c in typed.replace("&nbsp;", "") if c in "a7"]
     assert all(plain.span(at, at + 1)[0] == character for at, character in kept)

@@ -3,7 +3,7 @@
 import pytest
 
 from calc.article import read_article
-from calc.text.spacing import seen, spaced
+from calc.text.normalizing import normalize, visible_text
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ from calc.text.spacing import seen, spaced
     ],
 )
 def test_a_word_is_mended(typed, text):
-    assert spaced(typed).text == text
+    assert normalize(typed).text == text
 
 
 def test_offsets_point_into_the_text_as_given():
@@ -38,5 +38,5 @@ def test_offsets_point_into_the_text_as_given():
 
 
 def test_a_tab_is_seen_and_parts_two_numbers():
-    assert seen("Brill\t14\t120\n").text == "Brill\t14\t120\n"
-    assert spaced("Brill\t14\t120").text == "Brill 14\n120"
+    assert visible_text("Brill\t14\t120\n").text == "Brill\t14\t120\n"
+    assert normalize("Brill\t14\t120").text == "Brill 14\n120"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from calc.article import read_article
 from calc.errors import InputError
-from calc.text.spacing import spaced
+from calc.text.normalizing import normalize
 
 LEAD = "<p>The mill cut jobs on Monday.</p>"
 
@@ -56,7 +56,7 @@ def numerals(text, title=""):
     ],
 )
 def test_markup_as_text(markup, text):
-    assert spaced(markup).text.strip() == text
+    assert normalize(markup).text.strip() == text
 
 
 @pytest.mark.parametrize(
@@ -140,7 +140,7 @@ def test_years_count_from_the_day_of_publication(opening, given):
 
 def test_nesting_has_a_stated_limit():
     with pytest.raises(InputError, match="more than 1,000 deep"):
-        spaced("<div>" * 5000 + "6 buses</div>")
+        normalize("<div>" * 5000 + "6 buses</div>")
 
 
 PARTS = [
@@ -171,7 +171,7 @@ PARTS += [
 
 @given(st.lists(st.sampled_from(PARTS), max_size=14).map("".join))
 def test_offsets_point_into_the_markup_as_given(markup):
-    read = spaced(markup)
+    read = normalize(markup)
     for at, character in enumerate(read.text):
         if character in "a7é":
             text, start, end = read.span(at, at + 1)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from calc.errors import InputError
-from calc.text.spacing import spaced
+from calc.text.normalizing import normalize
 
 PROSE = (
     "The mill cut 90 jobs on Monday, and its owner said that more of them would go in the spring."
@@ -28,7 +28,7 @@ PROSE = (
 )
 def test_a_table_as_text(rows, lines):
     field = f"<table>{rows}</table>"
-    read = spaced(field)
+    read = normalize(field)
     assert read.text.strip().split("\n\n") == lines
     for word in re.finditer(r"\w+", read.text):
         text, start, end = read.span(*word.span())
@@ -36,10 +36,10 @@ def test_a_table_as_text(rows, lines):
 
 
 def test_a_rows_span_is_its_own_cells():
-    read = spaced("<table><tr><td>A<td rowspan=2>1<td>2<tr><td>B<td>3&amp;</table>")
+    read = normalize("<table><tr><td>A<td rowspan=2>1<td>2<tr><td>B<td>3&amp;</table>")
     assert read.span(read.text.index("| B"), len(read.text))[0] == "B<td>3&amp;"
 
 
 def test_merged_cells_have_a_stated_limit():
     with pytest.raises(InputError, match="1,000,000 cells"):
-        spaced("<table><tr>" + "<td colspan=1000 rowspan=0>1" * 9 + "<tr><td>2" * 200)
+        normalize("<table><tr>" + "<td colspan=1000 rowspan=0>1" * 9 + "<tr><td>2" * 200)

@@ -113,7 +113,7 @@ def test_no_numerals(write):
     assert (result.headline, result.warnings) == ("cows die", ())
     assert not any(search.digits for search in write.searches)
     assert "without a numeral" in write(["fourteen cows die"], numerals="none").warnings[0]
-    with pytest.raises(numhg.InputError, match="cannot be built round a number"):
+    with pytest.raises(numhg.InputError, match="cannot be built around a number"):
         write(["cows die"], numerals="none", number="14")
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numhg import InputError, ReadOptions
-from numhg.records.formats.cells import from_cell, to_cell
+from numhg.records.formats.delimited import from_cell, to_cell
 from numhg.records.reading import open_source
 from numhg.records.writing import write_lines, write_rows
 

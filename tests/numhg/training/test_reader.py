@@ -5,8 +5,8 @@ import pytest
 
 import numhg
 from mhnhg.folders.folder import resolve
-from numhg.training.networks.joining import fit_joining
-from numhg.verification.joining import PRIOR
+from numhg.training.networks.calibration import fit_calibration
+from numhg.verification.calibration import PRIOR
 
 NEWS = "Police held 7."
 ROWS = [
@@ -50,6 +50,6 @@ def test_support_is_calibrated_at_equal_priors_whatever_the_share_of_false_pairs
         for group in ("numerals", "no_numerals")
         for is_true in [True] * 3000 + [False] * false_cases
     ]
-    weights = fit_joining(cases)
+    weights = fit_calibration(cases)
     fitted = [weights[name] for name in ("reader", "numerals", "no_numerals")]
     assert fitted == pytest.approx([2, -2, -2], abs=0.25)

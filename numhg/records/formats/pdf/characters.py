@@ -18,7 +18,7 @@ _LAST_CODE_POINT = 0x10FFFF
 
 
 class Characters:
-    """`boxes` has the left, top, right and bottom of each character of `text`, as in `Box`."""
+    """A page's characters. `boxes` has the left, top, right and bottom of each one in `text`."""
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self._page, self._text_page = page, page.get_textpage()
@@ -52,7 +52,7 @@ class Characters:
         return abs(nominal) * math.hypot(matrix.c, matrix.d)
 
     def is_from_ocr(self) -> bool:
-        """Tell whether the text is an invisible layer, as OCR programs lay over a scan."""
+        """Return whether the text is an invisible layer, as OCR programs lay over a scan."""
         if not self.inked.any():
             return False
         middle = int(np.flatnonzero(self.inked)[self.inked.sum() // 2])
@@ -66,7 +66,7 @@ class Characters:
 
     @cached_property
     def _transform(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The page's own coordinates differ from the screen's by its crop and its rotation."""
+        """The map from the page's coordinates to the screen's, which undoes crop and rotation."""
         convert = pypdfium2.PdfPosConv(self._page, (0, 0, _UNIT, _UNIT, 0))
         corners = ((0, 0), (_UNIT, 0), (0, _UNIT))
         origin, *ends = (np.array(convert.to_page(*corner)) for corner in corners)

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from numhg.records.formats.pdf.layout import SEGMENT_GAP, Line, Word, lines_across
 
-_FEWEST_WORDS = 3  # In a line of running text.
-_MOST_IN_A_CELL = 4  # Words.
+_MIN_WORDS = 3  # In a line of running text.
+_MAX_IN_A_CELL = 4  # Words.
 
 
 def in_columns(words: Sequence[Word]) -> list[list[Line]]:
@@ -46,9 +46,9 @@ def _bands(lines: Sequence[Line], edge: float) -> Iterator[list[Word]]:
 
 
 def _is_a_wide_row(line: Line, edge: float) -> bool:
-    """Tell whether a line is a row of a table that spans the gutter, though no word of it does."""
+    """Return whether a line is a table's row that spans the gutter, though no word of it does."""
     lefts = [segment.box.left for segment in line.segments]
-    is_in_cells = len(lefts) > 2 and all(len(s.words) <= _MOST_IN_A_CELL for s in line.segments)
+    is_in_cells = len(lefts) > 2 and all(len(s.words) <= _MAX_IN_A_CELL for s in line.segments)
     return is_in_cells and lefts[0] < edge < lefts[-1] and all(abs(x - edge) > 2 for x in lefts)
 
 
@@ -58,14 +58,14 @@ def _sides(band: Sequence[Word], edge: float) -> tuple[list[Word], list[Word]]:
 
 
 def _are_columns(band: Sequence[Word], edge: float) -> bool:
-    """Tell whether there is running text on both sides of the gutter, which a table lacks."""
+    """Return whether there is running text on both sides of the gutter, which a table lacks."""
     counts = [sum(map(_runs_on, lines_across(side))) for side in _sides(band, edge)]
     return min(counts) > 0 and sum(counts) > 2
 
 
 def _runs_on(line: Line) -> bool:
     in_lower_case = sum(word.text[0].islower() for word in line.words)
-    return line.text[0].islower() and in_lower_case >= _FEWEST_WORDS
+    return line.text[0].islower() and in_lower_case >= _MIN_WORDS
 
 
 def _parts(bands: Sequence[list[Word]], edge: float) -> Iterator[list[Word]]:

@@ -13,7 +13,7 @@ _BLOCK, _LARGEST = 2**16, 2**26  # In bytes. A larger stream is not checked to i
 
 
 def has_broken_stream(content: bytes) -> bool:
-    """Tell whether any compressed stream but a picture's is corrupt or cut short.
+    """Return whether any compressed stream but a picture's is corrupt or cut short.
 
     The streams of an encrypted file all seem so, until `exported` has decrypted them.
     """
@@ -25,7 +25,7 @@ def has_broken_stream(content: bytes) -> bool:
 
 
 def has_stream(content: bytes) -> bool:
-    """Tell whether an exported page has any content. Programs write some even for a blank page."""
+    """Return whether an exported page has content. Programs write some even for a blank page."""
     return next(_streams(content), None) is not None
 
 

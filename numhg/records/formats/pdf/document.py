@@ -21,7 +21,7 @@ from numhg.records.formats.pdf.margins import clear_margins
 from numhg.records.formats.pdf.page import Fault, Page
 from numhg.records.formats.rows import WarnedRow
 
-_MOST_PAGES = 2000
+_MAX_PAGES = 2000
 
 
 def pdf_row(content: bytes) -> WarnedRow:
@@ -29,8 +29,8 @@ def pdf_row(content: bytes) -> WarnedRow:
     # liteparse would hand a file that opens in any other way to a converter.
     content = content[content.index(b"%PDF-", 0, 1024) :]
     with pypdfium2.PdfDocument(content) as document:
-        if len(document) > _MOST_PAGES:
-            raise InputError(f"it has {len(document):,} pages; the limit is {_MOST_PAGES:,}")
+        if len(document) > _MAX_PAGES:
+            raise InputError(f"it has {len(document):,} pages; the limit is {_MAX_PAGES:,}")
         pages = _pages(content, document)
         damaged = _damaged(content, document, pages)
     asides = clear_margins([(page.words, page.parsed.height) for page in pages.values()])
@@ -68,7 +68,7 @@ def _parsed(content: bytes, turns: list[tuple[int, int]]) -> list[ParsedPage]:
     parser = LiteParse(
         ocr_enabled=False,  # With it on, liteparse may download a model.
         quiet=True,
-        max_pages=_MOST_PAGES,
+        max_pages=_MAX_PAGES,
         continue_on_page_error=True,
         page_orientation_corrections=turns,
         skip_diagonal_text=True,  # Watermarks.

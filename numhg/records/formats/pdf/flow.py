@@ -18,6 +18,8 @@ _HALF_FULL = 0.55
 
 @dataclass(frozen=True)
 class Table:
+    """A table on a page."""
+
     rows: list[list[str]]
     """Each cell is HTML."""
 

@@ -16,11 +16,13 @@ SEGMENT_GAP = 0.7  # The narrowest gap between columns, of text or of a table.
 _OPENING = re.compile(r"[$£€•◦▪●■\uf0b7]|\(?(?:\d{1,2}|[a-z])[.)]")  # It belongs with what follows.
 
 
-Span = tuple[float, float]
+ColumnEdges = tuple[float, float]
 """The left and right edges of a table's column."""
 
 
 class Box(NamedTuple):
+    """A rectangle on a page."""
+
     left: float
     top: float
     right: float
@@ -38,18 +40,20 @@ class Box(NamedTuple):
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
     def holds(self, other: "Box") -> bool:
-        """Tell whether the centre of another box is inside this box."""
+        """Return whether the centre of another box is inside this box."""
         x, y = (other.left + other.right) / 2, (other.top + other.bottom) / 2
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
     def is_level_with(self, other: "Box") -> bool:
-        """Tell whether two boxes share at least half of the smaller height."""
+        """Return whether two boxes share at least half of the smaller height."""
         shared = min(self.bottom, other.bottom) - max(self.top, other.top)
         return 2 * shared >= min(self.bottom - self.top, other.bottom - other.top)
 
 
 @dataclass(eq=False, slots=True)
 class Word:
+    """A word on a page."""
+
     text: str
     box: Box
     size: float
@@ -61,23 +65,29 @@ class Word:
 
     @property
     def html(self) -> str:
+        """The word's HTML, after any edit."""
         return escape(self.text) if self.edited is None else self.edited
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
+    """Words that are level with one another, from left to right."""
+
     words: Sequence[Word]
 
     @cached_property
     def box(self) -> Box:
+        """The rectangle around the words."""
         return Box.around(word.box for word in self.words)
 
     @cached_property
     def text(self) -> str:
+        """The words, joined by spaces."""
         return " ".join(word.text for word in self.words)
 
     @cached_property
     def size(self) -> float:
+        """The median font size."""
         return sorted(word.size for word in self.words)[len(self.words) // 2]
 
     @cached_property
@@ -101,6 +111,7 @@ class Line:
 
     @property
     def html(self) -> str:
+        """The line's HTML, with a tab between its cells."""
         return "\t".join(self.cells)
 
     @cached_property
@@ -118,7 +129,7 @@ class Line:
         return list(map(Line, groups))
 
     def overlaps(self, below: "Line") -> bool:
-        """Tell whether the next line is less than a line lower, as beside a cell that wraps."""
+        """Return whether the next line is less than a line lower, as beside a cell that wraps."""
         return below.box.bottom - self.box.bottom < 0.8 * below.size
 
     def seen(self) -> list["Line"]:

@@ -9,7 +9,7 @@ from numhg.records.formats.pdf.layout import Line, Word, lines_across
 
 _WIDEST_MARGIN, _NARROWEST_MARGIN = 105, 52  # In points.
 _SMALLER = 0.93
-_MOST_LINES = 3  # In a header or a footer.
+_MAX_LINES = 3  # In a header or a footer.
 _PAGE_NUMBER = re.compile(
     r"""(?ix) [-–—\[(|\ ]* (?:(?:page|p\.|pg\.?)\ ?)? (?:\d{1,3}|1[0-8]\d\d|[ivx]{1,6})
         (?:\ ?(?:of|/)\ ?\d+)?
@@ -69,7 +69,7 @@ def _edges(lines: list[Line], height: float) -> Iterator[tuple[Line, float]]:
     for ordered in (lines, lines[::-1]):
         is_near = (
             (line.box.top if ordered is lines else height - line.box.bottom) < margin(height)
-            for line in ordered[:_MOST_LINES]
+            for line in ordered[:_MAX_LINES]
         )
         outer = ordered[: sum(is_near)]
         steps = [abs(b.box.top - a.box.top) for a, b in pairwise(ordered[: len(outer) + 1])]

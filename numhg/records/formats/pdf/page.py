@@ -13,7 +13,7 @@ from numhg.records.formats.pdf.editing import edit_words, superscripts
 from numhg.records.formats.pdf.flow import Placed, Table, placed
 from numhg.records.formats.pdf.layout import Line, Word, words_of
 from numhg.records.formats.pdf.line_numbers import remove_line_numbers
-from numhg.records.formats.pdf.ruled_cells import Rules
+from numhg.records.formats.pdf.ruled_cells import RulingLines
 from numhg.records.formats.pdf.tables import with_tables
 from numhg.records.formats.pdf.visibility import Picture, struck_out
 
@@ -32,11 +32,14 @@ class Fault(Enum):
 
     @property
     def loses_text(self) -> bool:
+        """Whether the fault leaves some of the page's text unread."""
         return self in (Fault.SCANNED, Fault.DAMAGED, Fault.GARBLED)
 
 
 @dataclass
 class Page:
+    """One page, with its words and its faults."""
+
     parsed: ParsedPage
     words: list[Word]
     struck_out: set[Word]
@@ -79,7 +82,7 @@ class Page:
         the rows and the headers of tables that are not ruled.
         """
         graphics = self.parsed.vector_graphics
-        rules = Rules(graphics.lines if graphics else [])
+        rules = RulingLines(graphics.lines if graphics else [])
         # A struck-out word stays, so that the gap which it leaves is not taken for a column's.
         words = [w for w in self.words if w.edited != "" or w in self.struck_out]
         for column in in_columns(words):

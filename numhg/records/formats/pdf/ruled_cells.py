@@ -12,8 +12,8 @@ Stroke = tuple[float, float, float]
 """Where a straight line lies, and where it starts and ends."""
 
 
-class Rules:
-    """A page's upright and level lines."""
+class RulingLines:
+    """A page's vertical and horizontal lines."""
 
     def __init__(self, lines: Sequence[VectorLine]) -> None:
         self._upright = [
@@ -33,7 +33,7 @@ class Rules:
         words, rows = [word for line in lines for word in line.words], []
         for line in lines:
             y = (line.box.top + line.box.bottom) / 2
-            boxes = [self._box_round(x, y) for x in middles]
+            boxes = [self._box_around(x, y) for x in middles]
             if not all(boxes):
                 return None
             row = [box for box in boxes if box]
@@ -52,7 +52,7 @@ class Rules:
             for row, _ in groupby(rows)
         ]
 
-    def _box_round(self, x: float, y: float) -> Box | None:
+    def _box_around(self, x: float, y: float) -> Box | None:
         across, down = _on_both_sides(self._upright, x, y), _on_both_sides(self._level, y, x)
         return Box(across[0], down[0], across[1], down[1]) if across and down else None
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from numhg.records.formats.pdf.flow import Table
-from numhg.records.formats.pdf.layout import Line, Span
-from numhg.records.formats.pdf.ruled_cells import Rules
+from numhg.records.formats.pdf.layout import ColumnEdges, Line
+from numhg.records.formats.pdf.ruled_cells import RulingLines
 from numhg.records.formats.pdf.unruled_cells import unruled_cells
 
-_MOST_WORDS = 3  # In a cell that holds a figure.
-_MOST_HEADERS = 5  # Lines.
+_MAX_WORDS = 3  # In a cell that holds a figure.
+_MAX_HEADERS = 5  # Lines.
 _WIDEST_STEP = 4.0  # From one row to the next, in font sizes.
 
 
-def with_tables(lines: Sequence[Line], rules: Rules) -> Iterator[Line | Table]:
+def with_tables(lines: Sequence[Line], rules: RulingLines) -> Iterator[Line | Table]:
     """Yield the lines, with a table in the place of each run of rows and their headers."""
     done = at = 0
     while at < len(lines):
@@ -32,19 +32,19 @@ def with_tables(lines: Sequence[Line], rules: Rules) -> Iterator[Line | Table]:
 
 
 def _has_figures(line: Line) -> bool:
-    """Tell whether a line looks like a row of data. Justified prose has wide gaps too."""
+    """Return whether a line looks like a row of data. Justified prose has wide gaps too."""
     rest = line.segments[1:]
-    figures = (cell for cell in rest if len(cell.words) <= _MOST_WORDS)
+    figures = (cell for cell in rest if len(cell.words) <= _MAX_WORDS)
     is_prose = sum(cell.text[0].islower() and len(cell.text) > 3 for cell in rest) > 1
     return not is_prose and any(re.search(r"\d", cell.text) for cell in figures)
 
 
-def _body(lines: Sequence[Line], earliest: int, first: int) -> tuple[int, list[Span]]:
+def _body(lines: Sequence[Line], earliest: int, first: int) -> tuple[int, list[ColumnEdges]]:
     """Return where the rows that start at `first` end, and their columns.
 
     No line before `earliest` is their header.
     """
-    if not _has_figures(lines[first]) or _heads_later_rows(lines[first : first + _MOST_HEADERS]):
+    if not _has_figures(lines[first]) or _heads_later_rows(lines[first : first + _MAX_HEADERS]):
         return first, []
     end, columns = first + 1, _joined([], lines[first])
     header = max(map(_spans, lines[max(earliest, first - 2) : first]), key=len, default=[])
@@ -67,24 +67,24 @@ def _body(lines: Sequence[Line], earliest: int, first: int) -> tuple[int, list[S
 
 
 def _heads_later_rows(lines: Sequence[Line]) -> bool:
-    """Tell whether the first line is a header with figures, such as years, and no row of data."""
+    """Return whether the first line is a header with figures, such as years, and no row of data."""
     line, *below = lines
     near = takewhile(lambda pair: not _is_far_below(pair[1], pair[0]), pairwise(lines))
     row = next((other for _, other in near if _has_figures(other)), None)
     return bool(row and (row.box.left < line.box.left - line.size or line.overlaps(below[0])))
 
 
-def _spans(line: Line) -> list[Span]:
+def _spans(line: Line) -> list[ColumnEdges]:
     return [(segment.box.left, segment.box.right) for segment in line.segments]
 
 
-def _joined(columns: Sequence[Span], line: Line) -> list[Span]:
+def _joined(columns: Sequence[ColumnEdges], line: Line) -> list[ColumnEdges]:
     """Return the columns, widened to hold a line's segments. Those that then touch become one."""
     spans = _spans(line)
     is_a_label = re.search(r"[^\W\d]{2}", line.segments[0].text)
     if is_a_label and (len(columns) < 2 or spans[0][1] < columns[1][0]):
         spans[0] = 0, spans[0][1]  # Labels are one column, however each is aligned or indented.
-    joined: list[Span] = []
+    joined: list[ColumnEdges] = []
     for left, right in sorted([*columns, *spans]):
         if joined and left < joined[-1][1]:
             joined[-1] = joined[-1][0], max(right, joined[-1][1])
@@ -97,10 +97,12 @@ def _is_far_below(line: Line, above: Line) -> bool:
     return line.box.top - above.box.top > _WIDEST_STEP * line.size
 
 
-def _first_header(lines: Sequence[Line], earliest: int, body: int, columns: list[Span]) -> int:
+def _first_header(
+    lines: Sequence[Line], earliest: int, body: int, columns: list[ColumnEdges]
+) -> int:
     """Return the index of the first line above the body that heads its columns."""
     first = body
-    for at in range(body - 1, max(earliest, body - _MOST_HEADERS) - 1, -1):
+    for at in range(body - 1, max(earliest, body - _MAX_HEADERS) - 1, -1):
         line = lines[at]
         is_a_label = len(line.segments) == 1 and line.box.right < columns[1][0]
         is_over_the_values = len(line.segments) > 1 or line.box.left > columns[0][1]

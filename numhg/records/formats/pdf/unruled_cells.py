@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from numhg.records.formats.pdf.layout import Line, Span
+from numhg.records.formats.pdf.layout import ColumnEdges, Line
 
 
-def unruled_cells(lines: Sequence[Line], columns: list[Span]) -> list[list[str]]:
+def unruled_cells(lines: Sequence[Line], columns: list[ColumnEdges]) -> list[list[str]]:
     """Return the HTML of each cell. A label that wraps takes several lines, but is one row."""
     if any(line.segments[0].box.right < columns[0][0] for line in lines):
         columns = [(0, columns[0][0] - 1), *columns]  # No line with figures has a label.
@@ -34,7 +34,7 @@ def _with_spread_header(rows: list[list[str]]) -> list[list[str]]:
     return [[corner, *top], *rows[1:]]
 
 
-def _row(line: Line, columns: Sequence[Span]) -> list[str]:
+def _row(line: Line, columns: Sequence[ColumnEdges]) -> list[str]:
     """Put each segment in every column that it overlaps, or else in the nearest."""
     row = [""] * len(columns)
     for segment in line.segments:
@@ -49,7 +49,7 @@ def _row(line: Line, columns: Sequence[Span]) -> list[str]:
 
 
 def _is_a_wrapped_header(above: list[str], below: list[str]) -> bool:
-    """Tell whether one line heads every column, and the other has the rest of only some headers."""
+    """Return whether one line heads every column, and the other continues only some headers."""
     part, whole = sorted((above, below), key=lambda row: sum(map(bool, row[1:])))
     rest = list(filter(None, part))
     is_whole = all(whole[1:]) and len(set(whole[1:])) == len(whole) - 1
@@ -57,7 +57,7 @@ def _is_a_wrapped_header(above: list[str], below: list[str]) -> bool:
 
 
 def _is_the_same_row(above: list[str], below: list[str]) -> bool:
-    """Tell whether a line holds the rest of a label or of a header that wraps."""
+    """Return whether a line holds the rest of a label or of a header that wraps."""
     if not any(above[1:]):
         return not below[0] or below[0][0].islower()
     rest = [cell for cell in below if cell]

@@ -10,7 +10,7 @@ from liteparse.types import ParsedPage
 from numhg.records.formats.pdf.characters import Characters, Mask
 from numhg.records.formats.pdf.layout import Box
 
-_SCALE, _MOST_PIXELS = 2.0, 4000  # Pixels to a point, and along a page's longer side.
+_SCALE, _MAX_PIXELS = 2.0, 4000  # Pixels to a point, and along a page's longer side.
 _CONTRAST, _DARK = 10, 80  # In levels of grey, from 0 to 255.
 _NARROWEST = 3  # In pixels. A narrower character goes with its neighbours.
 _THICKEST_STROKE = 3.0
@@ -22,12 +22,12 @@ class Picture:
     """A page as it is drawn. A character that leaves its box one flat colour cannot be seen."""
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
-        self._scale = min(_SCALE, _MOST_PIXELS / max(page.get_size()))
+        self._scale = min(_SCALE, _MAX_PIXELS / max(page.get_size()))
         self._bitmap = page.render(scale=self._scale, grayscale=True)
         self._pixels = self._bitmap.to_numpy().reshape(self._bitmap.height, -1)
 
     def is_blank(self) -> bool:
-        """Tell whether nothing is drawn."""
+        """Return whether nothing is drawn."""
         return bool(self._pixels.min() == self._pixels.max())
 
     def unseen(self, characters: Characters) -> tuple[Mask, Mask]:

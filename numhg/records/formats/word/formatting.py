@@ -102,7 +102,7 @@ def _is_unseen(format: Format, is_on_white: bool) -> bool:
 
 
 def _alignment(format: Format, before: str) -> str | None:
-    """Text that is merely moved up counts as a superscript only where it touches a word."""
+    """Return a run's vertical alignment. Text that is only moved up must touch a word to count."""
     position = format.get("position", "")
     is_raised = position.isdecimal() and int(position) >= _RAISED and before[-1:].strip()
     return format.get("vertAlign") or ("superscript" if is_raised else None)

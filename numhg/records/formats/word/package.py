@@ -22,7 +22,7 @@ _LARGEST_UNPACKED = 50_000_000  # Bytes of text and markup. Pictures are not unp
 
 
 class Package:
-    """`parts` holds each XML part by its name, and may be changed."""
+    """A Word file's contents. `parts` holds each XML part by its name, and may be changed."""
 
     def __init__(self, content: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(content))

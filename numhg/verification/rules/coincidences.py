@@ -19,7 +19,6 @@ from calc.quantities.units import SHARES
 from numhg.ranking.features.context import stems
 from numhg.ranking.topics import topics_in, words_of
 from numhg.verification.claims import Claim
-from numhg.verification.rules.plus_or_minus_one import lacks_its_constant
 
 _COMPARING = re.compile(
     r"(?i)\b(?:by|than|new|extra|additional|others?|short|over|under|off|ahead|behind|apart|gap"
@@ -90,7 +89,7 @@ def _is_a_percent_change(claim: Claim, *_: object) -> bool:
 
 
 def _compares(claim: Claim, value: Derivation, article: Article) -> bool:
-    """The claim speaks of a change or a gap, or the article itself sets the two side by side."""
+    """Return whether the claim speaks of a change or a gap, or the article compares the two."""
     first, last = value.origin, value.evidence[-1]
     is_one_sentence = article.sentence_of(first) == article.sentence_of(last)
     is_part = is_one_sentence and _PART_OF_A_WHOLE.search(article.text, first.end, last.start)
@@ -143,3 +142,32 @@ def _is_an_age(numeral: Numeral, article: Article) -> bool:
     """Return whether the numeral is an age, as in `Marie, 80,` or `ages 8 and 12`."""
     before, after = article.before(numeral, 30), article.after(numeral, 8)
     return bool(_AGE_BEFORE.search(before) and _AGE_AFTER.match(after))
+
+
+_JOINS = r"(?:and|plus|along with|together with|as well as|in addition to|besides)"
+_ONE_BEFORE = re.compile(rf"(?i)\b(?:{_JOINS}|with|after|joins?|joined)(?: [\w'’-]+){{0,3}} $")
+_ONE_AFTER = re.compile(
+    rf"(?: [\w'’-]+){{0,6}},? (?:{_JOINS} (?:then |also )?(?:\w+ed )?"
+    r"(?:an?(?! (?:second|third|\w+th)\b)|the|his|her|their|its|\w+self|[A-Z]\w+)\b"
+    r"|(?:before|then)(?: \w+){1,4} (?:\w+self|h(?:is|er) own life))"
+)
+_OTHERS = re.compile(r"(?i)(?: \w+)? (?:others?|more|previous|earlier|prior|already)\b")
+_ALREADY = re.compile(r"(?i)\b(?:already|previously|other|previous)(?: \w+){0,2} $")
+_INCLUDES_ONE = re.compile(
+    r"(?i)(?: [\w'’-]+){0,8},? ?[—(]?(?:including|among them|one of (?:them|whom))\b(?! \d)"
+)
+_ONE_OF = re.compile(r"(?i)\b(?:one of|among)(?: \w+){0,2} $")
+
+
+def lacks_its_constant(derived: Derivation, article: Article) -> bool:
+    """Return whether a count gains or loses a one that the article's words do not give.
+
+    `Three neighbours and his wife` are four, but `two died` cannot give three.
+    """
+    if derived.rule not in (rules.ONE_MORE, rules.ONE_FEWER):
+        return False
+    before, after = article.before(derived.origin, 60), article.after(derived.origin, 100)
+    if derived.rule is rules.ONE_FEWER:
+        return not (_INCLUDES_ONE.match(after) or _ONE_OF.search(before))
+    is_joined = _ONE_BEFORE.search(before) or _ONE_AFTER.match(after)
+    return not (is_joined or _OTHERS.match(after) or _ALREADY.search(before))

@@ -32,7 +32,7 @@ _LISTING_SENTENCES = 5
 
 
 def portion_of(before: str, after: str) -> Portion | None:
-    """Whether the words round an amount say that it is each one's, or the whole."""
+    """Return whether the words around an amount make it the amount for each, or for all."""
     per = _PER.match(after)
     if _EACH_AFTER.match(after) or (per and not read_unit(after, per.start(1))):
         return "each"
@@ -40,12 +40,12 @@ def portion_of(before: str, after: str) -> Portion | None:
 
 
 def is_spread_over_years(after: str) -> bool:
-    """Whether the words after an amount make it the total of several years: ` over six years`."""
+    """Return whether the words after an amount make it a total, as ` over six years` does."""
     return bool(_OVER_YEARS.match(after))
 
 
 def lists(article: Article) -> Iterator[Derivation]:
-    """`Tarn, Velden and Osei` as three."""
+    """Yield the length of each list of names: `Tarn, Velden and Osei` gives three."""
     for match in _LIST.finditer(article.text, 0, article.sentences[:_LISTING_SENTENCES][-1][1]):
         named = _NAME.finditer(article.text, *match.span())
         names = tuple(Numeral(*name.span(), name[0], "implied", Fraction(1)) for name in named)

@@ -11,33 +11,33 @@ from scipy.special import log_expit
 from tqdm import tqdm
 
 from calc.intake import take_article
-from calc.text.spacing import spaced
+from calc.text.normalizing import normalize
 from mhnhg.training.examples import LabelledHeadline
 from numhg.ranking.ranker import Ranker
 from numhg.reader.reader import Reader
+from numhg.verification.calibration import PRIOR, CalibrationFeatures, features
 from numhg.verification.checker import Checker
-from numhg.verification.joining import PRIOR, Terms, terms
 from numhg.verification.statements import statement_of
 
-Case = tuple[Terms, bool]  # A headline's terms, and whether it is true.
+Case = tuple[CalibrationFeatures, bool]  # A headline's terms, and whether it is true.
 _ROWS = 2000
 
 
-def joining_cases(
+def calibration_cases(
     reader: Reader, ranker: Ranker, examples: Sequence[LabelledHeadline]
 ) -> Iterator[Case]:
     """Yield the features and label of held-out headlines, except those that the rules refute."""
     sample = random.Random(0).sample(examples, min(_ROWS, len(examples)))
     for example in tqdm(sample, desc="Reading held-out pairs", disable=None):
         article, _ = take_article(example.article, example.date or None)
-        text = spaced(example.headline).text
+        text = normalize(example.headline).text
         findings = Checker(article, ranker).findings(text)
         if all(finding.verdict != "unsupported" for finding in findings):
             log_odds = reader.read(statement_of(article, text, findings))
-            yield terms(log_odds, findings), example.is_true
+            yield features(log_odds, findings), example.is_true
 
 
-def fit_joining(cases: Sequence[Case]) -> dict[str, float]:
+def fit_calibration(cases: Sequence[Case]) -> dict[str, float]:
     """Fit a logistic model in which true and false cases weigh the same.
 
     How many pairs are false is the script's choice, and no fact about news. So the classes are

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from calc.derivations.calculations import IN_A_YEAR, Operation
-from calc.derivations.on_request import is_spread_over_years, portion_of
+from calc.derivations.portions import is_spread_over_years, portion_of
 from calc.quantities.directions import DIRECTION_OF, MOVES, Direction
 from calc.quantities.units import PERIODS
 from numhg.verification.claims import Claim
@@ -50,10 +50,10 @@ _CLAUSE_BREAK = re.compile(r"[;:—]|, (?:and|but|while|as|after)\b| (?:but|whil
 
 
 @dataclass(frozen=True)
-class Request:
-    """What a claim asks the calculator for."""
+class Operations:
+    """The operations that a claim's words call for, and how the claim compares things."""
 
-    operations: tuple[Operation, ...]
+    kinds: tuple[Operation, ...]
     direction: Direction | None = None
     """Which way the claim says that its subject lies from the base."""
     is_over_time: bool = True
@@ -63,14 +63,14 @@ class Request:
     """The figure is how much more or less one thing is than another, as in `5 days longer than`."""
 
 
-def request_of(claim: Claim) -> Request:
-    """Read the claim's unit and the words round it."""
+def operations_of(claim: Claim) -> Operations:
+    """Read the operations from the claim's unit and the words around it."""
     quantity, numeral = claim.quantity, claim.numeral
     is_an_amount = numeral.kind in ("cardinal", "fraction") and not numeral.range_end
     if numeral.is_rank and _AN_AGE.search(claim.after[:30]):
-        return Request(("years between",))
+        return Operations(("years between",))
     if claim.era or claim.score or not (is_an_amount or claim.is_multiple):
-        return Request(())
+        return Operations(())
     before, after = _CLAUSE_BREAK.split(claim.before)[-1], _CLAUSE_BREAK.split(claim.after)[0]
     than = _THAN.search(after)
     is_of_two_things = bool(_OF_TWO_THINGS.search(f"{before}0{after}")) or bool(
@@ -83,7 +83,7 @@ def request_of(claim: Claim) -> Request:
     compares = is_a_change or may_compare or (is_of_two_things and not quantity.movement.role)
     is_over_time = not is_of_two_things
     if claim.is_multiple or quantity.unit == "times":
-        return Request(("multiple",), "up" if numeral.figure > 1 else "down", is_over_time)
+        return Operations(("multiple",), "up" if numeral.figure > 1 else "down", is_over_time)
     operations: list[Operation] = []
     is_of_a_whole = bool(_OF_A_WHOLE.match(after))
     if quantity.unit in ("point", "percentage point", "basis point"):
@@ -99,18 +99,19 @@ def request_of(claim: Claim) -> Request:
         operations += _sums_asked_for(claim)
     is_a_gap = bool(may_compare and _SO_MUCH_MORE.match(after))
     is_a_total = _IN_ALL.search(claim.before + claim.after) or is_spread_over_years(claim.after)
-    return Request(tuple(operations), direction, is_over_time, bool(is_a_total), is_a_gap)
+    return Operations(tuple(operations), direction, is_over_time, bool(is_a_total), is_a_gap)
 
 
 def _direction_in(before: str, after: str, compares: bool) -> Direction | None:
     """Return the direction of the nearest word that has one: `longer` in `two weeks longer`."""
     following, leading = re.findall(r"[a-z]+", after.lower()), re.findall(r"[a-z]+", before.lower())
     words = _DIRECTION_OF if compares or leading[-1:] == ["by"] else MOVES
-    nearby = [*following[:4], *reversed(leading[-10:])]
-    if leading[-2:] in (["more", "than"], ["less", "than"], ["fewer", "than"]) or leading[-1:] == [
-        "over"
-    ]:
-        nearby = [*following[:4], *reversed(leading[-10 : -2 if leading[-1] == "than" else -1])]
+    leading = leading[-10:]
+    if leading[-2:] in (["more", "than"], ["less", "than"], ["fewer", "than"]):
+        del leading[-2:]  # A hedge has no direction.
+    elif leading[-1:] == ["over"]:
+        del leading[-1]
+    nearby = [*following[:4], *reversed(leading)]
     return next((words[word] for word in nearby if word in words), None)
 
 
