@@ -119,7 +119,7 @@ class Case:
         return any(operation in self.gold.formula for operation in ARITHMETIC)
 
     def giving(self, number: str, headline: str = "") -> list[Derivation]:
-        """Return the derivations of a number, in the unit and scale that any `headline` gives it."""
+        """Return a number's derivations, in the unit and scale that any `headline` gives it."""
         value, numeral = value_of(number), numeral_in(headline, number)
         equal = [d for d in self.derivations if d.figure == value]
         if numeral is None:

@@ -92,7 +92,9 @@ def best_outputs(
     by_question = model.searcher.decode(
         list(zip(model.searcher.encode(sources), searches, strict=True))
     )
-    return [[(h.text, math.exp(h.log_probability)) for h in beams] for beams in by_question]
+    # Beam search ranks by the mean over tokens, which would favour long formulas.
+    ranked = (sorted(beams, key=lambda beam: -beam.log_probability) for beams in by_question)
+    return [[(beam.text, math.exp(beam.log_probability)) for beam in beams] for beams in ranked]
 
 
 def blank_source(model: Model, article: str, slot: Slot, tokens: int = WINDOW) -> str:

@@ -29,7 +29,7 @@ class Relevance:
         self._article, sentences = article, article.terms
         claimed = terms_in(f"{claim.before} {claim.after}")
         self._names = set() if _POINTS_BACK.match(claim.before) else set(filter(is_a_name, claimed))
-        counts = Counter(term for terms in sentences for term in terms)
+        counts = Counter(term for terms in sentences for term in sorted(terms))
         if self._names.isdisjoint(counts):
             claimed |= terms_in(preceding)
         self._meaning = {
@@ -38,7 +38,7 @@ class Relevance:
             for term in counts
             if _is_prefix_match(claim_term, term)
         }
-        self._meaning |= {term: term for term in claimed}
+        self._meaning |= {term: term for term in sorted(claimed)}
         self._weights = {
             claim_term: min(2.0, 0.5 + math.log(len(sentences) / counts[term]) / 2)
             for term, claim_term in self._meaning.items()
