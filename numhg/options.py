@@ -127,7 +127,7 @@ class GenerateOptions(JobOptions):
     """`title` is the style of the model's training headlines."""
     max_chars: Annotated[int | None, Range(1)] = None
     number: str | float | None = None
-    """The figure to build each headline round, such as `$640K`, where a row has none of its own."""
+    """The figure to build each headline around, such as `$640K`, where a row names none."""
     beams: Annotated[int, Range(1, MAX_BEAMS)] = 8
     """The width of the first beam search."""
 

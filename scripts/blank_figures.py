@@ -54,9 +54,6 @@ def main(gold: Path, predictions: Path | None = None) -> None:
     right = np.array([row["ans"] == answer for row, answer in zip(written, answers, strict=True)])
     gain = difference(right.tolist(), hits)
     print(f"The networks add {gain.value:.2f} ({gain.low:.2f} to {gain.high:.2f})")
-    second = np.array([any(map(str.isdigit, row["masked headline"])) for row in rows])
-    show("Right, with another digit in the headline", right[second])
-    show("Right, with none", right[~second])
     confidence = np.array([row["confidence"] for row in written])
     for coverage in (80, 90):
         surest = np.argsort(-confidence)[: len(rows) * coverage // 100]

@@ -47,7 +47,7 @@ def test_every_search_finds_the_cpus_hypotheses_in_float32(tiny_t5, monkeypatch)
     assert texts(GPU) == texts(CPU)
 
 
-def test_the_reader_gives_the_cpus_beliefs(tiny_deberta):
+def test_the_reader_gives_the_cpus_log_odds(tiny_deberta):
     folder = resolve(tiny_deberta)
     pairs = [pair_ids(load_tokenizer(folder), source * 9, "6 die") for source in SOURCES]
     on_cpu, on_gpu = (load_entailment(folder, device)(pairs).cpu() for device in (CPU, GPU))

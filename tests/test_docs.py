@@ -24,6 +24,7 @@ COMMANDS = [
     for line in block.splitlines()
     if line.startswith("numhg ")
 ]
+SESSIONS = [page for page in PAGES if "```console" in page.read_text(encoding="utf-8")]
 
 
 @pytest.fixture
@@ -59,16 +60,24 @@ def test_the_recipe_for_transformers_writes_what_the_plain_method_does(capsys):
 
 
 @pytest.mark.models
-def test_the_tutorial_prints_what_it_shows(cli, beside_the_samples):
+@pytest.mark.parametrize("page", SESSIONS, ids=lambda page: page.name)
+def test_a_page_prints_what_it_shows(cli, beside_the_samples, monkeypatch, page):
     """Three dots stand for any text."""
-    page = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
-    sessions = "".join(re.findall(r"```console\n(.*?)```", page, re.DOTALL))
-    steps = [step.split("\n", 1) for step in re.split(r"(?m)^\$ numhg ", sessions)[1:]]
-    assert len(steps) > 5
-    for command, shown in steps:
-        printed = cli(*shlex.split(command)).stdout.strip()
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "dumb")
+    sessions = "".join(re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+    for step in re.split(r"(?m)^\$ ", sessions)[1:]:
+        command, shown = step.split("\n", 1)
+        program, *arguments = shlex.split(command)
+        printed = Path(*arguments).read_text() if program == "cat" else cli(*arguments).stdout
         pattern = ".*".join(re.escape(part.strip()) for part in shown.split("..."))
-        assert re.fullmatch(pattern, printed, re.DOTALL), f"{command}\n{printed}"
+        assert re.fullmatch(pattern, printed.strip(), re.DOTALL), f"{command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_all_shown_output_is_in_a_tested_block(page):
+    untested = re.sub(r"```console\n.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    assert not re.search(r"(?m)^\$ ", untested)
 
 
 def test_the_table_of_formulas():

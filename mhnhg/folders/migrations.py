@@ -148,9 +148,8 @@ def upgraded_checkpoint(state: Stored, tensor_names: Collection[str]) -> Stored:
     state = {"skipped": 0} | state
     if "weight/gate.learned" in tensor_names:  # Formats 1 to 3 trained this for `shared`.
         state["joint"] = {"layers": _GATED_LAYERS, "gated": True}
-    if (
-        state["format_version"] < 3
-    ):  # Those digests covered excerpts, which are now cut differently.
+    if state["format_version"] < 3:
+        # Those digests covered excerpts, which are now cut differently.
         unknown = ("data", "validation")
         state["recipe"] = {
             key: value for key, value in state["recipe"].items() if key not in unknown

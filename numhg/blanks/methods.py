@@ -13,7 +13,7 @@ from mhnhg.search.requests import Search
 from numhg.blanks.reranking import rerank_with_reader
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model
-from numhg.ranking.proposals import Proposer, best_outputs, blank_source
+from numhg.ranking.proposals import Proposal, Proposer, best_outputs, blank_source
 from numhg.ranking.ranker import Option, Ranker, shortlists
 from numhg.ranking.scorer import Question
 from numhg.ranking.settings import SETTINGS
@@ -69,10 +69,7 @@ def ranked(tools: Tools, questions: Questions) -> list[list[Answer]]:
 def two_step(tools: Tools, questions: Questions) -> list[list[Answer]]:
     """Have T5 write formulas, and the calculator evaluate them."""
     proposed = Proposer(tools.models["formula"], margin=math.inf).proposals(questions)
-    return [
-        [_answer(question, p.derivation, p.probability) for p in proposals]
-        for question, proposals in zip(questions, proposed, strict=True)
-    ]
+    return list(map(_best_fitting_first, questions, proposed))
 
 
 def two_step_neural(tools: Tools, questions: Questions) -> list[list[Answer]]:
@@ -122,6 +119,16 @@ def _blended(
     ranker: Ranker, proposer: Proposer | None, questions: Questions
 ) -> dict[Question, list[Option]]:
     return dict(zip(questions, ranker.blend(shortlists(ranker, proposer, questions)), strict=True))
+
+
+def _best_fitting_first(question: Question, proposals: Sequence[Proposal]) -> list[Answer]:
+    """Rank formulas by probability, with a penalty where the value's scale is not the blank's."""
+    answers = []
+    for proposal in proposals:
+        fits = proposal.derivation.scale == question.slot.shape.scale
+        confidence = proposal.probability * (1 if fits else SETTINGS.wrong_scale_penalty)
+        answers.append(_answer(question, proposal.derivation, confidence))
+    return sorted(answers, key=lambda answer: -answer.confidence)
 
 
 def _answer(question: Question, derivation: Derivation, confidence: float) -> Answer:

@@ -21,6 +21,9 @@ class BlankSettings:
     proposal_smoothing: float = 0.02
     """Added to each option's probability under the formula model, to keep its logarithm finite.
     Beam search drops a formula that is less likely than this, relative to the best."""
+    wrong_scale_penalty: float = 0.2
+    """In `two-step`, the factor on a formula whose value has another scale than the blank. It
+    gained 0.4 points on `tune`, and the same on 520 rows of `stack`."""
 
     reader_options: int = 3
     """How many options the reader may read for one blank."""

@@ -63,13 +63,18 @@ def test_blanks_on_dev(filler, shared, tmp_path):
         assert numhg.calculate(row["calculation"]) == row["ans"]
 
 
-def test_headlines_on_dev(shared, tmp_path):
-    writer = numhg.HeadlineWriter(numhg.GenerateOptions(numerals="one"))
+@pytest.mark.parametrize(
+    ("options", "passes"), [({"numerals": "one"}, True), ({"method": "plain"}, False)]
+)
+def test_headlines_on_dev_pass_a_gate_that_plain_beam_search_fails(
+    shared, tmp_path, options, passes
+):
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(**options))
     gold = first_rows(shared, "Dev_Headline_Generation.json", 32, tmp_path)
     numhg.run_file(writer, gold, tmp_path / "out.txt")
     (scores,) = numhg.score(tmp_path / "out.txt", gold, metrics=["rouge", "numerals"])
-    assert scores.metrics["rougeL"].value >= 32
-    assert scores.metrics["numeral_accuracy.overall"].value >= 62
+    rouge, numerals = (scores.metrics[m].value for m in ("rougeL", "numeral_accuracy.overall"))
+    assert (rouge >= 32 and numerals >= 62) == passes, (rouge, numerals)
 
 
 def test_the_default_method_is_mhnhg(writer, samples):

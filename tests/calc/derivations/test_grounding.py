@@ -27,9 +27,9 @@ def test_operands_must_be_in_the_article(formula, grounded):
 HERD = "(May 1, 2014) In 1974, three of 1,500 cows died. The 42 others cost $65,400 last year."
 
 
-def allows(opening):
+def allows(prefix):
     article = read_article(HERD)
-    return Operands(article, derivations(article)).allow(opening)
+    return Operands(article, derivations(article)).allow(prefix)
 
 
 @pytest.mark.parametrize(
@@ -53,8 +53,8 @@ def allows(opening):
         ("Multiply(42,1974)", True),
     ],
 )
-def test_an_opening_keeps_to_the_operands(opening, allowed):
-    assert allows(opening) == allowed
+def test_a_prefix_keeps_to_the_operands(prefix, allowed):
+    assert allows(prefix) == allowed
 
 
 def test_every_opening_of_every_derivation_is_allowed(samples):

@@ -42,7 +42,7 @@ def beams(network, tiny_t5, request):
 
 
 def advance(search, top_k, chances, is_last):
-    """`chances` gives the next token's probabilities after an opening."""
+    """`chances` gives the next token's probabilities after a prefix."""
     scores = torch.tensor([chances(prefix.tokens) for prefix in search.live]).log()
     requests = list(map(search.request, search.live))
     search.extend(top_k.make(scores, range(len(requests)), requests), is_last)
@@ -77,7 +77,7 @@ def test_the_decoder_gives_the_models_probabilities(beams):
     assert float(total) == pytest.approx(expected, rel=1e-5)
 
 
-def test_a_held_search_pays_for_its_figure(beams):
+def test_a_constrained_search_pays_for_its_figure(beams):
     best = beams.search(SOURCES[:1], Search(2, 3, figure="42"))[0][0]
     tokens = tuple(beams.tokenizer.convert_tokens_to_ids(list(best.text.rjust(3, "▁"))))
     decoder = Decoder(beams.t5, [beams.encode(SOURCES[:1])[0][1]])
@@ -144,7 +144,7 @@ def test_an_encoding_is_shared_only_while_it_is_held(beams):
 
 
 @pytest.mark.parametrize("margin", [math.inf, 2.5])
-def test_a_held_search_finds_the_best_place_for_its_figure(margin):
+def test_a_constrained_search_finds_the_best_place_for_its_figure(margin):
     """The figure is unlikely everywhere, and least so after `a b`."""
     transitions = TokenIndex({"</s>": 0, "▁a": 1, "▁b": 2, "▁7": 3}).transitions("7")
     usual, search = [0.3, 0.4, 0.299, 0.001], ConstrainedBeam(3, 0, transitions, margin)
@@ -157,7 +157,7 @@ def test_a_held_search_finds_the_best_place_for_its_figure(margin):
 
 
 @pytest.mark.parametrize(
-    ("tokens", "is_held"),
+    ("tokens", "is_found"),
     [
         ("▁$ 6 40 K ▁left", True),
         ("▁left ▁$6 4 0 K", True),
@@ -170,7 +170,7 @@ def test_a_held_search_finds_the_best_place_for_its_figure(margin):
         ("▁left", False),
     ],
 )
-def test_a_figure_may_be_cut_into_tokens_in_any_way(tokens, is_held):
+def test_a_figure_may_be_cut_into_tokens_in_any_way(tokens, is_found):
     vocabulary = "▁$ ▁$6 ▁64 6 4 0 40 K Km ▁left".split()
     transitions = TokenIndex({token: at for at, token in enumerate(vocabulary)}).transitions("640K")
     search, top_k = ConstrainedBeam(2, 10, transitions), TopK([], range(1, 7), 11, CPU)
@@ -178,7 +178,7 @@ def test_a_figure_may_be_cut_into_tokens_in_any_way(tokens, is_held):
     for step, token in enumerate(wanted):
         if search.live:
             advance(search, top_k, lambda _: [1e-9 + (t == token) for t in range(11)], step == 9)  # noqa: B023
-    assert (wanted in [prefix.tokens for prefix in search.finished]) == is_held
+    assert (wanted in [prefix.tokens for prefix in search.finished]) == is_found
 
 
 def test_each_article_may_have_a_search_of_its_own(beams):
@@ -192,8 +192,8 @@ def test_each_article_may_have_a_search_of_its_own(beams):
     assert [re.findall(r"\d+", text) for text in together[0]] == [["42"]] * 3
 
 
-def test_a_later_search_works_out_only_its_new_openings(beams, monkeypatch):
-    monkeypatch.setattr("mhnhg.runtime.decoder._ROOM", 4)
+def test_a_later_search_works_out_only_its_new_prefixes(beams, monkeypatch):
+    monkeypatch.setattr("mhnhg.runtime.decoder._MIN_SLOTS", 4)
     free, held = Search(3, 8), Search(2, 8, figure="42")
     expected = texts(beams.search(SOURCES, free)), texts(beams.search(SOURCES[1:2], held))
     batch = Batch(beams, beams.encode(SOURCES))
@@ -202,7 +202,7 @@ def test_a_later_search_works_out_only_its_new_openings(beams, monkeypatch):
         return [[t.hypothesis.text for t in ts] for one in batch.trace(searches) for ts in one]
 
     assert (written([[free]] * 3), written([[], [held], []])) == expected
-    monkeypatch.delattr(Decoder, "_through_the_layers")
+    monkeypatch.delattr(Decoder, "_forward")
     assert written([[free]] * 3) == expected[0]
 
 
@@ -216,7 +216,7 @@ def test_scoring_a_batch_in_parts_changes_nothing(beams, monkeypatch, most):
         return [[[trace.ids for trace in traces] for traces in one] for one in traced]
 
     whole = written()
-    monkeypatch.setattr("mhnhg.search.engine._SCORED_TOGETHER", most)
+    monkeypatch.setattr("mhnhg.search.engine._MAX_SCORED_PREFIXES", most)
     assert written() == whole
     assert 5 in whole[0][0][0] and 7 in whole[2][0][0]
 

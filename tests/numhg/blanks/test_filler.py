@@ -5,6 +5,7 @@ import pytest
 import numhg
 from mhnhg.folders.folder import resolve
 from mhnhg.folders.transformers_models import load_tokenizer
+from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Hypothesis
 from numhg.models import Model
 
@@ -67,3 +68,18 @@ def test_the_reader_settles_a_close_contest_and_is_spared_a_clear_one(tiny_t5, r
             .value
             == right
         )
+
+
+@pytest.mark.parametrize(
+    ("beams", "headline", "answer"),
+    [
+        ([("Add(1,500,65)", -2.0, 20), ("Copy(65)", -1.0, 4)], "____ Hens", "65"),
+        ([("Copy(1,500)", -1.0, 4), ("Paraphrase(1,500,K)", -1.5, 4)], "____K Cats", "1.5"),
+    ],
+)
+def test_two_steps_take_the_likeliest_formula_that_fits_the_blank(
+    tiny_t5, monkeypatch, beams, headline, answer
+):
+    monkeypatch.setattr(Searcher, "decode", lambda *_: [[Hypothesis(*beam) for beam in beams]])
+    filler = numhg.BlankFiller(numhg.BlankOptions(method="two-step", models=[tiny_t5]))
+    assert filler.fill("It has 1,500 cats and 65 hens.", headline).answers[0].value == answer

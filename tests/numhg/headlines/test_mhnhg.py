@@ -228,8 +228,9 @@ def test_the_headline_model_inside_a_shared_network_is_continued(fused, tmp_path
 def test_a_damaged_folder_is_named(fused, copy_of):
     folder = copy_of(fused[0])
     (folder / "fusion.safetensors").write_bytes(b"")
+    writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder, *fused[1:]]))
     with pytest.raises(numhg.ModelError, match="cannot be loaded"):
-        numhg.HeadlineWriter(numhg.GenerateOptions(models=[folder, *fused[1:]])).write(ARTICLE)
+        writer.write(ARTICLE, ["a draft"])
 
 
 def test_line_aligned_files_train_and_score(cli, tiny_t5, tmp_path):

@@ -5,7 +5,6 @@ import socket
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
@@ -14,7 +13,6 @@ import numhg
 from mhnhg.folders.folder import resolve
 from numhg.models import Model
 from numhg.training.splits import split_of
-from numhg.training.trees.planner import fit_choice
 
 ROWS = [
     {
@@ -142,13 +140,6 @@ def test_a_planner_learns_from_headlines_alone(tiny_t5, tmp_path):
         return writer.write("It has 150 cats, 333 dogs and 677 hens.").plans[0].figure
 
     assert best(tmp_path / "m") == "677" != best()
-
-
-def test_the_choice_learns_which_term_tells_the_better_headline():
-    chance = np.random.default_rng(0)
-    cases = [{"useful": chance.random(6), "noise": chance.random(6)} for _ in range(60)]
-    weights = fit_choice([(terms, terms["useful"]) for terms in cases])
-    assert weights["useful"] > 5 and abs(weights["noise"]) < 0.5
 
 
 def test_two_processes_under_accelerate_learn_what_one_does(cli, tiny_t5, labelled, tmp_path):

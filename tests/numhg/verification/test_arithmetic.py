@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 import numhg
@@ -272,3 +276,17 @@ def test_a_figure_on_the_last_page_of_a_long_report_is_found(rules):
 def test_a_cell_in_thousands_is_corrected_to_millions(rules):
     (check,) = rules.verify(TABLE, "Pumps Bring In $48,200").numerals
     assert check.corrected_headline == "Pumps Bring In $48.2M"
+
+
+def test_relevance_does_not_depend_on_the_hash_seed():
+    """`hydro` begins two of the article's words, which are not equally rare."""
+    code = """
+from calc.article import read_article
+from numhg.verification.arithmetic.relevance import Relevance
+from numhg.verification.claims import claims
+article = read_article("Hydropower and hydrogen cost $5. Hydrogen is new. Coal is old. Gas is not.")
+(claim,) = claims("Hydro cost $5")
+print(Relevance(claim, article).of(article.numerals[0]))
+"""
+    seeded = (os.environ | {"PYTHONHASHSEED": str(seed)} for seed in range(4))
+    assert len({subprocess.check_output([sys.executable, "-c", code], env=e) for e in seeded}) == 1

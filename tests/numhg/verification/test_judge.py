@@ -1,4 +1,4 @@
-"""How the reader's belief joins the calculator's findings, with a scripted reader."""
+"""How the reader's score joins the calculator's findings, with a scripted reader."""
 
 import csv
 import json

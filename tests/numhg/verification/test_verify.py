@@ -338,3 +338,25 @@ def test_a_share_quotes_the_figure_that_its_words_stand_by(headline, quoted):
     verifier = numhg.Verifier(numhg.VerifyOptions(method="symbolic"))
     (check,) = verifier.verify(article, headline).numerals
     assert (check.verdict, check.evidence[0].text) == ("supported", quoted)
+
+
+@pytest.mark.parametrize(
+    ("article", "headline", "rule"),
+    [
+        (FIRE, "9 Dead in Hotel Fire", "attribution: other fate"),
+        (FIRE, "13 Dead or Injured in Hotel Fire", "attribution: named parts"),
+        (ROOMS, "Hotel's Profit Rises in Q3", "label: abbreviation"),
+    ],
+)
+def test_a_check_names_the_rule_that_decided(verifier, article, headline, rule):
+    assert [check.rule for check in verifier.verify(article, headline).numerals] == [rule]
+
+
+def test_the_command_shows_the_rule_only_when_asked_to_explain(cli):
+    command = ("verify", "--text", FIRE, "--headline", "9 Dead in Fire", "--method", "symbolic")
+    assert "rule" not in json.loads(cli(*command).stdout)["numerals"][0]
+    assert (
+        json.loads(cli(*command, "--explain").stdout)["numerals"][0]["rule"]
+        == "attribution: other fate"
+    )
+    assert "decided by: attribution: other fate" in cli(*command, "--explain", "--readable").stdout
