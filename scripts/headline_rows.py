@@ -4,7 +4,7 @@
 
 It writes cues.jsonl and plain-1.jsonl for the first run, to-rank.jsonl and plain-2.jsonl for the
 second, and to-teach.jsonl, untaught.jsonl and plain-3.jsonl for the third. The BBC's headlines of
-2005 are left out: they are too short to learn a voice from. fit-and-stack.jsonl is for the fusion model,
+2005 are left out, because they are too short. fit-and-stack.jsonl is for the fusion model,
 and plain-choice.jsonl for the planner's weights in sentence style.
 """
 

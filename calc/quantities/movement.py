@@ -299,7 +299,10 @@ MOVEMENT_RULES: dict[str, Callable[[_Wording], Movement | None]] = {
     "change follows": _change_follows,  # `500 jobs, up from 400`
     "arrival": _arrival,  # `hits 5%`
 }
-"""The rules in order. The first that returns a movement decides."""
+"""The rules in order. The first that returns a movement decides.
+
+A movement is also a feature of the ranker and the planner, so retrain both after changing a rule.
+"""
 
 
 def read_movement(before: str, after: str, is_share: bool, is_measured: bool) -> Movement:

@@ -11,10 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from calc.article import Article
-from calc.derivations.arithmetic import earlier_of
 from calc.derivations.derivation import Derivation
-from calc.derivations.portions import portion_of
-from calc.derivations.rules import PRODUCT, SUM
 from calc.quantities.nouns import counted, is_people, may_be_people
 from calc.quantities.numerals import Numeral
 from numhg.ranking.features.context import stems
@@ -225,11 +222,6 @@ def _earlier_figure(case: _Case, rival: Numeral) -> str | None:
     return None
 
 
-def _in_all(case: _Case) -> bool:
-    is_in_all = portion_of(case.claim.before, case.claim.after) == "in all"
-    return is_in_all and case.source.rule in (PRODUCT, SUM)
-
-
 def _named_parts(case: _Case) -> bool:
     source, article = case.source, case.article
     if not source.rule.is_total:
@@ -240,19 +232,6 @@ def _named_parts(case: _Case) -> bool:
     between = article.text[case.origin.end : source.evidence[-1].start]
     is_listed = re.fullmatch(r"(?: \w+){1,2} and ", between)
     return bool(is_listed and all(nouns) and len(set(stems(list(filter(None, nouns))))) == 3)
-
-
-def _stated_change(case: _Case) -> bool:
-    is_a_change = case.source.rule.is_change and case.claim.quantity.movement.role == "change"
-    return is_a_change and bool(earlier_of(case.origin, case.source.evidence[-1], case.article))
-
-
-def _year_of_a_figure(case: _Case) -> bool:
-    if not (case.source.rule.shifts_year and case.origin.kind == "implied"):
-        return False
-    figures = {numeral.value for numeral in case.claim.slot.others}
-    beside = (n for n in case.article.numerals if n.value in figures)
-    return any(case.origin.text in clause_of(numeral, case.article) for numeral in beside)
 
 
 def _age(case: _Case) -> bool:
@@ -292,10 +271,7 @@ RIVAL_RULES: dict[str, Callable[[_Case, Numeral], str | None]] = {
 }
 """The rules that find a nearby figure which the claim should have used."""
 TIE_RULES: dict[str, Callable[[_Case], bool]] = {
-    "in all": _in_all,  # `$60,000 in All`: twelve got $5,000 each.
     "named parts": _named_parts,  # `14 Killed or Hurt`: 3 died and 11 were hurt.
-    "stated change": _stated_change,  # `210 More`: 820, up from 610.
-    "year of a figure": _year_of_a_figure,  # `610 in 2019`: 610 last year.
     "age": _age,  # `Dies at 80`: born in 1940.
     "same length": _same_length,  # `$9M in 2020`: $2M for the quarter, and $9M for the year.
     "same period": _same_period,  # `610 Last Year`: 820, up from 610 last year.
