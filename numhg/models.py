@@ -146,7 +146,7 @@ class Model:
         """The model as a masked language model."""
         from mhnhg.runtime.from_folder import load_masked_lm
 
-        return load_masked_lm(self.folder, self._device)
+        return load_masked_lm(self.folder, self._device, self.int8)
 
     @cached_property
     def entailment(self) -> Entailment:

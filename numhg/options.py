@@ -56,7 +56,7 @@ class ModelOptions:
     date: datetime.date | None = None
     """The day of publication, for articles that have no dateline."""
     int8: bool = True
-    """On a CPU, run the models in int8. False runs them in float32, which is slower."""
+    """Run the models in int8 on a CPU, and T5 in bfloat16 on CUDA. False means float32 on both."""
 
     def __post_init__(self) -> None:
         if isinstance(self.models, str | Path):

@@ -162,12 +162,12 @@ def products(layers: Any) -> Callable[[int], None]:
     from mhnhg.runtime.int8 import Quantized, packed
 
     weights = [weight for weight in layers.parameters() if weight.numel() > 2**16]
-    kernels = packed([Quantized.of(weight) for weight in weights])
+    quantized = packed([Quantized.of(weight) for weight in weights])
 
     def multiply(tokens: int) -> None:
         inputs = {width: torch.ones(tokens, width) for width in {w.shape[1] for w in weights}}
-        for weight, kernel in zip(weights, kernels, strict=True):
-            kernel.multiply(inputs[weight.shape[1]], 1 / 127, 128, kernel.packed)
+        for weight, layer in zip(weights, quantized, strict=True):
+            layer.kernel(inputs[weight.shape[1]])
 
     return multiply
 

@@ -26,14 +26,15 @@ SOURCES = ["A barn burned.", "Hi", "Three cows walked a very long way home."]
 def test_likelihoods_in_bfloat16_are_near_the_cpus(tiny_t5):
     folder, asked = resolve(tiny_t5), [(source, ["3 cows fled", "x"]) for source in SOURCES]
     on_cpu, on_gpu = (
-        torch.tensor(log_likelihoods(load_t5(folder, device), load_tokenizer(folder), asked))
+        torch.tensor(
+            log_likelihoods(load_t5(folder, device, device == GPU), load_tokenizer(folder), asked)
+        )
         for device in (CPU, GPU)
     )
     assert torch.allclose(on_gpu, on_cpu, rtol=0.02)
 
 
-def test_every_search_finds_the_cpus_hypotheses_in_float32(tiny_t5, monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: False)
+def test_every_search_finds_the_cpus_hypotheses_in_float32(tiny_t5):
     searches = [
         *read_searches("greedy,sampling:2,beam:2,stochastic-beam:3,cool-sampling:2"),
         Search(4, figure="640K"),

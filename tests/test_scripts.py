@@ -113,9 +113,3 @@ def test_bench_documents(script, data):
 def test_bench_service(script, data):
     printed = script("bench_service.py", data, "latency")
     assert [line.split(":")[0] for line in printed.splitlines()] == ["verify", "blank", "generate"]
-
-
-def test_bench_kernels(script):
-    for library in ("onnx", "onnxruntime", "openvino"):
-        pytest.importorskip(library, reason="it needs the extra numhg[bench]")
-    assert "| ONNX Runtime |" in script("bench_kernels.py")

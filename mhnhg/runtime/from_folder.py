@@ -52,8 +52,8 @@ def exported(
     return kind(**settings), tensors
 
 
-def load_t5(folder: ModelFolder, device: torch.device, int8: bool = False) -> Runtime:
-    """Load a T5 for inference. `int8` applies only on a CPU."""
+def load_t5(folder: ModelFolder, device: torch.device, is_reduced: bool = False) -> Runtime:
+    """Load a T5 for inference. Reduced precision is int8 on a CPU, and bfloat16 on CUDA."""
 
     def convert(is_quantized: bool) -> Exported:
         from mhnhg.folders.transformers_models import load_merged
@@ -61,14 +61,13 @@ def load_t5(folder: ModelFolder, device: torch.device, int8: bool = False) -> Ru
         return export(cast(T5, load_merged(folder)), is_quantized)
 
     with reporting_out_of_memory(f"the model {folder.name}"):
-        return assemble(
-            *exported(folder, Architecture, convert, int8 and device.type == "cpu"), device
-        )
+        parts = exported(folder, Architecture, convert, is_reduced and device.type == "cpu")
+        return assemble(*parts, device, precision(device, is_reduced))
 
 
-def load_masked_lm(folder: ModelFolder, device: torch.device) -> Network:
+def load_masked_lm(folder: ModelFolder, device: torch.device, is_reduced: bool = False) -> Network:
     """Load a masked language model for inference."""
     from mhnhg.folders.transformers_models import load_merged
 
     with reporting_out_of_memory(f"the model {folder.name}"):
-        return load_merged(folder, masked_lm=True).to(device, precision(device))
+        return load_merged(folder, masked_lm=True).to(device, precision(device, is_reduced))

@@ -3,19 +3,22 @@
 import logging
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 log = logging.getLogger(__name__)
 # Without VNNI, the kernel adds pairs of products in 16 bits. Weights of seven bits keep that from
 # overflowing, and leave all eight to the activations, which have the outliers.
 _MAX_WEIGHT = 63
 _ROTATION_BLOCK = 64
+_STEP, _ZERO = 1 / 127, 128  # How an activation maps to a byte.
 _TINY = 1e-12
 
 
@@ -39,19 +42,55 @@ class Quantized(NamedTuple):
         return cls((weight / scales[:, None]).round_().to(torch.int8), scales, rotated)
 
 
+Kernel = Callable[[Tensor], Tensor]
+"""Rounds rows whose entries are from -1 to 1 to bytes, and multiplies them by a packed matrix."""
+Packer = Callable[[Quantized], Kernel]
+
+
+def _pack_for_fbgemm(weight: Quantized) -> Kernel:
+    """Use torch's fastest kernel for the few rows of a search. torch has deprecated it."""
+    zeros = torch.zeros(len(weight.scales), dtype=torch.long)
+    tensor = torch._make_per_channel_quantized_tensor(
+        weight.values, weight.scales.double(), zeros, 0
+    )
+    matrix = torch.ops.quantized.linear_prepack(tensor, None)
+    multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
+    return lambda rows: multiply(rows, _STEP, _ZERO, matrix)
+
+
+def _pack_for_onednn(weight: Quantized) -> Kernel:
+    """Use the kernel that torch supports in its place."""
+    scales, zeros = weight.scales, torch.zeros(len(weight.scales), dtype=torch.long)
+    matrix = torch.ops.onednn.qlinear_prepack(weight.values, None)
+    plain_output = (None, 1.0, 0, torch.float32, "none", [], "")
+
+    def multiply(rows: Tensor) -> Tensor:
+        flat = rows.div(_STEP).round_().add_(_ZERO).to(torch.uint8).view(-1, rows.shape[-1])
+        # oneDNN keeps compiled code for every shape that it sees, so pad to fewer shapes.
+        padding = -len(flat) % (1 << max(0, len(flat).bit_length() - 4))
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            functional.pad(flat, (0, 0, 0, padding)),
+            _STEP,
+            _ZERO,
+            matrix,
+            scales,
+            zeros,
+            *plain_output,
+        )
+        return product[: len(flat)].view(*rows.shape[:-1], -1)
+
+    return multiply
+
+
 class Int8Linear(nn.Module):
     """An int8 linear layer. Each token has its own scale, so results do not depend on the batch."""
 
     weight = None  # transformers' feed-forward layer reads this to match its dtype.
 
-    def __init__(self, quantized: Quantized) -> None:
+    def __init__(self, kernel: Kernel, rotated: bool) -> None:
         super().__init__()
-        values, scales, self.rotated = quantized
-        zeros = torch.zeros(len(scales), dtype=torch.long)
-        tensor = torch._make_per_channel_quantized_tensor(values, scales.double(), zeros, 0)
+        self.kernel, self.rotated = kernel, rotated
         self.bias: Tensor | None = None
-        self.packed = torch.ops.quantized.linear_prepack(tensor, None)
-        self.multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
 
     def forward(self, states: Tensor) -> Tensor:
         """Apply the layer."""
@@ -66,33 +105,37 @@ class Int8Linear(nn.Module):
 
     def product(self, rows: Tensor, scales: Tensor) -> Tensor:
         """Apply the layer to the result of `prepare`."""
-        product: Tensor = self.multiply(rows, 1 / 127, 128, self.packed).mul_(scales)
+        product = self.kernel(rows).mul_(scales)
         return product if self.bias is None else product.add_(self.bias)
 
 
-def packed(weights: Sequence[Quantized]) -> list[Int8Linear]:
-    """Pack the matrices into layers, in parallel.
-
-    Packing is the slowest part of loading a model.
-    """
+def packed(weights: Sequence[Quantized], pack: Packer | None = None) -> list[Int8Linear]:
+    """Pack the matrices into layers. That is the slowest part of loading, so it is parallel."""
+    if not weights:
+        return []
+    pack = pack or working_packer()
+    assert pack, "nothing is quantized where no kernel works"
     with warnings.catch_warnings(), ThreadPoolExecutor(torch.get_num_threads()) as pool:
-        # The successor of these kernels is slower on the few rows of a search.
         warnings.filterwarnings("ignore", ".*deprecated")
-        return list(pool.map(Int8Linear, weights))
+        return list(map(Int8Linear, pool.map(pack, weights), (w.rotated for w in weights)))
 
 
 @cache
-def has_int8() -> bool:
-    """Return whether torch has int8 kernels that give a right product on this processor."""
+def working_packer() -> Packer | None:
+    """Return the first of torch's int8 kernels that gives a right product on this processor."""
     weight = torch.linspace(-1, 1, 512).view(8, 64)
-    try:
-        product = packed([Quantized.of(weight)])[0](weight)
-        if torch.allclose(product, weight @ weight.T, atol=0.5):
-            return True
-    except (AttributeError, RuntimeError, TypeError):
-        pass
+    for pack in (_pack_for_fbgemm, _pack_for_onednn):
+        with suppress(AttributeError, RuntimeError, TypeError):
+            (layer,) = packed([Quantized.of(weight)], pack)
+            if torch.allclose(layer(weight), weight @ weight.T, atol=0.5):
+                return pack
     log.warning("torch has no working int8 kernels for this processor, so float32 is used.")
-    return False
+    return None
+
+
+def has_int8() -> bool:
+    """Return whether models can run in int8 here."""
+    return working_packer() is not None
 
 
 def quantise(part: nn.Module, rotated: bool = False) -> None:

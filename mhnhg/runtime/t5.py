@@ -10,14 +10,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from calc.errors import ModelError
-from mhnhg.devices import BatchSize, precision
+from mhnhg.devices import BatchSize, gpu_batch
 from mhnhg.folders.transformers_types import Layer
 from mhnhg.runtime.encoder import IGNORED, Encoder, EncoderLayer, padded
 from mhnhg.runtime.export import SCALES, TABLES, Architecture, is_rotated
 from mhnhg.runtime.int8 import Quantized, packed
 from mhnhg.runtime.output_layer import Int8Output
 
-_GPU_BATCH = 64
+_CACHED_TOKENS = 1536  # For one article: its own 512, and room for its prefixes.
 _CROSS_ATTENTION = ("cross_query", "cross_output")
 _ACTIVATIONS: dict[str, Layer] = {
     "relu": functional.relu,
@@ -83,16 +83,19 @@ class Runtime:
 
 
 def assemble(
-    architecture: Architecture, tensors: dict[str, Tensor], device: torch.device
+    architecture: Architecture,
+    tensors: dict[str, Tensor],
+    device: torch.device,
+    dtype: torch.dtype = torch.float32,
 ) -> Runtime:
     """Build a runnable T5 from exported tensors."""
     if architecture.activation not in _ACTIVATIONS:
         raise ModelError(f"a T5 with the activation {architecture.activation} cannot be run")
-    parts = _Weights(architecture, tensors, device)
-    embeddings, kind = parts.floats["embeddings"], precision(device)
+    parts = _Weights(architecture, tensors, device, dtype)
+    embeddings = parts.floats["embeddings"]
     encoder_bias = partial(_bias_at, parts.floats["encoder.bias"])
     encoder = Encoder(
-        lambda ids: functional.embedding(ids, embeddings).to(kind),
+        lambda ids: functional.embedding(ids, embeddings).to(dtype),
         [EncoderLayer(*parts.block(f"encoder.{at}")) for at in range(architecture.encoder_layers)],
         parts.norm("encoder"),
         parts.floats["encoder.norm"],
@@ -107,6 +110,8 @@ def assemble(
     output = parts.linear("decoder.output")
     if "decoder.output.exact" in tensors:
         output = Int8Output(output, tensors["decoder.output.exact"])
+    heads, width = len(tensors["decoder.bias"]), len(tensors["decoder.0.cross_query"])
+    cache_bytes = len(layers) * 2 * width * _CACHED_TOKENS * dtype.itemsize
     return Runtime(
         encoder,
         layers,
@@ -119,9 +124,9 @@ def assemble(
         partial(_bias_at, parts.floats["decoder.bias"]),
         architecture.start_token,
         len(tensors["decoder.output"]),
-        heads := len(tensors["decoder.bias"]),
-        len(tensors["decoder.0.cross_query"]) // heads,
-        BatchSize(1 if device.type == "cpu" else _GPU_BATCH),
+        heads,
+        width // heads,
+        BatchSize(1 if device.type == "cpu" else gpu_batch(device, cache_bytes)),
     )
 
 
@@ -132,14 +137,18 @@ def _bias_at(table: Tensor, distances: Tensor) -> Tensor:
 
 class _Weights:
     def __init__(
-        self, architecture: Architecture, tensors: dict[str, Tensor], device: torch.device
+        self,
+        architecture: Architecture,
+        tensors: dict[str, Tensor],
+        device: torch.device,
+        dtype: torch.dtype,
     ) -> None:
         self.architecture = architecture
         values = [name for name in tensors if name + SCALES in tensors]
         quantized = [Quantized(tensors[n], tensors[n + SCALES], is_rotated(n)) for n in values]
         self.int8 = dict(zip(values, packed(quantized), strict=True))
         self.floats = {
-            name: tensor if tensor.dtype == TABLES else tensor.to(device, precision(device))
+            name: tensor if tensor.dtype == TABLES else tensor.to(device, dtype)
             for name, tensor in tensors.items()
             if name not in self.int8
         }

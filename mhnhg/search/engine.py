@@ -27,7 +27,7 @@ from mhnhg.search.scoring import Trace
 from mhnhg.search.top_k import TopK
 from mhnhg.text.tokenizer import Tokenizer, cue_ids, forbidden_tokens
 
-_MIN_BATCH = 8  # More are no faster on a CPU, and each takes up to 100 MB.
+_CPU_BATCH = 8  # More are no faster on a CPU, and each takes up to 100 MB.
 _MAX_SCORED_PREFIXES = 96  # Each takes 128 KB, and more would overflow a CPU's cache.
 # An article's text, which seeds its sampling, and its encoder output, [tokens, d].
 Encoded = tuple[str, Tensor]
@@ -43,7 +43,7 @@ class Searcher:
 
     def __init__(self, t5: Runtime, tokenizer: Tokenizer) -> None:
         self.t5, self.tokenizer = t5, tokenizer
-        self.batches = BatchSize(max(t5.attention_batch.size, _MIN_BATCH))
+        self.batches = BatchSize(_CPU_BATCH if t5.device.type == "cpu" else t5.attention_batch.size)
         """How many articles a `Batch` should hold."""
         # The output layer is wider than the tokenizer.
         unused = [tokenizer.pad_token_id, *range(len(tokenizer), t5.vocabulary)]

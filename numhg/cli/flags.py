@@ -46,7 +46,10 @@ _SHARED: dict[str, object] = {
         datetime.datetime | None,
         Option(formats=["%Y-%m-%d"], help="The day of publication, if there is no dateline."),
     ],
-    "int8": Annotated[bool, Option("--int8/--float32", help="Precision on a CPU.")],
+    "int8": Annotated[
+        bool,
+        Option("--int8/--float32", help="int8 on a CPU and bfloat16 on CUDA, or float32 on both."),
+    ],
     "searches": "How hypotheses are made, each with an optional count: greedy,beam:3",
     "encoding": "The encoding of input text files.",
     "columns": Annotated[

@@ -19,7 +19,7 @@ def pairs(tiny_deberta):
     return [pair_ids(tokenizer, *pair) for pair in texts]
 
 
-def test_it_gives_transformers_result_alone_and_in_company(tiny_deberta, pairs):
+def test_it_gives_transformers_result_alone_and_in_a_batch(tiny_deberta, pairs):
     network = load_entailment(resolve(tiny_deberta), CPU)
     classifier = load_classifier(resolve(tiny_deberta))
     logits = torch.cat([classifier(torch.tensor([ids])).logits for ids in pairs])

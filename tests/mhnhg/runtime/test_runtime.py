@@ -59,7 +59,7 @@ def test_int8_keeps_the_probabilities(tiny_t5):
 
 @in_int8
 @pytest.mark.parametrize("rotated", [False, True])
-def test_a_row_is_rounded_alike_in_any_company(rotated):
+def test_a_row_is_rounded_alike_in_any_batch(rotated):
     torch.manual_seed(0)
     (layer,), states = packed([Quantized.of(torch.randn(40, 128), rotated)]), torch.randn(6, 128)
     states[5] *= 1000
@@ -97,9 +97,28 @@ def missing_kernel(*_):
     raise RuntimeError("Didn't find engine for operation quantized::linear_prepack NoQEngine")
 
 
+@pytest.fixture
+def probing_again():
+    int8.working_packer.cache_clear()
+    yield
+    int8.working_packer.cache_clear()
+
+
 @pytest.mark.parametrize("kernel", [missing_kernel, lambda _, rows: rows.new_zeros(8, 8)])
-def test_a_kernel_that_fails_or_is_wrong_means_float32(tiny_t5, monkeypatch, caplog, kernel):
+def test_a_kernel_that_fails_or_is_wrong_means_float32(
+    tiny_t5, monkeypatch, caplog, probing_again, kernel
+):
     monkeypatch.setattr(Int8Linear, "forward", kernel)
-    monkeypatch.setattr("mhnhg.runtime.from_folder.has_int8", int8.has_int8.__wrapped__)
     assert scores(tiny_t5, int8=True) == scores(tiny_t5)
     assert caplog.text.count("float32 is used") == 1
+
+
+@in_int8
+def test_without_the_deprecated_kernel_the_supported_one_gives_the_same(
+    tiny_t5, monkeypatch, probing_again
+):
+    expected = scores(tiny_t5, int8=True)
+    monkeypatch.delattr(torch, "_make_per_channel_quantized_tensor")
+    int8.working_packer.cache_clear()
+    assert int8.working_packer() is int8._pack_for_onednn
+    assert scores(tiny_t5, int8=True) == pytest.approx(expected, rel=1e-3)
