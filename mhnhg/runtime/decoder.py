@@ -63,7 +63,7 @@ class Decoder:
         """Add the prefixes to the cache, and score the next token after each."""
         distinct = [list(dict.fromkeys(of_article)) for of_article in prefixes]
         self.extend_cache(distinct)
-        states = self._states(distinct)
+        states = self.states(distinct)
         rows, first = [], 0
         for of_article, its_distinct in zip(prefixes, distinct, strict=True):
             row_of = {tokens: row for row, tokens in enumerate(its_distinct, first)}
@@ -71,13 +71,8 @@ class Decoder:
             first += len(row_of)
         return Step(self._t5.logits(states).float().log_softmax(-1), rows, states)
 
-    def states_before_tokens(self, texts: Sequence[Sequence[Tokens]]) -> list[Tensor]:
-        """Return the state before each token, [tokens, d], for every text that is in the cache."""
-        prefixes = [[text[:n] for text in its for n in range(len(text))] for its in texts]
-        lengths = [len(text) for its in texts for text in its]
-        return list(self._states(prefixes).split_with_sizes(lengths)) if lengths else []
-
-    def _states(self, prefixes: Prefixes) -> Tensor:
+    def states(self, prefixes: Prefixes) -> Tensor:
+        """Return the last hidden state of each prefix that is in the cache, [prefixes, d]."""
         by_group = self._by_group(prefixes)
         return torch.cat([group.states(wanted) for group, wanted in by_group if any(wanted)])
 

@@ -67,6 +67,7 @@ class Runtime:
         """The device that the weights are on."""
         return self.encoder.gains.device
 
+    @torch.inference_mode()
     def encode(self, texts: Sequence[Sequence[int]]) -> list[Tensor]:
         """Encode each text to [tokens, d]. An encoding that a caller still holds is reused."""
 

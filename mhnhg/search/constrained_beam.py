@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import reduce
 
+from mhnhg.runtime.top_k import TokenScores, TopKRequest
 from mhnhg.search.frontiers import Beam, Prefix, likeliest_children
-from mhnhg.search.top_k import TokenScores, TopKRequest
 
 _DIGIT = re.compile(r"\d")
 Transitions = Sequence[Mapping[int, int]]

@@ -1,17 +1,15 @@
 """Running any mix of searches over one encoding of each article."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain, count, islice
+from itertools import chain, islice
 from random import Random
 
-import torch
-from torch import Tensor
-
 from mhnhg.devices import BatchSize
-from mhnhg.runtime.decoder import Decoder, Prefixes, Step, Tokens
+from mhnhg.runtime.decoder import Tokens
+from mhnhg.runtime.steps import Encoding, Guide, Stepper
 from mhnhg.runtime.t5 import Runtime
+from mhnhg.runtime.top_k import TopK
 from mhnhg.search.constrained_beam import ConstrainedBeam, TokenIndex
 from mhnhg.search.frontiers import (
     Beam,
@@ -24,18 +22,14 @@ from mhnhg.search.frontiers import (
 )
 from mhnhg.search.requests import Hypothesis, Search
 from mhnhg.search.scoring import Trace
-from mhnhg.search.top_k import TopK
 from mhnhg.text.tokenizer import Tokenizer, cue_ids, forbidden_tokens
 
 _CPU_BATCH = 8  # More are no faster on a CPU, and each takes up to 100 MB.
-_MAX_SCORED_PREFIXES = 96  # Each takes 128 KB, and more would overflow a CPU's cache.
-# An article's text, which seeds its sampling, and its encoder output, [tokens, d].
-Encoded = tuple[str, Tensor]
+# An article's text, which seeds its sampling, and its encoding.
+Encoded = tuple[str, Encoding]
 SearchJob = tuple[Encoded, Sequence[Search]]
 Running = list[tuple[Search, Frontier]]
 Traced = list[list[Trace]]
-# Maps decoder states, [rows, d], to some tokens, [n], and the bonus for each, [rows, n].
-Guide = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 
 class Searcher:
@@ -55,7 +49,6 @@ class Searcher:
         """Return each source's hypotheses, search by search, with each search's best first."""
         return self.decode([(article, searches) for article in self.encode(sources)])
 
-    @torch.inference_mode()
     def encode(self, sources: Sequence[str]) -> list[Encoded]:
         """Run the encoder on each source."""
         ids = self.tokenizer(list(sources), verbose=False)["input_ids"] if sources else []
@@ -116,55 +109,34 @@ class Searcher:
 class Batch:
     """Articles whose searches advance together, and share a KV cache with later searches."""
 
-    @torch.inference_mode()
     def __init__(self, searcher: Searcher, articles: Sequence[Encoded]) -> None:
         self._searcher, self._sources = searcher, [source for source, _ in articles]
-        self._decoder = Decoder(searcher.t5, [memory for _, memory in articles])
+        self._stepper = Stepper(searcher.t5, searcher.top_k, [encoding for _, encoding in articles])
 
-    @torch.inference_mode()
     def trace(
         self, searches: Sequence[Sequence[Search]], guides: Sequence[Guide | None] = ()
     ) -> list[Traced]:
         """Run each article's searches. An article's guide, if it has one, adds to its scores."""
+        tokenizer = self._searcher.tokenizer
         running = [
             [(search, f) for search in wanted for f in self._searcher.frontiers(search, source)]
             for source, wanted in zip(self._sources, searches, strict=True)
         ]
-        cues = {s.cue: cue_ids(self._searcher.tokenizer, s.cue) for s in chain(*searches)}
-        self._decoder.extend_cache(
-            [
-                [cues[s.cue][:n] for s in wanted for n in range(len(cues[s.cue]))]
-                for wanted in searches
-            ]
-        )
-        for depth in count():
+        cues = {search.cue: cue_ids(tokenizer, search.cue) for search in chain(*searches)}
+        self._stepper.prefill([[cues[search.cue] for search in wanted] for wanted in searches])
+        depth = 0
+        while live := [(search, frontier) for search, frontier in chain(*running) if frontier.live]:
             prefixes = [[cues[s.cue] + p.tokens for s, f in its for p in f.live] for its in running]
-            if not any(prefixes):
-                break
-            self._decoder.extend_cache(prefixes)
-            for part in _parts(
-                prefixes, _MAX_SCORED_PREFIXES * self._searcher.t5.attention_batch.size
-            ):
-                wanted = [its if at in part else [] for at, its in enumerate(prefixes)]
-                live = [pair for at in part for pair in running[at] if pair[1].live]
-                self._extend(live, self._decoder.advance(wanted), guides, depth)
+            requests = [
+                frontier.request(prefix) for _, frontier in live for prefix in frontier.live
+            ]
+            banned = None if depth else tokenizer.eos_token_id  # No hypothesis may be empty.
+            results = iter(self._stepper.step(prefixes, requests, guides, banned))
+            depth += 1
+            for search, frontier in live:
+                is_last = depth == search.max_tokens
+                frontier.extend(list(islice(results, len(frontier.live))), is_last)
         return self._traces(searches, running, cues)
-
-    def _extend(
-        self, live: Running, step: Step, guides: Sequence[Guide | None], depth: int
-    ) -> None:
-        for guide, rows in zip(guides, step.rows, strict=False):
-            if guide and rows:
-                span = slice(min(rows), max(rows) + 1)
-                step.scores[span].index_add_(1, *guide(step.states[span]))
-        if not depth:
-            step.scores[:, self._searcher.tokenizer.eos_token_id] = -math.inf
-        requests = [frontier.request(prefix) for _, frontier in live for prefix in frontier.live]
-        rows = [row for of_article in step.rows for row in of_article]
-        results = iter(self._searcher.top_k.make(step.scores, rows, requests))
-        for search, frontier in live:
-            is_last = depth + 1 == search.max_tokens
-            frontier.extend(list(islice(results, len(frontier.live))), is_last)
 
     def _traces(
         self,
@@ -179,7 +151,7 @@ class Batch:
         texts = [
             [cues[s.cue] + p.tokens for s, prefixes in ranked for p in prefixes] for ranked in best
         ]
-        states = iter(self._decoder.states_before_tokens(texts))
+        states = iter(self._stepper.states(texts))
 
         def trace(search: Search, prefix: Prefix) -> Trace:
             text, ids = self._searcher.text(prefix.tokens), prefix.tokens
@@ -189,20 +161,6 @@ class Batch:
         return [
             [[trace(s, prefix) for prefix in prefixes] for s, prefixes in ranked] for ranked in best
         ]
-
-
-def _parts(prefixes: Prefixes, most: int) -> list[list[int]]:
-    """Split the articles that have prefixes into runs of up to `most` prefixes, or one article."""
-    parts: list[list[int]] = []
-    room = 0
-    for at, of_article in enumerate(prefixes):
-        if len(of_article) > max(room, 0):
-            parts.append([])
-            room = most
-        if of_article:
-            parts[-1].append(at)
-            room -= len(of_article)
-    return parts
 
 
 def _best(search: Search, running: Running) -> list[Prefix]:

@@ -9,8 +9,8 @@ from random import Random
 from typing import NamedTuple
 
 from mhnhg.runtime.decoder import Tokens
+from mhnhg.runtime.top_k import NOISE_OFFSETS, TokenScores, TopKRequest
 from mhnhg.search.requests import TEMPERATURE
-from mhnhg.search.top_k import NOISE_OFFSETS, TokenScores, TopKRequest
 
 _SPARE_TOKENS = 16
 

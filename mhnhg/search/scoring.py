@@ -6,51 +6,32 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
-
-from mhnhg.runtime.decoder import Decoder, Step, Tokens
+from mhnhg.runtime.decoder import Tokens
+from mhnhg.runtime.steps import Encoding, Scored, States, score
 from mhnhg.runtime.t5 import Runtime
 from mhnhg.search.requests import GIVEN, Hypothesis
 from mhnhg.text.tokenizer import Tokenizer, cue_ids
 
 Targets = tuple[str, Sequence[str]]
 """A source text, and the target texts to score for it."""
+_MAX_TOKENS = 64
+_TEXTS_PER_PASS = 16  # Memory grows with the square of the texts' total length.
 
 
-@torch.inference_mode()
 def log_likelihoods(
     t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Targets]
 ) -> list[list[float]]:
-    """Return log P(target | source) for each source and each of its targets.
+    """Return log P(target | source) for each source and each of its targets."""
 
-    One pass of the decoder scores them all, and computes a shared prefix only once.
-    """
-    return t5.attention_batch.map(partial(_score, t5, tokenizer), asked, lambda pair: len(pair[0]))
+    def ids(texts: Sequence[str]) -> list[Tokens]:
+        return list(map(tuple, tokenizer(list(texts), verbose=False)["input_ids"]))
 
+    def work(batch: Sequence[Targets]) -> list[list[float]]:
+        encodings = t5.encode(ids([source for source, _ in batch]))
+        scored = score(t5, encodings, [ids(targets) for _, targets in batch])
+        return [[sum(text.log_probabilities) for text in of_source] for of_source in scored]
 
-def _score(t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Targets]) -> list[list[float]]:
-    memories = t5.encode(tokenizer([source for source, _ in asked], verbose=False)["input_ids"])
-    targets = [tokenizer(list(texts), verbose=False)["input_ids"] for _, texts in asked]
-    by_token, _ = score_targets(t5, memories, targets)
-    return [list(map(sum, of_source)) for of_source in by_token]
-
-
-def score_targets(
-    t5: Runtime, memories: Sequence[Tensor], targets: Sequence[Sequence[Sequence[int]]]
-) -> tuple[list[list[list[float]]], Step]:
-    """Return the log probability of each token of each target, and the decoder's step."""
-    prefixes = [
-        [tuple(ids[:n]) for ids in of_source for n in range(len(ids))] for of_source in targets
-    ]
-    step = Decoder(t5, memories).advance(prefixes)
-    tokens = [token for of_source in targets for ids in of_source for token in ids]
-    each = iter(step.scores[[row for rows in step.rows for row in rows], tokens].tolist())
-    return [[list(islice(each, len(ids))) for ids in of_source] for of_source in targets], step
-
-
-_MAX_TOKENS = 64
-_TEXTS_PER_PASS = 16  # Memory grows with the square of the texts' total length.
+    return t5.attention_batch.map(work, asked, lambda pair: len(pair[0]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +40,7 @@ class Trace:
 
     hypothesis: Hypothesis
     ids: Tokens
-    states: Tensor
-    """The decoder's state before each token, [tokens, d]."""
+    states: States
 
 
 def hypothesis_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]]:
@@ -71,13 +51,11 @@ def hypothesis_ids(tokenizer: Tokenizer, texts: Sequence[str]) -> list[list[int]
 class TextsToScore(NamedTuple):
     """Texts to be scored for one article, after a cue."""
 
-    memory: Tensor
-    """The article's encoder output, [tokens, d]."""
+    encoding: Encoding
     texts: Sequence[str]
     cue: str = ""
 
 
-@torch.inference_mode()
 def score_texts(
     t5: Runtime, tokenizer: Tokenizer, asked: Sequence[TextsToScore]
 ) -> list[list[Trace]]:
@@ -89,23 +67,23 @@ def score_texts(
             [(*cue, *ids) for ids in hypothesis_ids(tokenizer, piece.texts)]
             for piece, cue in zip(batch, cues, strict=True)
         ]
-        scores, step = score_targets(t5, [piece.memory for piece in batch], targets)
-        by_article = []
-        for at, (piece, cue) in enumerate(zip(batch, cues, strict=True)):
-            states = torch.split(step.states[step.rows[at]], list(map(len, targets[at])))
-            read = zip(piece.texts, targets[at], scores[at], states, strict=True)
-            by_article.append([_after_cue(len(cue), *of_text) for of_text in read])
-        return by_article
+        scored = score(t5, [piece.encoding for piece in batch], targets)
+        return [
+            list(map(partial(_after_cue, len(cue)), piece.texts, its_targets, its_scored))
+            for piece, cue, its_targets, its_scored in zip(
+                batch, cues, targets, scored, strict=True
+            )
+        ]
 
     pieces = [
         whole._replace(texts=whole.texts[at : at + _TEXTS_PER_PASS])
         for whole in asked
         for at in range(0, len(whole.texts), _TEXTS_PER_PASS)
     ]
-    traces = chain(*t5.attention_batch.map(work, pieces, lambda piece: len(piece.memory)))
+    traces = chain(*t5.attention_batch.map(work, pieces, lambda piece: len(piece.encoding)))
     return [list(islice(traces, len(whole.texts))) for whole in asked]
 
 
-def _after_cue(start: int, text: str, ids: Tokens, scores: list[float], states: Tensor) -> Trace:
-    hypothesis = Hypothesis(text, sum(scores[start:]), len(ids) - start, GIVEN)
-    return Trace(hypothesis, ids[start:], states[start:])
+def _after_cue(start: int, text: str, ids: Tokens, scored: Scored) -> Trace:
+    hypothesis = Hypothesis(text, sum(scored.log_probabilities[start:]), len(ids) - start, GIVEN)
+    return Trace(hypothesis, ids[start:], scored.states[start:])

@@ -13,13 +13,14 @@ from mhnhg.folders.transformers_models import load_merged, load_tokenizer
 from mhnhg.model.voting import Voting
 from mhnhg.runtime.decoder import Decoder
 from mhnhg.runtime.export import export
+from mhnhg.runtime.steps import score
 from mhnhg.runtime.t5 import assemble
+from mhnhg.runtime.top_k import TopK, TopKRequest
 from mhnhg.search.constrained_beam import ConstrainedBeam, TokenIndex
 from mhnhg.search.engine import Batch, Searcher
 from mhnhg.search.frontiers import Beam, StochasticBeam, TemperatureSampler
 from mhnhg.search.requests import TEMPERATURE, Search, read_searches
-from mhnhg.search.scoring import TextsToScore, log_likelihoods, score_targets, score_texts
-from mhnhg.search.top_k import TopK, TopKRequest
+from mhnhg.search.scoring import TextsToScore, log_likelihoods, score_texts
 from mhnhg.text.tokenizer import cue_ids, forbidden_tokens
 
 CPU = torch.device("cpu")
@@ -216,7 +217,7 @@ def test_scoring_a_batch_in_parts_changes_nothing(beams, monkeypatch, most):
         return [[[trace.ids for trace in traces] for traces in one] for one in traced]
 
     whole = written()
-    monkeypatch.setattr("mhnhg.search.engine._MAX_SCORED_PREFIXES", most)
+    monkeypatch.setattr("mhnhg.runtime.steps._MAX_SCORED_PREFIXES", most)
     assert written() == whole
     assert 5 in whole[0][0][0] and 7 in whole[2][0][0]
 
@@ -251,8 +252,8 @@ def test_a_cool_sample_is_drawn_at_its_temperature():
     random, top_k, drawn = Random(0), TopK([], [], 3, CPU), Counter()
     for _ in range(runs):
         advance(search := TemperatureSampler(1, 0, True, random), top_k, lambda _: chances, True)
-        (((token,), score, _),) = search.finished
-        assert score == pytest.approx(math.log(chances[token]), abs=1e-5)
+        (((token,), log_probability, _),) = search.finished
+        assert log_probability == pytest.approx(math.log(chances[token]), abs=1e-5)
         drawn[token] += 1
     cooled = [chance ** (1 / TEMPERATURE) for chance in chances]
     expected = [weight / sum(cooled) for weight in cooled]
@@ -263,9 +264,9 @@ def test_a_search_leaves_the_states_that_reading_its_tokens_gives(beams):
     asked = [(read, read_searches(MIX)) for read in beams.encode(SOURCES)]
     for ((_, memory), _), traced in zip(asked, beams.trace(asked), strict=True):
         traces = list(itertools.chain(*traced))
-        _, step = score_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
-        states = torch.cat([trace.states for trace in traces])
-        assert torch.allclose(states, step.states[step.rows[0]], atol=1e-4)
+        (scored,) = score(beams.t5, [memory], [[trace.ids for trace in traces]])
+        for trace, text in zip(traces, scored, strict=True):
+            assert torch.allclose(trace.states, text.states, atol=1e-4)
 
 
 @torch.inference_mode()
@@ -280,11 +281,11 @@ def test_a_guided_search_scores_its_own_articles_votes(beams):
     all_votes = list(map(voting, nodes))
     traced = Batch(beams, read).trace([[Search(3, 8)]] * len(read), all_votes)
     for (_, memory), votes, (traces,) in zip(read, all_votes, traced, strict=True):
-        (plain,), _ = score_targets(beams.t5, [memory], [[trace.ids for trace in traces]])
+        (plain,) = score(beams.t5, [memory], [[trace.ids for trace in traces]])
         gains = votes.gains(traces)
         assert gains.max() > 0.05
         assert [trace.hypothesis.log_probability for trace in traces] == pytest.approx(
-            (gains + torch.tensor(list(map(sum, plain)))).tolist(), abs=1e-2
+            (gains + torch.tensor([sum(scores) for scores, _ in plain])).tolist(), abs=1e-2
         )
 
 
@@ -294,9 +295,9 @@ def test_a_search_goes_on_from_its_cue_whatever_searches_run_beside_it(beams):
     for (_, memory), by_search in zip(read, traced, strict=True):
         for cue, (trace, _) in zip(cues, by_search, strict=True):
             start = len(ids := cue_ids(beams.tokenizer, cue))
-            ((scores,),), step = score_targets(beams.t5, [memory], [[ids + trace.ids]])
+            (((scores, states),),) = score(beams.t5, [memory], [[ids + trace.ids]])
             assert trace.hypothesis.log_probability == pytest.approx(sum(scores[start:]), abs=1e-3)
-            assert torch.allclose(trace.states, step.states[step.rows[0][start:]], atol=1e-4)
+            assert torch.allclose(trace.states, states[start:], atol=1e-4)
         assert len({traces[0].hypothesis.log_probability for traces in by_search}) == len(cues)
 
 
@@ -304,7 +305,7 @@ def test_a_text_is_read_after_its_cue_and_without_it(beams):
     ((_, memory),) = beams.encode(SOURCES[:1])
     ((cued,),) = score_texts(beams.t5, beams.tokenizer, [TextsToScore(memory, ["6 die"], "plain")])
     cue, ids = cue_ids(beams.tokenizer, "plain"), tuple(beams.tokenizer("6 die")["input_ids"])
-    ((scores,),), _ = score_targets(beams.t5, [memory], [[cue + ids]])
+    (((scores, _),),) = score(beams.t5, [memory], [[cue + ids]])
     assert (cued.ids, len(cued.states), cued.hypothesis.tokens) == (ids, len(ids), len(ids))
     assert cued.hypothesis.log_probability == pytest.approx(sum(scores[len(cue) :]), abs=1e-3)
 
