@@ -42,10 +42,10 @@ def test_blank_figures(script, labelled, tmp_path):
     assert "Expected calibration error, 10 bins: 25.00 points" in printed
 
 
-def test_lesser_figures(script, tmp_path):
+def test_minor_figures(script, tmp_path):
     story = {"news": "A quake killed 212 people on Monday. Rescuers had 40 dogs."}
     stories = write_lines(tmp_path / "stories.jsonl", [story])
-    script("lesser_figures.py", stories, "-o", tmp_path / "rows.jsonl")
+    script("minor_figures.py", stories, "-o", tmp_path / "rows.jsonl")
     assert read_lines(tmp_path / "rows.jsonl") == [story | {"number": "40"}]
 
 

@@ -24,8 +24,8 @@ Tokens = tuple[int, ...]
 Prefixes = Sequence[Sequence[Tokens]]
 """The prefixes of each article in a batch."""
 _NO_PARENT = -1
-# The smallest KV cache. A block this large returns to the system when it is freed, whereas smaller
-# ones fragment the heap. On a CPU, slots that are never written take no memory.
+# Both caches get room for at least this many tokens. The allocator returns so large a block to the
+# system when it is freed, whereas smaller ones fragment the heap. Unused room takes no CPU memory.
 _MIN_SLOTS = 512
 
 
@@ -53,11 +53,13 @@ class Decoder:
     def extend_cache(self, prefixes: Prefixes) -> None:
         """Run the decoder on the new prefixes.
 
-        Each must be empty, or extend a known one by a token.
+        Each must be empty, or add one token to a prefix that is cached or is also given here.
         """
         distinct = [list(dict.fromkeys(of_article)) for of_article in prefixes]
-        if grown := [group for group, wanted in self._by_group(distinct) if group.grow(wanted)]:
-            self._forward(grown)
+        for group, wanted in self._by_group(distinct):
+            group.add_prefixes(wanted)
+        if busy := [group for group in self._groups if group.last_tokens]:
+            self._forward(busy)
 
     def advance(self, prefixes: Prefixes) -> Step:
         """Add the prefixes to the cache, and score the next token after each."""
@@ -88,7 +90,9 @@ class Decoder:
             return zip(groups, torch.split(states, sizes), strict=True)
 
         last = [token for group in groups for token in group.last_tokens]
-        states = t5.encoder.embed(torch.tensor(last, device=t5.device))  # [rows, d]
+        states = t5.encoder.embed(
+            torch.tensor(last, device=t5.device)
+        )  # [rows, d]. The table is shared.
         for at, layer in enumerate(t5.layers):
             preemption_point()
             mixed = [g.self_attention(at, part) for g, part in by_group(layer.qkv(states))]
@@ -117,38 +121,40 @@ class _Group:
         if len(memories) > 1:
             zeros = [memory.new_zeros(len(article)) for article in memories]
             self._padding_bias = pad_sequence(zeros, True, MASKED)[:, None, None]
-        # Each slot of the KV cache holds one prefix of each article.
+        # The KV cache is [slots, layers, keys and values, articles, heads, d_kv]. Every article
+        # has its own prefix in each slot.
         self._cache = memory.new_empty(0, len(t5.layers), 2, len(memories), t5.heads, t5.head_size)
         self._states = memory.new_empty(0, len(memories), memory.shape[2])
         self._new = slice(0, 0)
+        """The slots that are being computed."""
         self._slots: list[dict[Tokens, int]] = [{} for _ in memories]
         self._parents = np.empty((len(memories), 0), np.int64)
         """The slot of each prefix's parent, [articles, slots]."""
         self.last_tokens: list[int] = []
         """The last token of each new prefix, padded to the same count for each article."""
 
-    def grow(self, prefixes: Prefixes) -> bool:
-        """Give each new prefix a slot in the cache. Return False if no prefix is new."""
+    def add_prefixes(self, prefixes: Prefixes) -> None:
+        """Give each new prefix a slot in the cache, and put its token in `last_tokens`."""
+        self.last_tokens = []
         new = [
             [tokens for tokens in of_article if tokens not in known]
             for known, of_article in zip(self._slots, prefixes, strict=True)
         ]
         if not (width := max(map(len, new))):
-            return False
+            return
         self._new = slice(self._new.stop, self._new.stop + width)
-        self._grow_cache()
-        parents, start, self.last_tokens = [], self._t5.start_token, []
+        self._reserve_slots()
+        parents, start = [], self._t5.start_token
         for known, of_article in zip(self._slots, new, strict=True):
             known.update(zip(of_article, count(self._new.start)))
-            # An article with fewer new prefixes is padded with empty ones.
+            # An article with fewer new prefixes is padded with unused copies of the empty prefix.
             filled = of_article + [()] * (width - len(of_article))
             parents.append([known[tokens[:-1]] if tokens else _NO_PARENT for tokens in filled])
             self.last_tokens += [tokens[-1] if tokens else start for tokens in filled]
         self._parents = np.hstack([self._parents, parents])
         self._mask_to_ancestors()
-        return True
 
-    def _grow_cache(self) -> None:
+    def _reserve_slots(self) -> None:
         if self._new.stop > len(self._cache):
             room, used = max(_MIN_SLOTS, 2 * len(self._cache), self._new.stop), self._new.start
             self._cache = _resized(self._cache[:used], room)
@@ -158,30 +164,38 @@ class _Group:
         """Return each new prefix's slot, its parent's, and so on: [articles, prefixes, depth]."""
         own = np.tile(np.arange(self._new.start, self._new.stop), (self._articles, 1))
         articles, ancestors = np.arange(self._articles)[:, None], [own]
-        # The index `_NO_PARENT` reads the added last column, and so stays `_NO_PARENT`.
+        # `_NO_PARENT` is -1, so a last column of -1 makes the parent of no parent -1 again.
         parents = np.hstack([self._parents, np.full_like(articles, _NO_PARENT)])
         while ((older := parents[articles, ancestors[-1]]) != _NO_PARENT).any():
             ancestors.append(older)
         return np.stack(ancestors, 2)
 
     def _mask_to_ancestors(self) -> None:
-        """Select the slots that any new prefix needs, and mask all but each prefix's ancestors."""
+        """Select the slots that any new prefix attends to, and build the attention bias over them.
+
+        The bias is T5's relative position bias at a prefix's ancestors, and a mask elsewhere.
+        """
         ancestors = self._ancestors()
         seen = np.flatnonzero(np.bincount(ancestors[ancestors != _NO_PARENT]))
-        column = np.full(self._new.stop + 1, len(seen))  # `_NO_PARENT` gets a spare column.
+        # Give each of those slots a column of the bias.
+        column = np.full(self._new.stop + 1, len(seen))  # `_NO_PARENT` goes to an extra one.
         column[seen] = np.arange(len(seen))
         depth, device = ancestors.shape[2], self._t5.device
         columns = torch.from_numpy(column[ancestors]).to(device)[:, None]
         columns = columns.expand(-1, self._t5.heads, -1, -1)
-        near = self._t5.bias(-torch.arange(depth, device=device))[None, :, None].expand_as(columns)
-        bias = near.new_full((*columns.shape[:3], len(seen) + 1), MASKED).scatter_(3, columns, near)
+        position_bias = self._t5.bias(-torch.arange(depth, device=device))[None, :, None].expand_as(
+            columns
+        )
+        bias = position_bias.new_full((*columns.shape[:3], len(seen) + 1), MASKED).scatter_(
+            3, columns, position_bias
+        )
         self._seen, self._bias = torch.from_numpy(seen).to(device), bias[..., :-1].contiguous()
 
     def self_attention(self, layer: int, projected: Tensor) -> Tensor:
         parts, past = self._split(projected, 3), self._cache[:, layer]
         past[self._new] = parts[1:].permute(3, 0, 1, 2, 4)
-        seen = past.flatten(1).index_select(0, self._seen).view(-1, *past.shape[1:])
-        return self._attend(parts[0], seen.permute(1, 2, 3, 0, 4), self._bias)
+        needed = past.flatten(1).index_select(0, self._seen).view(-1, *past.shape[1:])
+        return self._attend(parts[0], needed.permute(1, 2, 3, 0, 4), self._bias)
 
     def cross_attention(self, layer: int, queries: Tensor) -> Tensor:
         return self._attend(
@@ -206,8 +220,10 @@ class _Group:
         heads = (self._t5.heads, self._t5.head_size)
         return states.view(self._articles, -1, parts, *heads).permute(2, 0, 3, 1, 4)
 
-    def _attend(self, queries: Tensor, pair: Tensor, bias: Tensor | None) -> Tensor:
-        mixed = scaled_dot_product_attention(queries, pair[0], pair[1], bias, scale=1.0)
+    def _attend(self, queries: Tensor, keys_values: Tensor, bias: Tensor | None) -> Tensor:
+        mixed = scaled_dot_product_attention(
+            queries, keys_values[0], keys_values[1], bias, scale=1.0
+        )
         return mixed.transpose(1, 2).reshape(len(self.last_tokens), -1)
 
 

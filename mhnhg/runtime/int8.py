@@ -62,7 +62,7 @@ def _pack_for_onednn(weight: Quantized) -> Kernel:
     """Use the kernel that torch supports in its place."""
     scales, zeros = weight.scales, torch.zeros(len(weight.scales), dtype=torch.long)
     matrix = torch.ops.onednn.qlinear_prepack(weight.values, None)
-    plain_output = (None, 1.0, 0, torch.float32, "none", [], "")
+    plain_output: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
 
     def multiply(rows: Tensor) -> Tensor:
         flat = rows.div(_STEP).round_().add_(_ZERO).to(torch.uint8).view(-1, rows.shape[-1])

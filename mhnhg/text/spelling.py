@@ -7,6 +7,7 @@ capitals are restored afterwards.
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -15,6 +16,7 @@ _FOREIGN = re.compile(rf"[^\x00-\x7f{_IN_VOCABULARY}]")
 _MISSING_ASCII = str.maketrans("", "", "<{}~^\\`")
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _NAME = re.compile(r"[\w<{}~^\\`]+")
+_CACHED_ARTICLES = 16
 SMALL_WORDS = frozenset("a an and as at but by for if in nor of on or per the to v via vs".split())
 
 
@@ -27,16 +29,21 @@ def fold(text: str) -> str:
 
 def unfold(headline: str, article: str) -> str:
     """Restore the article's spelling of each word of `headline` that `fold` changed."""
+    spellings = _folded_words(article)
+    return _NAME.sub(lambda m: spellings.get(m[0].lower(), m[0]), headline)
+
+
+@lru_cache(maxsize=_CACHED_ARTICLES)
+def _folded_words(article: str) -> dict[str, str]:
     words = set(_NAME.findall(unicodedata.normalize("NFC", article)))
     plain = {word.lower() for word in words}
-    spellings = {
+    return {
         fold(word).lower(): word
         for word in sorted(words)
         if not (word.isascii() and word.isalnum())
         and fold(word).lower() not in plain
         and any(letter.isalpha() for letter in word)
     }
-    return _NAME.sub(lambda m: spellings.get(m[0].lower(), m[0]), headline)
 
 
 def is_title_case(headline: str) -> bool:
@@ -47,7 +54,7 @@ def is_title_case(headline: str) -> bool:
 
 def article_case(headline: str, article: str) -> str:
     """Lower each Capitalised word of `headline`, unless `article` writes it as a name."""
-    words = {_root(word) for word in _WORD.findall(article)}
+    words = _roots(article)
 
     def recase(match: re.Match[str]) -> str:
         word, root = match[0], _root(match[0])
@@ -60,6 +67,7 @@ def article_case(headline: str, article: str) -> str:
     return _WORD.sub(recase, headline)
 
 
+@lru_cache(maxsize=4096)  # `generate` styles each hypothesis again whenever it scores a pool.
 def title_case(headline: str) -> str:
     """Capitalise all but the short function words, as US newsrooms do."""
 
@@ -77,6 +85,11 @@ def title_case(headline: str) -> str:
         )
 
     return _WORD.sub(recase, headline)
+
+
+@lru_cache(maxsize=_CACHED_ARTICLES)
+def _roots(article: str) -> set[str]:
+    return set(map(_root, set(_WORD.findall(article))))
 
 
 def _root(word: str) -> str:

@@ -5,6 +5,7 @@ Each function here returns a model's features by name. A planner's folder holds 
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -124,6 +125,7 @@ def _roundings(figure: str, plans: Sequence[Option]) -> dict[str, float]:
     return {figure: 0.0} | {p.text: p.probability for p in plans if p.derivation.quantity == amount}
 
 
+@lru_cache(maxsize=1024)
 def _stems(text: str) -> set[str]:
     return {stem(word) for word in _WORD.findall(text.lower())}
 

@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 from calc.errors import InputError
-from mhnhg.search.requests import GIVEN, Search
+from mhnhg.search.requests import GIVEN, Hypothesis, Search
 from numhg.headlines.candidates.candidate import Candidate
 from numhg.headlines.decoding import Decoding
 from numhg.headlines.planner import Plan
 from numhg.headlines.pool import Pool
 from numhg.headlines.request import Request, WrittenHeadline
-from numhg.headlines.review import Review
+from numhg.headlines.review import Review, review_together
 from numhg.headlines.searches import first_search, last_search, next_search
 from numhg.headlines.settings import SETTINGS
 from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
 from numhg.metrics.numerals import official_numerals
-from numhg.verification.judge import read_ahead
 
 
 def generate(toolkit: Toolkit, requests: Sequence[Request]) -> list[WrittenHeadline]:
@@ -28,39 +28,47 @@ def generate(toolkit: Toolkit, requests: Sequence[Request]) -> list[WrittenHeadl
 
 
 def find_candidates(decoding: Decoding, stories: Sequence[Story]) -> list[Pool]:
-    """Search until no article lacks a likely figure, and then add MH-NHG's hypotheses."""
+    """Search in rounds until every article has candidates for its likely figures.
+
+    An article that needs no more searches has None. MH-NHG's hypotheses are sampled during the
+    first round, and join the pools at the end.
+    """
     pools = [Pool(story) for story in stories]
     searches: list[Search | None] = [first_search(story.options) for story in stories]
+    is_first_round = True
     while any(searches):
-        beams = decoding.search(searches, with_samples=not pools[0].searches)
-        pools = list(map(Pool.with_beams, pools, searches, beams))
-        searches = list(map(next_search, pools))
+        pools = _with_beams(pools, searches, decoding.search(searches, with_samples=is_first_round))
+        searches, is_first_round = list(map(next_search, pools)), False
     return [pool.with_nodes(*nodes) for pool, nodes in zip(pools, decoding.nodes(), strict=True)]
+
+
+def _with_beams(
+    pools: Sequence[Pool], searches: Sequence[Search | None], beams: Sequence[list[Hypothesis]]
+) -> list[Pool]:
+    by_article = zip(pools, searches, beams, strict=True)
+    return [pool.with_beams(search, found) for pool, search, found in by_article]
 
 
 def _write(toolkit: Toolkit, stories: Sequence[Story]) -> list[WrittenHeadline]:
     decoding, reviews = Decoding(toolkit, stories), list(map(Review, stories))
     pools = find_candidates(decoding, stories)
-
-    # Verify the best candidates. The first of every article share the reader's batches.
-    firsts = ((r, c) for r, pool in zip(reviews, pools, strict=True) for c in pool.ranked()[:1])
-    read_ahead(toolkit.reader, ((r.judge, r.as_printed(c).text) for r, c in firsts))
-    best = list(map(Review.best, reviews, pools))
+    review_together(toolkit.reader, list(zip(reviews, pools, strict=True)))
 
     # An article that has nothing fit to print gets one more search, and one more review.
+    best = [review.best(pool) for review, pool in zip(reviews, pools, strict=True)]
     if any(searches := list(map(last_search, stories, best))):
-        pools = list(map(Pool.with_beams, pools, searches, decoding.search(searches)))
-        best = list(map(Review.best, reviews, pools))
-    return list(map(_result, pools, reviews, best))
+        pools = _with_beams(pools, searches, decoding.search(searches))
+        review_together(toolkit.reader, list(compress(zip(reviews, pools, strict=True), searches)))
+    return list(map(_result, pools, reviews))
 
 
-def _result(pool: Pool, review: Review, best: Candidate | None) -> WrittenHeadline:
-    story = pool.story
+def _result(pool: Pool, review: Review) -> WrittenHeadline:
+    story, best = pool.story, review.best(pool)
     if best is None or best.verification is None:
         raise InputError("the model wrote nothing for this article")
     if story.wanted:
-        # Around a lesser figure, a headline that the reader doubts is nearly always false.
-        may_be_false = best.faults.is_flagged or (story.lesser_figure and not best.is_sure)
+        # Around a minor figure, a headline that the reader doubts is nearly always false.
+        may_be_false = best.faults.is_flagged or (story.minor_figure and not best.is_sure)
         if may_be_false or not story.wanted.is_used_by(best.text, best.checks):
             raise InputError(
                 f"no headline with the number {story.wanted.text} could be shown to be true: "
@@ -91,7 +99,7 @@ def _warnings(story: Story, best: Candidate, count: int) -> Iterator[str]:
     elif not best.is_sure:
         yield f"the headline may not be true; {result.reason}"
     for name in best.unknown_names:
-        if name.lower() in best.text.lower():
+        if name.lower() in best.text.lower():  # A limit on length may have cut it off.
             yield f"the name {name} does not occur in the article"
     if best.lost_hedge:
         yield f"the headline leaves out the article's “{best.lost_hedge}”"

@@ -23,7 +23,7 @@ class GenerateSettings:
     plans_shown: int = 5
     """How many plans a result lists."""
     min_excerpt_words: int = 12
-    """A lesser figure's sentence is shown with the lead if it is shorter, since it then seldom
+    """A minor figure's sentence is shown with the lead if it is shorter, since it then seldom
     names its subject."""
 
     candidates_per_figure: int = 3

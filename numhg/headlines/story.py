@@ -34,7 +34,7 @@ class Story:
     given: Sequence[Node]
     """The hypotheses that came with the article."""
     wanted: RequestedNumber | None
-    lesser_figure: Derivation | None
+    minor_figure: Derivation | None
     """The derivation of the wanted number, where that number is not the first plan."""
 
     @classmethod
@@ -48,8 +48,8 @@ class Story:
         given = given_nodes(request.hypotheses, request.text)
         plans = toolkit.planner.plan(request.article, checker.values.listed())
         names = toolkit.house_style.names_in(request.article)
-        lesser_figure = _lesser_figure(wanted, checker, plans) if wanted else None
-        return cls(toolkit, request, checker, names, plans, given, wanted, lesser_figure)
+        minor_figure = _minor_figure(wanted, checker, plans) if wanted else None
+        return cls(toolkit, request, checker, names, plans, given, wanted, minor_figure)
 
     @property
     def article(self) -> Article:
@@ -76,11 +76,11 @@ class Story:
         """Return the prompt with the part of the article that the model is shown.
 
         Given a whole article, a model writes about its main point and forces any other number
-        into that. So for a lesser figure, the model is shown only that figure's sentences.
+        into that. So for a minor figure, the model is shown only that figure's sentences.
         """
         text, article, writer = self.request.text, self.article, self.toolkit.writer
-        if self.lesser_figure:
-            indices = sorted(set(map(article.sentence_of, self.lesser_figure.evidence)))
+        if self.minor_figure:
+            indices = sorted(set(map(article.sentence_of, self.minor_figure.evidence)))
             lead, *sentences = (article.text[slice(*article.sentences[i])] for i in (0, *indices))
             if 0 not in indices and len(" ".join(sentences).split()) < SETTINGS.min_excerpt_words:
                 sentences.append(lead)
@@ -88,7 +88,7 @@ class Story:
         return writer.prompt.format(article=excerpt(text, writer.tokenizer))
 
 
-def _lesser_figure(
+def _minor_figure(
     wanted: RequestedNumber, checker: Checker, plans: Sequence[Option]
 ) -> Derivation | None:
     """Return the wanted number's derivation, unless it is the first plan's amount and mention."""

@@ -1,4 +1,8 @@
-"""Judging one sentence: its support, its reason, and the words in doubt."""
+"""Judging one sentence: its support, its reason, and the words in doubt.
+
+The rules give each numeral a `Finding`, which is internal, and a `NumeralCheck`, which is what the
+user sees of it. Here the reader judges the whole sentence, and may revise those checks.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +30,7 @@ class CheckedNumeral(NamedTuple):
     finding: Finding
     check: NumeralCheck
     worksheet: Worksheet
+    """Other calculations and cells that could give the numeral."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Sentence:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        """Return a statement for each article that the sentence's numerals were checked in."""
+        """The reader's input for each article that the sentence's numerals were checked in."""
         articles = {id(n.article): n.article for n in self.numerals}.values() or [self.article]
         return [
             statement_of(one, self.text, [n.finding for n in self.numerals if n.article is one])
@@ -75,23 +80,25 @@ class Ruling:
 
 
 def rule_on(sentence: Sentence, reader: Reader, threshold: float, in_full: bool = True) -> Ruling:
-    """Judge one sentence. With `in_full`, also find which of its words are in doubt."""
+    """Judge one sentence. With `in_full`, also find which of its words and numerals are wrong."""
     checks = [numeral.check for numeral in sentence.numerals]
     if wrong := [n for n in sentence.numerals if n.finding.verdict == "unsupported"]:
         if in_full and len(wrong) < len(checks):
-            checks = _beside_the_wrong(sentence, reader, threshold)
+            checks = _check_the_rest(sentence, reader, threshold)
         return Ruling(0.0, True, _reason_against(sentence, wrong[0]), checks)
     support = sentence.support(reader)
     if support >= threshold:
-        reason = _quoting("the article says", sentence.statements, "the article bears this out")
+        reason = _quoting(
+            "the article says", sentence.statements, unquoted="the article bears this out"
+        )
         return Ruling(support, False, reason, list(map(_passed, checks)))
     if in_full:
         checks, doubted = _locate_doubts(sentence, reader, threshold)
     else:
         checks, doubted = list(map(_doubted, checks)), []
-    by_a_rule = next((c.reason for c in checks if c.reason not in (None, _NOT_SAID_OF_IT)), None)
+    rules_reason = next((c.reason for c in checks if c.reason not in (None, _NOT_SAID_OF_IT)), None)
     words = " and ".join(f"“{sentence.text[start:end]}”" for start, end in doubted)
-    reason = by_a_rule or f"the article does not seem to say {words or 'this'}"
+    reason = rules_reason or f"the article does not seem to say {words or 'this'}"
     spans = [(sentence.start + start, sentence.start + end) for start, end in doubted]
     return Ruling(support, True, _quoting(reason, sentence.statements), checks, spans)
 
@@ -106,7 +113,7 @@ def _locate_doubts(
     """
     numerals = {sentence.span_of(n.finding): n for n in sentence.numerals}
 
-    def joined(reader_log_odds: float, omitted: Sequence[Span]) -> float:
+    def calibrated(reader_log_odds: float, omitted: Sequence[Span]) -> float:
         """Return the calibrated log odds, ignoring the ranker's doubt of any omitted numeral."""
         findings = [
             replace(numeral.finding, probability=1.0) if span in omitted else numeral.finding
@@ -116,7 +123,10 @@ def _locate_doubts(
 
     def read(omissions: Sequence[Sequence[Span]]) -> list[float]:
         texts = [without(sentence.text, *omitted) for omitted in omissions]
-        return list(map(joined, reader.read_rewordings(texts, sentence.statements), omissions))
+        return list(map(calibrated, reader.read_rewordings(texts, sentence.statements), omissions))
+
+    def without_each(spans: Sequence[Span]) -> dict[Span, float]:
+        return dict(zip(spans, read([[*absent, span] for span in spans]), strict=True))
 
     (whole,) = read([absent])
     if absent and probability(whole) >= threshold:
@@ -124,10 +134,9 @@ def _locate_doubts(
     spans = [s for s in candidate_spans(sentence.text, list(numerals)) if s not in absent]
     # Where the rules doubt a numeral and the rest passes without it, no word need be tried.
     suspects = [span for span, n in numerals.items() if n.finding.verdict == "doubtful"]
-    for tried in (suspects, spans):
-        left_out = dict(zip(tried, read([[*absent, span] for span in tried]), strict=True))
-        if any(probability(log_odds) >= threshold for log_odds in left_out.values()):
-            break
+    left_out = without_each(suspects)
+    if not any(probability(log_odds) >= threshold for log_odds in left_out.values()):
+        left_out = without_each(spans)
     doubted = most_doubted(whole, left_out)
     passes = any(probability(left_out[span]) >= threshold for span in doubted)
     checks = [
@@ -137,8 +146,8 @@ def _locate_doubts(
     return checks, doubted
 
 
-def _beside_the_wrong(sentence: Sentence, reader: Reader, threshold: float) -> list[NumeralCheck]:
-    """Read the other numerals without the unsupported ones, which must not let them pass."""
+def _check_the_rest(sentence: Sentence, reader: Reader, threshold: float) -> list[NumeralCheck]:
+    """Have the reader judge the other numerals, in the sentence without the unsupported ones."""
     absent = [sentence.span_of(f) for f in sentence.findings if f.verdict == "unsupported"]
     checks, _ = _locate_doubts(sentence, reader, threshold, absent)
     return [
@@ -148,12 +157,14 @@ def _beside_the_wrong(sentence: Sentence, reader: Reader, threshold: float) -> l
 
 
 def _reason_against(sentence: Sentence, wrong: CheckedNumeral) -> str:
+    """Return why a numeral is unsupported, with the sentence that gives something else."""
     instead = wrong.finding.source or (wrong.check.suggestion and wrong.finding.right)
     statement = Statement(wrong.article, sentence.text, [Grounding(instead)] if instead else [])
     return _quoting(wrong.finding.reason or "", [statement])
 
 
 def _quoting(reason: str, statements: Sequence[Statement], unquoted: str = "") -> str:
+    """Add the relevant sentences to a reason. Where there are none, use `unquoted` if given."""
     quotes = [f"“{quote}”" for quote in map(closest_sentence, statements) if quote]
     return f"{reason}: {' '.join(quotes)}" if quotes else unquoted or reason
 

@@ -15,7 +15,7 @@ from numhg.ranking.topics import words_of
 from numhg.verification.claims import Claim
 from numhg.verification.findings import Finding, named, supported, unsupported
 from numhg.verification.rules.agreement import Agreement, NearMiss
-from numhg.verification.rules.attribution import adds_other_things, explicit_tie, misattribution
+from numhg.verification.rules.attribution import adds_other_things, explicit_link, misattribution
 from numhg.verification.rules.corrections import as_stated, in_another_scale
 from numhg.verification.rules.rival_figures import RivalFigures
 from numhg.verification.settings import SETTINGS
@@ -74,7 +74,7 @@ class AmountCheck:
                 rule=f"attribution: {mistake.rule}",
             )
         for explicit in agreement.sources:
-            if rule := explicit_tie(claim, explicit, self.article):
+            if rule := explicit_link(claim, explicit, self.article):
                 return named(f"attribution: {rule}", supported(claim, explicit))
         probability = self._rivals.probability() if claim.is_figure else float(bool(self._plain()))
         is_mixed = not agreement.stated and adds_other_things(claim, source, self.article)

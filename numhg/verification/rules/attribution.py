@@ -1,6 +1,11 @@
 """Rules on whether a number belongs to the thing that the headline gives it to.
 
-The ranker weighs this too, but only as a tendency. These rules act where the article is explicit.
+The ranker estimates this statistically, and these rules decide where the article is explicit. The
+three tables near the end list them, each with an example.
+
+A `source` is a derivation of the claim's figure, and its `origin` is the article's numeral that it
+starts from. A `rival` is another numeral nearby. A `fate` is what happened to the people that a
+number counts, such as `dead` or `injured`. Windows around a numeral are measured in characters.
 """
 
 import re
@@ -90,7 +95,7 @@ class _Case:
 def misattribution(
     claim: Claim, sources: Iterable[Derivation], article: Article
 ) -> Misattribution | None:
-    """Return why the first of `sources` is about something else, if every one of them is."""
+    """Return None if any source fits the claim, and otherwise the fault of the first source."""
     first = None
     for source in sources:
         if not (mistake := next(_misattributions(_Case(claim, source, article)), None)):
@@ -103,16 +108,17 @@ def _misattributions(case: _Case) -> Iterator[Misattribution]:
     for name, rule in SOURCE_RULES.items():
         if mistake := rule(case):
             yield mistake._replace(rule=name)
-    for rival in case.rivals if case.source.is_stated_cardinal else ():
+    rivals = case.rivals if case.source.is_stated_cardinal else []
+    for rival in rivals:
         for name, rival_rule in RIVAL_RULES.items():
             if reason := rival_rule(case, rival):
                 yield Misattribution(reason, rival, name)
 
 
-def explicit_tie(claim: Claim, source: Derivation, article: Article) -> str | None:
-    """Return the name of a rule by which the article ties `source` to this very claim, if any."""
+def explicit_link(claim: Claim, source: Derivation, article: Article) -> str | None:
+    """Return the name of a rule by which the article links `source` to this very claim, if any."""
     case = _Case(claim, source, article)
-    return next((name for name, rule in TIE_RULES.items() if rule(case)), None)
+    return next((name for name, rule in LINK_RULES.items() if rule(case)), None)
 
 
 def adds_other_things(claim: Claim, source: Derivation, article: Article) -> bool:
@@ -135,7 +141,7 @@ def _mixed_fates(case: _Case) -> Misattribution | None:
     return Misattribution(reason, next(right, None))
 
 
-def _other_rank(case: _Case) -> Misattribution | None:
+def _other_ordinal(case: _Case) -> Misattribution | None:
     claim, article = case.claim, case.article
     if not claim.numeral.is_rank:
         return None
@@ -149,7 +155,8 @@ def _other_rank(case: _Case) -> Misattribution | None:
     return None
 
 
-def _others_are_not_one_more(case: _Case) -> Misattribution | None:
+def _one_more_of_another_fate(case: _Case) -> Misattribution | None:
+    """Fault adding one to `11 others` when the people mentioned before had another fate."""
     wanted, origin = case.claimed_fate, case.origin
     if not (case.source.rule.adds_one and wanted and wanted == case.stated_fate):
         return None
@@ -160,6 +167,7 @@ def _others_are_not_one_more(case: _Case) -> Misattribution | None:
 
 
 def _things_for_people(case: _Case) -> Misattribution | None:
+    """Fault a count of things that is given to a kind of people whom the article never names."""
     claim, origin, article = case.claim, case.origin, case.article
     if not case.source.is_stated_cardinal:
         return None
@@ -176,7 +184,7 @@ def _things_for_people(case: _Case) -> Misattribution | None:
 
 def _other_fate(case: _Case, rival: Numeral) -> str | None:
     wanted, stated = case.claimed_fate, case.stated_fate
-    if wanted and stated and stated != wanted == _fate(rival, case.article):
+    if wanted and stated and stated != wanted and _fate(rival, case.article) == wanted:
         return f"{case.origin.text} is the article's count of the {stated}, not of the {wanted}"
     return None
 
@@ -203,7 +211,7 @@ def _other_period(case: _Case, rival: Numeral) -> str | None:
     return None
 
 
-def _other_length(case: _Case, rival: Numeral) -> str | None:
+def _other_duration(case: _Case, rival: Numeral) -> str | None:
     if (length := claimed_length(case.claim)) and length_of(rival, case.article) == length:
         if (stated := length_of(case.origin, case.article)) not in (None, length):
             return f"the article gives {case.origin.text} for {stated}"
@@ -223,6 +231,7 @@ def _earlier_figure(case: _Case, rival: Numeral) -> str | None:
 
 
 def _named_parts(case: _Case) -> bool:
+    """Accept a total that names its parts, or that sums two nouns under a third: `9 Buildings`."""
     source, article = case.source, case.article
     if not source.rule.is_total:
         return False
@@ -238,7 +247,7 @@ def _age(case: _Case) -> bool:
     return case.source.rule.is_an_age and case.claim.slot.is_age
 
 
-def _same_length(case: _Case) -> bool:
+def _same_duration(case: _Case) -> bool:
     length, article = claimed_length(case.claim), case.article
     if not (case.source.is_stated and length and length_of(case.origin, article) == length):
         return False
@@ -257,8 +266,8 @@ def _same_period(case: _Case) -> bool:
 # Each table is tried in order. A comment gives a headline, and then what its article says.
 SOURCE_RULES: dict[str, Callable[[_Case], Misattribution | None]] = {
     "mixed fates": _mixed_fates,  # `14 Dead`: 3 died and 11 were hurt.
-    "other rank": _other_rank,  # `1st Title`: her third title.
-    "others are not one more": _others_are_not_one_more,  # `12 Hurt`: 3 died, 11 others were hurt.
+    "other ordinal": _other_ordinal,  # `1st Title`: her third title.
+    "one more": _one_more_of_another_fate,  # `12 Hurt`: 3 died, and 11 others were hurt.
     "things for people": _things_for_people,  # `40 Children`: 40 houses.
 }
 """The rules that fault a derivation by itself."""
@@ -266,17 +275,17 @@ RIVAL_RULES: dict[str, Callable[[_Case, Numeral], str | None]] = {
     "other fate": _other_fate,  # `11 Dead`: 3 died and 11 were hurt.
     "other noun": _other_noun,  # `3 Houses`: six houses and three barns.
     "other period": _other_period,  # `610 This Year`: 820 this year, and 610 last year.
-    "other length": _other_length,  # `$2M in 2020`: $2M for the quarter, and $9M for the year.
+    "other duration": _other_duration,  # `$2M in 2020`: $2M for the quarter, and $9M for the year.
     "earlier figure": _earlier_figure,  # `Cases Rise to 610`: 820, up from 610.
 }
 """The rules that find a nearby figure which the claim should have used."""
-TIE_RULES: dict[str, Callable[[_Case], bool]] = {
+LINK_RULES: dict[str, Callable[[_Case], bool]] = {
     "named parts": _named_parts,  # `14 Killed or Hurt`: 3 died and 11 were hurt.
-    "age": _age,  # `Dies at 80`: born in 1940.
-    "same length": _same_length,  # `$9M in 2020`: $2M for the quarter, and $9M for the year.
+    "age": _age,  # `Dies at 80`: born in 1940, in an article of 2020.
+    "same duration": _same_duration,  # `$9M in 2020`: $2M for the quarter, and $9M for the year.
     "same period": _same_period,  # `610 Last Year`: 820, up from 610 last year.
 }
-"""The rules that support a claim which the ranker would find unusual."""
+"""The rules that accept a claim outright, whatever the ranker's probability for it."""
 
 
 def _is_former(old: Numeral, new: Numeral, article: Article) -> bool:

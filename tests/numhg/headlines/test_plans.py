@@ -113,7 +113,7 @@ def test_a_doubted_headline_is_warned_of_round_the_main_figure_and_refused_round
         write([], article=QUAKE, held=held, number="$640K")
 
 
-def test_a_lesser_figure_needs_no_more_support_than_the_main_one(write, reader):
+def test_a_minor_figure_needs_no_more_support_than_the_main_one(write, reader):
     reader.half_believes = ["quake"]
     result = write([], article=QUAKE, held={"640K": ["quake costs $640K"]}, number="$640K")
     assert (result.headline, result.warnings) == ("quake costs $640K", ())
@@ -128,7 +128,7 @@ ROAD = "A road will cost $1.6 million."
     ("number", "shown"),
     [("52", f"{LEAD} {ROAD} {SCHOOL}"), ("$2M", SCHOOL), ("$1.6M", f"{ROAD} {LEAD}")],
 )
-def test_a_lesser_figure_is_written_from_its_own_sentence(write, number, shown):
+def test_a_minor_figure_is_written_from_its_own_sentence(write, number, shown):
     written = ["quake kills 52", "town will spend $2M on school", "road will cost $1.6M"]
     write(written, article=f"{LEAD} {ROAD} {SCHOOL}", number=number)
     assert write.shown == shown

@@ -1,6 +1,6 @@
 """Asks for a headline around each story's second likeliest figure, for a person to read.
 
-    python scripts/lesser_figures.py STORIES.jsonl -o ROWS.jsonl [--rows 40]
+    python scripts/minor_figures.py STORIES.jsonl -o ROWS.jsonl [--rows 40]
     numhg generate ROWS.jsonl --column number=number --style sentence -o headlines.jsonl
 
 The figure is an amount that the story states, and is not the source of the first plan.
