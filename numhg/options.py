@@ -129,7 +129,7 @@ class GenerateOptions(JobOptions):
     number: str | float | None = None
     """The figure to build each headline around, such as `$640K`, where a row names none."""
     beams: Annotated[int, Range(1, MAX_BEAMS)] = 8
-    """The width of the first beam search."""
+    """The width of the first beam search. With 4, it misses about one printed headline in eight."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,9 +1,10 @@
 """What `bench.py` times: numhg's jobs, their peers, and the least that the arithmetic can take."""
 
+import math
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
@@ -11,7 +12,7 @@ from unittest.mock import patch
 
 import numhg
 from mhnhg.folders.folder import resolve
-from mhnhg.search.requests import Search
+from mhnhg.search.requests import TEMPERATURE, Search
 from numhg.headlines.searches import first_search
 from numhg.model_choice import shipped
 from numhg.models import Model
@@ -20,6 +21,7 @@ from numhg.reader.reader import Reader
 Rows = list[dict[str, str]]
 Work = Callable[[Rows], list[str] | None]
 FIRST_SEARCH = first_search(numhg.GenerateOptions())
+SAMPLES = Search(28, kind="cool-sampling")
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,11 @@ def prompter(model: Model, setup: Setup) -> Callable[[Rows], list[str]]:
     return prompts
 
 
-def base_search(setup: Setup, search: Search = FIRST_SEARCH) -> Work:
-    """What the peers do: the beam search, with no plans, checks or further searches."""
+def search(setup: Setup, searches: Sequence[Search] = (FIRST_SEARCH,)) -> Work:
+    """What the peers do: the searches alone, with no plans or checks."""
     model = Model("headline", shipped("headline", setup.size), setup.device)
     run, prompts = model.searcher.search, prompter(model, setup)
-    return lambda rows: [beams[0].text for beams in run(prompts(rows), search)]
+    return lambda rows: [found[0].text for found in run(prompts(rows), *searches)]
 
 
 class Plain(Model):
@@ -126,8 +128,8 @@ def blank_two_large_passes(setup: Setup) -> Work:
     return work
 
 
-def base_in_ctranslate2(setup: Setup) -> Work:
-    """On the CPU, with the library's defaults but for the beam and torch's number of threads."""
+def in_ctranslate2(setup: Setup, samples: int = 0, one_thread_each: bool = False) -> Work:
+    """Beam search and any samples, on the CPU. The cores serve one worker, or one worker each."""
     import ctranslate2
     import torch
 
@@ -141,15 +143,31 @@ def base_in_ctranslate2(setup: Setup) -> Work:
         subprocess.run(
             [*convert, "--output_dir", f"{scratch}/int8", "--quantization", "int8"], check=True
         )
-        direct = ctranslate2.Translator(
-            f"{scratch}/int8", compute_type="int8", intra_threads=torch.get_num_threads()
+        cores = torch.get_num_threads()
+        workers = cores if one_thread_each else 1
+        translator = ctranslate2.Translator(
+            f"{scratch}/int8",
+            compute_type="int8",
+            inter_threads=workers,
+            intra_threads=cores // workers,
         )
 
     def work(rows: Rows) -> list[str]:
         sources = [tokenizer.tokenize(p, add_special_tokens=True) for p in prompts(rows)]
-        results = direct.translate_batch(
-            sources, beam_size=FIRST_SEARCH.width, max_decoding_length=FIRST_SEARCH.max_tokens
+        translate = partial(
+            translator.translate_batch,
+            sources,
+            max_batch_size=math.ceil(len(sources) / workers),
+            max_decoding_length=FIRST_SEARCH.max_tokens,
         )
+        if samples:
+            translate(
+                beam_size=1,
+                num_hypotheses=samples,
+                sampling_topk=0,
+                sampling_temperature=TEMPERATURE,
+            )
+        results = translate(beam_size=FIRST_SEARCH.width)
         return [tokenizer.convert_tokens_to_string(result.hypotheses[0]) for result in results]
 
     return work
@@ -228,15 +246,21 @@ def bertscore(setup: Setup, direct: bool) -> Work:
 PEERS: dict[str, Callable[[Setup], Work]] = {
     "blank-two-large-passes": blank_two_large_passes,
     "base-transformers": base_in_transformers,
-    "base-ctranslate2": base_in_ctranslate2,
+    "base-ctranslate2": in_ctranslate2,
+    "base-ctranslate2-workers": partial(in_ctranslate2, one_thread_each=True),
+    "samples-ctranslate2": partial(in_ctranslate2, samples=SAMPLES.width),
+    "samples-ctranslate2-workers": partial(
+        in_ctranslate2, samples=SAMPLES.width, one_thread_each=True
+    ),
 }
 JOBS: dict[str, Callable[[Setup], Work]] = {
     "blank": blank,
     "blank-float32": partial(blank, int8=False),
     "base": partial(generate, method="base"),
     "base-float32": partial(generate, method="base", int8=False),
-    "base-search": base_search,
-    "base-search-unpruned": partial(base_search, search=Search(FIRST_SEARCH.width)),
+    "base-search": search,
+    "base-search-unpruned": partial(search, searches=[Search(FIRST_SEARCH.width)]),
+    "samples-search": partial(search, searches=[FIRST_SEARCH, SAMPLES]),
     "mhnhg": partial(generate, method="mhnhg"),
     "mhnhg-float32": partial(generate, method="mhnhg", int8=False),
     "encoder-limit": encoder_limit,

@@ -59,7 +59,7 @@ def _pack_for_fbgemm(weight: Quantized) -> Kernel:
 
 
 def _pack_for_onednn(weight: Quantized) -> Kernel:
-    """Use the kernel that torch supports in its place."""
+    """Use the kernel that torch supports. `torch._int_mm` would be far slower without VNNI."""
     scales, zeros = weight.scales, torch.zeros(len(weight.scales), dtype=torch.long)
     matrix = torch.ops.onednn.qlinear_prepack(weight.values, None)
     plain_output: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
@@ -155,6 +155,7 @@ def _linear_layers(part: nn.Module) -> Iterator[tuple[nn.Module, str, nn.Linear]
 
 
 def _rotate(rows: Tensor) -> Tensor:
+    # oneDNN would be faster here, but it keeps half a megabyte for each number of rows.
     size = math.gcd(rows.shape[-1], _ROTATION_BLOCK)
     return (rows.reshape(-1, size) @ _hadamard(size)).view(rows.shape)
 

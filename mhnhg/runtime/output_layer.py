@@ -28,7 +28,8 @@ def largest(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
 class Int8Output:
     """An output layer that finds the likely tokens in int8, and recomputes their logits exactly.
 
-    In plain int8, this layer would add more error than all the others together.
+    In plain int8, this layer would add more error than all the others together. Scoring only the
+    article's tokens and the common ones would be faster, but many headlines need other tokens.
     """
 
     rough: Layer
