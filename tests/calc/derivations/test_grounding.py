@@ -33,7 +33,7 @@ def allows(prefix):
 
 
 @pytest.mark.parametrize(
-    ("opening", "allowed"),
+    ("prefix", "allowed"),
     [
         ("Cop", True),
         ("Copy(4", True),
