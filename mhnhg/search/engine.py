@@ -93,7 +93,9 @@ class Searcher:
                 )
             ]
         if allows := search.allows:
-            return [GuardedBeam(search.width, end, lambda tokens: allows(self.text(tokens)))]
+            return [
+                GuardedBeam(search.width, end, lambda ids: allows(self.text(ids)), search.margin)
+            ]
         return [Beam(search.width, end, digits, search.margin)]
 
     def text(self, tokens: Tokens) -> str:
@@ -164,10 +166,6 @@ class Batch:
 
 
 def _best(search: Search, running: Running) -> list[Prefix]:
-    finished = [
-        prefix
-        for its_search, frontier in running
-        if its_search is search
-        for prefix in frontier.finished
-    ]
-    return sorted(finished, key=lambda prefix: -prefix.mean)[: search.keep]
+    frontiers = [frontier for its_search, frontier in running if its_search is search]
+    finished = chain(*(frontier.finished for frontier in frontiers))
+    return sorted(finished, key=frontiers[0].score, reverse=True)[: search.keep]

@@ -22,11 +22,6 @@ class Prefix(NamedTuple):
     log_probability: float = 0.0
     priority: float = 0.0
 
-    @property
-    def mean(self) -> float:
-        """The mean log probability of a token."""
-        return self.log_probability / len(self.tokens)
-
     def then(self, token: int, score: float) -> "Prefix":
         """Return this prefix extended by a token with the log probability `score`."""
         total = self.log_probability + score
@@ -64,6 +59,10 @@ class Frontier:
     def extend(self, results: Sequence[TokenScores], is_last: bool) -> None:
         """Advance by one token, given the result of each live prefix's request."""
         raise NotImplementedError
+
+    def score(self, prefix: Prefix) -> float:
+        """Return what finished hypotheses are ranked by, which is the mean log probability."""
+        return prefix.log_probability / len(prefix.tokens)
 
 
 class Greedy(Frontier):
@@ -103,9 +102,7 @@ class Beam(Frontier):
         """Record the best finished `children`, and return the best unfinished ones."""
         best = list(islice(children, self.width))
         if finished := [prefix for prefix in best if is_last or prefix.tokens[-1] == self.end]:
-            self.finished = sorted(self.finished + finished, key=lambda prefix: -prefix.mean)[
-                : self.width
-            ]
+            self.finished = heapq.nlargest(self.width, self.finished + finished, key=self.score)
         return self._unfinished(chain(best, children))
 
     def _unfinished(self, children: Iterable[Prefix]) -> list[Prefix]:
@@ -122,16 +119,26 @@ class Beam(Frontier):
 
     def _continue_with(self, live: list[Prefix], is_last: bool) -> None:
         is_full = len(self.finished) == self.width
-        is_hopeless = is_full and all(prefix.mean <= self.finished[-1].mean for prefix in live)
+        is_hopeless = is_full and all(self.score(p) <= self.score(self.finished[-1]) for p in live)
         self.live = [] if is_last or is_hopeless else live
 
 
 class GuardedBeam(Beam):
-    """Beam search over only the prefixes that `allows` accepts."""
+    """Beam search for the likeliest texts among those whose prefixes `allows` accepts.
 
-    def __init__(self, width: int, end: int, allows: Callable[[Tokens], bool]) -> None:
-        super().__init__(width, end)
+    It ranks by total log probability. By the mean, a long formula that copies many predictable
+    tokens would beat a short one that is far likelier.
+    """
+
+    def __init__(
+        self, width: int, end: int, allows: Callable[[Tokens], bool], margin: float = math.inf
+    ) -> None:
+        super().__init__(width, end, margin=margin)
         self._allows = allows
+
+    def score(self, prefix: Prefix) -> float:
+        """Return the total log probability."""
+        return prefix.log_probability
 
     def request(self, prefix: Prefix) -> TopKRequest:
         """Ask for spare tokens, since some will be refused."""

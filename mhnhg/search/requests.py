@@ -74,7 +74,8 @@ class Search:
     """For beam search: a prefix that falls this many nats behind the best is dropped. The search is
     then faster, and may give fewer than `width` hypotheses."""
     allows: Callable[[str], bool] | None = None
-    """For beam search: whether a prefix may be kept. If none may, no hypothesis is found."""
+    """For beam search: whether a prefix may be kept. If none may, no hypothesis is found.
+    Hypotheses are then ranked by their total log probability, and not by its mean."""
 
 
 def read_searches(text: str, seed: int = 0) -> list[Search]:

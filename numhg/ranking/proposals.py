@@ -84,7 +84,7 @@ def best_outputs(
     if not questions:
         return []
     sources = [blank_source(model, question.article.text, question.slot) for question in questions]
-    guards = (Operands(q.article, q.listed).allow if constrained else None for q in questions)
+    guards = (Operands(q.article, q.listed).allow if constrained else _any for q in questions)
     searches = (
         [Search(SETTINGS.formula_beams, max_tokens=64, allows=guard, margin=margin)]
         for guard in guards
@@ -92,9 +92,11 @@ def best_outputs(
     by_question = model.searcher.decode(
         list(zip(model.searcher.encode(sources), searches, strict=True))
     )
-    # Beam search ranks by the mean over tokens, which would favour long formulas.
-    ranked = (sorted(beams, key=lambda beam: -beam.log_probability) for beams in by_question)
-    return [[(beam.text, math.exp(beam.log_probability)) for beam in beams] for beams in ranked]
+    return [[(b.text, math.exp(b.log_probability)) for b in beams] for beams in by_question]
+
+
+def _any(prefix: str) -> bool:
+    return True
 
 
 def blank_source(model: Model, article: str, slot: Slot, tokens: int = WINDOW) -> str:

@@ -17,7 +17,7 @@ Pair = tuple[str, str]
 """A passage and a headline."""
 _UNDECIDED = (-4.0, 1.0)  # In log odds. Chosen on `stack` and `tune`.
 _REMEMBERED = 1024  # `blank` and `generate` ask again about the candidate that they choose.
-_BATCH = 4
+_BATCH = 1
 
 
 def probability(log_odds: float) -> float:
