@@ -5,7 +5,8 @@ adds its last token to the cache, and attends only to its ancestors there. So re
 copies nothing, and a later search pays only for its new prefixes.
 """
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -40,14 +41,38 @@ class Step(NamedTuple):
     """The decoder's last hidden states, [rows, d]."""
 
 
+class CacheMemory:
+    """The memory of KV caches, which one batch after another can use, but never two at once.
+
+    On a CPU, the page faults of fresh memory would take a tenth of a search's time. A GPU's
+    allocator reuses memory by itself.
+    """
+
+    def __init__(self) -> None:
+        self._blocks: dict[Hashable, Tensor] = {}
+
+    def empty(self, key: Hashable, like: Tensor, *shape: int) -> Tensor:
+        """Return an empty tensor, in the memory that was last used for `key` if it fits there."""
+        block, size = self._blocks.get(key), math.prod(shape)
+        if block is None or len(block) < size:
+            block = like.new_empty(size)
+        if like.device.type == "cpu":
+            self._blocks[key] = block
+        return block[:size].view(shape)
+
+
 class Decoder:
     """The KV cache of a batch of articles, and the steps that extend it."""
 
-    def __init__(self, t5: Runtime, memories: Sequence[Tensor]) -> None:
+    def __init__(
+        self, t5: Runtime, encodings: Sequence[Tensor], memory: CacheMemory | None = None
+    ) -> None:
         """Start from each article's encoder output, [tokens, d]."""
         self._t5, self._size = t5, t5.attention_batch.size
+        memory = memory or CacheMemory()
         self._groups = [
-            _Group(t5, memories[at : at + self._size]) for at in range(0, len(memories), self._size)
+            _Group(t5, encodings[at : at + self._size], memory, at)
+            for at in range(0, len(encodings), self._size)
         ]
 
     def extend_cache(self, prefixes: Prefixes) -> None:
@@ -106,29 +131,30 @@ class Decoder:
 class _Group:
     """Articles that are padded to one shape, and share each attention call."""
 
-    def __init__(self, t5: Runtime, memories: Sequence[Tensor]) -> None:
-        memory = pad_sequence(list(memories), batch_first=True)
-        self._t5, self._articles = t5, len(memories)
-        tokens, shape = memory.shape[1], (len(t5.layers), 2, len(memories), t5.heads)
-        self._cross_cache = memory.new_empty(*shape, max(tokens, _MIN_SLOTS), t5.head_size)[
-            ..., :tokens, :
-        ]
+    def __init__(
+        self, t5: Runtime, encodings: Sequence[Tensor], memory: CacheMemory, key: int
+    ) -> None:
+        padded = pad_sequence(list(encodings), batch_first=True)
+        self._t5, (self._articles, tokens, width) = t5, padded.shape
+        shape = len(t5.layers), 2, self._articles, t5.heads
+        room = memory.empty((key, "cross"), padded, max(tokens, _MIN_SLOTS), *shape, t5.head_size)
+        self._cross_cache = room[:tokens].view(*shape, tokens, t5.head_size)
         for layer_cache, cross_key_values in zip(
-            self._cross_cache, t5.cross_key_values(memory), strict=True
+            self._cross_cache, t5.cross_key_values(padded), strict=True
         ):
             layer_cache.copy_(self._split(cross_key_values, 2))
         self._padding_bias = None
-        if len(memories) > 1:
-            zeros = [memory.new_zeros(len(article)) for article in memories]
+        if self._articles > 1:
+            zeros = [padded.new_zeros(len(article)) for article in encodings]
             self._padding_bias = pad_sequence(zeros, True, MASKED)[:, None, None]
         # The KV cache is [slots, layers, keys and values, articles, heads, d_kv]. Every article
         # has its own prefix in each slot.
-        self._cache = memory.new_empty(0, len(t5.layers), 2, len(memories), t5.heads, t5.head_size)
-        self._states = memory.new_empty(0, len(memories), memory.shape[2])
+        self._cache = memory.empty((key, "self"), padded, _MIN_SLOTS, *shape, t5.head_size)
+        self._states = padded.new_empty(_MIN_SLOTS, self._articles, width)
         self._new = slice(0, 0)
         """The slots that are being computed."""
-        self._slots: list[dict[Tokens, int]] = [{} for _ in memories]
-        self._parents = np.empty((len(memories), 0), np.int64)
+        self._slots: list[dict[Tokens, int]] = [{} for _ in encodings]
+        self._parents = np.empty((self._articles, 0), np.int64)
         """The slot of each prefix's parent, [articles, slots]."""
         self.last_tokens: list[int] = []
         """The last token of each new prefix, padded to the same count for each article."""
@@ -156,7 +182,7 @@ class _Group:
 
     def _reserve_slots(self) -> None:
         if self._new.stop > len(self._cache):
-            room, used = max(_MIN_SLOTS, 2 * len(self._cache), self._new.stop), self._new.start
+            room, used = max(2 * len(self._cache), self._new.stop), self._new.start
             self._cache = _resized(self._cache[:used], room)
             self._states = _resized(self._states[:used], room)
 

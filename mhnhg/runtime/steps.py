@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 import torch
 from torch import Tensor
 
-from mhnhg.runtime.decoder import Decoder, Prefixes, Tokens
+from mhnhg.runtime.decoder import CacheMemory, Decoder, Prefixes, Tokens
 from mhnhg.runtime.t5 import Runtime
 from mhnhg.runtime.top_k import TokenScores, TopK, TopKRequest
 
@@ -29,8 +29,10 @@ class Stepper:
     """Decodes a batch of articles one token at a time, and keeps their KV cache."""
 
     @torch.inference_mode()
-    def __init__(self, t5: Runtime, top_k: TopK, encodings: Sequence[Encoding]) -> None:
-        self._decoder, self._top_k = Decoder(t5, encodings), top_k
+    def __init__(
+        self, t5: Runtime, top_k: TopK, encodings: Sequence[Encoding], memory: CacheMemory
+    ) -> None:
+        self._decoder, self._top_k = Decoder(t5, encodings, memory), top_k
         self._part_size = _MAX_SCORED_PREFIXES * t5.attention_batch.size
 
     @torch.inference_mode()
@@ -81,9 +83,12 @@ class Scored(NamedTuple):
 
 
 @torch.inference_mode()
-def score(t5: Runtime, encodings: Sequence[Encoding], texts: Prefixes) -> list[list[Scored]]:
+def score(
+    t5: Runtime, encodings: Sequence[Encoding], texts: Prefixes, memory: CacheMemory | None = None
+) -> list[list[Scored]]:
     """Score each article's texts in one pass, which computes a shared prefix only once."""
-    step = Decoder(t5, encodings).advance([_before_each_token(of_article) for of_article in texts])
+    prefixes = [_before_each_token(of_article) for of_article in texts]
+    step = Decoder(t5, encodings, memory).advance(prefixes)
     rows, every_text = list(chain(*step.rows)), list(chain(*texts))
     scores = iter(step.scores[rows, list(chain(*every_text))].tolist())
     by_text = step.states[rows].split_with_sizes(list(map(len, every_text)))

@@ -1,12 +1,13 @@
 """Running any mix of searches over one encoding of each article."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from random import Random
+from typing import NamedTuple
 
 from mhnhg.devices import BatchSize
-from mhnhg.runtime.decoder import Tokens
+from mhnhg.runtime.decoder import CacheMemory, Tokens
 from mhnhg.runtime.steps import Encoding, Guide, Stepper
 from mhnhg.runtime.t5 import Runtime
 from mhnhg.runtime.top_k import TopK
@@ -29,7 +30,17 @@ _CPU_BATCH = 8  # More are no faster on a CPU, and each takes up to 100 MB.
 Encoded = tuple[str, Encoding]
 SearchJob = tuple[Encoded, Sequence[Search]]
 Running = list[tuple[Search, Frontier]]
+Finished = list[tuple[Search, list[Prefix]]]
 Traced = list[list[Trace]]
+
+
+class _Job(NamedTuple):
+    """An article that has searches to run."""
+
+    source: str
+    encoding: Encoding
+    searches: Sequence[Search]
+    guide: Guide | None
 
 
 class Searcher:
@@ -37,8 +48,8 @@ class Searcher:
 
     def __init__(self, t5: Runtime, tokenizer: Tokenizer) -> None:
         self.t5, self.tokenizer = t5, tokenizer
-        self.batches = BatchSize(_CPU_BATCH if t5.device.type == "cpu" else t5.attention_batch.size)
-        """How many articles a `Batch` should hold."""
+        is_on_cpu = t5.device.type == "cpu"
+        self._batches = BatchSize(_CPU_BATCH if is_on_cpu else t5.attention_batch.size)
         # The output layer is wider than the tokenizer.
         unused = [tokenizer.pad_token_id, *range(len(tokenizer), t5.vocabulary)]
         forbidden = [*forbidden_tokens(tokenizer).values(), *unused]
@@ -61,14 +72,66 @@ class Searcher:
             for by_search in self.trace(asked)
         ]
 
-    def trace(self, asked: Sequence[SearchJob]) -> list[Traced]:
-        """Do what `decode` does, but keep each search's results apart, with their states."""
+    def trace(
+        self, asked: Sequence[SearchJob], guides: Sequence[Guide | None] = ()
+    ) -> list[Traced]:
+        """Do what `decode` does, but keep each search's results apart, with their states.
 
-        def work(batch: Sequence[SearchJob]) -> list[Traced]:
-            articles, searches = zip(*batch, strict=True)
-            return Batch(self, articles).trace(searches)
+        An article's guide, if it has one, adds to its scores.
+        """
+        jobs = [
+            _Job(source, encoding, searches, guides[at] if guides else None)
+            for at, ((source, encoding), searches) in enumerate(asked)
+            if searches
+        ]
+        run = partial(self._run, CacheMemory())
+        traced = iter(self._batches.map(run, jobs, lambda job: len(job.encoding)))
+        return [next(traced) if searches else [] for _, searches in asked]
 
-        return self.batches.map(work, asked, lambda pair: len(pair[0][1]))
+    def _run(self, memory: CacheMemory, jobs: Sequence[_Job]) -> list[Traced]:
+        """Advance all the searches of a batch together. An article's searches share a KV cache."""
+        stepper = Stepper(self.t5, self.top_k, [job.encoding for job in jobs], memory)
+        running = [
+            [(search, f) for search in job.searches for f in self.frontiers(search, job.source)]
+            for job in jobs
+        ]
+        cues = {s.cue: cue_ids(self.tokenizer, s.cue) for job in jobs for s in job.searches}
+        stepper.prefill([[cues[search.cue] for search in job.searches] for job in jobs])
+        depth, guides = 0, [job.guide for job in jobs]
+        while live := [(search, frontier) for search, frontier in chain(*running) if frontier.live]:
+            prefixes = [[cues[s.cue] + p.tokens for s, f in its for p in f.live] for its in running]
+            requests = [
+                frontier.request(prefix) for _, frontier in live for prefix in frontier.live
+            ]
+            banned = None if depth else self.tokenizer.eos_token_id  # No hypothesis may be empty.
+            results = iter(stepper.step(prefixes, requests, guides, banned))
+            depth += 1
+            for search, frontier in live:
+                is_last = depth == search.max_tokens
+                frontier.extend(list(islice(results, len(frontier.live))), is_last)
+        best = [
+            [(search, _best(search, its_running)) for search in job.searches]
+            for job, its_running in zip(jobs, running, strict=True)
+        ]
+        return self._traces(stepper, best, cues)
+
+    def _traces(
+        self, stepper: Stepper, best: Sequence[Finished], cues: Mapping[str, Tokens]
+    ) -> list[Traced]:
+        """Return each article's finished prefixes as hypotheses, with the decoder's states."""
+        texts = [
+            [cues[s.cue] + p.tokens for s, prefixes in ranked for p in prefixes] for ranked in best
+        ]
+        states = iter(stepper.states(texts))
+
+        def trace(search: Search, prefix: Prefix) -> Trace:
+            text, ids = self.text(prefix.tokens), prefix.tokens
+            hypothesis = Hypothesis(text, prefix.log_probability, len(ids), search.kind)
+            return Trace(hypothesis, ids, next(states)[-len(ids) :])
+
+        return [
+            [[trace(s, prefix) for prefix in prefixes] for s, prefixes in ranked] for ranked in best
+        ]
 
     def frontiers(self, search: Search, source: str) -> list[Frontier]:
         """Return the initial state of a search. Each sample gets a frontier of its own."""
@@ -106,63 +169,6 @@ class Searcher:
     def _token_index(self) -> TokenIndex:
         forbidden, vocabulary = forbidden_tokens(self.tokenizer), self.tokenizer.get_vocab()
         return TokenIndex({token: at for token, at in vocabulary.items() if token not in forbidden})
-
-
-class Batch:
-    """Articles whose searches advance together, and share a KV cache with later searches."""
-
-    def __init__(self, searcher: Searcher, articles: Sequence[Encoded]) -> None:
-        self._searcher, self._sources = searcher, [source for source, _ in articles]
-        self._stepper = Stepper(searcher.t5, searcher.top_k, [encoding for _, encoding in articles])
-
-    def trace(
-        self, searches: Sequence[Sequence[Search]], guides: Sequence[Guide | None] = ()
-    ) -> list[Traced]:
-        """Run each article's searches. An article's guide, if it has one, adds to its scores."""
-        tokenizer = self._searcher.tokenizer
-        running = [
-            [(search, f) for search in wanted for f in self._searcher.frontiers(search, source)]
-            for source, wanted in zip(self._sources, searches, strict=True)
-        ]
-        cues = {search.cue: cue_ids(tokenizer, search.cue) for search in chain(*searches)}
-        self._stepper.prefill([[cues[search.cue] for search in wanted] for wanted in searches])
-        depth = 0
-        while live := [(search, frontier) for search, frontier in chain(*running) if frontier.live]:
-            prefixes = [[cues[s.cue] + p.tokens for s, f in its for p in f.live] for its in running]
-            requests = [
-                frontier.request(prefix) for _, frontier in live for prefix in frontier.live
-            ]
-            banned = None if depth else tokenizer.eos_token_id  # No hypothesis may be empty.
-            results = iter(self._stepper.step(prefixes, requests, guides, banned))
-            depth += 1
-            for search, frontier in live:
-                is_last = depth == search.max_tokens
-                frontier.extend(list(islice(results, len(frontier.live))), is_last)
-        return self._traces(searches, running, cues)
-
-    def _traces(
-        self,
-        searches: Sequence[Sequence[Search]],
-        running: Sequence[Running],
-        cues: Mapping[str, Tokens],
-    ) -> list[Traced]:
-        best = [
-            [(search, _best(search, its_running)) for search in wanted]
-            for wanted, its_running in zip(searches, running, strict=True)
-        ]
-        texts = [
-            [cues[s.cue] + p.tokens for s, prefixes in ranked for p in prefixes] for ranked in best
-        ]
-        states = iter(self._stepper.states(texts))
-
-        def trace(search: Search, prefix: Prefix) -> Trace:
-            text, ids = self._searcher.text(prefix.tokens), prefix.tokens
-            hypothesis = Hypothesis(text, prefix.log_probability, len(ids), search.kind)
-            return Trace(hypothesis, ids, next(states)[-len(ids) :])
-
-        return [
-            [[trace(s, prefix) for prefix in prefixes] for s, prefixes in ranked] for ranked in best
-        ]
 
 
 def _best(search: Search, running: Running) -> list[Prefix]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from calc.arguments import expect
@@ -15,6 +15,9 @@ SEARCHES = "greedy,sampling,beam,stochastic-beam"
 TEMPERATURE = 0.7
 """The temperature of `cool-sampling`."""
 _VOTING_SAMPLES = 28  # With eight, base gains too little to be measured.
+BEAM_MARGIN = 2.5
+"""A pruned beam search drops a prefix this many nats behind the best. On `tune`, few printed
+headlines were ever further behind."""
 GIVEN = "given"
 """The `search` of a hypothesis that the model scored but did not write."""
 MAX_HYPOTHESES = 32
@@ -107,6 +110,7 @@ def are_the_papers(text: str) -> bool:
 
 def voting_searches(text: str, seed: int = 0) -> list[Search]:
     """Parse a list of searches, and add samples to the paper's four, which are too few to vote."""
-    if are_the_papers(text):
-        text = f"{SEARCHES},cool-sampling:{_VOTING_SAMPLES}"
-    return read_searches(text, seed)
+    if not are_the_papers(text):
+        return read_searches(text, seed)
+    searches = read_searches(f"{SEARCHES},cool-sampling:{_VOTING_SAMPLES}", seed)
+    return [replace(s, margin=BEAM_MARGIN) if s.kind == "beam" else s for s in searches]

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from mhnhg.runtime.decoder import Tokens
+from mhnhg.runtime.decoder import CacheMemory, Tokens
 from mhnhg.runtime.steps import Encoding, Scored, States, score
 from mhnhg.runtime.t5 import Runtime
 from mhnhg.search.requests import GIVEN, Hypothesis
@@ -22,13 +22,14 @@ def log_likelihoods(
     t5: Runtime, tokenizer: Tokenizer, asked: Sequence[Targets]
 ) -> list[list[float]]:
     """Return log P(target | source) for each source and each of its targets."""
+    memory = CacheMemory()
 
     def ids(texts: Sequence[str]) -> list[Tokens]:
         return list(map(tuple, tokenizer(list(texts), verbose=False)["input_ids"]))
 
     def work(batch: Sequence[Targets]) -> list[list[float]]:
         encodings = t5.encode(ids([source for source, _ in batch]))
-        scored = score(t5, encodings, [ids(targets) for _, targets in batch])
+        scored = score(t5, encodings, [ids(targets) for _, targets in batch], memory)
         return [[sum(text.log_probabilities) for text in of_source] for of_source in scored]
 
     return t5.attention_batch.map(work, asked, lambda pair: len(pair[0]))
@@ -60,6 +61,7 @@ def score_texts(
     t5: Runtime, tokenizer: Tokenizer, asked: Sequence[TextsToScore]
 ) -> list[list[Trace]]:
     """Score each article's texts as if the model had written them."""
+    memory = CacheMemory()
 
     def work(batch: Sequence[TextsToScore]) -> list[list[Trace]]:
         cues = [cue_ids(tokenizer, piece.cue) for piece in batch]
@@ -67,7 +69,7 @@ def score_texts(
             [(*cue, *ids) for ids in hypothesis_ids(tokenizer, piece.texts)]
             for piece, cue in zip(batch, cues, strict=True)
         ]
-        scored = score(t5, [piece.encoding for piece in batch], targets)
+        scored = score(t5, [piece.encoding for piece in batch], targets, memory)
         return [
             list(map(partial(_after_cue, len(cue)), piece.texts, its_targets, its_scored))
             for piece, cue, its_targets, its_scored in zip(

@@ -8,7 +8,7 @@ from statistics import fmean
 import torch
 
 from mhnhg.model.voting import Votes
-from mhnhg.search.engine import Batch, Encoded
+from mhnhg.search.engine import Encoded
 from mhnhg.search.requests import Hypothesis, Node, Search, read_searches, voting_searches
 from mhnhg.search.scoring import TextsToScore, Trace, score_texts
 from numhg.headlines.hypotheses import needs_own_hypotheses, with_own_hypotheses
@@ -18,7 +18,7 @@ from numhg.headlines.toolkit import Toolkit
 
 
 class Decoding:
-    """Encodes a batch of articles once, and keeps the KV cache from one search to the next."""
+    """Encodes some articles once, and runs any number of searches on them."""
 
     def __init__(self, toolkit: Toolkit, stories: Sequence[Story]) -> None:
         self._toolkit, self._stories, self._writer = toolkit, stories, toolkit.writer
@@ -29,7 +29,6 @@ class Decoding:
         inputs = [story.model_input() for story in stories]
         encode = self._encode_jointly if toolkit.fuses_in_encoder else self._writer.searcher.encode
         self._encoded = encode(inputs)
-        self._batch = Batch(self._writer.searcher, self._encoded)
         self._samples: list[list[Trace]] = [[] for _ in stories]
 
     def search(
@@ -45,7 +44,7 @@ class Decoding:
             if with_samples and self._toolkit.votes and needs_own_hypotheses(given):
                 wanted += voting_searches(options.searches, options.seed)
             per_article.append([replace(s, cue=story.cue(s.figure)) for s in wanted])
-        traced = self._batch.trace(per_article)
+        traced = self._writer.searcher.trace(list(zip(self._encoded, per_article, strict=True)))
         if with_samples:
             self._samples = [list(chain(*by_search[1:])) for by_search in traced]
         beams = [_hypotheses(chain(*by_search[:1])) for by_search in traced]
@@ -87,7 +86,8 @@ class Decoding:
             digits = story.options.numerals != "none"
             search = Search(SETTINGS.constrained_beams, digits=digits, figure=figure)
             searches.append([replace(search, cue=story.cue())] if votes else [])
-        traced = self._batch.trace(searches, all_votes)
+        asked = list(zip(self._encoded, searches, strict=True))
+        traced = self._writer.searcher.trace(asked, all_votes)
         return [
             _without_votes(by_search[0], votes) if votes else []
             for by_search, votes in zip(traced, all_votes, strict=True)

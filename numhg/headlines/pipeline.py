@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import compress
 
 from calc.errors import InputError
@@ -19,27 +18,28 @@ from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
 from numhg.metrics.numerals import official_numerals
 
+_AT_ONCE = 64  # Few articles need a later search, and it takes this many to fill its batch.
+
 
 def generate(toolkit: Toolkit, requests: Sequence[Request]) -> list[WrittenHeadline]:
-    """Write a checked headline for each request. Articles of similar length share a batch."""
-    stories = [Story.plan(toolkit, request) for request in requests]
-    batches = toolkit.writer.searcher.batches
-    return batches.map(partial(_write, toolkit), stories, lambda story: len(story.request.text))
+    """Write a checked headline for each request."""
+    groups = (requests[at : at + _AT_ONCE] for at in range(0, len(requests), _AT_ONCE))
+    return [written for group in groups for written in _write(toolkit, group)]
 
 
 def find_candidates(decoding: Decoding, stories: Sequence[Story]) -> list[Pool]:
-    """Search in rounds until every article has candidates for its likely figures.
+    """Search in rounds until every article has candidates for the figures that could win.
 
-    An article that needs no more searches has None. MH-NHG's hypotheses are sampled during the
-    first round, and join the pools at the end.
+    The first round also writes MH-NHG's hypotheses. After it, an article that needs no more
+    searches has None.
     """
-    pools = [Pool(story) for story in stories]
     searches: list[Search | None] = [first_search(story.options) for story in stories]
-    is_first_round = True
-    while any(searches):
-        pools = _with_beams(pools, searches, decoding.search(searches, with_samples=is_first_round))
-        searches, is_first_round = list(map(next_search, pools)), False
-    return [pool.with_nodes(*nodes) for pool, nodes in zip(pools, decoding.nodes(), strict=True)]
+    beams = decoding.search(searches, with_samples=True)
+    pools = _with_beams(list(map(Pool, stories)), searches, beams)
+    pools = [pool.with_nodes(*nodes) for pool, nodes in zip(pools, decoding.nodes(), strict=True)]
+    while any(searches := list(map(next_search, pools))):
+        pools = _with_beams(pools, searches, decoding.search(searches))
+    return pools
 
 
 def _with_beams(
@@ -49,7 +49,8 @@ def _with_beams(
     return [pool.with_beams(search, found) for pool, search, found in by_article]
 
 
-def _write(toolkit: Toolkit, stories: Sequence[Story]) -> list[WrittenHeadline]:
+def _write(toolkit: Toolkit, requests: Sequence[Request]) -> list[WrittenHeadline]:
+    stories = [Story.plan(toolkit, request) for request in requests]
     decoding, reviews = Decoding(toolkit, stories), list(map(Review, stories))
     pools = find_candidates(decoding, stories)
     review_together(toolkit.reader, list(zip(reviews, pools, strict=True)))

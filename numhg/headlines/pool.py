@@ -83,6 +83,18 @@ class Pool:
         by_score = sorted(self.candidates, key=self.scores.__getitem__, reverse=True)
         return sorted(by_score, key=lambda candidate: candidate.faults)
 
+    def could_win(self, figures: Figures) -> bool:
+        """Return whether these figures would come first, given the best wording score so far.
+
+        Without nodes that cannot be known, because a search for the figures adds their own votes.
+        """
+        ranked = self.ranked()
+        if not (self.nodes and ranked) or any(ranked[0].faults):
+            return True
+        leader, wording = self.scores[ranked[0]], max(s.wording for s in self.scores.values())
+        features = figure_features({figures: wording}, self.story.plans, self._shares)
+        return bool(weighted_sum(features, self.story.toolkit.weights.figure)[0] >= leader.figure)
+
     def wording_features(self) -> Features:
         """Return the wording model's features for each candidate."""
         texts = [candidate.text for candidate in self.candidates]
@@ -93,10 +105,15 @@ class Pool:
         best_wording: dict[Figures, float] = {}
         for candidate, score in zip(self.candidates, wordings, strict=True):
             best_wording[candidate.figures] = max(score, best_wording.get(candidate.figures, score))
+        return list(best_wording), figure_features(best_wording, self.story.plans, self._shares)
+
+    @cached_property
+    def _shares(self) -> dict[Figures, float]:
+        """The hypotheses' share of the weight for each choice of figures."""
         shares, total = defaultdict[Figures, float](float), sum(n.weight for n in self._voters)
         for node in self._voters:
             shares[self.story.toolkit.house_style.figures_of(node.text)] += node.weight / total
-        return list(best_wording), figure_features(best_wording, self.story.plans, shares)
+        return shares
 
     def _wording_features(self, texts: Sequence[str], sources: Sequence[Hypothesis]) -> Features:
         spelled = list(map(self.story.toolkit.house_style.as_trained, texts))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from calc.quantities.numerals import LETTER_OF
-from mhnhg.search.requests import Search
+from mhnhg.search.requests import BEAM_MARGIN, Search
 from numhg.headlines.candidates.candidate import Candidate
 from numhg.headlines.pool import Pool
 from numhg.headlines.settings import SETTINGS
@@ -21,7 +21,7 @@ def first_search(options: GenerateOptions) -> Search:
         or options.max_chars
         or options.beams > GenerateOptions.beams
     )
-    margin = math.inf if needs_unlikely_beams else SETTINGS.beam_margin
+    margin = math.inf if needs_unlikely_beams else BEAM_MARGIN
     width = max(options.beams, 2 * options.n)
     return Search(width, digits=options.numerals != "none", margin=margin)
 
@@ -50,7 +50,8 @@ def _useful_searches(pool: Pool) -> Iterator[Search]:
     story, options = pool.story, pool.story.options
     first = first_search(options)
     wider = Search(3 * first.width, digits=first.digits)
-    usable = [candidate for candidate in pool.candidates if candidate.faults.is_usable]
+    # A sample is seldom worded as well as a beam, so it does not save a search.
+    usable = [c for c in pool.candidates if c.faults.is_usable and c.hypothesis.search == "beam"]
     has_too_few = len(usable) < options.n
     if story.wanted or options.numerals == "none":
         if has_too_few and story.wanted:
@@ -60,7 +61,9 @@ def _useful_searches(pool: Pool) -> Iterator[Search]:
             yield wider
         return
     if options.numerals == "one" or any(best.figures for best in pool.ranked()[:1]):
-        yield from (_constrained_to(plan, first.margin) for plan in _missing_plans(story, usable))
+        for plan in _missing_plans(story, usable):
+            if options.n > 1 or pool.could_win((plan.text,)):
+                yield _constrained_to(plan, first.margin)
     if has_too_few and story.length.is_limited:
         yield wider
     if has_too_few and options.numerals == "auto":

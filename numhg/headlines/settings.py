@@ -7,9 +7,6 @@ from dataclasses import dataclass
 class GenerateSettings:
     """The limits and thresholds of `generate`. A value with no stated source was set by hand."""
 
-    beam_margin: float = 2.5
-    """Beam search drops a prefix this many nats behind the best. On `tune`, few printed headlines
-    were ever further behind."""
     constrained_beams: int = 4
     """The width of a constrained beam search, and of the search that a draft guides."""
     plans_searched: int = 2

@@ -17,7 +17,7 @@ Pair = tuple[str, str]
 """A passage and a headline."""
 _UNDECIDED = (-4.0, 1.0)  # In log odds. Chosen on `stack` and `tune`.
 _REMEMBERED = 1024  # `blank` and `generate` ask again about the candidate that they choose.
-_BATCH = 1
+_GPU_BATCH = 4
 
 
 def probability(log_odds: float) -> float:
@@ -91,7 +91,8 @@ class Reader:
     def _batches(self) -> "BatchSize":
         from mhnhg.devices import BatchSize
 
-        return BatchSize(_BATCH)
+        # One passage fills a CPU's cache, and more are slower.
+        return BatchSize(1 if self.model.entailment.device.type == "cpu" else _GPU_BATCH)
 
 
 def _pair(statements: Sequence[Statement], characters: int) -> Pair:

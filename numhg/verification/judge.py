@@ -37,7 +37,9 @@ class Judge:
             rulings.append(self._ruling(reader, sentence, mapped.text, in_full))
         return _by_the_weakest(rulings, mapped)
 
-    def verify_across(self, sentence: str, numerals: Sequence[CheckedNumeral]) -> Verification:
+    def verify_across(
+        self, sentence: str, numerals: Sequence[CheckedNumeral], in_full: bool
+    ) -> Verification:
         """Judge one sentence whose numerals were checked in different articles."""
         if not (reader := self.reader):
             return _by_the_rules(tuple(numeral.check for numeral in numerals))
@@ -45,7 +47,7 @@ class Judge:
         mapped, uncorrected = normalize(sentence), list(map(_uncorrected, numerals))
         whole = Sentence(mapped.text, 0, self.checker.article, uncorrected)
         whole = with_best_derivations(whole, reader, self.threshold)
-        return _by_the_weakest([self._ruling(reader, whole, mapped.text, in_full=True)], mapped)
+        return _by_the_weakest([self._ruling(reader, whole, mapped.text, in_full)], mapped)
 
     def _ruling(self, reader: Reader, sentence: Sentence, whole: str, in_full: bool) -> Ruling:
         ruling = rule_on(sentence, reader, self.threshold, in_full)

@@ -13,7 +13,7 @@ from mhnhg.folders.transformers_models import load_tokenizer
 from mhnhg.model.joint_inference import Fuser
 from mhnhg.model.voting import Voting
 from mhnhg.runtime.from_folder import load_t5
-from mhnhg.search.engine import Batch, Searcher
+from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import SEARCHES, Node, Search, read_searches
 from mhnhg.search.scoring import TextsToScore, log_likelihoods, score_texts
 
@@ -109,5 +109,5 @@ def test_votes_add_no_read_to_a_search(tiny_t5):
     asked = [TextsToScore(memory, texts) for (_, memory), texts in zip(read, DRAFTS, strict=True)]
     with Traffic() as traffic:
         all_votes = list(map(Voting(32), score_texts(searcher.t5, searcher.tokenizer, asked)))
-        Batch(searcher, read).trace([[Search(2, STEPS, figure="4242424")]] * len(read), all_votes)
+        searcher.trace([(r, [Search(2, STEPS, figure="4242424")]) for r in read], all_votes)
     assert traffic.counts["reads"] == 1 + STEPS

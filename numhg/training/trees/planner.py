@@ -44,6 +44,7 @@ _TREE_SETTINGS = {
     "cat_l2": 50,
     "max_cat_threshold": 16,
 }
+_BATCH = 64
 _CHOICE_ROWS = 900  # Plenty for a few weights.
 _KNOWN_FROM = 60  # Articles in which a word must stand beside a numeral.
 
@@ -110,14 +111,12 @@ def _fit_style(
     folders = {"headline": base, "ranker": shipped("ranker", options.size)}
     toolkit = Toolkit(options, folders, ModelStore(), Planner(trees, {"title": PRIOR}))
     stories = [Story.plan(toolkit, row.request) for row in rows]
+    pools: list[Pool] = []
     with tqdm(total=len(rows), desc="Writing headlines", disable=None) as progress:
-
-        def work(batch: Sequence[Story]) -> list[Pool]:
-            pools = find_candidates(Decoding(toolkit, batch), batch)
+        for start in range(0, len(stories), _BATCH):
+            batch = stories[start : start + _BATCH]
+            pools += find_candidates(Decoding(toolkit, batch), batch)
             progress.update(len(batch))
-            return pools
-
-        pools = toolkit.writer.searcher.batches.map(work, stories, lambda s: len(s.request.text))
     pairs = zip(pools, rows, strict=True)
     return fit_choice({pool: row.headline for pool, row in pairs if pool.candidates})
 

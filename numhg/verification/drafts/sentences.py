@@ -144,20 +144,22 @@ def _verify(
     by_source: Mapping[str, Sequence[SourceCheck]],
 ) -> tuple[Verification, Sequence[SourceCheck]]:
     """Return the result for the first choice of sources that passes, or else for the likeliest."""
-    tried = []
-    for chosen in _choices(by_source)[: SETTINGS.source_choices_read]:
-        if len({checked.source for checked in chosen}) == 1:
-            result = chosen[0].judge.verify(sentence)
-        else:
-            result = chosen[0].judge.verify_across(sentence, [o.checked for o in chosen])
-        named = tuple(
-            replace(check, evidence=checked.named(check.evidence))
-            for check, checked in zip(result.numerals, chosen, strict=True)
-        )
-        tried.append((replace(result, numerals=named), chosen))
-        if not result.flagged:
-            return tried[-1]
-    return tried[0]
+    choices = _choices(by_source)[: SETTINGS.source_choices_read]
+    passing = (choice for choice in choices if not _judged(sentence, choice, in_full=False).flagged)
+    chosen = next(passing, choices[0])
+    result = _judged(sentence, chosen, in_full=True)
+    named = tuple(
+        replace(check, evidence=checked.named(check.evidence))
+        for check, checked in zip(result.numerals, chosen, strict=True)
+    )
+    return replace(result, numerals=named), chosen
+
+
+def _judged(sentence: str, chosen: Sequence[SourceCheck], in_full: bool) -> Verification:
+    judge = chosen[0].judge
+    if len({checked.source for checked in chosen}) == 1:
+        return judge.verify(sentence, in_full)
+    return judge.verify_across(sentence, [checked.checked for checked in chosen], in_full)
 
 
 def _choices(by_source: Mapping[str, Sequence[SourceCheck]]) -> list[Sequence[SourceCheck]]:

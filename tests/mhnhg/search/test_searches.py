@@ -5,6 +5,7 @@ import weakref
 from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
 import torch
 
@@ -15,10 +16,10 @@ from mhnhg.runtime.decoder import Decoder
 from mhnhg.runtime.export import export
 from mhnhg.runtime.steps import score
 from mhnhg.runtime.t5 import assemble
-from mhnhg.runtime.top_k import TopK, TopKRequest
+from mhnhg.runtime.top_k import TokenScores, TopK, TopKRequest
 from mhnhg.search.constrained_beam import ConstrainedBeam, TokenIndex
-from mhnhg.search.engine import Batch, Searcher
-from mhnhg.search.frontiers import Beam, StochasticBeam, TemperatureSampler
+from mhnhg.search.engine import Searcher
+from mhnhg.search.frontiers import Beam, GuardedBeam, StochasticBeam, TemperatureSampler
 from mhnhg.search.requests import TEMPERATURE, Search, read_searches
 from mhnhg.search.scoring import TextsToScore, log_likelihoods, score_texts
 from mhnhg.text.tokenizer import cue_ids, forbidden_tokens
@@ -193,18 +194,19 @@ def test_each_article_may_have_a_search_of_its_own(beams):
     assert [re.findall(r"\d+", text) for text in together[0]] == [["42"]] * 3
 
 
-def test_a_later_search_works_out_only_its_new_prefixes(beams, monkeypatch):
-    monkeypatch.setattr("mhnhg.runtime.decoder._MIN_SLOTS", 4)
-    free, held = Search(3, 8), Search(2, 8, figure="42")
-    expected = texts(beams.search(SOURCES, free)), texts(beams.search(SOURCES[1:2], held))
-    batch = Batch(beams, beams.encode(SOURCES))
+def test_an_articles_searches_compute_a_shared_prefix_once(beams, monkeypatch):
+    free, computed, forward = Search(3, 8), [], Decoder._forward
 
-    def written(searches):
-        return [[t.hypothesis.text for t in ts] for one in batch.trace(searches) for ts in one]
+    def counting(decoder, groups):
+        computed.append(sum(len(group.last_tokens) for group in groups))
+        forward(decoder, groups)
 
-    assert (written([[free]] * 3), written([[], [held], []])) == expected
-    monkeypatch.delattr(Decoder, "_forward")
-    assert written([[free]] * 3) == expected[0]
+    monkeypatch.setattr(Decoder, "_forward", counting)
+    once = texts(beams.search(SOURCES, free))
+    alone, computed[:] = list(computed), []
+    monkeypatch.setattr("mhnhg.runtime.decoder._MIN_SLOTS", 4)  # The cache must then grow.
+    assert texts(beams.search(SOURCES, free, Search(3, 8))) == [2 * beam for beam in once]
+    assert computed == alone
 
 
 @pytest.mark.parametrize("most", [1, 9])
@@ -213,7 +215,9 @@ def test_scoring_a_batch_in_parts_changes_nothing(beams, monkeypatch, most):
     guides = [lambda states, at=at: (torch.tensor([at]), states[:, :1] + 9) for at in (5, 6, 7)]
 
     def written():
-        traced = Batch(beams, beams.encode(SOURCES)).trace([mixed, [], mixed[:2]], guides)
+        traced = beams.trace(
+            list(zip(beams.encode(SOURCES), [mixed, [], mixed[:2]], strict=True)), guides
+        )
         return [[[trace.ids for trace in traces] for traces in one] for one in traced]
 
     whole = written()
@@ -238,13 +242,39 @@ def test_a_search_obeys_its_ban_on_digits(beams):
 
 
 def test_a_guarded_beam_writes_only_what_is_allowed(beams):
-    free = beams.search(SOURCES, Search(3, max_tokens=8))
-    assert beams.search(SOURCES, Search(3, max_tokens=8, allows=lambda _: True)) == free
+    free = beams.search(SOURCES, Search(3, max_tokens=8, allows=lambda _: True))
     forbidden = {beam[0].text[0] for beam in free if beam[0].text}
     held = beams.search(SOURCES, Search(3, max_tokens=8, allows=forbidden.isdisjoint))
     assert forbidden and [len(beam) for beam in held] == [3] * len(SOURCES)
     assert all(forbidden.isdisjoint(text) for beam in texts(held) for text in beam)
     assert beams.search(SOURCES[:1], Search(3, allows=lambda _: False)) == [[]]
+
+
+@pytest.mark.parametrize(
+    ("margin", "lengths"), [(math.inf, [2, 10]), (0.5, [2])], ids=["unpruned", "pruned"]
+)
+def test_a_guarded_beam_keeps_a_likely_short_text_among_long_predictable_ones(margin, lengths):
+    """The long texts have the better mean log probability, and are five times less likely."""
+    end, short, long, other = range(4)
+
+    def scores(prefix):
+        if not prefix.tokens:
+            return TokenScores([short, long], np.log([0.8, 0.2]).tolist(), [], [])
+        if prefix.tokens == (short,):
+            return TokenScores([end], [math.log(0.6)], [], [])
+        if len(prefix.tokens) == 8:
+            return TokenScores([long, other], np.log([0.51, 0.49]).tolist(), [], [])
+        return TokenScores([end if len(prefix.tokens) == 9 else long], [0.0], [], [])
+
+    beam = GuardedBeam(2, end, lambda _: True, margin=margin)
+    while beam.live:
+        beam.extend(list(map(scores, beam.live)), is_last=False)
+    assert [len(prefix.tokens) for prefix in beam.finished] == lengths
+
+
+def test_a_guarded_search_obeys_its_margin(beams):
+    pruned, whole = (Search(3, 8, allows=lambda _: True, margin=m) for m in (0, math.inf))
+    assert [len(beams.search(SOURCES[:1], search)[0]) for search in (pruned, whole)] == [1, 3]
 
 
 def test_a_cool_sample_is_drawn_at_its_temperature():
@@ -279,7 +309,7 @@ def test_a_guided_search_scores_its_own_articles_votes(beams):
         [TextsToScore(r[1], d) for r, d in zip(read, drafts, strict=True)],
     )
     all_votes = list(map(voting, nodes))
-    traced = Batch(beams, read).trace([[Search(3, 8)]] * len(read), all_votes)
+    traced = beams.trace([(article, [Search(3, 8)]) for article in read], all_votes)
     for (_, memory), votes, (traces,) in zip(read, all_votes, traced, strict=True):
         (plain,) = score(beams.t5, [memory], [[trace.ids for trace in traces]])
         gains = votes.gains(traces)

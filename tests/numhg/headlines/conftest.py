@@ -1,7 +1,6 @@
 import pytest
 
 import numhg
-from mhnhg.devices import BatchSize
 from mhnhg.search.requests import Hypothesis
 from mhnhg.search.scoring import Trace
 from numhg.models import Model
@@ -17,14 +16,12 @@ def write(tiny_t5, monkeypatch):
         answers = iter(searches)
 
         class Scripted:
-            batches = BatchSize(1)
-
             def encode(self, sources):
                 run.shown = sources[0].removeprefix("Write a headline: ")
                 return sources
 
-            def trace(self, searches):
-                return [[[Trace(h, (), None) for h in self.answer(s)]] for (s,) in searches]
+            def trace(self, asked):
+                return [[[Trace(h, (), None) for h in self.answer(s)]] for _, (s,) in asked]
 
             def answer(self, search):
                 run.searches.append(search)
@@ -33,7 +30,6 @@ def write(tiny_t5, monkeypatch):
 
         run.searches = []
         monkeypatch.setattr(Model, "searcher", Scripted())
-        monkeypatch.setattr("numhg.headlines.decoding.Batch", lambda searcher, _: searcher)
         writer = numhg.HeadlineWriter(numhg.GenerateOptions(models=[tiny_t5], **options))
         return writer.write(article)
 

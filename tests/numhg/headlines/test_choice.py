@@ -10,6 +10,7 @@ from numhg.headlines.choice import Weights
 from numhg.headlines.planner import Planner
 from numhg.headlines.pool import Pool
 from numhg.headlines.request import Request
+from numhg.headlines.searches import next_search
 from numhg.headlines.story import Story
 from numhg.headlines.toolkit import Toolkit
 from numhg.model_choice import generate_models
@@ -22,14 +23,14 @@ DOW = "The Dow rose 80.1 points on Monday, after 12 banks reported profits."
 
 @pytest.fixture
 def pool_of(tiny_t5, monkeypatch):
-    def make(article, samples, weights=None):
+    def make(article, samples, weights=None, search="sampling"):
         """Each sample is less likely than the one before it."""
         if weights:
             monkeypatch.setattr(Planner, "weights_for", lambda *_: weights)
         options = numhg.GenerateOptions(models=[tiny_t5])
         toolkit = Toolkit(options, generate_models(options), numhg.ModelStore())
         story = Story.plan(toolkit, Request(article, take_article(article)[0]))
-        hypotheses = [Hypothesis(text, -5.0 - i, 8, "sampling") for i, text in enumerate(samples)]
+        hypotheses = [Hypothesis(text, -5.0 - i, 8, search) for i, text in enumerate(samples)]
         return Pool(story).with_nodes([Node(text, "sampling", 1.0) for text in samples], hypotheses)
 
     return make
@@ -45,6 +46,20 @@ def test_the_wording_is_the_one_that_the_hypotheses_agree_with(pool_of):
     samples = ["52 perish", "quake in Chile kills 52", "quake kills 52", "Chile quake kills 52"]
     pool = pool_of(QUAKE, samples, Weights({}, {"consensus": 1}))
     assert pool.ranked()[0].text == "Chile quake kills 52"
+
+
+@pytest.mark.parametrize(
+    ("sample", "weights", "searched"),
+    [
+        ("mayor, 61, speaks", {"plan": 1}, "52"),
+        ("mayor, 61, speaks", {"plan": 0.01, "amount_share": 1}, None),
+        ("Obama, 61, speaks", {"plan": 0.01, "amount_share": 1}, "52"),
+    ],
+    ids=["it could win", "it has too few votes", "the leader has a fault"],
+)
+def test_a_missing_figure_is_searched_for_only_if_it_could_win(pool_of, sample, weights, searched):
+    search = next_search(pool_of(QUAKE, [sample], Weights(weights, {}), search="beam"))
+    assert (search and search.figure) == searched
 
 
 def test_the_roundings_of_one_amount_share_their_hypotheses(pool_of):

@@ -9,7 +9,6 @@ import numhg
 from mhnhg.folders.folder import resolve
 from mhnhg.model.joint import Inputs, JointForm, form_of
 from mhnhg.model.voting import Voting
-from mhnhg.search.engine import Batch
 from mhnhg.search.requests import SEARCHES, Node, Search
 from mhnhg.search.scoring import TextsToScore, score_texts
 from numhg.cli.results import _nodes
@@ -127,7 +126,7 @@ def test_votes_learn_how_far_to_trust_what_the_article_does_not_say(
     (read,) = model.searcher.encode([model.prompt.format(article=ARTICLE)])
     (jay,) = score_texts(model.network, model.tokenizer, [TextsToScore(read[1], ["jay"])])
     plain, guided = (
-        Batch(model.searcher, [read]).trace([[Search(4)]], guides)[0][0][0].hypothesis.text
+        model.searcher.trace([(read, [Search(4)])], guides)[0][0][0].hypothesis.text
         for guides in ([], [model.voting(jay)])
     )
     assert (plain, guided) == ("elk", written)
