@@ -113,3 +113,20 @@ def test_bench_documents(script, data):
 def test_bench_service(script, data):
     printed = script("bench_service.py", data, "latency")
     assert [line.split(":")[0] for line in printed.splitlines()] == ["verify", "blank", "generate"]
+
+
+@pytest.mark.slow
+@pytest.mark.models
+def test_bench_interfaces(script, data):
+    story = {"news": "A barn fire killed 14 cows.", "headline": "Fire Kills 14 Cows"}
+    filing = {
+        "kind": "true",
+        "sources": {"table.csv": "Route,2023,2024\nHarbour,80,92\n"},
+        "draft": "Harbour rose 15%.",
+    }
+    for name, row in {"news/modern-dev.jsonl": story, "sources/filings.jsonl": filing}.items():
+        (data / name).parent.mkdir()
+        write_lines(data / name, [row])
+    printed = script("bench_interfaces.py", data, "verify", "--rows", 3)
+    timed = [line.split(" | ")[1] for line in printed.splitlines()[2:]]
+    assert timed == ["A short story", "A long story", "A PDF", "A table", "3 rows"]
