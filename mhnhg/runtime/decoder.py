@@ -1,8 +1,8 @@
 """T5's decoder over a tree of prefixes, in which no prefix is computed twice.
 
-All of an article's searches share one set of cross-attention keys and one KV cache. Each prefix
-adds its last token to the cache, and attends only to its ancestors there. So reordering beams
-copies nothing, and a later search pays only for its new prefixes.
+The searches that run together on an article share one set of cross-attention keys and one KV
+cache. Each prefix adds its last token to the cache, and attends only to its ancestors there. So
+reordering beams copies nothing.
 """
 
 import math

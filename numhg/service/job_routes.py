@@ -27,7 +27,7 @@ from numhg.service.waiting import queued, streamed
 
 router = APIRouter(prefix="/v1")
 
-# Enough to fill the decoder's batch on a CPU, and the reader's twice.
+# Rows in one batch: enough to fill the decoder's on a CPU, and few enough to let others in soon.
 _SIZES = {GenerateOptions: 11, BlankOptions: 16, VerifyOptions: 16}
 # Single rows have their own batches, so they never wait for a list. `verify` runs two such batches
 # at once, so an editor does not wait for one slow row. The other jobs gain more from full batches.
