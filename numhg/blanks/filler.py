@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from calc.article import Article
 from calc.derivations.values import Values
@@ -40,9 +39,11 @@ class BlankFiller:
         store = store_of(store)
         models = store.networks(self.folders, options)
         proposer = Proposer(models["formula"]) if "formula" in models else None
-        ranker = partial(Ranker.load, self.folders["ranker"], models.get("headline"), store=store)
+        folder = self.folders["ranker"]
+        ranker = Ranker.load(folder, models.get("headline"), store)
+        joint = ranker.with_formulas(proposer, folder.settings.joint_blend) if proposer else ranker
         reader = Reader(models["reader"]) if "reader" in models else None
-        self._tools = Tools(ranker(proposer), ranker(), models, proposer, reader)
+        self._tools = Tools(ranker, joint, models, proposer, reader)
 
     def fill(self, article: str, masked_headline: str, date: Day = None) -> FilledHeadline:
         """Fill each blank. `date` is the day of publication, for an article with no dateline."""

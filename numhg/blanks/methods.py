@@ -14,7 +14,7 @@ from numhg.blanks.reranking import rerank_with_reader
 from numhg.evidence import Evidence, evidence_of
 from numhg.models import Model
 from numhg.ranking.proposals import Proposal, Proposer, best_outputs, blank_source
-from numhg.ranking.ranker import Option, Ranker, shortlists
+from numhg.ranking.ranker import Option, Ranker, is_decided, shortlists
 from numhg.ranking.scorer import Question
 from numhg.ranking.settings import SETTINGS
 from numhg.ranking.topics import fates_counted
@@ -38,8 +38,7 @@ class Tools:
     """The models that a method may use."""
 
     ranker: Ranker
-    ranker_without_formulas: Ranker
-    """The ranker without the formula model, as `verify` uses it."""
+    ranker_with_formulas: Ranker
     models: Mapping[str, Model]
     proposer: Proposer | None
     reader: Reader | None
@@ -49,20 +48,22 @@ Questions = Sequence[Question]
 
 
 def ranked(tools: Tools, questions: Questions) -> list[list[Answer]]:
-    """Rank the calculator's values with the trees, the two T5 models and the reader."""
-    # Editors lead with the dead, so the formula model learned to give that number even when a
-    # headline counts the injured or the missing. It is left out for those headlines.
-    others = [q for q in questions if fates_counted(q.slot.before, q.slot.after) - {"dead"}]
-    blended = _blended(tools.ranker, tools.proposer, [q for q in questions if q not in others])
-    blended |= _blended(tools.ranker_without_formulas, None, others)
+    """Rank the calculator's values. Each slower model runs only where the answer is in doubt."""
     reader = tools.reader
     assert reader, "this method's tasks include it"
-    settled = (
-        rerank_with_reader(tools.ranker_without_formulas, reader, q, blended[q]) for q in questions
-    )
+    options = _blended(tools.ranker, None, questions)
+
+    def undecided() -> list[Question]:
+        return [q for q in questions if not is_decided(options[q], SETTINGS.blend_decisive_share)]
+
+    # Editors lead with the dead, so the formula model learned to give that number even when a
+    # headline counts the injured or the missing. It is left out for those headlines.
+    asked = [q for q in undecided() if fates_counted(q.slot.before, q.slot.after) <= {"dead"}]
+    options |= _blended(tools.ranker_with_formulas, tools.proposer, asked)
+    options |= {q: rerank_with_reader(tools.ranker, reader, q, options[q]) for q in undecided()}
     return [
-        [_answer(question, o.derivation, o.probability) for o in options[: SETTINGS.answers_shown]]
-        for question, options in zip(questions, settled, strict=True)
+        [_answer(q, o.derivation, o.probability) for o in options[q][: SETTINGS.answers_shown]]
+        for q in questions
     ]
 
 

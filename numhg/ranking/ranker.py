@@ -53,11 +53,16 @@ def options_from(listed: Sequence[Derivation], log_odds: Scores) -> list[Option]
     return sorted(options, key=lambda option: -option.probability)
 
 
+def is_decided(options: Sequence[Option], share: float) -> bool:
+    """Return whether the best option, if there is any, has `share` of the options' probability."""
+    return not options or options[0].probability >= share * sum(o.probability for o in options)
+
+
 def shortlist(options: Sequence[Option]) -> list[Option]:
     """Return the options to rescore, or none if the trees are decisive."""
-    total = sum(option.probability for option in options)
-    if not options or options[0].probability >= SETTINGS.decisive_share * total:
+    if is_decided(options, SETTINGS.decisive_share):
         return []
+    total = sum(option.probability for option in options)
     return [
         option
         for option in options[: SETTINGS.shortlist]
@@ -111,17 +116,17 @@ class Ranker:
 
     @classmethod
     def load(
-        cls,
-        folder: ModelFolder,
-        headline: Model | None = None,
-        formula: Proposer | None = None,
-        store: ModelStore | None = None,
+        cls, folder: ModelFolder, headline: Model | None = None, store: ModelStore | None = None
     ) -> "Ranker":
-        """Open a ranker's folder, with the neural models that are to rescore for it."""
+        """Open a ranker's folder. Without a headline model, only the trees score."""
         if not folder.settings.blend:
             raise ModelError(f"the ranker {folder.name} is damaged: its manifest lacks the blend")
-        weights = folder.settings.joint_blend if formula else folder.settings.blend
-        return cls(Trees.load(folder, store), model_scorers(headline, formula), weights)
+        scorers = {"likelihood": Likelihood(headline)} if headline else {}
+        return cls(Trees.load(folder, store), scorers, folder.settings.blend)
+
+    def with_formulas(self, proposer: Proposer, weights: Mapping[str, float]) -> "Ranker":
+        """Return this ranker with the formula model as one more scorer, under new weights."""
+        return Ranker(self.trees, {**self.neural_scorers, "proposed": proposer}, weights)
 
     def rank(self, question: Question) -> list[Option]:
         """Return the trees' options, the likeliest first.
@@ -177,10 +182,3 @@ def _terms(contenders: Sequence[Option], model_scores: BlendFeatures) -> BlendFe
         "truncated": np.array([form.rounding == "truncate" for form in forms]),
         "characters": np.array([len(form.text) for form in forms]),
     }
-
-
-def model_scorers(headline: Model | None, formula: Proposer | None) -> dict[str, Scorer]:
-    """Return the neural scorers by name. Without a headline model, there are none."""
-    if headline is None:
-        return {}
-    return {"likelihood": Likelihood(headline)} | ({"proposed": formula} if formula else {})

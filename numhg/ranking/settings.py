@@ -9,6 +9,9 @@ class BlankSettings:
 
     decisive_share: float = 0.97
     """If the trees give one option this share of the probability, no neural model is asked."""
+    blend_decisive_share: float = 0.9
+    """If a blend gives one option this share, no slower model is asked. On `tune`, the formula
+    model and the reader changed none of those answers."""
     shortlist: int = 5
     """How many of the trees' options the neural models rescore."""
     min_shortlist_share: float = 0.004

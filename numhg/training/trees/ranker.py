@@ -16,8 +16,9 @@ from mhnhg.folders.manifest import Settings
 from numhg.model_choice import named
 from numhg.models import Model
 from numhg.ranking.features.slot_fit import features
+from numhg.ranking.likelihood import Likelihood
 from numhg.ranking.proposals import Proposer
-from numhg.ranking.ranker import Ranker, model_scorers, shortlist, shortlists
+from numhg.ranking.ranker import Ranker, shortlist, shortlists
 from numhg.ranking.scorer import Question
 from numhg.training.runs import Run, Trained
 from numhg.training.tasks import Fields, Parts, only_slot
@@ -58,11 +59,11 @@ def train_ranker(run: Run, base: ModelFolder, parts: Parts) -> Trained:
     if folder.task not in (None, "formula"):
         raise ModelError(f"{folder.name} is a {folder.task} model, not a formula one")
     proposer = Proposer(Model("formula", folder, device))
-    neural_scorers = model_scorers(Model("headline", base, device), proposer)
+    scorers = {"likelihood": Likelihood(Model("headline", base, device))}
     learner = TreeLearner(run.options.seed)
     add_rows(learner, fit)
     trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)
-    blends = fit_blends(Ranker(trees, neural_scorers), proposer, stack)
+    blends = fit_blends(Ranker(trees, scorers).with_formulas(proposer, {}), proposer, stack)
     if stack:  # The blend has had its unseen rows, so the trees may now learn from them too.
         add_rows(learner, stack)
         trees = learner.fit(_ROUNDS, **_TREE_SETTINGS)

@@ -8,9 +8,23 @@ from mhnhg.folders.transformers_models import load_tokenizer
 from mhnhg.search.engine import Searcher
 from mhnhg.search.requests import Hypothesis
 from numhg.models import Model
+from numhg.ranking.proposals import Proposer
 
 
-def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch):
+@pytest.fixture
+def prefer(monkeypatch):
+    """Make the headline model favour the headlines that contain a text, and tie the others."""
+
+    def install(text):
+        def likelihoods(network, tokenizer, asked):
+            return [[0 if text in target else -99 for target in targets] for _, targets in asked]
+
+        monkeypatch.setattr("mhnhg.search.scoring.log_likelihoods", likelihoods)
+
+    return install
+
+
+def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch, prefer):
     searched = []
 
     class Scripted:
@@ -21,11 +35,8 @@ def test_a_proposal_that_no_rule_derives_joins_the_ranking(tiny_t5, monkeypatch)
             texts = ["Multiply(Add(15,65),65)", "Copy(999)", "Add(15,"]
             return [[Hypothesis(text, -1.0, 8) for text in texts]]
 
-    def likelihoods(network, tokenizer, asked):
-        return [[0 if "5200" in target else -99 for target in targets] for _, targets in asked]
-
+    prefer("5200")
     monkeypatch.setattr(Model, "searcher", Scripted())
-    monkeypatch.setattr("mhnhg.search.scoring.log_likelihoods", likelihoods)
     monkeypatch.setattr(Model, "tokenizer", load_tokenizer(resolve(tiny_t5)))
     filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5, "shipped:formula-base"]))
     filled = filler.fill("It has 15 cats and 65 hens.", "____ Pets")
@@ -55,7 +66,8 @@ def test_rows_filled_together_are_as_they_are_alone(tiny_t5, samples):
         filler.fill_many(articles, masked[1:])
 
 
-def test_the_reader_settles_a_close_contest_and_is_spared_a_clear_one(tiny_t5, reader):
+def test_the_reader_settles_a_close_contest_and_is_spared_a_clear_one(tiny_t5, reader, prefer):
+    prefer("cats")
     filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5]))
     assert filler.fill("A fire killed 6 cows.", "Fire Kills ____ Cows").answers[0].value == "6"
     assert not reader.asked
@@ -68,6 +80,15 @@ def test_the_reader_settles_a_close_contest_and_is_spared_a_clear_one(tiny_t5, r
             .value
             == right
         )
+
+
+def test_no_slower_model_runs_once_the_headline_model_is_sure(tiny_t5, reader, prefer, monkeypatch):
+    prefer("65")
+    monkeypatch.setattr(Proposer, "proposals", lambda _, asked: [pytest.fail() for _ in asked])
+    filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5, "shipped:formula-base"]))
+    filled = filler.fill("Tarn has 15 cats. Velden has 65 cats.", "Town Has ____ Cats")
+    assert filled.answers[0].value == "65"
+    assert not reader.asked
 
 
 @pytest.mark.parametrize(
