@@ -3,9 +3,9 @@
     python scripts/verify_figures.py RESULTS [OTHER_RESULTS]
 
 A folder of results holds the output of `numhg verify` for dev.jsonl, dev-slips.jsonl, kinds.jsonl,
-modern-dev.jsonl, claims.jsonl, periods-and-rates.jsonl and dev-corrupted.jsonl, and that of
-`verify_desk.py` for desk.jsonl, drafts.jsonl, filings.jsonl and the documents' cases (as
-documents.jsonl), under those names. With more folders, paired differences follow.
+modern-dev.jsonl, claims.jsonl, periods-and-rates.jsonl, dev-corrupted.jsonl and unrelated.jsonl,
+and that of `verify_desk.py` for desk.jsonl, drafts.jsonl, filings.jsonl and the documents' cases
+(as documents.jsonl), under those names. With more folders, paired differences follow.
 """
 
 import argparse
@@ -51,6 +51,8 @@ def outcomes(folder: Path) -> Outcomes:
             outcomes[f"Real news: {row['kind']} slips flagged"][at] = flagged
     for at, _, flagged in rows("modern-dev"):
         outcomes["Modern news: true headlines passed"][at] = not flagged
+    for at, _, flagged in rows("unrelated"):
+        outcomes["Unrelated: headlines flagged"][at] = flagged
     for file in ("claims", "desk", "drafts", "filings", "documents", "periods-and-rates", "kinds"):
         for at, row, flagged in rows(file):
             is_wrong = row["expect"] == "flagged"

@@ -70,6 +70,16 @@ def test_slips_are_made_and_traded_off(script, labelled, tmp_path):
     assert "gold passed (12)" in printed and "| 0.5 (default) |" in printed
 
 
+def test_an_unrelated_story_is_another_with_the_same_numbers(script, tmp_path):
+    stories = [
+        {"news": "A fire killed 3 cows.", "headline": "Fire Kills 3"},
+        {"news": "The band made 3 records.", "headline": "Band Splits After 9 Years"},
+    ]
+    (tmp_path / "stories.json").write_text(json.dumps(stories))
+    script("unrelated_pairs.py", tmp_path / "stories.json", "-o", tmp_path / "pairs.jsonl")
+    assert read_lines(tmp_path / "pairs.jsonl") == [stories[1] | {"headline": "Fire Kills 3"}]
+
+
 def test_desk_cases_are_checked_and_counted(script, tmp_path):
     case = {"part": "arithmetic", "sources": "Riders fell from 44,300 to 31,000.", "right": "30%"}
     cases = [

@@ -27,9 +27,8 @@ def candidate_spans(sentence: str, numerals: Sequence[Span]) -> list[Span]:
 
 def without(sentence: str, *spans: Span) -> str:
     """Return the sentence with the spans removed."""
-    for start, end in sorted(spans, reverse=True):
-        sentence = sentence[:start] + sentence[end:]
-    return " ".join(sentence.split())
+    kept = (c for at, c in enumerate(sentence) if not any(s <= at < e for s, e in spans))
+    return " ".join("".join(kept).split())
 
 
 def most_doubted(whole: float, left_out: Mapping[Span, float]) -> list[Span]:

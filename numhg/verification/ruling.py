@@ -7,6 +7,7 @@ user sees of it. Here the reader judges the whole sentence, and may revise those
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 from calc.article import Article
@@ -17,6 +18,7 @@ from numhg.verification import calibration
 from numhg.verification.arithmetic.worksheet import Worksheet
 from numhg.verification.doubts import candidate_spans, most_doubted, without
 from numhg.verification.findings import Finding, Verdict
+from numhg.verification.overlap import unrelated_penalty
 from numhg.verification.statements import statement_of
 from numhg.verification.verdicts import NumeralCheck
 
@@ -59,8 +61,20 @@ class Sentence:
 
     def support(self, reader: Reader) -> float:
         """Return the probability that the sentence is true, by the reader and the ranker."""
-        log_odds = reader.read(*self.statements)
-        return probability(calibration.log_odds(log_odds, self.findings, reader.weights))
+        return probability(self.calibrated(reader.read(*self.statements), reader))
+
+    def calibrated(self, score: float, reader: Reader, omitted: Sequence[Span] = ()) -> float:
+        """Return the log odds that the sentence is true, given the reader's own log odds.
+
+        The `omitted` spans were left out of that reading, so nothing is held against them.
+        """
+        findings = [
+            replace(finding, probability=1.0) if self.span_of(finding) in omitted else finding
+            for finding in self.findings
+        ]
+        words = without(self.text, *omitted, *map(self.span_of, self.findings))
+        penalty = unrelated_penalty(words, [statement.article for statement in self.statements])
+        return calibration.log_odds(score, findings, reader.weights) - penalty
 
     def span_of(self, finding: Finding) -> Span:
         """Return a numeral's offsets within the sentence."""
@@ -113,17 +127,10 @@ def _locate_doubts(
     """
     numerals = {sentence.span_of(n.finding): n for n in sentence.numerals}
 
-    def calibrated(reader_log_odds: float, omitted: Sequence[Span]) -> float:
-        """Return the calibrated log odds, ignoring the ranker's doubt of any omitted numeral."""
-        findings = [
-            replace(numeral.finding, probability=1.0) if span in omitted else numeral.finding
-            for span, numeral in numerals.items()
-        ]
-        return calibration.log_odds(reader_log_odds, findings, reader.weights)
-
     def read(omissions: Sequence[Sequence[Span]]) -> list[float]:
         texts = [without(sentence.text, *omitted) for omitted in omissions]
-        return list(map(calibrated, reader.read_rewordings(texts, sentence.statements), omissions))
+        scores = reader.read_rewordings(texts, sentence.statements)
+        return list(map(sentence.calibrated, scores, repeat(reader), omissions))
 
     def without_each(spans: Sequence[Span]) -> dict[Span, float]:
         return dict(zip(spans, read([[*absent, span] for span in spans]), strict=True))

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from calc.derivations.matching import is_near
 from numhg.evidence import evidence_of
 from numhg.reader.reader import Reader, probability
-from numhg.verification import calibration
 from numhg.verification.arithmetic.wording import in_words, readable, working
 from numhg.verification.findings import Finding
 from numhg.verification.rules.corrections import correction, with_numerals
@@ -52,7 +51,7 @@ def readings_of(
     trials = [_with(sentence, at, finding) for finding in findings]
     scores = reader.read_short_each([trial.statements for trial in trials])
     readings = (
-        Reading(finding, calibration.log_odds(score, trial.findings, reader.weights))
+        Reading(finding, trial.calibrated(score, reader))
         for finding, trial, score in zip(findings, trials, scores, strict=True)
     )
     return sorted(readings, key=lambda reading: -reading.log_odds)

@@ -31,7 +31,7 @@ def test_a_disbelieved_headline_is_doubtful_and_the_sentence_is_quoted(verifier,
     [
         (["freed"], "71  Freed in <b>Tarn</b>", ["Freed"], ["supported"]),
         (["71"], "71 Freed in Tarn", ["71"], ["doubtful"]),
-        (["freed", "velden"], "71 Freed in Velden", [], ["doubtful"]),  # Neither alone is enough.
+        (["freed", "riot"], "71 Freed in Tarn Riot", [], ["doubtful"]),  # Neither alone is enough.
         (["war"], "Mayor Calls for War", ["War"], []),
         ([], "71 Held in Tarn", [], ["supported"]),
     ],
@@ -132,9 +132,28 @@ def test_a_headline_with_no_numeral_is_flagged_only_if_it_is_disbelieved(verifie
     assert verdicts == ["no-numerals", "doubtful"]
 
 
+@pytest.mark.parametrize(
+    ("headline", "verdict"),
+    [
+        ("Police Arrest 71 at Riot", "supported"),
+        ("Police Hold 71", "supported"),
+        ("Floods Drown 71 Spanish Sheep", "doubtful"),
+        ("Mayor of Tàrn Is Calm", "no-numerals"),
+        ("Senate Passes Farm Bill", "doubtful"),
+    ],
+)
+def test_a_headline_with_few_of_the_articles_words_needs_a_surer_reader(
+    verifier, reader, headline, verdict
+):
+    reader.doubts = [""]
+    assert verifier.verify(RIOT, headline).verdict == verdict
+    reader.doubts = []
+    assert not numhg.Verifier(verifier.options).verify(RIOT, headline).flagged
+
+
 def test_a_longer_passage_is_read_where_the_short_one_leaves_it_open(verifier, reader):
     reader.doubts = ["freed"]
-    verifier.verify(RIOT + " It rained all day." * 40, "71 Freed")
+    verifier.verify(RIOT + " It rained all day." * 40, "71 Freed in Tarn")
     (short, _), (long, _) = reader.asked
     assert long.startswith(short) and len(long) > len(short)
 
