@@ -11,12 +11,11 @@ from calc.text.terms import terms_in
 from mhnhg.text.spelling import fold
 from numhg.verification.settings import SETTINGS
 
-_ENOUGH_WORDS = 3  # One or two unknown words may be mere synonyms, so they cost less.
-
 
 def unrelated_penalty(words: str, articles: Iterable[Article]) -> float:
     """Return what `words` lose in log odds. It grows as the articles have fewer of them."""
     claimed = set(filter(str.isalpha, terms_in(fold(words))))
     given = {fold(term) for article in articles for terms in article.terms for term in terms}
-    shortfall = max(0.0, len(claimed) - len(claimed & given) / SETTINGS.min_word_overlap)
-    return SETTINGS.unrelated_penalty * shortfall / max(len(claimed), _ENOUGH_WORDS)
+    counted = len(claimed) - 1  # One unknown word may be a mere synonym, and costs nothing.
+    shortfall = max(0.0, counted - len(claimed & given) / SETTINGS.min_word_overlap)
+    return SETTINGS.unrelated_penalty * shortfall / max(counted, 2)

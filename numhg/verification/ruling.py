@@ -44,6 +44,8 @@ class Sentence:
     article: Article
     """The article that a sentence with no numeral is read against."""
     numerals: Sequence[CheckedNumeral]
+    may_be_unrelated: bool = True
+    """False where the article is already known to be about the sentence's subject."""
 
     @property
     def findings(self) -> list[Finding]:
@@ -72,9 +74,11 @@ class Sentence:
             replace(finding, probability=1.0) if self.span_of(finding) in omitted else finding
             for finding in self.findings
         ]
-        words = without(self.text, *omitted, *map(self.span_of, self.findings))
-        penalty = unrelated_penalty(words, [statement.article for statement in self.statements])
-        return calibration.log_odds(score, findings, reader.weights) - penalty
+        log_odds = calibration.log_odds(score, findings, reader.weights)
+        if self.may_be_unrelated:
+            words = without(self.text, *omitted, *map(self.span_of, self.findings))
+            log_odds -= unrelated_penalty(words, [read.article for read in self.statements])
+        return log_odds
 
     def span_of(self, finding: Finding) -> Span:
         """Return a numeral's offsets within the sentence."""

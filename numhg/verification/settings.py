@@ -17,7 +17,7 @@ class VerifySettings:
     min_ranker_probability: float = 0.001
     """The floor on a numeral's probability, where the calibration takes its logarithm."""
     min_word_overlap: float = 0.5
-    """A sentence loses support if the article has less than this share of its content words."""
+    """A sentence loses support if the article has clearly under this share of its words."""
     unrelated_penalty: float = 3.0
     """In log odds, what it loses if the article has none of them. Both values were chosen on
     `stack` and `tune` headlines, each against its own article and against another."""

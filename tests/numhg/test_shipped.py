@@ -115,6 +115,12 @@ def test_a_swap_between_like_counts_is_caught(verifier):
     assert [result.flagged for result in verdicts] == [False, True]
 
 
+@pytest.mark.parametrize("source", ["article.txt", "ferries.csv"])
+@pytest.mark.parametrize("headline", ["Online shopping boomed", "Senate Passes Farm Bill"])
+def test_a_headline_about_something_else_is_flagged(verifier, samples, source, headline):
+    assert verifier.verify((samples / source).read_text(encoding="utf-8"), headline).flagged
+
+
 @pytest.mark.parametrize(
     ("article", "true", "false"),
     [

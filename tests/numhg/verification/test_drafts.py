@@ -182,6 +182,14 @@ def test_a_figure_that_a_later_source_replaces_is_doubtful(verifier, first, seco
     assert ("source 2, which is newer" in (row.reason or "")) == (verdict == "doubtful")
 
 
+def test_a_source_may_disagree_in_other_words(reader):
+    reader.doubts = ["900"]
+    sentence = "About 4,000 angry nurses walked through central Tarn over pay cuts."
+    sources = [sentence, "Police in Tarn put the crowd of nurses at 900."]
+    (row,) = numhg.Verifier().verify_draft(sources, sentence)
+    assert [dispute.source for dispute in row.disagreements] == ["source 2"]
+
+
 def test_a_figure_of_something_else_is_no_disagreement(reader):
     reader.disbelieves = ["victim was 52"]
     sources = [
