@@ -1,6 +1,6 @@
 """The verdict on a whole headline, which combines the rules with the reader."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import chain
 
@@ -18,12 +18,20 @@ from numhg.verification.vetting import with_best_derivations, with_right_values
 
 
 class Judge:
-    """Judges any number of headlines against one article. With no reader, the rules decide."""
+    """Judges any number of headlines against one article. With no reader, the rules decide.
+
+    For a draft, `context` has the terms that count as on the subject besides the article's own.
+    """
 
     def __init__(
-        self, checker: Checker, reader: Reader | None, threshold: float = MIN_SUPPORT
+        self,
+        checker: Checker,
+        reader: Reader | None,
+        threshold: float = MIN_SUPPORT,
+        context: Set[str] = frozenset(),
     ) -> None:
         self.checker, self.reader, self.threshold = checker, reader, threshold
+        self._context = context
 
     def verify(self, headline: str, in_full: bool = True) -> Verification:
         """Judge the headline. Without `in_full`, skip the corrections and the words in doubt."""
@@ -45,7 +53,7 @@ class Judge:
             return _by_the_rules(tuple(numeral.check for numeral in numerals))
         # No single article could confirm a correction, so none is offered.
         mapped, uncorrected = normalize(sentence), list(map(_uncorrected, numerals))
-        whole = Sentence(mapped.text, 0, self.checker.article, uncorrected)
+        whole = Sentence(mapped.text, 0, self.checker.article, uncorrected, self._context)
         whole = with_best_derivations(whole, reader, self.threshold)
         return _by_the_weakest([self._ruling(reader, whole, mapped.text, in_full)], mapped)
 
@@ -71,7 +79,7 @@ class Judge:
         ]
         for start, end in statement_spans(text):
             inside = [n for n in numerals if start <= n.finding.claim.numeral.start < end]
-            yield Sentence(text[start:end], start, article, inside)
+            yield Sentence(text[start:end], start, article, inside, self._context)
 
     def _has_a_true_correction(self, reader: Reader, sentence: Sentence) -> bool:
         """Return whether the reader is sure of the corrected sentence, and doubts the original."""

@@ -4,7 +4,7 @@ The rules give each numeral a `Finding`, which is internal, and a `NumeralCheck`
 user sees of it. Here the reader judges the whole sentence, and may revise those checks.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
@@ -44,8 +44,8 @@ class Sentence:
     article: Article
     """The article that a sentence with no numeral is read against."""
     numerals: Sequence[CheckedNumeral]
-    may_be_unrelated: bool = True
-    """False where the article is already known to be about the sentence's subject."""
+    context: Set[str] = frozenset()
+    """Terms that count as on the subject, besides the article's own."""
 
     @property
     def findings(self) -> list[Finding]:
@@ -74,11 +74,10 @@ class Sentence:
             replace(finding, probability=1.0) if self.span_of(finding) in omitted else finding
             for finding in self.findings
         ]
-        log_odds = calibration.log_odds(score, findings, reader.weights)
-        if self.may_be_unrelated:
-            words = without(self.text, *omitted, *map(self.span_of, self.findings))
-            log_odds -= unrelated_penalty(words, [read.article for read in self.statements])
-        return log_odds
+        words = without(self.text, *omitted, *map(self.span_of, self.findings))
+        articles = [statement.article for statement in self.statements]
+        penalty = unrelated_penalty(words, articles, self.context)
+        return calibration.log_odds(score, findings, reader.weights) - penalty
 
     def span_of(self, finding: Finding) -> Span:
         """Return a numeral's offsets within the sentence."""

@@ -1,6 +1,6 @@
 """The verify job."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -18,9 +18,10 @@ from numhg.ranking.ranker import Ranker
 from numhg.reader.reader import Reader
 from numhg.verification.checker import Checker
 from numhg.verification.drafts.sentences import SentenceVerification, verify_sentences
-from numhg.verification.drafts.sources import Sources, SourceSet
+from numhg.verification.drafts.sources import Sources, SourceSet, indexed
 from numhg.verification.drafts.splitting import sentence_spans_of
 from numhg.verification.judge import Judge, read_ahead
+from numhg.verification.overlap import draft_context
 from numhg.verification.verdicts import Verification
 
 _AT_ONCE = 32  # Articles whose derivations are held in memory.
@@ -66,12 +67,17 @@ class Verifier:
         ]
 
     def _judge(
-        self, article: Article, ranker: Ranker, preceding: Mapping[str, str] | None = None
+        self,
+        article: Article,
+        ranker: Ranker,
+        preceding: Mapping[str, str] | None = None,
+        context: Set[str] = frozenset(),
     ) -> Judge:
         """Return an article's judge. With no reader, the threshold applies to each numeral."""
         threshold = self.options.threshold
         if self._reader:
-            return Judge(Checker(article, ranker, preceding=preceding), self._reader, threshold)
+            checker = Checker(article, ranker, preceding=preceding)
+            return Judge(checker, self._reader, threshold, context)
         return Judge(Checker(article, ranker, threshold, preceding), None)
 
     def verify_draft(self, sources: Sources, draft: str) -> list[SentenceVerification]:
@@ -95,6 +101,8 @@ class Verifier:
         spans = sentence_spans_of(draft)
         texts = [normalize(draft[start:end]).text for start, end in spans]
         preceding = {later: earlier for earlier, later in pairwise(texts)}
-        judge_of = partial(self._judge, ranker=trees, preceding=preceding)
-        source_set = SourceSet(sources, self.options.date, judge_of)
+        indexes, warnings = indexed(sources, self.options.date)
+        context = draft_context(texts, indexes.values())
+        judge_of = partial(self._judge, ranker=trees, preceding=preceding, context=context)
+        source_set = SourceSet(indexes, warnings, judge_of)
         return verify_sentences(draft, spans, skipped, source_set, self._reader)

@@ -120,7 +120,8 @@ def _likeliest(
     # The other source need not give the sentence's other figures.
     absent = [o.finding.claim.numeral for o in source_checks if o is not other and not o.is_given]
     text = without(claim.headline, *((numeral.start, numeral.end) for numeral in absent))
-    sentence = Sentence(text, 0, other.article, [other.checked], may_be_unrelated=False)
+    # That source is known to be on the subject, though it may use other words.
+    sentence = Sentence(text, 0, other.article, [other.checked], context=terms_in(text))
     guesses = as_guesses([Finding(claim, "supported", rival, probability=1) for rival in rivals])
     best = readings_of(sentence, 0, guesses, reader)[0]
     assert best.finding.source, "each guess has one"

@@ -23,32 +23,38 @@ MAX_SOURCES = 100
 _FIELDS = {"news", "name", "date", "warnings"}
 
 
+def indexed(
+    sources: Sources, default_date: datetime.date | None
+) -> tuple[dict[str, Index], list[str]]:
+    """Return each source's index by its name, and the warnings from reading them."""
+    indexes: dict[str, Index] = {}
+    warnings: list[str] = []
+    for name, fields in _named(sources):
+        if name in indexes:
+            raise InputError(f"two of the 'sources' are called {name!r}")
+        try:
+            expect("'news'", fields.get("news"), str)
+            document, notes = take_document(
+                fields["news"], fields.get("date"), default_date, title=None
+            )
+        except InputError as error:
+            raise InputError(f"'sources', {name}: {error}") from None
+        indexes[name] = Index(document)
+        warnings += [f"{name}: {note}" for note in (*(fields.get("warnings") or ()), *notes)]
+    return indexes, warnings
+
+
 class SourceSet:
     """The sources of one draft, each by its name. `warnings` are from reading them."""
 
     def __init__(
         self,
-        sources: Sources,
-        default_date: datetime.date | None,
+        indexes: Mapping[str, Index],
+        warnings: Sequence[str],
         judge_of: Callable[[Article], Judge],
     ) -> None:
-        self._judge_of = judge_of
-        self._indexes: dict[str, Index] = {}
+        self._indexes, self.warnings, self._judge_of = indexes, warnings, judge_of
         self._judges: dict[str, Judge] = {}
-        self.warnings: tuple[str, ...] = ()
-        for name, fields in _named(sources):
-            if name in self._indexes:
-                raise InputError(f"two of the 'sources' are called {name!r}")
-            try:
-                expect("'news'", fields.get("news"), str)
-                document, notes = take_document(
-                    fields["news"], fields.get("date"), default_date, title=None
-                )
-            except InputError as error:
-                raise InputError(f"'sources', {name}: {error}") from None
-            self._indexes[name] = Index(document)
-            notes = (*(fields.get("warnings") or ()), *notes)
-            self.warnings += tuple(f"{name}: {note}" for note in notes)
 
     def __len__(self) -> int:
         return len(self._indexes)

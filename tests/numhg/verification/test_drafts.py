@@ -182,6 +182,14 @@ def test_a_figure_that_a_later_source_replaces_is_doubtful(verifier, first, seco
     assert ("source 2, which is newer" in (row.reason or "")) == (verdict == "doubtful")
 
 
+def test_a_sentence_may_lean_on_its_neighbours_but_not_stray_from_the_subject(reader):
+    reader.doubts = [""]
+    source = "The walking group in Tarn lost 2.7 kg in 2024."
+    draft = "Keen walkers met in Tarn. Keen walkers shed 2.7 kg. Floods ruined Spain in 2024."
+    rows = numhg.Verifier(numhg.VerifyOptions(threshold=0.4)).verify_draft([source], draft)
+    assert [row.verdict for row in rows] == ["supported", "doubtful"]
+
+
 def test_a_source_may_disagree_in_other_words(reader):
     reader.doubts = ["900"]
     sentence = "About 4,000 angry nurses walked through central Tarn over pay cuts."
