@@ -13,7 +13,7 @@ class VerifySettings:
     # Support.
     support_to_publish: float = 0.85
     """The support needed by text that numhg writes itself: a generated headline, or a correction.
-    At this value 80% of editors' own headlines pass, against 94% at the default threshold."""
+    At this value 79% of editors' own headlines pass, against 93% at the default threshold."""
     min_ranker_probability: float = 0.001
     """The floor on a numeral's probability, where the calibration takes its logarithm."""
     min_word_overlap: float = 0.5
