@@ -1,6 +1,6 @@
 """Reranking a blank's best options with the reader."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from numhg.ranking.ranker import Option, Ranker
@@ -22,16 +22,51 @@ def rerank_with_reader(
     ]
     if len(contenders) < 2 or _is_total_of(contenders[0], contenders[1:]):
         return list(options)
-    reweighted = _reweighted(reader, question, contenders)
+    contest = _Contest(reader, question, contenders)
     judge = Judge(Checker(question.article, replace(ranker, neural_scorers={})), reader)
-    first = next(
-        (option for option in reweighted if _passes(judge, question, option)), reweighted[0]
-    )
-    return [
-        first,
-        *(option for option in reweighted if option is not first),
-        *options[len(contenders) :],
-    ]
+    first = next((o.text for o in contest.best_first() if _passes(judge, question, o)), None)
+    reweighted = sorted(contest.reweighted(), key=lambda o: (o.text != first, -o.probability))
+    return [*reweighted, *options[len(contenders) :]]
+
+
+class _Contest:
+    """Weights each contender by its probability, times the reader's that its headline is true."""
+
+    def __init__(self, reader: Reader, question: Question, contenders: Sequence[Option]) -> None:
+        """`contenders` has the likeliest first."""
+        self._reader, self._question, self._contenders = reader, question, contenders
+        self._supports: dict[str, float] = {}
+        """The reader's probability for each contender that it has read, by the contender's text."""
+
+    def best_first(self) -> Iterator[Option]:
+        """Yield the contenders by weight, and read each only when it could be the next.
+
+        Reading can only lower a weight, so a contender that leads after it is read is the best.
+        """
+        waiting = list(self._contenders)
+        while waiting:
+            best = max(waiting, key=lambda option: self._weight(option, unread_support=1))
+            if best.text in self._supports:
+                waiting.remove(best)
+                yield best
+            else:
+                self._supports[best.text] = self._read(best)
+
+    def reweighted(self) -> list[Option]:
+        """Return the contenders, with their total probability shared out by weight."""
+        weights = [self._weight(option, SETTINGS.unread_support) for option in self._contenders]
+        scale = sum(option.probability for option in self._contenders) / (sum(weights) or 1)
+        by_option = zip(self._contenders, weights, strict=True)
+        return [replace(option, probability=weight * scale) for option, weight in by_option]
+
+    def _weight(self, option: Option, unread_support: float) -> float:
+        return option.probability * self._supports.get(option.text, unread_support)
+
+    def _read(self, option: Option) -> float:
+        slot = self._question.slot
+        sources = [Grounding(option.derivation, slot.written(option.text))]
+        statement = Statement(self._question.article, slot.filled(option.text), sources)
+        return probability(self._reader.read_short(statement))
 
 
 def _is_total_of(leader: Option, rivals: Sequence[Option]) -> bool:
@@ -42,21 +77,6 @@ def _is_total_of(leader: Option, rivals: Sequence[Option]) -> bool:
     total = leader.derivation
     parts = (rival.derivation for rival in rivals if rival.derivation.is_stated)
     return total.rule.is_total and any(part.origin in total.evidence for part in parts)
-
-
-def _reweighted(reader: Reader, question: Question, contenders: Sequence[Option]) -> list[Option]:
-    def statement(option: Option) -> Statement:
-        headline, written = question.slot.filled(option.text), question.slot.written(option.text)
-        return Statement(question.article, headline, [Grounding(option.derivation, written)])
-
-    reader.read_ahead(statements := list(map(statement, contenders)))
-    weights = [
-        option.probability * probability(reader.read_short(filled))
-        for option, filled in zip(contenders, statements, strict=True)
-    ]
-    scale = sum(option.probability for option in contenders) / (sum(weights) or 1)
-    shared = [replace(o, probability=w * scale) for o, w in zip(contenders, weights, strict=True)]
-    return sorted(shared, key=lambda option: -option.probability)
 
 
 def _passes(judge: Judge, question: Question, option: Option) -> bool:

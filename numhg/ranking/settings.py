@@ -32,6 +32,9 @@ class BlankSettings:
     """How many options the reader may read for one blank."""
     min_reader_share: float = 0.04
     """The reader does not read an option with a smaller share of the probability."""
+    unread_support: float = 0.45
+    """Stands in for the reader's probability of an option that was not read, because it could not
+    win. It is the mean for such options on `tune`."""
 
     repeat_penalty: float = 0.2
     """The factor on an answer's confidence once another blank has used the same mention."""

@@ -82,6 +82,22 @@ def test_the_reader_settles_a_close_contest_and_is_spared_a_clear_one(tiny_t5, r
         )
 
 
+def test_the_reader_reads_a_rival_only_if_it_could_win(tiny_t5, reader, prefer):
+    def answers():
+        reader.asked.clear()
+        filler = numhg.BlankFiller(numhg.BlankOptions(models=[tiny_t5]))
+        filled = filler.fill("Tarn has 15 cats. Velden has 65 cats.", "Town Has ____ Cats")
+        return filled.answers[0], filled.alternatives[0][0]
+
+    prefer("cats")
+    leader, rival = answers()
+    assert {headline for _, headline in reader.asked} == {f"town has {leader.value} cats"}
+    reader.disbelieves = [leader.value]
+    winner, _ = answers()
+    assert winner.value == rival.value
+    assert winner.confidence > leader.confidence > rival.confidence > 0.01
+
+
 def test_no_slower_model_runs_once_the_headline_model_is_sure(tiny_t5, reader, prefer, monkeypatch):
     prefer("65")
     monkeypatch.setattr(Proposer, "proposals", lambda _, asked: [pytest.fail() for _ in asked])
