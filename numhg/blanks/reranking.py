@@ -30,10 +30,10 @@ def rerank_with_reader(
 
 
 class _Contest:
-    """Weights each contender by its probability, times the reader's that its headline is true."""
+    """Weights each contender's probability by the reader's probability for its headline."""
 
     def __init__(self, reader: Reader, question: Question, contenders: Sequence[Option]) -> None:
-        """`contenders` has the likeliest first."""
+        """Start with no contender read. `contenders` has the likeliest first."""
         self._reader, self._question, self._contenders = reader, question, contenders
         self._supports: dict[str, float] = {}
         """The reader's probability for each contender that it has read, by the contender's text."""
