@@ -18,6 +18,7 @@ from calc.quantities.directions import Direction
 from calc.quantities.hedges import ABOVE
 from calc.quantities.movement import OPPOSITES, Movement, names_a_rate, says_growth_slowed, trends
 from calc.quantities.notations.decades import find_decades
+from calc.quantities.numerals import BEFORE_A_RANK
 from calc.quantities.quantity import Quantity
 from calc.quantities.units import EXPLICIT_UNITS, SHARES, TEMPERATURES, read_unit, same_unit
 
@@ -108,7 +109,7 @@ def could_replace(claim: Quantity, source: Derivation, article: Article) -> bool
     """Return whether a value is of the right kind for the claim's place, whatever its size."""
     given = quantity_of(source, article)
     is_rank = source.is_stated and source.origin.is_rank
-    if is_rank and not claim.numeral.is_rank and not re.search(r"(?i)(?:no\. ?|#)$", claim.before):
+    if is_rank and not claim.numeral.is_rank and not BEFORE_A_RANK.search(claim.before):
         return False
     return not any(compare(claim, given, source) for compare in (_kind, _unit, _currency, _per))
 

@@ -59,7 +59,7 @@ DIFFERENCE = Rule("difference", is_change=True, is_exact=True, compares=True)
 PRODUCT = Rule("product", compares=True)
 QUOTIENT = Rule("quotient")
 PER_PERIOD = {period: Rule(f"per {period}") for period in ("day", "week", "month")}
-RANK = Rule("rank", is_amount=False)  # A cell's place in its column, from the largest.
+RANK = Rule("rank", is_amount=False)  # A cell's place in the order of its column.
 SHARE = Rule("share")
 RATIO = Rule("ratio", compares=True)
 CHANGE = Rule("change", is_change=True, compares=True)

@@ -1,5 +1,6 @@
 """A numeral: one number in a text, with its kind, scale, unit and hedge."""
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -9,6 +10,7 @@ from calc.quantities.hedges import Hedge
 MAX_DIGITS = 30
 SCALE_LETTERS = {"K": 10**3, "M": 10**6, "B": 10**9, "T": 10**12}
 LETTER_OF = {size: letter for letter, size in SCALE_LETTERS.items()}
+BEFORE_A_RANK = re.compile(r"(?i)(?:\bno\. ?|#)$")
 
 Kind = Literal[
     "cardinal", "ordinal", "fraction", "implied", "vague",

@@ -28,10 +28,10 @@ _DETERMINER = re.compile(
     r"|another|only|as|for|day|on)[- ]$"
 )
 _IDIOM = re.compile(
-    r"(?i)second[- ](?:chance|thought|look|guess|hand|coming|wind|nature|life|amendment|class|best"
+    r"(?i)second[- ](?:chance|thought|look|guess|hand|coming|wind|nature|life|amendment|class"
     r"|home|fiddle|opinion)|third[- ](?:party|world|rail|way|reich|sector)|zero[- ](?:toleran|in\b"
     r"|hour|emission|carbon|day)|two[- ](?:faced|way|tier|sides|cents)|(?:fifth|first) (?:amendment"
-    r"|avenue|lady|aid|minister)|eleventh[- ]hour|11th[- ]hour|24/7"
+    r"|avenue|lady|aid|minister)|eleventh[- ]hour|11th[- ]hour|24/7|second(?: best|-best(?! \w))"
 )
 _BEFORE_AN_IDIOM = re.compile(r"(?i)\b(?:ground|net|square|cloud|high|all|the big) $")
 _SURELY_A_SHARE = re.compile(r"(?i) (?:of|the|all|its|his|her|their|our)\b")

@@ -61,6 +61,8 @@ class VerifySettings:
     """A claim's probability when another cell has all of its cell's matching words, and more."""
     doubtful_cell_probability: float = 0.01
     """A claim's probability when it names no time, but takes an earlier period's cell."""
+    rows_ranked: int = 8
+    """For how many of the rows that a claim names the rank is worked out."""
     alternatives_read: int = 3
     """How many calculations, or cells, the reader reads for one numeral."""
 

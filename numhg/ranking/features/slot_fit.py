@@ -18,7 +18,7 @@ from calc.derivations.comparison import quantity_of
 from calc.derivations.derivation import Derivation
 from calc.quantities.currencies import CURRENCIES
 from calc.quantities.hedges import Hedge
-from calc.quantities.numerals import Numeral
+from calc.quantities.numerals import BEFORE_A_RANK, Numeral
 from calc.quantities.quantity import Quantity
 from calc.quantities.units import PERIODS, same_unit
 from numhg.ranking.features.context import Context, Mention
@@ -145,7 +145,7 @@ def _of_slot(article: Article, slot: Slot) -> Row:
         "slot_is_list": bool(listing),
         "slot_is_plural": any(word.endswith("s") for word in after[:2]),
         "slot_is_decade": bool(re.match(r"s\b", slot.after)),
-        "slot_is_rank": bool(re.search(r"(?i)(?:\bno\. ?|#)$", slot.before)),
+        "slot_is_rank": bool(BEFORE_A_RANK.search(slot.before)),
         "slot_role": slot.quantity.movement.role or "none",
         "slot_others": len(slot.others),
         "numerals": len(article.numerals),

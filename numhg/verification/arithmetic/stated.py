@@ -8,10 +8,8 @@ from collections.abc import Sequence
 
 from calc.article import Article
 from calc.derivations.comparison import could_replace
-from calc.derivations.derivation import Derivation, derived
+from calc.derivations.derivation import Derivation
 from calc.derivations.matching import is_near
-from calc.derivations.rules import RANK
-from calc.formulas.formula import call
 from calc.quantities.units import EXPLICIT_UNITS, SHARES, same_unit
 from calc.tables.cells import Cell
 from calc.tables.labels import Period
@@ -24,7 +22,6 @@ _OF_THE_PAST = re.compile(
     r"(?i)\b(?:earlier|before|previous\w*|prior|ago|last|from|compared|versus|against|than)\b"
 )
 _OF_TODAY = re.compile(r"(?i)\b(?:now|current\w*|today|latest)\b")
-_NO_BRACKETS = re.compile(r"[(),]")
 
 
 class StatedFigures:
@@ -61,31 +58,6 @@ class StatedFigures:
             for value in self._ranked
             if same_unit(value.unit, unit) or not (value.unit or unit in EXPLICIT_UNITS)
         ]
-
-    def on_a_rank(self) -> Finding | None:
-        """Support `came third`, if the row that the claim names has a column's third largest."""
-        place, article = self.claim.numeral.figure, self.article
-        cells = [
-            (cell, value)
-            for value in self._values
-            if (cell := article.cell_of(value.origin))
-            and value.is_stated
-            and not cell.is_total
-            and value.quantity == value.origin.value
-        ]
-        ranked = sorted(cells, key=lambda pair: self._score(pair[1]), reverse=True)
-        for cell, value in ranked[: SETTINGS.alternatives_read]:
-            above = [
-                other
-                for other, rival in cells
-                if (other.table, other.column) == (cell.table, cell.column)
-                and rival.quantity >= value.quantity
-            ]
-            if len(above) == place > 1 and self.relevance.of(value.origin):
-                rows = (_NO_BRACKETS.sub("", other.row_labels[0].text) for other in above)
-                formula = call("Add", *(call("Span", row) for row in rows))
-                return supported(self.claim, derived(formula, len(above), RANK, value.evidence))
-        return None
 
     def on_a_cell(self, sources: Sequence[Derivation]) -> Finding:
         """Judge a claim whose figure is that of one or more cells."""

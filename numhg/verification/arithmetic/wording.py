@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from calc.derivations.calculations import IN_A_YEAR, Calculation
 from calc.derivations.derivation import Derivation
+from calc.derivations.rules import RANK
 from calc.formulas.formula import Call, Formula
 from calc.quantities.currencies import SIGN_OF
 from calc.quantities.numerals import Numeral
@@ -83,6 +84,9 @@ def working(calculation: Calculation) -> str:
 def working_of(value: Derivation) -> str:
     """Return the working of any derivation, from its formula: `2019 minus 1979 is 40`."""
     exact = value.formula
+    if value.rule is RANK and isinstance(exact, Call):
+        rows = exact.arguments if exact.operation == "Add" else (exact,)
+        return f"counting {', '.join(map(_spoken, rows))} gives place {value.text}"
     while isinstance(exact, Call) and exact.operation in ("Round", "SRound", "Paraphrase"):
         exact = exact.arguments[0]
     result = "about " * (value.rounding != "exact")

@@ -14,6 +14,8 @@ from calc.quantities.hedges import ABOVE
 from calc.quantities.units import EXPLICIT_UNITS, same_unit
 from numhg.verification.arithmetic.operands import OperandSearch, ScoredCalculation
 from numhg.verification.arithmetic.operations import Operations, operations_of
+from numhg.verification.arithmetic.rank_words import holds_a_rank, states_a_rank
+from numhg.verification.arithmetic.ranks import Ranks
 from numhg.verification.arithmetic.relevance import Relevance
 from numhg.verification.arithmetic.stated import StatedFigures
 from numhg.verification.arithmetic.wording import working
@@ -91,6 +93,11 @@ class Worksheet:
         return StatedFigures(self.claim, self.article, self._values, self._relevance)
 
     @cached_property
+    def rank(self) -> Finding | None:
+        """Return the finding on a claimed rank, from the order of a table's cells."""
+        return Ranks(self.claim, self.article, self._values, self._relevance).finding()
+
+    @cached_property
     def fitting(self) -> list[Finding]:
         """Return a finding for each of the likeliest calculations that give the claim's figure."""
         fitting = [candidate for candidate in self._candidates if self._fits(candidate.calculation)]
@@ -125,11 +132,16 @@ class Worksheet:
             Finding(claim, "supported", value, probability=1)
             for value in self.stated.best()
             if self._relevance.is_the_subject(value.origin) and not claim.is_multiple
+            if not self._is_an_amount_in_place_of_a_rank(value)
             if value.size / SETTINGS.max_correction_ratio
             < claim.quantity.amount
             < value.size * SETTINGS.max_correction_ratio
         ]
         return [*map(self._finding, meant[: SETTINGS.alternatives_read + 1]), *stated]
+
+    def _is_an_amount_in_place_of_a_rank(self, value: Derivation) -> bool:
+        cell = self.article.cell_of(value.origin)
+        return bool(cell) and states_a_rank(self.claim) and not holds_a_rank(cell)
 
     @cached_property
     def _wanted(self) -> Operations:

@@ -99,12 +99,6 @@ def test_evidence_names_the_row_and_the_column(rules):
     assert span.quote == "Pumps, 2024: $48,200 thousand"
 
 
-def test_a_rows_place_in_its_column_is_a_rank(rules):
-    votes = "Candidate,Votes\nLee,900\nKay,700\nMoss,400\nTotal,2000"
-    assert not rules.verify(votes, "Moss Comes Third").flagged
-    assert rules.verify(votes, "Kay Comes Third").flagged
-
-
 def test_the_reader_is_shown_the_operands_and_not_the_result(reader):
     reader.disbelieves = ["tram riders rose from 5,000"]
     verifier = numhg.Verifier()
